@@ -1,0 +1,31 @@
+AC_INIT([uscheme], [1.0])
+AC_CONFIG_SRCDIR([gc/gc.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT
+
+AX_APPEND_COMPILE_FLAGS([-fno-gcse -fno-crossjumping -fno-tree-vectorize], [DISPATCH_CFLAGS],
+  [-Werror])
+AC_SUBST([DISPATCH_CFLAGS])
+
+AC_SEARCH_LIBS([dlopen], [dl])
+PKG_CHECK_MODULES([JANSSON], [jansson], [],
+  [AC_MSG_ERROR([Jansson is missing; Debian calls it libjansson-dev])])
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_WITH([readline],
+  [AS_HELP_STRING([--without-readline], [build a prompt with no line editing])],
+  [], [with_readline=yes])
+AS_IF([test "$with_readline" != no],
+  [PKG_CHECK_MODULES([READLINE], [readline], [],
+    [AC_MSG_ERROR([GNU Readline is missing; Debian calls it libreadline-dev. Or pass --without-readline])])])
+AM_CONDITIONAL([WITH_READLINE], [test "$with_readline" != no])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,131 @@
+/* All that a collector includes and implements, whether it is built in or loaded.
+ *
+ * The program allocates by bumping a cursor through a run of free cells. When the run is used up,
+ * the heap gives it back and asks for another; when there is none, it asks for a collection, and
+ * then for a new size. A collector prints nothing and reads no option.
+ */
+#ifndef USCHEME_COLLECTOR_H
+#define USCHEME_COLLECTOR_H
+
+#include "gc.h"
+
+#pragma GCC visibility push(default)
+
+enum { GC_ABI_VERSION = 1 };
+
+/* The cells from `start` up to, but not including, `end`. */
+struct gc_run {
+    gc_cell *start, *end;
+};
+
+enum gc_pause_kind {
+    GC_MAJOR, /* a collection of the whole heap, or the pause that ends an incremental one */
+    GC_MINOR, /* a collection of the young objects */
+    GC_STEP   /* part of an incremental collection; it frees and moves nothing */
+};
+
+struct gc_report {
+    enum gc_pause_kind kind;
+    size_t live; /* cells that the collection kept */
+    size_t work; /* cells copied or marked in this pause */
+};
+
+/* What a sizing rule knows. It returns the heap size that it wants. */
+struct gc_sizing {
+    size_t heap, live, stack_slots, growth_unit;
+    unsigned gamma;
+};
+
+/* Promises that the verifier holds a collector to, and allowances that it makes. */
+enum gc_trait {
+    GC_SLIDES = 1,           /* survivors keep their address order, and leave no gaps */
+    GC_FLOATING_GARBAGE = 2, /* an ordinary collection may keep dead objects; a full one may not */
+    GC_CONSERVATIVE = 4      /* any collection may keep dead objects; no object moves */
+};
+
+/* A free region holds nothing that the collector needs: the verifier may poison it. */
+typedef void gc_region_visitor(void *visit, struct gc_run region, bool is_free, const char *space);
+
+enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
+
+struct gc_collector {
+    unsigned abi_version;
+    const char *name;
+    const char *summary;
+    enum { GC_MARKED, GC_COPIED } work_verb;
+    unsigned least_gamma, default_gamma; /* in hundredths; gamma must be above the least */
+    unsigned traits;
+
+    /* Returns the state of an empty heap of size 0, which will never pass `max_cells`; or NULL. */
+    void *(*create)(struct gc_heap *heap, size_t max_cells);
+    void (*destroy)(void *state);
+
+    /* Hands out a run of at least `cells` free cells. False asks for a pause. */
+    bool (*take_run)(void *state, size_t cells, struct gc_run *run);
+    /* Takes back the last run. `used` is its start, now filled with objects; the rest is free. */
+    void (*return_run)(void *state, struct gc_run used);
+
+    /* Runs one pause, with no run handed out. If `full`, the pause is GC_MAJOR and judges every
+     * object afresh. False means that memory ran out, and the heap is still valid. */
+    bool (*collect)(void *state, bool full, struct gc_report *report);
+
+    /* The least heap size that holds today's objects and a run of `cells`. */
+    size_t (*size_needed)(void *state, size_t cells);
+    /* Grows or shrinks toward `cells`, moving no object. Returns the size that the heap now has. */
+    size_t (*resize)(void *state, size_t cells);
+
+    /* Shows every cell of the heap once, each space in address order, with no run handed out. */
+    void (*visit_regions)(void *state, gc_region_visitor *visitor, void *visit);
+
+    /* The rest may be NULL. */
+
+    /* Replaces the shared sizing rule. */
+    size_t (*choose_size)(void *state, const struct gc_sizing *sizing);
+    /* Called before `*slot = value`, while the heap's `barrier_on` is set. */
+    void (*barrier)(void *state, gc_cell *object, gc_word *slot, gc_word value);
+    /* Cells swept so far. */
+    uint64_t (*swept)(void *state);
+    /* For the verifier: every slot of an old object that refers to a young one is remembered. */
+    bool (*is_young)(void *state, const gc_cell *object);
+    bool (*is_remembered)(void *state, const gc_cell *object, const gc_word *slot);
+    /* For the verifier: between the steps of a collection, a reachable white object can be reached
+     * from a grey one through white ones. */
+    enum gc_colour (*colour_of)(void *state, const gc_cell *object);
+};
+
+/* A loaded collector defines this one symbol. */
+extern const struct gc_collector gc_loaded_collector;
+
+/* Roots */
+
+void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor *visitor,
+                    void *visit);
+/* From now on, GC_CHANGED_FRAMES may leave out the frames that have not run since this call. */
+void gc_set_watermark(struct gc_heap *heap);
+/* The program's own stack, as raw words. */
+struct gc_stack gc_program_stack(struct gc_heap *heap);
+
+/* Forwarding words: a copied object's first word says where the copy is. */
+
+enum { GC_FORWARD_TAG = 7 };
+
+static inline bool gc_is_forwarded(const gc_cell *object) {
+    return (object->word[0] & GC_TAG_MASK) == GC_FORWARD_TAG;
+}
+
+static inline void gc_forward(gc_cell *object, const gc_cell *copy) {
+    object->word[0] = (uintptr_t)copy + GC_FORWARD_TAG;
+}
+
+static inline gc_cell *gc_forwarding_address(const gc_cell *object) {
+    return gc_address(object->word[0]);
+}
+
+/* The same kind of reference, to the object's new address. */
+static inline gc_word gc_retarget(gc_word reference, const gc_cell *object) {
+    return (uintptr_t)object + (reference & GC_TAG_MASK);
+}
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,1 @@
+# The heap library and its tests.

@@ -1,0 +1,1 @@
+# The verifier, a part of the heap library.

@@ -1,0 +1,1 @@
+# Scheme programs with expected output, the sorting tests, and the benchmarks.

@@ -1,0 +1,1 @@
+# uscheme-lab, and the tests of new, check and heap.

@@ -1,0 +1,1 @@
+# The compare, minheap and view verbs of uscheme-lab, and their tests.
