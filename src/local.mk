@@ -1,1 +1,2 @@
 # The interpreter and its tests.
+EXTRA_DIST += src/embed.sh
