@@ -5,6 +5,9 @@ AC_CONFIG_MACRO_DIRS([build-aux/m4])
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
 AM_SILENT_RULES([yes])
 
+m4_ifndef([AX_APPEND_COMPILE_FLAGS], [m4_fatal([the package autoconf-archive is missing])])
+m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([the package pkgconf is missing])])
+
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT
@@ -14,6 +17,8 @@ AX_APPEND_COMPILE_FLAGS([-fno-gcse -fno-crossjumping -fno-tree-vectorize], [DISP
 AC_SUBST([DISPATCH_CFLAGS])
 
 AC_SEARCH_LIBS([dlopen], [dl])
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; Debian calls it pkgconf])])
 PKG_CHECK_MODULES([JANSSON], [jansson], [],
   [AC_MSG_ERROR([Jansson is missing; Debian calls it libjansson-dev])])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
