@@ -1,0 +1,76 @@
+/* The verifier's picture of a heap, taken just before a pause.
+ *
+ * It holds every object that survived the last collection or was allocated since, reachable or not,
+ * with a copy of its words. Once the pause has been checked, each reachable object also has its new
+ * address. Its words are then known to be the same, but for the addresses in references.
+ */
+#ifndef USCHEME_VERIFY_SNAPSHOT_H
+#define USCHEME_VERIFY_SNAPSHOT_H
+
+#include "collector.h"
+
+/* In place of an index: there is no such thing. */
+#define GC_NONE SIZE_MAX
+
+struct gc_region {
+    struct gc_run run;
+    bool is_free;
+    const char *space;
+};
+
+/* What visit_regions showed, in address order. */
+struct gc_layout {
+    struct gc_region *regions;
+    size_t count, capacity;
+};
+
+/* A place that holds a word: a word of an object or, if `object` is GC_NONE, a root. */
+struct gc_slot {
+    size_t object, index;
+};
+
+struct gc_snapshot_object {
+    gc_cell *address;
+    size_t cells;
+    size_t first_word; /* where its words start in the snapshot's `words` */
+    bool is_reachable;
+    bool is_doubtful;          /* dead by the roots, but a conservative collector kept it */
+    struct gc_slot reached_by; /* the last step of a shortest path from a root */
+    gc_cell *new_address;      /* NULL for an unreachable object */
+};
+
+/* Only roots that hold a reference are recorded. */
+struct gc_snapshot_root {
+    enum gc_root_kind kind;
+    const char *name; /* may be NULL */
+    gc_word *slot;
+    gc_word value;
+    size_t target;
+    bool is_ambiguous; /* a raw stack word, which may point anywhere inside its target */
+};
+
+struct gc_snapshot_word {
+    gc_word value;
+    size_t target; /* the object that it refers to; GC_NONE in an unreachable object */
+};
+
+struct gc_snapshot {
+    struct gc_layout layout;
+    struct gc_snapshot_object *objects; /* in address order */
+    size_t object_count, object_capacity;
+    struct gc_snapshot_word *words;
+    size_t word_capacity;
+    struct gc_snapshot_root *roots;
+    size_t root_count, root_capacity;
+    size_t *reached; /* the reachable objects, breadth first from the roots */
+    size_t reached_count, reached_capacity;
+    size_t reachable_cells;
+};
+
+/* The object that has a cell at `address`, or GC_NONE. */
+size_t gc_snapshot_find(const struct gc_snapshot *snapshot, const void *address);
+
+/* The region that has a cell at `address`, or NULL. */
+const struct gc_region *gc_layout_find(const struct gc_layout *layout, const void *address);
+
+#endif

@@ -1,0 +1,60 @@
+/* uscheme-lab: chooses the verb. */
+#include "lab/lab.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+struct verb {
+    const char *name;
+    lab_verb *run;
+    const char *summary;
+};
+
+static const struct verb verbs[] = {
+    {NULL, NULL, NULL},
+};
+
+static void print_help(FILE *file) {
+    fputs("Usage: uscheme-lab VERB [OPTION...] [ARGUMENT...]\n"
+          "Write, test, measure and watch garbage collectors.\n\n",
+          file);
+    for (const struct verb *verb = verbs; verb->name != NULL; verb++) {
+        fprintf(file, "  %-9s %s\n", verb->name, verb->summary);
+    }
+    fputs("\n'uscheme-lab VERB --help' gives a verb's options and an example.\n"
+          "'uscheme-lab --version' prints the version.\n"
+          "Exit status: 0 for success, 1 for a finding, 2 for bad usage or input.\n",
+          file);
+}
+
+static int run_verb(int argc, char **argv) {
+    for (const struct verb *verb = verbs; verb->name != NULL; verb++) {
+        if (strcmp(verb->name, argv[0]) == 0) {
+            return verb->run(argc, argv);
+        }
+    }
+    lab_fail("unknown %s '%s'\nTry 'uscheme-lab --help'.", argv[0][0] == '-' ? "option" : "verb",
+             argv[0]);
+}
+
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
+int main(int argc, char **argv) {
+    int status = LAB_SUCCESS;
+    if (argc < 2) {
+        print_help(stderr);
+        status = LAB_BAD_INPUT;
+    } else if (asks_for_help(argv[1]) && argc > 2) {
+        status = run_verb(2, (char *[]){argv[2], "--help", NULL});
+    } else if (asks_for_help(argv[1])) {
+        print_help(stdout);
+    } else if (strcmp(argv[1], "--version") == 0) {
+        puts("uscheme-lab " PACKAGE_VERSION);
+    } else {
+        status = run_verb(argc - 1, argv + 1);
+    }
+    lab_close(stdout, "standard output");
+    return status;
+}
