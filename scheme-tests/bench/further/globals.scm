@@ -1,0 +1,32 @@
+; Loops over globals: while and set on global variables, with a queue and a random generator.
+(val seed 0)
+(val front '())
+(val back '())
+(val waiting 0)
+(val longest 0)
+(val delay-sum 0)
+(val clock 0)
+(define roll (sides) (mod (set seed (mod (+ (* seed 75) 74) 65537)) sides))
+(define arrive ()
+  (begin
+    (set back (cons clock back))
+    (set waiting (+ waiting 1))
+    (set longest (max longest waiting))))
+(define serve ()
+  (begin
+    (if (null? front)
+        (while (pair? back) (begin (set front (cons (car back) front)) (set back (cdr back))))
+        #f)
+    (set delay-sum (+ delay-sum (- clock (car front))))
+    (set front (cdr front))
+    (set waiting (- waiting 1))))
+(define work ()
+  (begin
+    (set seed 1) (set front '()) (set back '())
+    (set waiting 0) (set longest 0) (set delay-sum 0) (set clock 0)
+    (while (< clock 50000)
+      (begin
+        (if (< (roll 100) 48) (arrive) #f)
+        (if (and (> waiting 0) (< (roll 100) 50)) (serve) #f)
+        (set clock (+ clock 1))))
+    (+ delay-sum longest)))
