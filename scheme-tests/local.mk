@@ -1,1 +1,15 @@
 # Scheme programs with expected output, the sorting tests, and the benchmarks.
+bin_PROGRAMS += mergetest inserttest
+sort_test_sources = scheme-tests/sorts/sort-test.c scheme-tests/sorts/sort-test.h
+mergetest_SOURCES = scheme-tests/sorts/mergetest.c $(sort_test_sources)
+inserttest_SOURCES = scheme-tests/sorts/inserttest.c $(sort_test_sources)
+dist_man_MANS += docs/mergetest.1
+
+check_PROGRAMS += scheme-tests/run-cases
+scheme_tests_run_cases_SOURCES = scheme-tests/runner/run-cases.c scheme-tests/runner/cases.c \
+	scheme-tests/runner/cases.h
+
+scheme_tests = scheme-tests/runner/self-test.sh
+TESTS += $(scheme_tests)
+EXTRA_DIST += $(scheme_tests) scheme-tests/common.sh scheme-tests/cases scheme-tests/README.md
+EXTRA_DIST += scheme-tests/bench/classic scheme-tests/bench/further

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# What the shell tests here share. Each starts in a scratch folder, with the programs on PATH.
+set -euo pipefail
+: "${srcdir:?}" "${builddir:?}"
+export PATH=$builddir:$builddir/scheme-tests:$PATH LC_ALL=C
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "failed: $*" >&2
+    exit 1
+}
+
+# expect STATUS PATTERN COMMAND ...: the command ends so, and a line of its output matches.
+expect() {
+    local status=0
+    "${@:3}" >expect.out 2>&1 || status=$?
+    if [[ $status != "$1" ]] || ! grep -qE -- "$2" expect.out; then
+        head -c 3000 expect.out
+        fail "${*:3}: wanted status $1 and /$2/; got status $status and the output above"
+    fi
+}
+
+collectors() {
+    uscheme --gc=list | awk '{ print $1 }'
+}
+
+# Runs every case on every collector, with these further options.
+run_cases() {
+    local names collector status=0
+    names=$(collectors)
+    [[ $names == copy* ]] || fail "--gc=list gave '$names'"
+    for collector in $names; do
+        echo "uscheme --gc=$collector $*"
+        run-cases "$srcdir"/scheme-tests/cases/*.txt -- \
+            uscheme --stats=none --gc="$collector" "$@" || status=1
+    done
+    return "$status"
+}
