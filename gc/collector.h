@@ -9,14 +9,18 @@
 
 #include "gc.h"
 
+/* The toolkit that the built-in collectors share. A collector may use any of it, or none. */
+#include "support/bitmap.h"
+#include "support/marker.h"
+#include "support/space.h"
+#include "support/sweeper.h"
+
+#include <stdlib.h>
+#include <string.h>
+
 #pragma GCC visibility push(default)
 
 enum { GC_ABI_VERSION = 1 };
-
-/* The cells from `start` up to, but not including, `end`. */
-struct gc_run {
-    gc_cell *start, *end;
-};
 
 enum gc_pause_kind {
     GC_MAJOR, /* a collection of the whole heap, or the pause that ends an incremental one */
@@ -43,9 +47,6 @@ enum gc_trait {
     GC_CONSERVATIVE = 4      /* any collection may keep dead objects; no object moves */
 };
 
-/* A free region holds nothing that the collector needs: the verifier may poison it. */
-typedef void gc_region_visitor(void *visit, struct gc_run region, bool is_free, const char *space);
-
 enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
 
 struct gc_collector {
@@ -71,7 +72,9 @@ struct gc_collector {
 
     /* The least heap size that holds today's objects and a run of `cells`. */
     size_t (*size_needed)(void *state, size_t cells);
-    /* Grows or shrinks toward `cells`, moving no object. Returns the size that the heap now has. */
+    /* Grows or shrinks toward `cells`, moving no object, and returns the size that the heap now
+     * has. It is called only at the start and after a collection, and never asks for less than
+     * `size_needed(0)` or more than `max_cells`. */
     size_t (*resize)(void *state, size_t cells);
 
     /* Shows every cell of the heap once, each space in address order, with no run handed out. */
@@ -96,6 +99,8 @@ struct gc_collector {
 /* A loaded collector defines this one symbol. */
 extern const struct gc_collector gc_loaded_collector;
 
+extern const struct gc_collector gc_copy_collector, gc_ms_collector, gc_compact_collector;
+
 /* Roots */
 
 void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor *visitor,
@@ -104,6 +109,24 @@ void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor
 void gc_set_watermark(struct gc_heap *heap);
 /* The program's own stack, as raw words. */
 struct gc_stack gc_program_stack(struct gc_heap *heap);
+
+/* Small helpers */
+
+static inline size_t gc_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t gc_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+/* Most objects are one cell, and for those a call of memcpy would cost more than the copy. */
+static inline void gc_copy_cells(gc_cell *to, const gc_cell *from, size_t cells) {
+    to[0] = from[0];
+    for (size_t i = 1; i < cells; i++) {
+        to[i] = from[i];
+    }
+}
 
 /* Forwarding words: a copied object's first word says where the copy is. */
 

@@ -146,8 +146,9 @@ struct gc_heap {
 /* Copies both structs; `program` may be NULL. NULL fills in `error`. */
 struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc_program *program,
                                struct gc_error *error);
-/* Prints the closing statistics and log record, and frees the heap. The files stay open. */
-void gc_heap_destroy(struct gc_heap *heap);
+/* Prints the closing statistics and log record, and frees the heap. The files stay open.
+ * False if any line or record could not be written. */
+bool gc_heap_destroy(struct gc_heap *heap);
 
 /* Using a heap */
 

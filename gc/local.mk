@@ -1,1 +1,33 @@
 # The heap library and its tests.
+
+# The programs link this statically, and pass GC_EXPORT_LDFLAGS so that a loaded collector can call it.
+noinst_LTLIBRARIES += libgc.la
+libgc_la_LIBADD = $(JANSSON_LIBS)
+libgc_la_SOURCES = \
+  gc/copy.c gc/ms.c gc/compact.c \
+  gc/support/allocate.c gc/support/bitmap.c gc/support/heap.c gc/support/heap.h \
+  gc/support/log.c gc/support/marker.c gc/support/options.c gc/support/pause.c \
+  gc/support/registry.c gc/support/roots.c gc/support/sizing.c gc/support/space.c \
+  gc/support/statistics.c gc/support/sweeper.c gc/support/units.c gc/support/units.h \
+  gc/support/wrapper.h
+GC_EXPORT_LDFLAGS = -Wl,--dynamic-list=$(srcdir)/gc/exports.list
+
+# The installed library. Only what the installed headers declare is visible.
+lib_LTLIBRARIES += libuscheme-gc.la
+libuscheme_gc_la_SOURCES =
+libuscheme_gc_la_LIBADD = libgc.la
+libuscheme_gc_la_LDFLAGS = -version-info 1:0:0 -no-undefined
+
+gcincludedir = $(includedir)/uscheme
+gcinclude_HEADERS = gc/gc.h gc/collector.h
+gctoolkitdir = $(gcincludedir)/support
+gctoolkit_HEADERS = gc/support/bitmap.h gc/support/marker.h gc/support/space.h gc/support/sweeper.h
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = uscheme-gc.pc
+uscheme-gc.pc: gc/uscheme-gc.pc.in Makefile
+	$(AM_V_GEN)sed -e 's|@prefix[@]|$(prefix)|' -e 's|@libdir[@]|$(libdir)|' \
+	  -e 's|@includedir[@]|$(includedir)|' -e 's|@VERSION[@]|$(VERSION)|' \
+	  -e 's|@PRIVATE_LIBS[@]|$(JANSSON_LIBS) $(LIBS)|' $(srcdir)/gc/uscheme-gc.pc.in >$@
+CLEANFILES += uscheme-gc.pc
+EXTRA_DIST += gc/exports.list gc/uscheme-gc.pc.in

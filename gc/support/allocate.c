@@ -1,0 +1,141 @@
+/* The slow path of allocation: take another run; failing that collect, resize, and try again. */
+#include "heap.h"
+
+/* Fewer free cells than this are too few to judge fragmentation by. */
+enum { LEAST_STRANDED_CELLS = 4096 };
+
+void gc_retire_run(struct heap *heap) {
+    if (heap->run.start != NULL) {
+        struct gc_run used = {heap->run.start, heap->public.cursor};
+        heap->totals.allocated += gc_run_size(used);
+        heap->instance.collector->return_run(heap->instance.state, used);
+        heap->run.start = heap->public.cursor = heap->public.limit = NULL;
+    }
+}
+
+static bool take_run(struct heap *heap, size_t cells) {
+    struct gc_run run;
+    if (!heap->instance.collector->take_run(heap->instance.state, cells, &run)) {
+        return false;
+    }
+    heap->run = run;
+    heap->public.cursor = run.start;
+    return true;
+}
+
+/* The free cells that a sweep has just passed over, if it could use less than a quarter of them.
+ * Were they to count as free again, every few allocations might cost a whole collection. */
+static size_t stranded_cells(const struct heap *heap, size_t waiting) {
+    size_t used = heap->totals.allocated - heap->allocated_at_collection + waiting;
+    if (heap->instance.collector->swept == NULL ||
+        heap->totals.heap < heap->totals.live + 4 * used + LEAST_STRANDED_CELLS) {
+        return 0;
+    }
+    return heap->totals.heap - heap->totals.live - used;
+}
+
+enum outcome {
+    GOT_RUN,
+    STEPPED,    /* the collection is not over yet */
+    TRY_HARDER, /* a full collection may free more */
+    EXHAUSTED,
+    FAILED /* the collector's own memory ran out */
+};
+
+static enum outcome pause_for_run(struct heap *heap, size_t cells, bool full) {
+    size_t stranded = full ? 0 : stranded_cells(heap, cells);
+    struct pause pause;
+    if (!gc_run_pause(heap, full, &pause)) {
+        return FAILED;
+    }
+    bool is_step = pause.report.kind == GC_STEP;
+    bool has_room = is_step || gc_adjust_size(heap, cells, stranded);
+    gc_end_pause(heap, &pause);
+    if (has_room && take_run(heap, cells)) {
+        return GOT_RUN;
+    }
+    if (is_step) {
+        return STEPPED;
+    }
+    bool may_keep_garbage = pause.report.kind == GC_MINOR ||
+                            (heap->options.collector->traits & GC_FLOATING_GARBAGE) != 0;
+    return may_keep_garbage && !full ? TRY_HARDER : EXHAUSTED;
+}
+
+static bool collect_for_run(struct heap *heap, size_t cells) {
+    enum outcome outcome = STEPPED;
+    while (outcome == STEPPED) {
+        outcome = pause_for_run(heap, cells, false);
+    }
+    if (outcome == TRY_HARDER) {
+        outcome = pause_for_run(heap, cells, true);
+    }
+    if (outcome == EXHAUSTED) {
+        gc_explain_exhaustion(heap, cells);
+    }
+    return outcome == GOT_RUN;
+}
+
+/* A forced collection leaves the heap's size alone, unless it finds the heap full. */
+static bool stress_for_run(struct heap *heap, size_t cells) {
+    struct pause pause;
+    if (!gc_run_pause(heap, false, &pause)) {
+        return false;
+    }
+    if (pause.report.kind != GC_STEP &&
+        heap->instance.collector->size_needed(heap->instance.state, cells) > heap->totals.heap) {
+        gc_adjust_size(heap, cells, 0);
+    }
+    gc_end_pause(heap, &pause);
+    return take_run(heap, cells) || collect_for_run(heap, cells);
+}
+
+static bool stress_is_due(struct heap *heap) {
+    if (heap->options.stress == 0 || --heap->until_stress > 0) {
+        return false;
+    }
+    heap->until_stress = heap->options.stress;
+    return true;
+}
+
+static bool find_run(struct heap *heap, size_t cells) {
+    if (cells > heap->ceiling) {
+        gc_explain_exhaustion(heap, cells);
+        return false;
+    }
+    if (stress_is_due(heap)) {
+        return stress_for_run(heap, cells);
+    }
+    return take_run(heap, cells) || collect_for_run(heap, cells);
+}
+
+gc_cell *gc_allocate_slowly(struct gc_heap *heap, size_t cells) {
+    struct heap *self = private_heap(heap);
+    gc_retire_run(self);
+    if (!find_run(self, cells)) {
+        return NULL;
+    }
+    heap->cursor += cells;
+    /* Under stress the run ends here, so that the next allocation is counted too. */
+    heap->limit = self->options.stress != 0 ? heap->cursor : self->run.end;
+    return self->run.start;
+}
+
+bool gc_collect(struct gc_heap *heap) {
+    struct heap *self = private_heap(heap);
+    struct pause pause;
+    gc_retire_run(self);
+    if (!gc_run_pause(self, true, &pause)) {
+        return false;
+    }
+    gc_adjust_size(self, 0, 0);
+    gc_end_pause(self, &pause);
+    return true;
+}
+
+void gc_barrier(struct gc_heap *heap, gc_cell *object, gc_word *slot, gc_word value) {
+    const struct gc_instance *instance = &private_heap(heap)->instance;
+    if (instance->collector->barrier != NULL) {
+        instance->collector->barrier(instance->state, object, slot, value);
+    }
+}

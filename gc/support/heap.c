@@ -1,0 +1,121 @@
+/* Making a heap, and ending one. */
+#include "heap.h"
+
+#include <sys/resource.h>
+
+/* Under a limit on address space, the heap must not take it all. This holds back about a third of
+ * what is left, for malloc, while the collector reserves its share. */
+static struct gc_space hold_back_address_space(void) {
+    struct gc_space held = {0};
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+        return held;
+    }
+    size_t left = limit.rlim_cur / sizeof(gc_cell);
+    while (left > 0 && !gc_space_create(&held, left)) {
+        left = left * 7 / 8;
+    }
+    gc_space_destroy(&held);
+    gc_space_create(&held, left / 3);
+    return held;
+}
+
+/* Lowers the ceiling until the system grants the reservation. */
+static void *create_below_ceiling(struct heap *heap) {
+    struct gc_space held = hold_back_address_space();
+    void *state = NULL;
+    for (size_t cells = heap->options.max_heap; state == NULL && cells > 0; cells = cells / 4 * 3) {
+        heap->ceiling = cells;
+        state = heap->options.collector->create(&heap->public, cells);
+    }
+    gc_space_destroy(&held);
+    return state;
+}
+
+/* The ceiling is even, so that a collector with two semispaces can round up. */
+static void *create_fixed(struct heap *heap) {
+    size_t cells = heap->options.fixed_heap;
+    heap->ceiling = cells < SIZE_MAX ? cells + cells % 2 : cells;
+    return heap->options.collector->create(&heap->public, heap->ceiling);
+}
+
+static bool start_collector(struct heap *heap) {
+    const struct gc_options *options = &heap->options;
+    bool is_fixed = options->fixed_heap != 0;
+    heap->instance.collector = options->collector;
+    heap->instance.state = is_fixed ? create_fixed(heap) : create_below_ceiling(heap);
+    if (heap->instance.state == NULL) {
+        return false;
+    }
+    if (options->verify) {
+        return false; /* the verifier is not linked in yet */
+    }
+    size_t cells = is_fixed ? options->fixed_heap : options->growth_unit;
+    gc_set_size(heap, cells);
+    return heap->totals.heap >= cells || heap->totals.heap + 1 >= heap->ceiling;
+}
+
+static void free_heap(struct heap *heap) {
+    if (heap->instance.state != NULL) {
+        heap->instance.collector->destroy(heap->instance.state);
+    }
+    free(heap);
+}
+
+static void refuse_memory(const struct gc_options *options, struct gc_error *error) {
+    bool is_fixed = options->fixed_heap != 0;
+    gc_refuse(error, false, "out of memory: the %s collector cannot make a heap of %zu cells (%s)",
+              options->collector->name, is_fixed ? options->fixed_heap : options->growth_unit,
+              is_fixed ? "--heap" : "--growth-unit");
+}
+
+struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc_program *program,
+                               struct gc_error *error) {
+    struct gc_options settled = *options;
+    if (!gc_settle_options(&settled, error)) {
+        return NULL;
+    }
+    struct heap *heap = malloc(sizeof *heap);
+    if (heap == NULL) {
+        refuse_memory(&settled, error);
+        return NULL;
+    }
+    *heap = (struct heap){
+        .options = settled,
+        .program = program != NULL ? *program : (struct gc_program){0},
+        .until_stress = settled.stress,
+        .created_ns = gc_now_ns(),
+    };
+    if (!start_collector(heap)) {
+        free_heap(heap);
+        refuse_memory(&settled, error);
+        return NULL;
+    }
+    gc_log_options(heap);
+    return &heap->public;
+}
+
+bool gc_heap_destroy(struct gc_heap *heap) {
+    if (heap == NULL) {
+        return true;
+    }
+    struct heap *self = private_heap(heap);
+    gc_retire_run(self);
+    gc_print_totals(self);
+    gc_log_totals(self);
+    bool all_written = !self->lost_output;
+    free_heap(self);
+    return all_written;
+}
+
+const char *gc_failure(const struct gc_heap *heap) {
+    return ((const struct heap *)heap)->failure;
+}
+
+struct gc_totals gc_totals(const struct gc_heap *heap) {
+    const struct heap *self = (const struct heap *)heap;
+    struct gc_totals totals = self->totals;
+    totals.allocated += (size_t)(heap->cursor - self->run.start);
+    totals.swept = gc_swept_so_far(self);
+    return totals;
+}

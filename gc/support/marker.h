@@ -1,0 +1,55 @@
+/* Tri-colour marking, with an explicit stack.
+ *
+ *     white  not yet reached: no bit is set
+ *     grey   reached but not yet scanned: the first cell's bit is set, and it is on the stack
+ *     black  scanned: the bit of every cell is set
+ *
+ * An object turns grey once, and the stack has room for one entry for each cell of the heap, so
+ * marking cannot fail. Only the part of the stack that is used takes memory.
+ */
+#ifndef USCHEME_MARKER_H
+#define USCHEME_MARKER_H
+
+#include "bitmap.h"
+
+#pragma GCC visibility push(default)
+
+struct gc_marker {
+    struct gc_bitmap marks;
+    struct gc_space stack;
+    size_t greys;  /* entries on the stack */
+    size_t marked; /* cells blackened since gc_clear_marks */
+};
+
+/* These three behave as their gc_space_ namesakes do. Sizes count the cells covered. */
+bool gc_marker_create(struct gc_marker *marker, gc_cell *base, size_t max_cells);
+void gc_marker_destroy(struct gc_marker *marker);
+bool gc_marker_resize(struct gc_marker *marker, size_t cells);
+
+static inline gc_cell **gc_grey_objects(const struct gc_marker *marker) {
+    return (gc_cell **)marker->stack.start;
+}
+
+/* Turns a white object grey, and leaves any other alone. */
+static inline void gc_shade(struct gc_marker *marker, gc_cell *object) {
+    if (!gc_is_set(&marker->marks, object)) {
+        gc_set_bit(&marker->marks, object);
+        gc_grey_objects(marker)[marker->greys++] = object;
+    }
+}
+
+/* Turns every object white. */
+void gc_clear_marks(struct gc_marker *marker);
+/* A gc_root_visitor, whose `visit` is the marker: shades the object that a root refers to. */
+void gc_shade_root(void *marker, gc_word *slot, enum gc_root_kind kind, const char *name);
+/* Blackens grey objects, shading what they refer to, until none is left or `cells` are done. */
+void gc_mark_some(struct gc_marker *marker, size_t cells);
+
+/* Afterwards, whatever could be reached from a grey object is black. */
+static inline void gc_mark_all(struct gc_marker *marker) {
+    gc_mark_some(marker, SIZE_MAX);
+}
+
+#pragma GCC visibility pop
+
+#endif

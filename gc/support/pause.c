@@ -1,0 +1,47 @@
+/* One pause: timing it, and adding it to the totals. */
+#include "heap.h"
+
+#include <time.h>
+
+uint64_t gc_now_ns(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t gc_swept_so_far(const struct heap *heap) {
+    const struct gc_collector *collector = heap->instance.collector;
+    return collector->swept != NULL ? collector->swept(heap->instance.state) : 0;
+}
+
+bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
+    struct gc_totals *totals = &heap->totals;
+    *pause = (struct pause){.heap = totals->heap, .start_ns = gc_now_ns() - heap->created_ns};
+    heap->roots_are_fresh = false;
+    if (!heap->instance.collector->collect(heap->instance.state, full, &pause->report)) {
+        (void)snprintf(heap->failure, sizeof heap->failure,
+                       "out of memory: the system refused the collector room to work");
+        return false;
+    }
+    pause->roots = heap->roots_are_fresh ? gc_roots_seen(heap) : 0;
+    pause->swept = gc_swept_so_far(heap) - totals->swept;
+    totals->swept += pause->swept;
+    totals->work += pause->report.work;
+    if (pause->report.kind != GC_STEP) {
+        totals->collections++;
+        totals->live = pause->report.live;
+        totals->peak_live = gc_max(totals->peak_live, totals->live);
+        heap->allocated_at_collection = totals->allocated;
+    }
+    return true;
+}
+
+void gc_end_pause(struct heap *heap, struct pause *pause) {
+    pause->pause_ns = gc_now_ns() - heap->created_ns - pause->start_ns;
+    heap->totals.pause_ns += pause->pause_ns;
+    heap->totals.max_pause_ns = gc_max(heap->totals.max_pause_ns, pause->pause_ns);
+    gc_log_pause(heap, pause);
+    if (pause->report.kind != GC_STEP) {
+        gc_print_collection(heap, pause);
+    }
+}

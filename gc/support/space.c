@@ -1,0 +1,55 @@
+/* Spaces, as mappings whose pages are inaccessible until the space grows over them. */
+#include "space.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+static size_t page_bytes_for(size_t cells) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    return (cells * sizeof(gc_cell) + page - 1) / page * page;
+}
+
+/* One cell more than the space can use, so that even an empty space has an address. */
+static size_t reserved_bytes_for(size_t max_cells) {
+    return page_bytes_for(max_cells + 1);
+}
+
+bool gc_space_create(struct gc_space *space, size_t max_cells) {
+    *space = (struct gc_space){0};
+    if (max_cells > PTRDIFF_MAX / sizeof(gc_cell)) {
+        return false;
+    }
+    gc_cell *start =
+        mmap(NULL, reserved_bytes_for(max_cells), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) {
+        return false;
+    }
+    *space = (struct gc_space){start, start, start + max_cells};
+    return true;
+}
+
+void gc_space_destroy(struct gc_space *space) {
+    if (space->start != NULL) {
+        munmap(space->start, reserved_bytes_for((size_t)(space->limit - space->start)));
+    }
+    *space = (struct gc_space){0};
+}
+
+bool gc_space_resize(struct gc_space *space, size_t cells) {
+    if (cells > (size_t)(space->limit - space->start)) {
+        return false;
+    }
+    char *bytes = (char *)space->start;
+    size_t have = page_bytes_for(gc_space_size(space));
+    size_t want = page_bytes_for(cells);
+    if (want > have && mprotect(bytes + have, want - have, PROT_READ | PROT_WRITE) != 0) {
+        return false;
+    }
+    if (want < have) {
+        /* If either call fails, the pages merely stay with us. */
+        madvise(bytes + want, have - want, MADV_DONTNEED);
+        mprotect(bytes + want, have - want, PROT_NONE);
+    }
+    space->end = space->start + cells;
+    return true;
+}

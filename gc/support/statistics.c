@@ -1,0 +1,76 @@
+/* The GC, Mem and Total lines. Courses grade on them, so their text never changes. */
+#include "heap.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+enum { COLLECTIONS_PER_MEM_LINE = 10 };
+
+struct ratio {
+    char text[40];
+};
+
+/* Rounds as printf does, but writes a point whatever the locale would. */
+static struct ratio ratio_of(uint64_t top, uint64_t bottom, const char *if_undefined) {
+    struct ratio ratio;
+    if (bottom == 0) {
+        (void)snprintf(ratio.text, sizeof ratio.text, "%s", if_undefined);
+        return ratio;
+    }
+    int length = snprintf(ratio.text, sizeof ratio.text, "%.2f", (double)top / (double)bottom);
+    char *point = ratio.text + strspn(ratio.text, "0123456789");
+    *point = '.';
+    memmove(point + 1, ratio.text + length - 2, sizeof "00");
+    return ratio;
+}
+
+/* Standard output goes first, so that the two interleave properly when they share a file. A failure
+ * there is the program's to find, with ferror. */
+__attribute__((format(printf, 2, 3))) static void print_line(struct heap *heap, const char *format,
+                                                             ...) {
+    (void)fflush(stdout);
+    va_list arguments;
+    va_start(arguments, format);
+    if (vfprintf(heap->options.stats, format, arguments) < 0) {
+        heap->lost_output = true;
+    }
+    va_end(arguments);
+}
+
+static void print_memory(struct heap *heap) {
+    const struct gc_totals *totals = &heap->totals;
+    print_line(heap, "[Mem stats: allocated %" PRIu64 " heap size %" PRIu64 " ratio %s]\n",
+               totals->allocated, totals->heap,
+               ratio_of(totals->allocated, totals->heap, "0.00").text);
+}
+
+void gc_print_collection(struct heap *heap, const struct pause *pause) {
+    if (heap->options.stats == NULL || heap->options.summary_only) {
+        return;
+    }
+    print_line(heap, "[GC stats: heap size %" PRIu64 " live data %zu ratio %s]\n", pause->heap,
+               pause->report.live, ratio_of(pause->heap, pause->report.live, "infinite").text);
+    if (heap->totals.collections % COLLECTIONS_PER_MEM_LINE == 0) {
+        print_memory(heap);
+    }
+}
+
+void gc_print_totals(struct heap *heap) {
+    if (heap->options.stats == NULL) {
+        return;
+    }
+    const struct gc_totals *totals = &heap->totals;
+    bool copies = heap->options.collector->work_verb == GC_COPIED;
+    print_memory(heap);
+    print_line(
+        heap, "[Total GC work: %" PRIu64 " collections %s %" PRIu64 " objects; %s %s/allocation]\n",
+        totals->collections, copies ? "copied" : "marked", totals->work,
+        ratio_of(totals->work, totals->allocated, "0.00").text, copies ? "copies" : "marks");
+    if (fflush(heap->options.stats) != 0) {
+        heap->lost_output = true;
+    }
+}
+
+void gc_set_stats(struct gc_heap *heap, FILE *stats) {
+    private_heap(heap)->options.stats = stats;
+}

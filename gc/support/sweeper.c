@@ -1,0 +1,48 @@
+/* The lazy sweeper. It reads only the mark bits, and never touches a dead cell. */
+#include "sweeper.h"
+
+/* The next run of unmarked cells; it is empty only at the end of the space. */
+static struct gc_run next_hole(const struct gc_sweeper *sweeper, const gc_cell *from) {
+    gc_cell *end = sweeper->space->end;
+    gc_cell *start = gc_next_clear(sweeper->marks, from, end);
+    return (struct gc_run){start, gc_next_set(sweeper->marks, start, end)};
+}
+
+bool gc_sweep(struct gc_sweeper *sweeper, size_t cells, struct gc_run *hole) {
+    while (sweeper->cursor < sweeper->space->end) {
+        *hole = next_hole(sweeper, sweeper->cursor);
+        sweeper->swept += (size_t)(hole->end - sweeper->cursor);
+        sweeper->cursor = hole->end;
+        if (gc_run_size(*hole) >= cells) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Just past the last cell that may hold an object. */
+static gc_cell *end_of_objects(const struct gc_sweeper *sweeper) {
+    gc_cell *last = gc_previous_set(sweeper->marks, sweeper->space->end);
+    return last != NULL && last >= sweeper->cursor ? last + 1 : sweeper->cursor;
+}
+
+size_t gc_swept_size_needed(const struct gc_sweeper *sweeper, size_t cells) {
+    gc_cell *top = end_of_objects(sweeper);
+    size_t occupied = (size_t)(top - sweeper->space->start);
+    struct gc_sweeper trial = *sweeper;
+    struct gc_run hole;
+    bool fits_below_top = cells == 0 || (gc_sweep(&trial, cells, &hole) && hole.start < top);
+    return fits_below_top ? occupied : occupied + cells;
+}
+
+void gc_visit_swept_regions(const struct gc_sweeper *sweeper, gc_region_visitor *visitor,
+                            void *visit) {
+    gc_cell *shown = sweeper->space->start;
+    struct gc_run hole = next_hole(sweeper, sweeper->cursor);
+    while (shown < sweeper->space->end) {
+        visitor(visit, (struct gc_run){shown, hole.start}, false, "heap");
+        visitor(visit, hole, true, "heap");
+        shown = hole.end;
+        hole = next_hole(sweeper, shown);
+    }
+}

@@ -1,0 +1,47 @@
+/* Lazy sweeping: the allocator finds the holes between live objects as it needs them.
+ *
+ * The sweeper's cursor crosses the space once between collections. Every cell at or after the
+ * cursor is either marked, or was found dead by the last collection and has not been handed out
+ * since. New objects are unmarked, but they all lie behind the cursor.
+ */
+#ifndef USCHEME_SWEEPER_H
+#define USCHEME_SWEEPER_H
+
+#include "bitmap.h"
+
+#pragma GCC visibility push(default)
+
+struct gc_sweeper {
+    const struct gc_space *space;
+    const struct gc_bitmap *marks; /* a bit for every cell that the last collection kept */
+    gc_cell *cursor;
+    uint64_t swept; /* cells that the cursor has passed, in all */
+};
+
+static inline struct gc_sweeper gc_sweeper_for(const struct gc_space *space,
+                                               const struct gc_bitmap *marks) {
+    return (struct gc_sweeper){space, marks, space->start, 0};
+}
+
+/* Call this when the marks are complete, and at no other time. */
+static inline void gc_restart_sweep(struct gc_sweeper *sweeper) {
+    sweeper->cursor = sweeper->space->start;
+}
+
+/* Moves the cursor past the next hole of at least `cells`, and hands the hole out. */
+bool gc_sweep(struct gc_sweeper *sweeper, size_t cells, struct gc_run *hole);
+
+/* Takes back the end of the last hole, from `unused` on. */
+static inline void gc_unsweep(struct gc_sweeper *sweeper, gc_cell *unused) {
+    sweeper->swept -= (size_t)(sweeper->cursor - unused);
+    sweeper->cursor = unused;
+}
+
+/* A collector's `size_needed` and `visit_regions`, for a space that is swept. */
+size_t gc_swept_size_needed(const struct gc_sweeper *sweeper, size_t cells);
+void gc_visit_swept_regions(const struct gc_sweeper *sweeper, gc_region_visitor *visitor,
+                            void *visit);
+
+#pragma GCC visibility pop
+
+#endif
