@@ -13,3 +13,10 @@ scheme_tests = scheme-tests/runner/self-test.sh
 TESTS += $(scheme_tests)
 EXTRA_DIST += $(scheme_tests) scheme-tests/common.sh scheme-tests/cases scheme-tests/README.md
 EXTRA_DIST += scheme-tests/bench/classic scheme-tests/bench/further
+EXTRA_DIST += scheme-tests/bench/bench.py scheme-tests/bench/measure.py scheme-tests/bench/race.py \
+	scheme-tests/bench/translate.py
+
+# BENCH holds options and section names, as in `make bench BENCH='--runs=3 classic'`.
+.PHONY: bench
+bench: all
+	@python3 -B $(srcdir)/scheme-tests/bench/bench.py $(BENCH)
