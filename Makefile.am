@@ -12,7 +12,7 @@ check_LTLIBRARIES =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = bootstrap
+EXTRA_DIST = bootstrap docs
 TESTS =
 
 TEST_EXTENSIONS = .sh
@@ -25,3 +25,46 @@ include src/local.mk
 include src/lab/local.mk
 include src/lab/measure/local.mk
 include scheme-tests/local.mk
+include tests/release/local.mk
+
+# Other names of a program: each is a link, and so are its man page and its completion.
+uscheme_links = uscheme-copy uscheme-ms uscheme-compact
+completion_links = $(uscheme_links) uscheme-lab mergetest inserttest
+completiondir = $(datadir)/bash-completion/completions
+EXTRA_DIST += src/completion.bash
+CLEANFILES += $(uscheme_links)
+
+all-local: $(uscheme_links)
+$(uscheme_links):
+	$(AM_V_GEN)ln -sf uscheme $@
+
+install-exec-hook:
+	cd '$(DESTDIR)$(bindir)' && for name in $(uscheme_links); do ln -sf uscheme $$name || exit; done
+
+install-data-hook:
+	cd '$(DESTDIR)$(man1dir)' && ln -sf mergetest.1 inserttest.1 && \
+	for name in $(uscheme_links); do ln -sf uscheme.1 $$name.1 || exit; done
+	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
+	$(INSTALL_DATA) $(srcdir)/src/completion.bash '$(DESTDIR)$(completiondir)/uscheme'
+	cd '$(DESTDIR)$(completiondir)' && \
+	for name in $(completion_links); do ln -sf uscheme $$name || exit; done
+
+uninstall-hook:
+	for name in $(uscheme_links) inserttest; do \
+	  rm -f '$(DESTDIR)$(bindir)'/$$name '$(DESTDIR)$(man1dir)'/$$name.1; done
+	for name in uscheme $(completion_links); do rm -f '$(DESTDIR)$(completiondir)'/$$name; done
+
+# Builds again with counters, runs the tests, and reports the lines that they reached.
+.PHONY: coverage
+coverage:
+	$(MKDIR_P) coverage/html
+	cd coverage && $(abs_srcdir)/configure --quiet --disable-static CC=gcc CFLAGS='-g -O1 --coverage'
+	find coverage -name '*.gcda' -delete
+	$(MAKE) $(AM_MAKEFLAGS) -C coverage check
+	gcovr --root $(abs_srcdir) --filter '$(abs_srcdir)/gc/' --txt - coverage
+	gcovr --root $(abs_srcdir) --filter '$(abs_srcdir)/src/' --txt - coverage
+	gcovr --root $(abs_srcdir) --filter '$(abs_srcdir)/(gc|src)/' \
+	  --html-details coverage/html/index.html coverage
+
+distclean-local:
+	rm -rf coverage

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Bash completion for the uscheme programs. Options, verbs and collectors come from the program
+# itself, so there is no list here to fall behind.
+
+# Prints each word that may stand for the one being typed. The arguments are the command line.
+_uscheme_candidates() {
+    local word=${*: -1} command=("$1")
+    if [[ $1 == *uscheme-lab ]]; then
+        if (($# == 2)); then
+            compgen -W "$("$1" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p')" -- "$word"
+        else
+            command+=("$2")
+        fi
+    fi
+    case $word in
+    --*=*) _uscheme_values "$1" "${word%%=*}" "${word#*=}" ;;
+    -*) compgen -W "$(_uscheme_options "${command[@]}")" -- "$word" ;;
+    *) if [[ $1 == *uscheme-lab ]]; then _uscheme_lab_operands "$@"; fi ;;
+    esac
+}
+
+_uscheme_options() {
+    "$@" --help 2>/dev/null | grep -oE -- '(^|[ ,[|])--?[a-z][a-z-]*=?' | tr -d ' ,[|' | sort -u
+}
+
+_uscheme_collectors() {
+    "${1%-lab}" --gc=list 2>/dev/null | cut -d ' ' -f 1
+}
+
+# PROGRAM OPTION TYPED. A list such as copy,ms is completed after its last comma.
+_uscheme_values() {
+    local values='' last=${3##*,}
+    case $2 in
+    --gc | --from) values=$(_uscheme_collectors "$1") ;;
+    --stats) values='all summary none' ;;
+    --dialect) values='classic' ;;
+    esac
+    compgen -P "${3%"$last"}" -W "$values" -- "$last"
+}
+
+_uscheme_lab_operands() {
+    case $#:$2 in
+    3:heap) compgen -W 'unreachable compact' -- "$3" ;;
+    3:check) [[ -z $3 ]] || compgen -W "$(_uscheme_collectors "$1")" -- "$3" ;;
+    esac
+}
+
+# Bash breaks words at "=", so the line is split again here. With no candidate, bash offers files.
+_uscheme() {
+    local line=${COMP_LINE:0:COMP_POINT} words
+    read -ra words <<<"$line"
+    [[ $line != *' ' ]] || words+=('')
+    words[0]=${words[0]/#'~/'/$HOME/}
+    mapfile -t COMPREPLY < <(_uscheme_candidates "${words[@]}")
+    if [[ ${COMPREPLY[*]} == *= ]]; then
+        compopt -o nospace 2>/dev/null
+    fi
+}
+
+complete -o default -F _uscheme uscheme uscheme-{copy,ms,compact,lab} mergetest inserttest

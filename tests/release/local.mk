@@ -1,0 +1,14 @@
+# Tests of the product as a whole. Those that build it again, or run the manual, are too slow for
+# `make check`, and have targets of their own.
+release_tests = tests/release/from-tarball.sh tests/release/from-git.sh tests/release/examples.sh
+EXTRA_DIST += $(release_tests) tests/release/options.sh tests/release/installed.sh \
+	tests/release/run-examples.sh
+CLEANFILES += $(release_tests:.sh=.log) $(release_tests:.sh=.trs)
+
+.PHONY: check-release check-docs
+check-release: all
+	$(MAKE) $(AM_MAKEFLAGS) dist
+	tarball=$(distdir).tar.gz $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(release_tests)'
+
+check-docs: all
+	$(AM_TESTS_ENVIRONMENT) PAGES='$(PAGES)' bash $(srcdir)/tests/release/examples.sh
