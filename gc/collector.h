@@ -99,7 +99,8 @@ struct gc_collector {
 /* A loaded collector defines this one symbol. */
 extern const struct gc_collector gc_loaded_collector;
 
-extern const struct gc_collector gc_copy_collector, gc_ms_collector, gc_compact_collector;
+extern const struct gc_collector gc_copy_collector, gc_ms_collector, gc_compact_collector,
+    gc_generational_collector, gc_incremental_collector, gc_conservative_collector;
 
 /* Roots */
 
@@ -109,6 +110,11 @@ void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor
 void gc_set_watermark(struct gc_heap *heap);
 /* The program's own stack, as raw words. */
 struct gc_stack gc_program_stack(struct gc_heap *heap);
+
+typedef void gc_word_visitor(void *visit, gc_word word);
+
+/* Shows every word of this thread's C stack and registers; or none, and returns false. */
+bool gc_visit_c_stack(gc_word_visitor *visitor, void *visit);
 
 /* Small helpers */
 

@@ -2,11 +2,11 @@
 
 # The programs link this statically, and pass GC_EXPORT_LDFLAGS so that a loaded collector can call it.
 noinst_LTLIBRARIES += libgc.la
-libgc_la_LIBADD = $(JANSSON_LIBS)
+libgc_la_LIBADD = $(JANSSON_LIBS) -lpthread
 libgc_la_SOURCES = \
-  gc/copy.c gc/ms.c gc/compact.c \
-  gc/support/allocate.c gc/support/bitmap.c gc/support/heap.c gc/support/heap.h \
-  gc/support/log.c gc/support/marker.c gc/support/options.c gc/support/pause.c \
+  gc/copy.c gc/ms.c gc/compact.c gc/generational.c gc/incremental.c gc/conservative.c \
+  gc/support/allocate.c gc/support/bitmap.c gc/support/c_stack.c gc/support/heap.c \
+  gc/support/heap.h gc/support/log.c gc/support/marker.c gc/support/options.c gc/support/pause.c \
   gc/support/registry.c gc/support/roots.c gc/support/sizing.c gc/support/space.c \
   gc/support/statistics.c gc/support/sweeper.c gc/support/units.c gc/support/units.h \
   gc/support/wrapper.h
@@ -28,6 +28,6 @@ pkgconfig_DATA = uscheme-gc.pc
 uscheme-gc.pc: gc/uscheme-gc.pc.in Makefile
 	$(AM_V_GEN)sed -e 's|@prefix[@]|$(prefix)|' -e 's|@libdir[@]|$(libdir)|' \
 	  -e 's|@includedir[@]|$(includedir)|' -e 's|@VERSION[@]|$(VERSION)|' \
-	  -e 's|@PRIVATE_LIBS[@]|$(JANSSON_LIBS) $(LIBS)|' $(srcdir)/gc/uscheme-gc.pc.in >$@
+	  -e 's|@PRIVATE_LIBS[@]|$(libgc_la_LIBADD) $(LIBS)|' $(srcdir)/gc/uscheme-gc.pc.in >$@
 CLEANFILES += uscheme-gc.pc
 EXTRA_DIST += gc/exports.list gc/uscheme-gc.pc.in

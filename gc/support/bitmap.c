@@ -45,10 +45,6 @@ void gc_clear_bitmap(const struct gc_bitmap *bitmap) {
     memset(bitmap->table.start, 0, gc_space_size(&bitmap->table) * sizeof(gc_cell));
 }
 
-void gc_copy_bitmap(const struct gc_bitmap *to, const struct gc_bitmap *from) {
-    memcpy(to->table.start, from->table.start, gc_space_size(&from->table) * sizeof(gc_cell));
-}
-
 /* The first cell whose bit differs from those of `skipped`. */
 static gc_cell *search(const struct gc_bitmap *bitmap, const gc_cell *from, gc_cell *end,
                        uint64_t skipped) {

@@ -60,8 +60,6 @@ static inline size_t gc_popcount(uint64_t bits) {
 void gc_set_bits(const struct gc_bitmap *bitmap, struct gc_run run);
 void gc_clear_bits(const struct gc_bitmap *bitmap, struct gc_run run);
 void gc_clear_bitmap(const struct gc_bitmap *bitmap);
-/* The two must cover the same cells. */
-void gc_copy_bitmap(const struct gc_bitmap *to, const struct gc_bitmap *from);
 
 /* The first cell from `from` on whose bit is set, or clear; `end` if there is none before it. */
 gc_cell *gc_next_set(const struct gc_bitmap *bitmap, const gc_cell *from, gc_cell *end);

@@ -5,9 +5,8 @@
 #include <limits.h>
 
 static const struct gc_collector *const builtins[] = {
-    &gc_copy_collector,
-    &gc_ms_collector,
-    &gc_compact_collector,
+    &gc_copy_collector,         &gc_ms_collector,          &gc_compact_collector,
+    &gc_generational_collector, &gc_incremental_collector, &gc_conservative_collector,
 };
 
 enum { BUILTIN_COUNT = sizeof builtins / sizeof builtins[0] };

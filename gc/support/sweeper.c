@@ -2,7 +2,10 @@
 #include "sweeper.h"
 
 /* The next run of unmarked cells; it is empty only at the end of the space. */
-static struct gc_run next_hole(const struct gc_sweeper *sweeper, const gc_cell *from) {
+static struct gc_run next_hole(const struct gc_sweeper *sweeper, gc_cell *from) {
+    if (from < sweeper->hole_end) {
+        return (struct gc_run){from, sweeper->hole_end};
+    }
     gc_cell *end = sweeper->space->end;
     gc_cell *start = gc_next_clear(sweeper->marks, from, end);
     return (struct gc_run){start, gc_next_set(sweeper->marks, start, end)};
@@ -12,10 +15,11 @@ bool gc_sweep(struct gc_sweeper *sweeper, size_t cells, struct gc_run *hole) {
     while (sweeper->cursor < sweeper->space->end) {
         *hole = next_hole(sweeper, sweeper->cursor);
         sweeper->swept += (size_t)(hole->end - sweeper->cursor);
-        sweeper->cursor = hole->end;
+        sweeper->cursor = sweeper->hole_end = hole->end;
         if (gc_run_size(*hole) >= cells) {
             return true;
         }
+        sweeper->passed_over += gc_run_size(*hole);
     }
     return false;
 }

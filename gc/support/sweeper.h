@@ -15,17 +15,20 @@ struct gc_sweeper {
     const struct gc_space *space;
     const struct gc_bitmap *marks; /* a bit for every cell that the last collection kept */
     gc_cell *cursor;
-    uint64_t swept; /* cells that the cursor has passed, in all */
+    gc_cell *hole_end;  /* of the last hole found, so that what is left of it is not sought again */
+    size_t passed_over; /* free cells behind the cursor, in holes that were too small */
+    uint64_t swept;     /* cells that the cursor has passed, in all */
 };
 
 static inline struct gc_sweeper gc_sweeper_for(const struct gc_space *space,
                                                const struct gc_bitmap *marks) {
-    return (struct gc_sweeper){space, marks, space->start, 0};
+    return (struct gc_sweeper){space, marks, space->start, space->start, 0, 0};
 }
 
 /* Call this when the marks are complete, and at no other time. */
 static inline void gc_restart_sweep(struct gc_sweeper *sweeper) {
-    sweeper->cursor = sweeper->space->start;
+    sweeper->cursor = sweeper->hole_end = sweeper->space->start;
+    sweeper->passed_over = 0;
 }
 
 /* Moves the cursor past the next hole of at least `cells`, and hands the hole out. */
