@@ -47,8 +47,9 @@ static bool start_collector(struct heap *heap) {
     if (heap->instance.state == NULL) {
         return false;
     }
-    if (options->verify) {
-        return false; /* the verifier is not linked in yet */
+    if (options->verify &&
+        !gc_verify_wrap(&heap->instance, &heap->public, options, &heap->program)) {
+        return false;
     }
     size_t cells = is_fixed ? options->fixed_heap : options->growth_unit;
     gc_set_size(heap, cells);

@@ -34,7 +34,8 @@ struct gc_snapshot_object {
     size_t cells;
     size_t first_word; /* where its words start in the snapshot's `words` */
     bool is_reachable;
-    bool is_doubtful;          /* dead by the roots, but a conservative collector kept it */
+    bool has_survived;         /* it was there before an earlier collection */
+    bool is_doubtful;          /* it was dead then, but a conservative collector kept its cells */
     struct gc_slot reached_by; /* the last step of a shortest path from a root */
     gc_cell *new_address;      /* NULL for an unreachable object */
 };
@@ -43,7 +44,7 @@ struct gc_snapshot_object {
 struct gc_snapshot_root {
     enum gc_root_kind kind;
     const char *name; /* may be NULL */
-    gc_word *slot;
+    const gc_word *slot;
     gc_word value;
     size_t target;
     bool is_ambiguous; /* a raw stack word, which may point anywhere inside its target */

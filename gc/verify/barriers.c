@@ -1,0 +1,125 @@
+/* The invariants that write barriers keep, checked on the snapshot. */
+#include "verify/report.h"
+
+/* Generations: every slot of an old object that refers to a young one is remembered. */
+
+static void check_old_object(struct gc_verifier *verifier, size_t index) {
+    const struct gc_snapshot *snapshot = &verifier->before;
+    const struct gc_collector *collector = &verifier->collector;
+    gc_cell *object = snapshot->objects[index].address;
+    for (size_t i = 0; i < 2 * snapshot->objects[index].cells; i++) {
+        struct gc_slot slot = {index, i};
+        size_t target = gc_snapshot_word_at(snapshot, slot).target;
+        if (target != GC_NONE &&
+            collector->is_young(verifier->state, snapshot->objects[target].address) &&
+            !collector->is_remembered(verifier->state, object, &gc_words(object)[i])) {
+            gc_fail(verifier,
+                    (struct gc_finding){
+                        "an old object's pointer to a young one is not remembered", &slot,
+                        "The write barrier is missing, is switched off (heap->barrier_on), or "
+                        "misses this store. A minor collection would free the young object."},
+                    "%s is old and refers to %s, which is young, but is_remembered says no",
+                    gc_name_object(verifier, index).text, gc_name_object(verifier, target).text);
+        }
+    }
+}
+
+void gc_check_remembered(struct gc_verifier *verifier) {
+    const struct gc_snapshot *snapshot = &verifier->before;
+    if (verifier->collector.is_young == NULL || verifier->collector.is_remembered == NULL) {
+        return;
+    }
+    verifier->hook = "is_young or is_remembered";
+    for (size_t i = 0; i < snapshot->reached_count; i++) {
+        size_t index = snapshot->reached[i];
+        if (!verifier->collector.is_young(verifier->state, snapshot->objects[index].address)) {
+            check_old_object(verifier, index);
+        }
+    }
+    verifier->hook = NULL;
+}
+
+/* Colours: the marker can still find every reachable white object, from a grey one through white
+ * ones. The way may lead through dead objects, so they are traced too. A root counts as grey, since
+ * a collector may look at the roots again before it finishes. */
+
+struct search {
+    const struct gc_snapshot *snapshot;
+    bool *is_hidden; /* white, and not yet found */
+    size_t *pending;
+    size_t pending_count;
+};
+
+static void find(struct search *search, size_t object) {
+    if (object != GC_NONE && search->is_hidden[object]) {
+        search->is_hidden[object] = false;
+        search->pending[search->pending_count++] = object;
+    }
+}
+
+static void find_from_pending(struct search *search) {
+    const struct gc_snapshot *snapshot = search->snapshot;
+    while (search->pending_count > 0) {
+        size_t index = search->pending[--search->pending_count];
+        for (size_t i = 0; i < 2 * snapshot->objects[index].cells; i++) {
+            struct gc_snapshot_word word =
+                gc_snapshot_word_at(snapshot, (struct gc_slot){index, i});
+            if (word.target == GC_NONE && gc_is_reference(word.value)) {
+                word.target = gc_snapshot_find(snapshot, gc_address(word.value));
+            }
+            find(search, word.target);
+        }
+    }
+}
+
+static void start_from_grey(struct gc_verifier *verifier, struct search *search) {
+    const struct gc_snapshot *snapshot = &verifier->before;
+    verifier->hook = "colour_of";
+    for (size_t i = 0; i < snapshot->object_count; i++) {
+        enum gc_colour colour =
+            verifier->collector.colour_of(verifier->state, snapshot->objects[i].address);
+        search->is_hidden[i] = colour == GC_WHITE;
+        if (colour == GC_GREY) {
+            search->pending[search->pending_count++] = i;
+        }
+    }
+    verifier->hook = NULL;
+    for (size_t i = 0; i < snapshot->root_count; i++) {
+        find(search, snapshot->roots[i].target);
+    }
+}
+
+static size_t first_hidden(struct gc_verifier *verifier) {
+    const struct gc_snapshot *snapshot = &verifier->before;
+    struct search search = {snapshot, calloc(snapshot->object_count + 1, sizeof(bool)),
+                            calloc(snapshot->object_count + 1, sizeof(size_t)), 0};
+    if (search.is_hidden == NULL || search.pending == NULL) {
+        gc_verify_out_of_memory();
+    }
+    start_from_grey(verifier, &search);
+    find_from_pending(&search);
+    size_t hidden = GC_NONE;
+    for (size_t i = 0; i < snapshot->reached_count && hidden == GC_NONE; i++) {
+        hidden = search.is_hidden[snapshot->reached[i]] ? snapshot->reached[i] : GC_NONE;
+    }
+    free(search.is_hidden);
+    free(search.pending);
+    return hidden;
+}
+
+void gc_check_colours(struct gc_verifier *verifier) {
+    size_t hidden = verifier->collector.colour_of == NULL ? GC_NONE : first_hidden(verifier);
+    if (hidden == GC_NONE) {
+        return;
+    }
+    gc_fail(verifier,
+            (struct gc_finding){
+                "a white object is hidden from the marker",
+                &verifier->before.objects[hidden].reached_by,
+                verifier->phase == GC_AFTER_PAUSE
+                    ? "A step made an object black without shading all that it refers to."
+                    : "The write barrier is missing, is switched off (heap->barrier_on), or misses "
+                      "this store; or new objects are left white. The sweep would free this one."},
+            "%s is reachable and white, and only black objects lead to it",
+            gc_name_object(verifier, hidden).text);
+}

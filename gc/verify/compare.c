@@ -1,0 +1,66 @@
+/* Walks the heap after a pause in step with the snapshot, to see that the same graph is there.
+ *
+ * The first reference to an object says where it now is, and what is there must look like it. Every
+ * later reference must agree. An address is read only if it lies in a region that is not free.
+ */
+#include "verify/verifier.h"
+
+gc_word gc_slot_now(const struct gc_snapshot *snapshot, struct gc_slot slot) {
+    if (slot.object == GC_NONE) {
+        return *snapshot->roots[slot.index].slot;
+    }
+    return gc_words(snapshot->objects[slot.object].new_address)[slot.index];
+}
+
+/* References are left to their own turn, so that a bad one is blamed on the slot that holds it. */
+size_t gc_first_difference(const struct gc_snapshot *snapshot, size_t object,
+                           const gc_cell *address) {
+    const struct gc_snapshot_word *words = &snapshot->words[snapshot->objects[object].first_word];
+    const gc_word *now = (const gc_word *)address;
+    for (size_t i = 0; i < 2 * snapshot->objects[object].cells; i++) {
+        if (words[i].target == GC_NONE && now[i] != words[i].value) {
+            return i;
+        }
+    }
+    return GC_NONE;
+}
+
+static bool is_at(const struct gc_verifier *verifier, size_t target, const gc_cell *address) {
+    const struct gc_snapshot_object *object = &verifier->before.objects[target];
+    if (object->new_address != NULL) {
+        return object->new_address == address;
+    }
+    return gc_layout_keeps(&verifier->layout, address, object->cells) &&
+           gc_first_difference(&verifier->before, target, address) == GC_NONE;
+}
+
+static void compare_slot(struct gc_verifier *verifier, struct gc_slot slot, bool is_ambiguous) {
+    struct gc_snapshot *snapshot = &verifier->before;
+    struct gc_snapshot_word was = gc_snapshot_word_at(snapshot, slot);
+    if (was.target == GC_NONE) {
+        return;
+    }
+    struct gc_snapshot_object *object = &snapshot->objects[was.target];
+    gc_word now = gc_slot_now(snapshot, slot);
+    gc_cell *address = is_ambiguous ? object->address : gc_address(now);
+    if ((now & GC_TAG_MASK) != (was.value & GC_TAG_MASK) || !is_at(verifier, was.target, address)) {
+        gc_diagnose_slot(verifier, slot);
+    }
+    object->new_address = address;
+    verifier->has_moved_objects = verifier->has_moved_objects || address != object->address;
+}
+
+void gc_compare_graphs(struct gc_verifier *verifier) {
+    const struct gc_snapshot *snapshot = &verifier->before;
+    verifier->is_probing = true;
+    for (size_t i = 0; i < snapshot->root_count; i++) {
+        compare_slot(verifier, (struct gc_slot){GC_NONE, i}, snapshot->roots[i].is_ambiguous);
+    }
+    for (size_t i = 0; i < snapshot->reached_count; i++) {
+        size_t object = snapshot->reached[i];
+        for (size_t word = 0; word < 2 * snapshot->objects[object].cells; word++) {
+            compare_slot(verifier, (struct gc_slot){object, word}, false);
+        }
+    }
+    verifier->is_probing = false;
+}

@@ -1,0 +1,171 @@
+/* Turns a crash or a hang inside a collector into a finding. A signal that arrives at any other
+ * time goes to whoever had it before. Signals belong to the process, so this state is static. */
+#include "verify/report.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
+enum { SIGNAL_COUNT = sizeof signals / sizeof *signals, SLACK_BYTES = 1 << 20, PAGE_BYTES = 4096 };
+
+static struct sigaction earlier_actions[SIGNAL_COUNT];
+static size_t verifier_count;
+static _Thread_local struct gc_verifier *watched;
+static char handler_stack[1 << 17]; /* the C stack may be the thing that overflowed */
+
+static bool is_stack_overflow(const struct gc_verifier *verifier, uintptr_t address) {
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_STACK, &limit);
+    uintptr_t depth = verifier->stack_at_hook - address;
+    return address < verifier->stack_at_hook && depth > limit.rlim_cur / 2 &&
+           depth < limit.rlim_cur + SLACK_BYTES;
+}
+
+static _Noreturn void fail_overflow(struct gc_verifier *verifier) {
+    const struct gc_snapshot *snapshot = &verifier->before;
+    bool has_path = verifier->has_snapshot && snapshot->reached_count > 0;
+    size_t deepest = has_path ? snapshot->reached[snapshot->reached_count - 1] : 0;
+    gc_fail(verifier,
+            (struct gc_finding){
+                "the C stack overflowed", has_path ? &snapshot->objects[deepest].reached_by : NULL,
+                snapshot->reached_count > 1000
+                    ? "The collector recurses on the data, and a long list is too deep for that. "
+                      "Keep the objects still to be scanned on an explicit stack or queue."
+                    : "The recursion never ends, as on a cycle. Mark or forward an object before "
+                      "visiting its fields, and stop at one that is marked or forwarded already."},
+            "%s used up the stack; reachable objects: %zu", verifier->hook,
+            snapshot->reached_count);
+}
+
+/* Looks for a word that is no reference, but would lead to the address if taken for one. */
+static void blame_immediate(struct gc_verifier *verifier, const void *address) {
+    const struct gc_snapshot *snapshot = &verifier->before;
+    for (size_t i = 0; verifier->has_snapshot && i < snapshot->reached_count; i++) {
+        struct gc_slot slot = {snapshot->reached[i], 0};
+        for (; slot.index < 2 * snapshot->objects[slot.object].cells; slot.index++) {
+            gc_word word = gc_snapshot_word_at(snapshot, slot).value;
+            if (!gc_is_reference(word) && gc_address(word) == gc_address((uintptr_t)address)) {
+                gc_fail(verifier,
+                        (struct gc_finding){"the collector crashed", &slot,
+                                            "A word that is no reference was followed as a "
+                                            "pointer. Test gc_is_reference first."},
+                        "%s touched address %p, which is what the word %s looks like",
+                        verifier->hook, address, gc_name_word(verifier, word).text);
+            }
+        }
+    }
+}
+
+static const char *access_mistake(const struct gc_verifier *verifier, const gc_cell *address) {
+    if ((uintptr_t)address < PAGE_BYTES) {
+        return "A null pointer was followed: a field that is not set yet, a failed allocation, or "
+               "a root that holds no reference (test gc_is_reference first).";
+    }
+    if (gc_layout_covers(&verifier->layout, gc_address((uintptr_t)address), 1)) {
+        return "The collector shows these cells as part of its heap, but they are not mapped. "
+               "resize must commit all the memory that it promises, in every space.";
+    }
+    return "A loop runs past the end of a space or table, or a word that is no reference was "
+           "followed (test gc_is_reference first). A debugger will show the line.";
+}
+
+static _Noreturn void fail_access(struct gc_verifier *verifier, const void *address) {
+    if (verifier->hook != NULL && is_stack_overflow(verifier, (uintptr_t)address)) {
+        fail_overflow(verifier);
+    }
+    if (verifier->hook != NULL && address != NULL) {
+        blame_immediate(verifier, address);
+    }
+    gc_fail(verifier,
+            (struct gc_finding){verifier->hook ? "the collector crashed"
+                                               : "part of the heap is not usable memory",
+                                NULL, access_mistake(verifier, address)},
+            "%s touched %s, where there is no memory",
+            verifier->hook ? verifier->hook : "the verifier",
+            gc_name_address(verifier, gc_address((uintptr_t)address)).text);
+}
+
+static _Noreturn void fail_signal(struct gc_verifier *verifier, int signal, const void *address) {
+    if (signal == SIGXCPU) {
+        gc_fail(verifier,
+                (struct gc_finding){"the collector hangs", NULL,
+                                    "A loop never ends. On a cycle, an object must be marked or "
+                                    "forwarded before its fields are visited; a scan or sweep must "
+                                    "advance by at least one cell each time round."},
+                "%s was still running when the time was up", verifier->hook);
+    }
+    if (signal == SIGSEGV || signal == SIGBUS) {
+        fail_access(verifier, address);
+    }
+    gc_fail(verifier,
+            (struct gc_finding){"the collector crashed", NULL,
+                                "An assertion failed, a block from malloc was overrun or freed "
+                                "twice, or a size of zero was divided by. A debugger will show "
+                                "the line."},
+            "%s was stopped by a signal: %s", verifier->hook, strsignal(signal));
+}
+
+static void pass_on(int signal, const siginfo_t *info) {
+    for (size_t i = 0; i < SIGNAL_COUNT; i++) {
+        if (signals[i] == signal) {
+            sigaction(signal, &earlier_actions[i], NULL);
+        }
+    }
+    if ((signal != SIGSEGV && signal != SIGBUS) || info->si_code <= 0) {
+        raise(signal); /* a bad access repeats by itself, with its address */
+    }
+}
+
+static void on_signal(int signal, siginfo_t *info, void *context) {
+    (void)context;
+    struct gc_verifier *verifier = watched;
+    bool is_access = signal == SIGSEGV || signal == SIGBUS;
+    if (verifier != NULL && verifier->is_reporting) {
+        if (signal != SIGXCPU) {
+            fputs("\n  (the rest of the heap cannot be read)\n", stderr);
+            _Exit(EXIT_FAILURE);
+        }
+    } else if (verifier != NULL &&
+               (verifier->hook != NULL || (verifier->is_probing && is_access))) {
+        fail_signal(verifier, signal, info->si_addr);
+    } else {
+        pass_on(signal, info);
+    }
+}
+
+void gc_catch_crashes(void) {
+    if (verifier_count++ > 0) {
+        return;
+    }
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE) != 0) {
+        sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
+    }
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    for (size_t i = 0; i < SIGNAL_COUNT; i++) {
+        sigaction(signals[i], &action, &earlier_actions[i]);
+    }
+}
+
+void gc_stop_catching_crashes(void) {
+    if (--verifier_count > 0) {
+        return;
+    }
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && stack.ss_sp == handler_stack) {
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    }
+    for (size_t i = 0; i < SIGNAL_COUNT; i++) {
+        sigaction(signals[i], &earlier_actions[i], NULL);
+    }
+}
+
+void gc_begin_watch(struct gc_verifier *verifier) {
+    verifier->stack_at_hook = (uintptr_t)__builtin_frame_address(0);
+    watched = verifier;
+}
+
+void gc_end_watch(void) {
+    watched = NULL;
+}

@@ -1,0 +1,139 @@
+/* Short names for addresses, words, objects and slots. */
+#include "verify/report.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+struct gc_phrase gc_phrase(const char *format, ...) {
+    struct gc_phrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
+/* Cells are numbered through both layouts together, so that one address has one name. */
+struct numbering {
+    size_t cells_below;
+    uintptr_t covered_to; /* the end of the heap's last cell below the address, or the address */
+};
+
+static struct numbering number_cells(const struct gc_layout *a, const struct gc_layout *b,
+                                     uintptr_t address) {
+    struct numbering numbering = {0, 0};
+    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
+        bool takes_a =
+            j == b->count || (i < a->count && a->regions[i].run.start < b->regions[j].run.start);
+        struct gc_run run = takes_a ? a->regions[i++].run : b->regions[j++].run;
+        uintptr_t start = (uintptr_t)run.start;
+        uintptr_t end = (uintptr_t)run.end < address ? (uintptr_t)run.end : address;
+        start = start > numbering.covered_to ? start : numbering.covered_to;
+        if (start < end) {
+            numbering.cells_below += (end - start) / sizeof(gc_cell);
+            numbering.covered_to = end;
+        }
+    }
+    return numbering;
+}
+
+struct gc_phrase gc_name_address(const struct gc_verifier *verifier, const void *address) {
+    enum { NEAR_CELLS = 4096 };
+    const struct gc_layout *now = &verifier->layout;
+    const struct gc_layout *before = verifier->has_snapshot ? &verifier->before.layout : now;
+    struct numbering numbering = number_cells(before, now, (uintptr_t)address);
+    size_t beyond = ((uintptr_t)address - numbering.covered_to) / sizeof(gc_cell);
+    if (gc_layout_find(before, address) != NULL || gc_layout_find(now, address) != NULL) {
+        return gc_phrase("@%zu", numbering.cells_below);
+    }
+    if (numbering.cells_below > 0 && beyond < NEAR_CELLS) {
+        return gc_phrase("@%zu+%zu (past the end of a space)", numbering.cells_below - 1,
+                         beyond + 1);
+    }
+    return gc_phrase("address 0x%" PRIxPTR " (outside the heap)", (uintptr_t)address);
+}
+
+static struct gc_phrase describe(const struct gc_verifier *verifier, gc_word word) {
+    struct gc_phrase phrase = gc_phrase("0x%" PRIx64, word);
+    if (verifier->program.describe != NULL) {
+        verifier->program.describe(verifier->program.context, word, phrase.text, 40);
+    }
+    return phrase;
+}
+
+/* The program can describe only what it made: a damaged word might lead it astray. */
+static bool is_the_programs(const struct gc_verifier *verifier, gc_word word) {
+    const struct gc_snapshot *snapshot = &verifier->before;
+    if (!verifier->has_snapshot || snapshot->object_count == 0) {
+        return false;
+    }
+    const struct gc_snapshot_object *last = &snapshot->objects[snapshot->object_count - 1];
+    for (size_t i = 0; i < last->first_word + 2 * last->cells; i++) {
+        if (snapshot->words[i].value == word) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct gc_phrase gc_name_word(const struct gc_verifier *verifier, gc_word word) {
+    gc_word tag = word & GC_TAG_MASK;
+    if (tag == GC_PAIR_TAG || tag == GC_OBJECT_TAG) {
+        return gc_name_address(verifier, gc_address(word));
+    }
+    if (word == GC_POISON) {
+        return gc_phrase("<poison>");
+    }
+    if (tag == GC_FORWARD_TAG) {
+        return gc_phrase("<forwarded to %s>", gc_name_address(verifier, gc_address(word)).text);
+    }
+    if (tag == GC_HEADER_TAG) {
+        return gc_phrase("<header, size %" PRIu64 ">", word >> 16);
+    }
+    if (tag % 4 == 0 && is_the_programs(verifier, word)) {
+        return describe(verifier, word);
+    }
+    if (gc_layout_find(&verifier->layout, gc_address(word)) != NULL) {
+        return gc_phrase("<%s with tag %" PRIu64 ">",
+                         gc_name_address(verifier, gc_address(word)).text, tag);
+    }
+    return gc_phrase("0x%" PRIx64, word);
+}
+
+bool gc_snapshot_is_pair(const struct gc_snapshot *snapshot, size_t object) {
+    gc_word first = snapshot->words[snapshot->objects[object].first_word].value;
+    return (first & GC_TAG_MASK) != GC_HEADER_TAG;
+}
+
+struct gc_phrase gc_name_object(const struct gc_verifier *verifier, size_t object) {
+    const struct gc_snapshot_object *named = &verifier->before.objects[object];
+    struct gc_phrase address = gc_name_address(verifier, named->address);
+    if (gc_snapshot_is_pair(&verifier->before, object)) {
+        return gc_phrase("the pair at %s", address.text);
+    }
+    struct gc_phrase kind = gc_phrase("object");
+    if (verifier->program.describe != NULL) {
+        kind = describe(verifier, verifier->before.words[named->first_word].value);
+    }
+    return gc_phrase("the %zu-cell %s at %s", named->cells, kind.text, address.text);
+}
+
+const char *gc_name_root_kind(const struct gc_snapshot_root *root) {
+    static const char *const names[] = {"global", "constant", "stack", "temporary"};
+    if (root->is_ambiguous) {
+        return "raw stack word";
+    }
+    return root->kind <= GC_ROOT_TEMPORARY ? names[root->kind] : "unknown";
+}
+
+struct gc_phrase gc_name_slot(const struct gc_snapshot *snapshot, struct gc_slot slot) {
+    if (slot.object == GC_NONE) {
+        const struct gc_snapshot_root *root = &snapshot->roots[slot.index];
+        return root->name != NULL ? gc_phrase("%.60s", root->name)
+                                  : gc_phrase("<%s>", gc_name_root_kind(root));
+    }
+    if (gc_snapshot_is_pair(snapshot, slot.object)) {
+        return gc_phrase(slot.index == 0 ? "car" : "cdr");
+    }
+    return gc_phrase("word %zu", slot.index);
+}

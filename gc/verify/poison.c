@@ -1,0 +1,73 @@
+/* Makes a stale pointer fail at once: fills dead cells with poison, and tells Valgrind and
+ * AddressSanitizer, where they are present, that free cells are not to be touched. */
+#include "verify/verifier.h"
+
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#else
+#define VALGRIND_MAKE_MEM_NOACCESS(start, size) 0
+#define VALGRIND_MAKE_MEM_DEFINED(start, size) 0
+#endif
+
+/* Null unless the program runs with AddressSanitizer, however this library was built. */
+__attribute__((weak, visibility("default"))) void
+__asan_poison_memory_region(const volatile void *start, size_t size);
+__attribute__((weak, visibility("default"))) void
+__asan_unpoison_memory_region(const volatile void *start, size_t size);
+
+static size_t bytes_in(struct gc_run run) {
+    return (size_t)(run.end - run.start) * sizeof(gc_cell);
+}
+
+static void forbid_run(struct gc_run run) {
+    (void)VALGRIND_MAKE_MEM_NOACCESS(run.start, bytes_in(run));
+    if (__asan_poison_memory_region != NULL) {
+        __asan_poison_memory_region(run.start, bytes_in(run));
+    }
+}
+
+void gc_allow_run(struct gc_run run) {
+    (void)VALGRIND_MAKE_MEM_DEFINED(run.start, bytes_in(run));
+    if (__asan_unpoison_memory_region != NULL) {
+        __asan_unpoison_memory_region(run.start, bytes_in(run));
+    }
+}
+
+static void for_free_cells(const struct gc_layout *layout, void (*action)(struct gc_run)) {
+    for (size_t i = 0; i < layout->count; i++) {
+        if (layout->regions[i].is_free) {
+            action(layout->regions[i].run);
+        }
+    }
+}
+
+void gc_forbid_free_cells(struct gc_verifier *verifier) {
+    for_free_cells(&verifier->layout, forbid_run);
+    verifier->has_forbidden_cells = true;
+}
+
+void gc_allow_free_cells(struct gc_verifier *verifier) {
+    if (verifier->has_forbidden_cells) {
+        for_free_cells(&verifier->layout, gc_allow_run);
+        verifier->has_forbidden_cells = false;
+    }
+}
+
+/* Only cells that held an object are written, so the cost does not grow with the free space. */
+void gc_poison_dead_cells(struct gc_verifier *verifier) {
+    const struct gc_region *region = verifier->layout.regions;
+    const struct gc_region *last = region + verifier->layout.count;
+    verifier->is_probing = true;
+    for (size_t i = 0; i < verifier->before.object_count; i++) {
+        const struct gc_snapshot_object *object = &verifier->before.objects[i];
+        for (gc_cell *cell = object->address; cell < object->address + object->cells; cell++) {
+            while (region < last && region->run.end <= cell) {
+                region++;
+            }
+            if (region < last && region->is_free && region->run.start <= cell) {
+                *cell = (gc_cell){{GC_POISON, GC_POISON}};
+            }
+        }
+    }
+    verifier->is_probing = false;
+}

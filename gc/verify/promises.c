@@ -1,0 +1,138 @@
+/* What a collector says about its own work must be true: the kind of pause, the live count, the
+ * work and the size of the heap. */
+#include "verify/report.h"
+
+/* The snapshot's cells, by whether they were reachable and whether they are new. */
+struct census {
+    size_t old_live, new_live, old_dead, new_dead;
+};
+
+static struct census take_census(const struct gc_verifier *verifier) {
+    struct census census = {0};
+    for (size_t i = 0; i < verifier->before.object_count; i++) {
+        const struct gc_snapshot_object *object = &verifier->before.objects[i];
+        if (object->is_reachable) {
+            *(object->has_survived ? &census.old_live : &census.new_live) += object->cells;
+        } else {
+            *(object->has_survived ? &census.old_dead : &census.new_dead) += object->cells;
+        }
+    }
+    return census;
+}
+
+static const char stale_marks[] =
+    "Marks are not cleared. Objects that an earlier collection marked are still marked, so they "
+    "are neither traced nor counted again, and they never die. Clear all marks before marking.";
+
+static _Noreturn void fail_count(struct gc_verifier *verifier, const char *title,
+                                 const char *mistake) {
+    struct census census = take_census(verifier);
+    gc_fail(verifier, (struct gc_finding){title, NULL, mistake},
+            "the collector reports a live count of %zu; reachable cells: %zu, dead cells: %zu",
+            verifier->report.live, verifier->before.reachable_cells,
+            census.old_dead + census.new_dead);
+}
+
+static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
+    struct census census = take_census(verifier);
+    size_t live = verifier->report.live;
+    const char *mistake = "Every survivor is intact, so only the count is wrong. Set report->live "
+                          "to the cells of all the objects that the collection kept.";
+    if (verifier->report.kind == GC_MINOR) {
+        mistake = "After a minor collection, live data is the survivors plus the old generation.";
+    } else if (census.old_live > 0 && live <= census.new_live &&
+               verifier->collector.work_verb == GC_MARKED) {
+        mistake = stale_marks;
+    } else if (live == verifier->before.reached_count) {
+        mistake = "It counts objects, not cells. An object counts as gc_cells_in(object).";
+    }
+    fail_count(verifier, "the live count is too low", mistake);
+}
+
+static _Noreturn void fail_too_many(struct gc_verifier *verifier) {
+    struct census census = take_census(verifier);
+    size_t excess = verifier->report.live - verifier->before.reachable_cells;
+    size_t dead = census.old_dead + census.new_dead;
+    bool keeps_excess = gc_layout_kept_cells(&verifier->layout) >= verifier->report.live;
+    if (keeps_excess && excess == census.old_dead && verifier->collector.work_verb == GC_MARKED) {
+        fail_count(verifier, "dead objects were kept", stale_marks);
+    }
+    if (keeps_excess && excess == dead) {
+        fail_count(verifier, "nothing was reclaimed",
+                   "collect keeps every object. It must start from gc_visit_roots, keep what the "
+                   "roots lead to, and let take_run hand out the other cells again.");
+    }
+    fail_count(verifier, "the live count is too high",
+               "An object that is reached twice is counted or copied twice, the count is not reset "
+               "between collections, or something that is no root keeps dead objects. A collector "
+               "that may keep some must declare GC_FLOATING_GARBAGE.");
+}
+
+bool gc_may_keep_garbage(const struct gc_verifier *verifier) {
+    unsigned traits = verifier->collector.traits;
+    return (traits & GC_CONSERVATIVE) != 0 || verifier->report.kind == GC_MINOR ||
+           ((traits & GC_FLOATING_GARBAGE) != 0 && !verifier->is_full);
+}
+
+void gc_check_counts(struct gc_verifier *verifier) {
+    size_t reachable = verifier->before.reachable_cells;
+    const struct gc_report *report = &verifier->report;
+    if (report->live < reachable) {
+        fail_too_few(verifier);
+    }
+    if (report->live >
+        (gc_may_keep_garbage(verifier) ? gc_layout_kept_cells(&verifier->layout) : reachable)) {
+        fail_too_many(verifier);
+    }
+    if (!gc_may_keep_garbage(verifier) && !verifier->is_between_steps && report->work < reachable) {
+        gc_fail(verifier,
+                (struct gc_finding){"the work is miscounted", NULL,
+                                    "Set report->work to the cells copied or marked. If it is set, "
+                                    "old survivors were not traced again: clear their marks."},
+                "the collector reports work of %zu, but the reachable cells number %zu",
+                report->work, reachable);
+    }
+}
+
+void gc_check_kind(struct gc_verifier *verifier) {
+    enum gc_pause_kind kind = verifier->report.kind;
+    if (kind != GC_MAJOR && (verifier->is_full || (kind != GC_MINOR && kind != GC_STEP))) {
+        gc_fail(verifier,
+                (struct gc_finding){"the pause is of the wrong kind", NULL,
+                                    "Set report->kind. When `full` is true, collect must do a "
+                                    "whole collection and report GC_MAJOR."},
+                "report->kind is %d", (int)kind);
+    }
+}
+
+void gc_check_nothing_moved(struct gc_verifier *verifier) {
+    for (size_t i = 0; i < verifier->before.reached_count; i++) {
+        size_t index = verifier->before.reached[i];
+        const struct gc_snapshot_object *object = &verifier->before.objects[index];
+        if (object->new_address != object->address) {
+            gc_fail(verifier,
+                    (struct gc_finding){"an object moved when none may", &object->reached_by,
+                                        "Objects may move only in a major or minor collection, and "
+                                        "never under a conservative collector."},
+                    "%s is now at %s", gc_name_object(verifier, index).text,
+                    gc_name_address(verifier, object->new_address).text);
+        }
+    }
+}
+
+void gc_check_size(struct gc_verifier *verifier) {
+    size_t shown = gc_layout_cells(&verifier->layout);
+    if (shown != verifier->size) {
+        bool is_rounding = verifier->size % 2 == 1 && shown == verifier->size - 1;
+        gc_fail(verifier,
+                (struct gc_finding){"the heap is not the size that resize said", NULL,
+                                    is_rounding
+                                        ? "Growth assumes an even unit. Halving an odd size loses "
+                                          "a cell: round up, and return the size that results."
+                                        : "resize must return the size that the heap really has, "
+                                          "all spaces together, and visit_regions must show all "
+                                          "of it, free cells too."},
+                "resize was asked for %zu cells and returned %zu, but visit_regions shows %zu",
+                verifier->size_wanted, verifier->size, shown);
+    }
+}

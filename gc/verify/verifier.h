@@ -1,0 +1,146 @@
+/* The verifier's state, and what its parts offer each other.
+ *
+ * The verifier trusts nothing in the heap. It learns where objects are from the runs that the
+ * program fills, follows a reference only to an object that it knows, and reads an address only
+ * once the collector has shown it to be part of the heap.
+ */
+#ifndef USCHEME_VERIFY_VERIFIER_H
+#define USCHEME_VERIFY_VERIFIER_H
+
+#include "support/wrapper.h"
+#include "verify/snapshot.h"
+
+/* Fills dead cells. Its tag is that of no value, header or forwarding word. */
+#define GC_POISON UINT64_C(0xdeadbeefdeadbeef)
+
+struct gc_known_object {
+    gc_cell *address;
+    size_t cells;
+    size_t origin; /* its index in the last snapshot; GC_NONE if it is newer */
+    bool has_survived, is_doubtful;
+};
+
+struct gc_known_objects {
+    struct gc_known_object *items;
+    size_t count, capacity;
+};
+
+enum gc_phase { GC_BETWEEN_PAUSES, GC_IN_PAUSE, GC_AFTER_PAUSE, GC_IN_RESIZE, GC_AFTER_RESIZE };
+
+struct gc_verifier {
+    struct gc_collector wrapper;   /* what the heap sees */
+    struct gc_collector collector; /* the one under test */
+    void *state;
+    struct gc_heap *heap;
+    struct gc_program program;
+    FILE *snapshots;
+
+    struct gc_known_objects kept;  /* by the last pause, in address order */
+    struct gc_known_objects fresh; /* allocated since */
+    void *filled_runs;             /* the runs that hold `fresh`, as a tsearch tree */
+    struct gc_layout layout;       /* the newest one */
+    struct gc_snapshot before;
+    bool has_snapshot; /* false once the program has run, and `before` is out of date */
+
+    enum gc_phase phase;
+    const char *hook; /* the collector's function that is running, if any */
+    bool is_probing;  /* touching memory that the collector says is in the heap */
+    bool is_reporting;
+    bool has_forbidden_cells;
+    bool is_full; /* the argument and the result of the last `collect` */
+    struct gc_report report;
+    uint64_t collections;
+    bool is_between_steps;
+    bool has_moved_objects;
+    size_t unchecked_work;    /* done by steps since one was last checked */
+    size_t size_wanted, size; /* the argument and the result of the last `resize` */
+    uintptr_t stack_at_hook;  /* to recognise an overflow of the C stack */
+};
+
+static inline bool gc_slides(const struct gc_verifier *verifier) {
+    return (verifier->collector.traits & GC_SLIDES) != 0;
+}
+
+/* As far as the verifier can tell. */
+static inline bool gc_moves_objects(const struct gc_verifier *verifier) {
+    return gc_slides(verifier) || verifier->has_moved_objects ||
+           verifier->collector.work_verb == GC_COPIED;
+}
+
+/* memory.c */
+
+/* Returns `items`, moved if need be to have room for `count`. */
+void *gc_verify_reserve(void *items, size_t *capacity, size_t count, size_t item_size);
+_Noreturn void gc_verify_out_of_memory(void);
+
+/* layout.c */
+
+void gc_layout_read(struct gc_verifier *verifier);
+void gc_layout_copy(struct gc_layout *copy, const struct gc_layout *layout);
+/* True if every cell is in the heap; and if every cell is in a region that is not free. */
+bool gc_layout_covers(const struct gc_layout *layout, const gc_cell *start, size_t cells);
+bool gc_layout_keeps(const struct gc_layout *layout, const gc_cell *start, size_t cells);
+size_t gc_layout_cells(const struct gc_layout *layout);
+size_t gc_layout_kept_cells(const struct gc_layout *layout);
+
+/* known.c */
+
+void gc_known_add(struct gc_known_objects *known, struct gc_known_object object);
+void gc_known_sort(struct gc_known_objects *known);
+void gc_check_run(struct gc_verifier *verifier, struct gc_run run, size_t cells);
+void gc_note_filled_run(struct gc_verifier *verifier, struct gc_run used);
+bool gc_was_filled(const struct gc_verifier *verifier, gc_cell *start, size_t cells);
+/* Makes `kept` from the snapshot: the reachable objects and, with `all`, the dead ones too. */
+void gc_note_survivors(struct gc_verifier *verifier, bool all);
+void gc_known_free(struct gc_verifier *verifier);
+
+/* snapshot.c */
+
+void gc_snapshot_take(struct gc_verifier *verifier);
+void gc_snapshot_free(struct gc_snapshot *snapshot);
+/* What the slot held when the snapshot was taken. */
+struct gc_snapshot_word gc_snapshot_word_at(const struct gc_snapshot *snapshot,
+                                            struct gc_slot slot);
+
+/* compare.c */
+
+/* Finds every reachable object again, and fills in its new address. */
+void gc_compare_graphs(struct gc_verifier *verifier);
+/* The first word at `address` that the object cannot have become, or GC_NONE. */
+size_t gc_first_difference(const struct gc_snapshot *snapshot, size_t object,
+                           const gc_cell *address);
+gc_word gc_slot_now(const struct gc_snapshot *snapshot, struct gc_slot slot);
+
+/* diagnose.c */
+
+/* The slot no longer leads to its object. */
+_Noreturn void gc_diagnose_slot(struct gc_verifier *verifier, struct gc_slot slot);
+
+/* promises.c, sliding.c, barriers.c */
+
+bool gc_may_keep_garbage(const struct gc_verifier *verifier);
+void gc_check_kind(struct gc_verifier *verifier);
+void gc_check_counts(struct gc_verifier *verifier);
+void gc_check_nothing_moved(struct gc_verifier *verifier);
+void gc_check_size(struct gc_verifier *verifier);
+void gc_check_sliding(struct gc_verifier *verifier);
+void gc_check_remembered(struct gc_verifier *verifier);
+void gc_check_colours(struct gc_verifier *verifier);
+
+/* poison.c */
+
+void gc_poison_dead_cells(struct gc_verifier *verifier);
+/* These tell Valgrind and AddressSanitizer which cells nobody may touch. */
+void gc_forbid_free_cells(struct gc_verifier *verifier);
+void gc_allow_free_cells(struct gc_verifier *verifier);
+void gc_allow_run(struct gc_run run);
+
+/* crash.c */
+
+void gc_catch_crashes(void);
+void gc_stop_catching_crashes(void);
+/* Between these two, a crash is a finding about the verifier's collector. */
+void gc_begin_watch(struct gc_verifier *verifier);
+void gc_end_watch(void);
+
+#endif

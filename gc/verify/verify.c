@@ -1,0 +1,220 @@
+/* The verifier: a collector that wraps another, and holds it to the promises of collector.h.
+ *
+ * Around each pause and each resize it takes a snapshot, lets the real collector work, and
+ * compares. It passes every call on unchanged, so the statistics are the same with it as without.
+ */
+#include "verify/verifier.h"
+
+/* Up to this many objects, every step of an incremental collection is checked. */
+enum { SMALL_HEAP_OBJECTS = 1024 };
+
+static struct gc_verifier *enter(void *state, const char *hook) {
+    struct gc_verifier *verifier = state;
+    gc_begin_watch(verifier);
+    verifier->hook = hook;
+    return verifier;
+}
+
+static void leave(struct gc_verifier *verifier) {
+    verifier->hook = NULL;
+    verifier->phase = GC_BETWEEN_PAUSES;
+    verifier->has_snapshot = false;
+    gc_end_watch();
+}
+
+/* Allocation */
+
+static bool take_run(void *state, size_t cells, struct gc_run *run) {
+    struct gc_verifier *verifier = enter(state, "take_run");
+    *run = (struct gc_run){0};
+    bool has_run = verifier->collector.take_run(verifier->state, cells, run);
+    verifier->hook = NULL;
+    if (has_run) {
+        gc_check_run(verifier, *run, cells);
+    }
+    leave(verifier);
+    return has_run;
+}
+
+static void return_run(void *state, struct gc_run used) {
+    struct gc_verifier *verifier = enter(state, NULL);
+    gc_note_filled_run(verifier, used);
+    verifier->hook = "return_run";
+    verifier->collector.return_run(verifier->state, used);
+    leave(verifier);
+}
+
+/* Pauses */
+
+/* A check costs as much as the whole heap, so on a large one the steps must earn it. A snapshot can
+ * be put off until the pause proves to be the last, provided that the collector moves nothing. */
+static bool may_skip_step(const struct gc_verifier *verifier) {
+    size_t objects = verifier->kept.count + verifier->fresh.count;
+    return verifier->is_between_steps && !verifier->is_full && !gc_moves_objects(verifier) &&
+           objects > SMALL_HEAP_OBJECTS && verifier->unchecked_work < objects / 2;
+}
+
+static void check_before_pause(struct gc_verifier *verifier) {
+    gc_layout_read(verifier);
+    gc_snapshot_take(verifier);
+    gc_check_remembered(verifier);
+    if (verifier->is_between_steps) {
+        gc_check_colours(verifier);
+    }
+}
+
+static void check_graph(struct gc_verifier *verifier, bool is_collection) {
+    gc_layout_read(verifier);
+    gc_compare_graphs(verifier);
+    if (!is_collection || (verifier->collector.traits & GC_CONSERVATIVE) != 0) {
+        gc_check_nothing_moved(verifier);
+    }
+    gc_note_survivors(verifier, !is_collection);
+}
+
+static void check_after_pause(struct gc_verifier *verifier) {
+    bool is_step = verifier->report.kind == GC_STEP;
+    gc_check_kind(verifier);
+    check_graph(verifier, !is_step);
+    if (is_step) {
+        gc_check_colours(verifier);
+    } else {
+        gc_check_sliding(verifier);
+        gc_check_counts(verifier);
+        gc_poison_dead_cells(verifier);
+    }
+    gc_forbid_free_cells(verifier);
+    verifier->unchecked_work = 0;
+    verifier->is_between_steps = is_step;
+    verifier->collections += !is_step;
+}
+
+static bool run_pause(struct gc_verifier *verifier) {
+    verifier->phase = GC_IN_PAUSE;
+    verifier->report = (struct gc_report){0};
+    verifier->hook = "collect";
+    bool is_done =
+        verifier->collector.collect(verifier->state, verifier->is_full, &verifier->report);
+    verifier->hook = NULL;
+    verifier->phase = GC_AFTER_PAUSE;
+    return is_done;
+}
+
+static bool collect(void *state, bool full, struct gc_report *report) {
+    struct gc_verifier *verifier = enter(state, NULL);
+    verifier->is_full = full;
+    gc_allow_free_cells(verifier);
+    if (!may_skip_step(verifier)) {
+        check_before_pause(verifier);
+    }
+    bool is_done = run_pause(verifier);
+    if (!verifier->has_snapshot && verifier->report.kind != GC_STEP) {
+        gc_snapshot_take(verifier);
+    }
+    if (!verifier->has_snapshot) {
+        verifier->unchecked_work += verifier->report.work;
+    } else if (is_done) {
+        check_after_pause(verifier);
+    } else {
+        check_graph(verifier, true); /* it ran out of memory, but the heap must still be valid */
+    }
+    *report = verifier->report;
+    leave(verifier);
+    return is_done;
+}
+
+static size_t resize(void *state, size_t cells) {
+    struct gc_verifier *verifier = enter(state, NULL);
+    gc_allow_free_cells(verifier);
+    gc_snapshot_take(verifier);
+    verifier->phase = GC_IN_RESIZE;
+    verifier->size_wanted = cells;
+    verifier->hook = "resize";
+    verifier->size = verifier->collector.resize(verifier->state, cells);
+    verifier->phase = GC_AFTER_RESIZE;
+    check_graph(verifier, false);
+    gc_check_size(verifier);
+    gc_forbid_free_cells(verifier);
+    leave(verifier);
+    return verifier->size;
+}
+
+/* The rest are passed on, and only watched for a crash. */
+
+static size_t size_needed(void *state, size_t cells) {
+    struct gc_verifier *verifier = enter(state, "size_needed");
+    size_t size = verifier->collector.size_needed(verifier->state, cells);
+    leave(verifier);
+    return size;
+}
+
+static size_t choose_size(void *state, const struct gc_sizing *sizing) {
+    struct gc_verifier *verifier = enter(state, "choose_size");
+    size_t size = verifier->collector.choose_size(verifier->state, sizing);
+    leave(verifier);
+    return size;
+}
+
+static void barrier(void *state, gc_cell *object, gc_word *slot, gc_word value) {
+    struct gc_verifier *verifier = enter(state, "barrier");
+    verifier->collector.barrier(verifier->state, object, slot, value);
+    leave(verifier);
+}
+
+static uint64_t swept(void *state) {
+    struct gc_verifier *verifier = enter(state, "swept");
+    uint64_t cells = verifier->collector.swept(verifier->state);
+    leave(verifier);
+    return cells;
+}
+
+static void destroy(void *state) {
+    struct gc_verifier *verifier = enter(state, "destroy");
+    gc_allow_free_cells(verifier);
+    verifier->collector.destroy(verifier->state);
+    leave(verifier);
+    gc_stop_catching_crashes();
+    gc_known_free(verifier);
+    gc_snapshot_free(&verifier->before);
+    free(verifier->layout.regions);
+    free(verifier);
+}
+
+/* The hooks that only a verifier calls are left out. */
+static struct gc_collector wrapper_for(const struct gc_collector *inner) {
+    return (struct gc_collector){
+        .abi_version = inner->abi_version,
+        .name = inner->name,
+        .summary = inner->summary,
+        .work_verb = inner->work_verb,
+        .least_gamma = inner->least_gamma,
+        .default_gamma = inner->default_gamma,
+        .traits = inner->traits,
+        .destroy = destroy,
+        .take_run = take_run,
+        .return_run = return_run,
+        .collect = collect,
+        .size_needed = size_needed,
+        .resize = resize,
+        .choose_size = inner->choose_size != NULL ? choose_size : NULL,
+        .barrier = inner->barrier != NULL ? barrier : NULL,
+        .swept = inner->swept != NULL ? swept : NULL,
+    };
+}
+
+bool gc_verify_wrap(struct gc_instance *instance, struct gc_heap *heap,
+                    const struct gc_options *options, const struct gc_program *program) {
+    struct gc_verifier *verifier = malloc(sizeof *verifier);
+    if (verifier == NULL) {
+        return false;
+    }
+    *verifier = (struct gc_verifier){.wrapper = wrapper_for(instance->collector),
+                                     .collector = *instance->collector,
+                                     .state = instance->state,
+                                     .heap = heap,
+                                     .program = *program,
+                                     .snapshots = options->snapshots};
+    *instance = (struct gc_instance){&verifier->wrapper, verifier};
+    gc_catch_crashes();
+    return true;
+}
