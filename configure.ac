@@ -17,6 +17,8 @@ AX_APPEND_COMPILE_FLAGS([-fno-gcse -fno-crossjumping -fno-tree-vectorize], [DISP
 AC_SUBST([DISPATCH_CFLAGS])
 
 AC_SEARCH_LIBS([dlopen], [dl])
+# A collector that is loaded calls the heap in the program that loads it.
+AC_SUBST([GC_EXPORT_LDFLAGS], ['-Wl,--dynamic-list=$(srcdir)/gc/exports.list'])
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; Debian calls it pkgconf])])
 PKG_CHECK_MODULES([JANSSON], [jansson], [],

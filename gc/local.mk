@@ -10,7 +10,6 @@ libgc_la_SOURCES = \
   gc/support/registry.c gc/support/roots.c gc/support/sizing.c gc/support/space.c \
   gc/support/statistics.c gc/support/sweeper.c gc/support/units.c gc/support/units.h \
   gc/support/wrapper.h
-GC_EXPORT_LDFLAGS = -Wl,--dynamic-list=$(srcdir)/gc/exports.list
 
 # The installed library. Only what the installed headers declare is visible.
 lib_LTLIBRARIES += libuscheme-gc.la
