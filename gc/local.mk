@@ -30,3 +30,20 @@ uscheme-gc.pc: gc/uscheme-gc.pc.in Makefile
 	  -e 's|@PRIVATE_LIBS[@]|$(libgc_la_LIBADD) $(LIBS)|' $(srcdir)/gc/uscheme-gc.pc.in >$@
 CLEANFILES += uscheme-gc.pc
 EXTRA_DIST += gc/exports.list gc/uscheme-gc.pc.in
+
+if HAVE_CHECK
+TESTS += tests/gc/check-gc
+check_PROGRAMS += tests/gc/check-gc
+tests_gc_check_gc_SOURCES = \
+  tests/gc/fixture.c tests/gc/fixture.h tests/gc/conservative.c tests/gc/model.c \
+  tests/gc/options.c tests/gc/output.c tests/gc/scarcity.c tests/gc/shapes.c tests/gc/sizing.c \
+  tests/gc/work.c
+tests_gc_check_gc_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DBUILD_FOLDER='"$(abs_builddir)"'
+tests_gc_check_gc_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=mmap,--wrap=mprotect
+tests_gc_check_gc_LDADD = libgc.la $(CHECK_LIBS)
+
+# Without -rpath, Libtool would not make a shared object that is never installed.
+check_LTLIBRARIES += tests/gc/blank-collector.la
+tests_gc_blank_collector_la_SOURCES = tests/gc/blank-collector.c
+tests_gc_blank_collector_la_LDFLAGS = -module -avoid-version -shared -rpath $(libdir)
+endif

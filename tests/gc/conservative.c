@@ -1,0 +1,74 @@
+/* What only the conservative collector does. */
+#include "fixture.h"
+
+START_TEST(a_c_program_needs_no_root_callback) {
+    struct gc_error error;
+    struct gc_options options = {.collector = gc_builtin_collector(CONSERVATIVE), .gamma = 200};
+    struct gc_heap *heap = gc_heap_create(&options, NULL, &error);
+    gc_word list = NIL;
+    for (size_t i = 1; i <= 1000000; i++) {
+        gc_cell *pair = gc_allocate(heap, 1);
+        *pair = (gc_cell){{number(i / 100), list}};
+        list = i % 100 == 0 ? gc_pair_reference(pair) : list;
+    }
+    assert_numbers(list, 10000);
+    ck_assert_uint_lt(gc_totals(heap).peak_heap, 21000);
+    ck_assert(gc_heap_destroy(heap));
+}
+END_TEST
+
+/* Makes objects of three cells, and leaves on the program's stack a pointer to each one's Nth byte.
+ * They are many, since stray words on the C stack may keep a few. */
+enum { OBJECTS = 960, CELLS = 3, STRAYS = 30 * CELLS };
+
+static void point_into_objects(struct fixture *fixture, gc_word *stack) {
+    open_heap(fixture, CONSERVATIVE, (struct gc_options){.fixed_heap = 10000});
+    fixture->stack = stack;
+    for (; fixture->depth < OBJECTS; fixture->depth++) {
+        gc_cell *object = gc_address(vector(fixture, CELLS));
+        stack[fixture->depth] = (uintptr_t)object + fixture->depth % (CELLS * sizeof(gc_cell));
+    }
+}
+
+START_TEST(a_pointer_to_any_byte_keeps_the_whole_object) {
+    static gc_word stack[OBJECTS];
+    struct fixture f;
+    point_into_objects(&f, stack);
+    ck_assert_uint_eq(live_cells(&f), OBJECTS * CELLS);
+    close_heap(&f);
+}
+END_TEST
+
+START_TEST(a_pointer_to_a_freed_object_is_ignored) {
+    static gc_word stack[OBJECTS];
+    struct fixture f;
+    point_into_objects(&f, stack);
+    f.depth = 0;
+    ck_assert_uint_le(live_cells(&f), STRAYS);
+    f.depth = OBJECTS;
+    ck_assert_uint_le(live_cells(&f), STRAYS);
+    close_heap(&f);
+}
+END_TEST
+
+/* The words cover the heap, its unused part, and as much again on either side. */
+START_TEST(wild_words_keep_only_real_objects) {
+    static gc_word stack[300];
+    struct fixture f;
+    open_heap(&f, CONSERVATIVE, (struct gc_options){.fixed_heap = 100});
+    uintptr_t start = (uintptr_t)gc_address(vector(&f, 7));
+    make_garbage(&f, 3);
+    for (f.stack = stack; f.depth < 300; f.depth++) {
+        stack[f.depth] = start + (f.depth - 100) * sizeof(gc_cell);
+    }
+    ck_assert_uint_eq(live_cells(&f), 10);
+    close_heap(&f);
+}
+END_TEST
+
+void add_conservative_tests(Suite *suite) {
+    add_test(suite, a_c_program_needs_no_root_callback, 1);
+    add_test(suite, a_pointer_to_any_byte_keeps_the_whole_object, 1);
+    add_test(suite, a_pointer_to_a_freed_object_is_ignored, 1);
+    add_test(suite, wild_words_keep_only_real_objects, 1);
+}
