@@ -3,6 +3,7 @@
  * Around each pause and each resize it takes a snapshot, lets the real collector work, and
  * compares. It passes every call on unchanged, so the statistics are the same with it as without.
  */
+#include "verify/record.h"
 #include "verify/verifier.h"
 
 /* Up to this many objects, every step of an incremental collection is checked. */
@@ -72,6 +73,18 @@ static void check_graph(struct gc_verifier *verifier, bool is_collection) {
     gc_note_survivors(verifier, !is_collection);
 }
 
+static void record(const struct gc_verifier *verifier) {
+    struct gc_checked_pause pause = {.program = &verifier->program,
+                                     .before = &verifier->before,
+                                     .after = &verifier->layout,
+                                     .kind = verifier->report.kind,
+                                     .collection = verifier->collections + 1,
+                                     .allocated = gc_totals(verifier->heap).allocated};
+    if (verifier->snapshots != NULL && !gc_record(verifier->snapshots, &pause)) {
+        gc_verify_out_of_memory();
+    }
+}
+
 static void check_after_pause(struct gc_verifier *verifier) {
     bool is_step = verifier->report.kind == GC_STEP;
     gc_check_kind(verifier);
@@ -81,6 +94,7 @@ static void check_after_pause(struct gc_verifier *verifier) {
     } else {
         gc_check_sliding(verifier);
         gc_check_counts(verifier);
+        record(verifier);
         gc_poison_dead_cells(verifier);
     }
     gc_forbid_free_cells(verifier);

@@ -1,5 +1,6 @@
 /* uscheme-lab: chooses the verb. */
 #include "lab/lab.h"
+#include "lab/measure/verbs.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -11,6 +12,9 @@ struct verb {
 };
 
 static const struct verb verbs[] = {
+    {"compare", lab_compare, "measure programs on several collectors, and write a report"},
+    {"minheap", lab_minheap, "find the smallest heap in which a program finishes"},
+    {"view", lab_view, "write a page that replays a program's collections"},
     {NULL, NULL, NULL},
 };
 

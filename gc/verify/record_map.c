@@ -1,0 +1,140 @@
+/* Turns a collector's regions into a picture of bounded size: cells used and live in each block. */
+#include "record_parts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SINGLE_CELLS = GC_MAP_BLOCKS - GC_MAP_SPACES, MOST_BLOCKS = 512 };
+
+static size_t cells_of(const struct gc_region *region) {
+    return (size_t)(region->run.end - region->run.start);
+}
+
+static size_t heap_cells(const struct gc_layout *layout) {
+    size_t cells = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        cells += cells_of(&layout->regions[i]);
+    }
+    return cells;
+}
+
+size_t gc_map_block_size(const struct gc_checked_pause *pause) {
+    size_t before = heap_cells(&pause->before->layout);
+    size_t after = heap_cells(pause->after);
+    size_t cells = before > after ? before : after;
+    size_t block = 1;
+    while (cells > MOST_SINGLE_CELLS && cells > block * MOST_BLOCKS) {
+        block *= 2;
+    }
+    return block;
+}
+
+static size_t space_of(const struct gc_map *map, const struct gc_region *region) {
+    const char *name = region->space != NULL ? region->space : "heap";
+    size_t i = 0;
+    while (i < map->space_count && strcmp(map->spaces[i].name, name) != 0) {
+        i++;
+    }
+    return i < GC_MAP_SPACES ? i : GC_MAP_SPACES - 1;
+}
+
+/* Returns the region's offset in its space. */
+static size_t add_region(struct gc_map *map, const struct gc_region *region) {
+    size_t index = space_of(map, region);
+    struct gc_map_space *space = &map->spaces[index];
+    if (index == map->space_count) {
+        space->name = region->space != NULL ? region->space : "heap";
+        map->space_count++;
+    }
+    space->cells += cells_of(region);
+    return space->cells - cells_of(region);
+}
+
+static void spread(size_t *blocks, size_t block, size_t position, size_t cells) {
+    while (cells > 0) {
+        size_t room = block - position % block;
+        size_t share = cells < room ? cells : room;
+        blocks[position / block] += share;
+        position += share;
+        cells -= share;
+    }
+}
+
+static void place_spaces(struct gc_map *map) {
+    for (size_t i = 0; i < map->space_count; i++) {
+        map->spaces[i].start = map->block_count * map->block;
+        map->block_count += (map->spaces[i].cells + map->block - 1) / map->block;
+    }
+}
+
+bool gc_map_draw(struct gc_map *map, const struct gc_layout *layout, size_t block) {
+    map->layout = layout;
+    map->block = block;
+    map->starts = calloc(layout->count + 1, sizeof *map->starts);
+    if (map->starts == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < layout->count; i++) {
+        map->starts[i] = add_region(map, &layout->regions[i]);
+    }
+    place_spaces(map);
+    for (size_t i = 0; i < layout->count; i++) {
+        const struct gc_region *region = &layout->regions[i];
+        map->starts[i] += map->spaces[space_of(map, region)].start;
+        spread(map->used, block, map->starts[i], region->is_free ? 0 : cells_of(region));
+    }
+    return true;
+}
+
+/* The verifier has checked that every reachable object lies in a region. */
+size_t gc_map_position(const struct gc_map *map, const gc_cell *address) {
+    const struct gc_region *region = gc_layout_find(map->layout, address);
+    if (region == NULL) {
+        return 0;
+    }
+    return map->starts[region - map->layout->regions] + (size_t)(address - region->run.start);
+}
+
+void gc_map_add_live(struct gc_map *map, size_t position, size_t cells, size_t kind) {
+    size_t room = map->block_count * map->block - position;
+    spread(map->live[kind], map->block, position, cells < room ? cells : room);
+}
+
+/* A hole is a free stretch with used cells after it in the same space. */
+static size_t count_holes(const struct gc_map *map) {
+    bool is_after_free[GC_MAP_SPACES] = {false};
+    size_t holes = 0;
+    for (size_t i = 0; i < map->layout->count; i++) {
+        const struct gc_region *region = &map->layout->regions[i];
+        size_t space = space_of(map, region);
+        if (cells_of(region) > 0) {
+            holes += is_after_free[space] && !region->is_free;
+            is_after_free[space] = region->is_free;
+        }
+    }
+    return holes;
+}
+
+static json_t *blocks_json(const struct gc_map *map, const size_t *blocks) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < map->block_count; i++) {
+        gc_json_append(&array, json_integer((json_int_t)blocks[i]));
+    }
+    return array;
+}
+
+json_t *gc_map_json(const struct gc_map *map, size_t kind_count) {
+    json_t *spaces = json_array();
+    for (size_t i = 0; i < map->space_count; i++) {
+        const struct gc_map_space *space = &map->spaces[i];
+        gc_json_append(&spaces,
+                       json_pack("{so sI sI}", "name", gc_text_of_name(space->name), "start",
+                                 (json_int_t)space->start, "cells", (json_int_t)space->cells));
+    }
+    json_t *live = json_array();
+    for (size_t kind = 0; kind < kind_count; kind++) {
+        gc_json_append(&live, blocks_json(map, map->live[kind]));
+    }
+    return json_pack("{so so so sI}", "spaces", spaces, "used", blocks_json(map, map->used), "live",
+                     live, "holes", (json_int_t)count_holes(map));
+}

@@ -1,0 +1,22 @@
+/* A table of text, for a terminal or a page. */
+#ifndef USCHEME_MEASURE_TABLE_H
+#define USCHEME_MEASURE_TABLE_H
+
+#include <stdio.h>
+
+/* The first two rows are the heading. The first two columns are names; the rest are figures. */
+struct table {
+    size_t columns;
+    char **cells;
+    size_t count;
+};
+
+/* Each heading is an upper and a lower line. */
+struct table table_create(const char *const headings[][2], size_t columns);
+/* Takes over the text. Cells fill each row from the left. */
+void table_add(struct table *table, char *text);
+void table_write_text(const struct table *table, FILE *file);
+void table_write_html(const struct table *table, FILE *file);
+void table_free(struct table *table);
+
+#endif

@@ -1,0 +1,29 @@
+/* Keeps users' text as text, wherever it goes, and fills in templates. */
+#ifndef USCHEME_MEASURE_TEXT_H
+#define USCHEME_MEASURE_TEXT_H
+
+#include <stdio.h>
+
+/* A copy on one line, in UTF-8, with \xNN for each byte that is not part of a printable character.
+ * The functions below expect such text. */
+char *text_printable(const char *bytes);
+/* In a terminal's columns. */
+size_t text_width(const char *text);
+
+void text_write_html(FILE *file, const char *text);
+void text_write_csv(FILE *file, const char *text);
+void text_write_gnuplot(FILE *file, const char *text);
+
+struct template_hole {
+    const char *name; /* with its braces; NULL ends a list */
+    void (*write)(FILE *file, const void *context);
+};
+
+/* Copies the template, and calls the writer of each {{hole}}. What they write is not scanned. */
+void template_fill(FILE *file, const char *source, const struct template_hole *holes,
+                   const void *context);
+
+/* Opens a file for writing, or fails. */
+FILE *text_create(const char *path, const char *mode);
+
+#endif
