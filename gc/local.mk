@@ -47,3 +47,5 @@ check_LTLIBRARIES += tests/gc/blank-collector.la
 tests_gc_blank_collector_la_SOURCES = tests/gc/blank-collector.c
 tests_gc_blank_collector_la_LDFLAGS = -module -avoid-version -shared -rpath $(libdir)
 endif
+
+include scheme-tests/bench/binary-trees/local.mk
