@@ -14,6 +14,16 @@ static size_t reserved_bytes_for(size_t max_cells) {
     return page_bytes_for(max_cells + 1);
 }
 
+/* Huge pages save most page faults. The kernel uses one only where all of it is accessible, so a
+ * space never takes more memory than its size. Its start keeps small pages, so that a table that is
+ * barely used stays cheap. This is advice, and the kernel may refuse it. */
+static void prefer_huge_pages(char *start, size_t bytes) {
+    enum { SMALL_PAGE_BYTES = 1 << 20 };
+    if (bytes > SMALL_PAGE_BYTES) {
+        madvise(start + SMALL_PAGE_BYTES, bytes - SMALL_PAGE_BYTES, MADV_HUGEPAGE);
+    }
+}
+
 bool gc_space_create(struct gc_space *space, size_t max_cells) {
     *space = (struct gc_space){0};
     if (max_cells > PTRDIFF_MAX / sizeof(gc_cell)) {
@@ -24,6 +34,7 @@ bool gc_space_create(struct gc_space *space, size_t max_cells) {
     if (start == MAP_FAILED) {
         return false;
     }
+    prefer_huge_pages((char *)start, reserved_bytes_for(max_cells));
     *space = (struct gc_space){start, start, start + max_cells};
     return true;
 }
