@@ -126,14 +126,6 @@ static inline size_t gc_max(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
-/* Most objects are one cell, and for those a call of memcpy would cost more than the copy. */
-static inline void gc_copy_cells(gc_cell *to, const gc_cell *from, size_t cells) {
-    to[0] = from[0];
-    for (size_t i = 1; i < cells; i++) {
-        to[i] = from[i];
-    }
-}
-
 /* Forwarding words: a copied object's first word says where the copy is. */
 
 enum { GC_FORWARD_TAG = 7 };
@@ -148,6 +140,19 @@ static inline void gc_forward(gc_cell *object, const gc_cell *copy) {
 
 static inline gc_cell *gc_forwarding_address(const gc_cell *object) {
     return gc_address(object->word[0]);
+}
+
+/* Copies an object, leaves a forwarding word in it, and returns its size. Forwarding comes between
+ * the first two words, or compilers join them in one wide store that is slow to read back. */
+static inline size_t gc_evacuate(gc_cell *object, gc_cell *copy) {
+    size_t cells = gc_cells_in(object);
+    copy->word[0] = object->word[0];
+    gc_forward(object, copy);
+    copy->word[1] = object->word[1];
+    for (size_t i = 1; i < cells; i++) {
+        copy[i] = object[i];
+    }
+    return cells;
 }
 
 /* The same kind of reference, to the object's new address. */

@@ -60,19 +60,20 @@ static void update_root(void *state, gc_word *slot, enum gc_root_kind kind, cons
 }
 
 /* Every cell of a live object is marked, and no header or raw word looks like a reference, so the
- * slide need not know where objects begin. */
-static void slide(struct compactor *compactor) {
-    const struct gc_bitmap *marks = &compactor->marker.marks;
-    gc_cell *to = compactor->space.start;
-    gc_cell *from = gc_next_set(marks, to, compactor->top);
-    while (from < compactor->top) {
-        for (gc_cell *end = gc_next_clear(marks, from, compactor->top); from < end; from++, to++) {
-            to->word[0] = updated(compactor, from->word[0]);
-            to->word[1] = updated(compactor, from->word[1]);
+ * slide need not know where objects begin. It takes a block's set bits from the lowest up, and
+ * returns the new `top`. Passing the state by value lets the compiler keep it in registers. */
+static gc_cell *slide(const struct compactor compactor) {
+    const struct gc_bitmap *marks = &compactor.marker.marks;
+    gc_cell *to = compactor.space.start;
+    for (gc_cell *block = to; block < compactor.top; block += GC_BLOCK_CELLS) {
+        uint64_t live = gc_blocks(marks)[gc_block_of(marks, block)];
+        for (; live != 0; live &= live - 1, to++) {
+            const gc_cell *from = block + __builtin_ctzll(live);
+            to->word[0] = updated(&compactor, from->word[0]);
+            to->word[1] = updated(&compactor, from->word[1]);
         }
-        from = gc_next_set(marks, from, compactor->top);
     }
-    compactor->top = to;
+    return to;
 }
 
 static bool collect(void *state, bool full, struct gc_report *report) {
@@ -81,7 +82,7 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     mark(compactor);
     plan_addresses(compactor);
     gc_visit_roots(compactor->heap, GC_ALL_FRAMES, update_root, compactor);
-    slide(compactor);
+    compactor->top = slide(*compactor);
     size_t live = compactor->marker.marked;
     *report = (struct gc_report){.kind = GC_MAJOR, .live = live, .work = live};
     return true;

@@ -26,10 +26,7 @@ static inline gc_cell *forward(gc_cell *object, gc_cell **top) {
         return gc_forwarding_address(object);
     }
     gc_cell *copy = *top;
-    size_t cells = gc_cells_in(object);
-    gc_copy_cells(copy, object, cells);
-    *top += cells;
-    gc_forward(object, copy);
+    *top += gc_evacuate(object, copy);
     return copy;
 }
 

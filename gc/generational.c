@@ -93,10 +93,7 @@ static inline void promote(struct promotion *promotion, gc_word *slot) {
     if (gc_is_forwarded(object)) {
         copy = gc_forwarding_address(object);
     } else {
-        size_t cells = gc_cells_in(object);
-        gc_copy_cells(copy, object, cells);
-        gc_forward(object, copy);
-        promotion->top += cells;
+        promotion->top += gc_evacuate(object, copy);
     }
     *slot = gc_retarget(word, copy);
 }
