@@ -1,0 +1,124 @@
+/* The compiler's passes in order, and the last of them: a draft to a block of code. */
+#include "compile/draft.h"
+
+#include <stdlib.h>
+
+/* An instruction finds its note by a distance of 32 bits. */
+enum { MOST_INSTRUCTIONS = 1 << 24 };
+
+const struct format formats[OPCODE_COUNT] = {
+#define INSTRUCTION(name, a, b, c, k, traits)                                                      \
+    {#name, ROLE_##a, ROLE_##b, ROLE_##c, ROLE_##k, traits},
+#include "compile/instructions.def"
+#undef INSTRUCTION
+};
+
+/* A jump to an instruction that never falls through becomes a copy of it. Jumps go forward, so
+ * working backward shortens whole chains. */
+static void shorten_jumps(struct draft *draft) {
+    for (size_t i = draft->count; i-- > 0;) {
+        struct sketch *sketch = &draft->sketches[i];
+        if (formats[sketch->opcode].a != ROLE_TARGET || draft->labels[sketch->a] == draft->count) {
+            continue;
+        }
+        const struct sketch *target = &draft->sketches[draft->labels[sketch->a]];
+        if (sketch->opcode == OP_jump && (formats[target->opcode].traits & STOPS)) {
+            *sketch = *target;
+        } else if (target->opcode == OP_jump) {
+            sketch->a = target->a;
+        }
+    }
+}
+
+static bool needs_link(const struct sketch *sketch, const struct function *function) {
+    return sketch->callee != NULL && sketch->callee != function && sketch->callee->code == NULL;
+}
+
+struct assembly {
+    const struct draft *draft;
+    struct function *function;
+    struct note *notes;
+    int next_link; /* links follow the draft's own instructions */
+};
+
+static int32_t distance(const void *from, const void *to) {
+    return (int32_t)((const char *)to - (const char *)from);
+}
+
+static struct instruction *place(struct assembly *assembly, int index,
+                                 const struct sketch *sketch) {
+    struct instruction *instruction = &assembly->function->code[index];
+    struct note *note = &assembly->notes[index];
+    *instruction = (struct instruction){
+        NULL, sketch->a, sketch->b, sketch->c, distance(instruction, note), sketch->k};
+    note->opcode = sketch->opcode;
+    note->is_swapped = sketch->is_swapped;
+    note->origin = sketch->term->origin;
+    note->blame = sketch->term->blame;
+    note->callee = sketch->callee;
+    note->height = sketch->height;
+    return instruction;
+}
+
+static void assemble_sketch(struct assembly *assembly, int index) {
+    const struct sketch *sketch = &assembly->draft->sketches[index];
+    struct instruction *code = assembly->function->code;
+    struct instruction *instruction = place(assembly, index, sketch);
+    if (needs_link(sketch, assembly->function)) {
+        struct sketch link = {OP_link, .k.function = sketch->callee, .term = sketch->term};
+        instruction->k.code = place(assembly, assembly->next_link++, &link);
+        instruction->k.code->a = distance(instruction->k.code, instruction);
+    } else if (sketch->callee != NULL) {
+        instruction->k.code = sketch->callee->code;
+    } else if (sketch->opcode == OP_loop) {
+        instruction->k.code = &code[assembly->draft->labels[sketch->a]];
+    } else if (formats[sketch->opcode].a == ROLE_TARGET) {
+        instruction->a = distance(instruction, &code[assembly->draft->labels[sketch->a]]);
+    }
+}
+
+static size_t mask_size(const struct sketch *sketch) {
+    return is_safe_point(sketch) ? mask_words(sketch->height) : 0;
+}
+
+static void assemble(const struct draft *draft, struct function *function) {
+    size_t length = draft->count;
+    size_t all_masks = 0;
+    for (size_t i = 0; i < draft->count; i++) {
+        length += needs_link(&draft->sketches[i], function);
+        all_masks += mask_size(&draft->sketches[i]);
+    }
+    function->code_length = (int)length;
+    function->code = allocate(length * (sizeof(struct instruction) + sizeof(struct note)) +
+                              all_masks * sizeof(uint64_t));
+    struct note *notes = (struct note *)(function->code + length);
+    struct assembly assembly = {draft, function, notes, (int)draft->count};
+    uint64_t *next_mask = (uint64_t *)(notes + length);
+    uint64_t **masks = allocate(draft->count * sizeof *masks);
+    for (size_t i = 0; i < draft->count; i++) {
+        assemble_sketch(&assembly, (int)i);
+        notes[i].live = masks[i] = next_mask;
+        next_mask += mask_size(&draft->sketches[i]);
+    }
+    find_live_registers(draft, masks);
+    free(masks);
+}
+
+void compile_function(struct runtime *runtime, struct function *function) {
+    struct arena arena = {0};
+    struct draft draft = generate(function, lower_function(runtime, &arena, function));
+    bool fits = draft.frame_size <= MOST_REGISTERS && draft.count <= MOST_INSTRUCTIONS;
+    if (fits) {
+        shorten_jumps(&draft);
+        assemble(&draft, function);
+    }
+    free(draft.sketches);
+    free(draft.labels);
+    arena_free(&arena);
+    if (!fits) {
+        runtime->failure.place = place_of(function->body->source);
+        fail(&runtime->failure, FAILURE_RUN_TIME,
+             "function too large; the limits are %d values at once and %d instructions",
+             MOST_REGISTERS, MOST_INSTRUCTIONS);
+    }
+}

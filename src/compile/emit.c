@@ -1,0 +1,71 @@
+/* Adding instructions, labels and registers to a draft. */
+#include "compile/generator.h"
+
+void emit(struct generator *g, const struct term *term, struct sketch sketch) {
+    if (!g->is_reachable) {
+        return;
+    }
+    unsigned traits = formats[sketch.opcode].traits;
+    bool may_throw = (traits & CALLS) || sketch.opcode == OP_throw || sketch.opcode == OP_caught;
+    if (may_throw && g->region != NULL) {
+        sketch.escape = g->region->landing;
+    }
+    sketch.term = term;
+    sketch.height = traits & CALLS ? sketch.b - 1 : g->top;
+    struct draft *draft = &g->draft;
+    draft->sketches = make_room(draft->sketches, draft->count, &draft->capacity, sizeof sketch);
+    draft->sketches[draft->count++] = sketch;
+    g->is_reachable = !(traits & STOPS);
+}
+
+void emit_move(struct generator *g, const struct term *term, int to, int from) {
+    if (to != from) {
+        emit(g, term, (struct sketch){OP_move, .a = to, .b = from});
+    }
+}
+
+void emit_jump(struct generator *g, const struct term *term, int label) {
+    emit(g, term, (struct sketch){OP_jump, .a = label});
+}
+
+int new_label(struct generator *g) {
+    struct draft *draft = &g->draft;
+    draft->labels =
+        make_room(draft->labels, draft->label_count, &draft->label_capacity, sizeof(size_t));
+    draft->labels[draft->label_count] = 0;
+    return (int)draft->label_count++;
+}
+
+void place_label(struct generator *g, int label) {
+    g->draft.labels[label] = g->draft.count;
+    g->is_reachable = true;
+}
+
+int reserve(struct generator *g, int count) {
+    g->top += count;
+    /* `top` itself may be a destination. */
+    if (g->draft.frame_size <= g->top) {
+        g->draft.frame_size = g->top + 1;
+    }
+    return g->top - count;
+}
+
+void deliver(struct generator *g, const struct term *term, int from, int to) {
+    if (to == RESULT) {
+        emit(g, term, (struct sketch){OP_return, .b = from});
+    } else if (to != DISCARD) {
+        emit_move(g, term, to, from);
+    }
+}
+
+void emit_value(struct generator *g, const struct term *term, struct sketch sketch, int to) {
+    sketch.a = to >= 0 ? to : g->top;
+    emit(g, term, sketch);
+    deliver(g, term, sketch.a, to);
+}
+
+void deliver_constant(struct generator *g, const struct term *term, value constant, int to) {
+    if (to != DISCARD) {
+        emit_value(g, term, (struct sketch){OP_constant, .k.value = constant}, to);
+    }
+}

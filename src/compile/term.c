@@ -1,0 +1,60 @@
+#include "compile/term.h"
+
+struct term *new_term(struct arena *arena, enum term_kind kind, const struct term *like,
+                      int count) {
+    struct term *term = arena_allocate(arena, sizeof *term + (size_t)count * sizeof(struct term *));
+    term->kind = kind;
+    term->count = count;
+    term->origin = like->origin;
+    term->blame = like->blame;
+    return term;
+}
+
+bool is_predicate(const struct term *term) {
+    if (term->kind != TERM_PRIMITIVE) {
+        return false;
+    }
+    return term->primitive == PRIMITIVE_EQUAL ||
+           (term->primitive >= PRIMITIVE_IS_NULL && term->primitive <= PRIMITIVE_IS_FUNCTION);
+}
+
+struct term *finish_term(struct term *term) {
+    enum term_kind kind = term->kind;
+    term->is_pure = is_predicate(term) || kind == TERM_NOT || kind == TERM_AND || kind == TERM_OR;
+    term->assigns = kind == TERM_SET_LOCAL;
+    for (int i = 0; i < term->count; i++) {
+        term->is_pure &= term->children[i]->is_pure;
+        term->assigns |= term->children[i]->assigns;
+    }
+    return term;
+}
+
+struct term *unary_term(struct arena *arena, enum term_kind kind, struct term *child) {
+    struct term *term = new_term(arena, kind, child, 1);
+    term->children[0] = child;
+    return finish_term(term);
+}
+
+struct term *constant_term(struct arena *arena, const struct term *like, value constant) {
+    struct term *term = new_term(arena, TERM_CONSTANT, like, 0);
+    term->constant = constant;
+    term->is_pure = true;
+    term->known = is_function(constant) ? function_of(constant) : NULL;
+    return term;
+}
+
+struct term *local_term(struct arena *arena, const struct term *like, struct local *local) {
+    struct term *term = new_term(arena, TERM_LOCAL, like, 0);
+    term->local = local;
+    term->is_pure = !local->is_assigned;
+    return term;
+}
+
+struct term *copy_term(struct arena *arena, const struct term *term) {
+    struct term *copy = new_term(arena, term->kind, term, 0);
+    *copy = *term;
+    if (term->kind == TERM_LOCAL) {
+        term->local->uses++;
+    }
+    return copy;
+}

@@ -1,0 +1,42 @@
+/* Errors. Raising one abandons the innermost attempt. */
+#ifndef RUNTIME_FAILURE_H
+#define RUNTIME_FAILURE_H
+
+#include "runtime/print.h"
+
+#include <setjmp.h>
+
+enum failure_kind { FAILURE_RUN_TIME, FAILURE_SYNTAX, FAILURE_LOWERING, FAILURE_INTERRUPT };
+
+struct place {
+    const char *file; /* NULL in predefined code */
+    uint32_t line;
+};
+
+/* Whoever knows the place, the call or a hint fills it in before the error is raised. */
+struct failure {
+    jmp_buf *attempt;
+    enum failure_kind kind;
+    struct place place;
+    struct brief call; /* the user's call, when the error is inside a predefined function */
+    char message[4 * BRIEF_LENGTH];
+    char hint[2 * BRIEF_LENGTH];
+};
+
+/* Runs `action`. False means that it raised the error that `failure` now describes. */
+bool attempt(struct failure *failure, void (*action)(void *), void *argument);
+
+_Noreturn void fail(struct failure *failure, enum failure_kind kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Raises the error that `failure` already describes. */
+_Noreturn void raise_failure(struct failure *failure);
+
+void set_hint(struct failure *failure, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Writes the message, then its details, to standard error. */
+void report_failure(const struct failure *failure);
+/* Writes just the indented lines: the place and the hint. */
+void report_details(const struct failure *failure);
+
+#endif

@@ -1,0 +1,75 @@
+#include "runtime/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ALIGNMENT = 16, FIRST_CHUNK = 512, LARGEST_CHUNK = 1 << 20 };
+
+struct chunk {
+    struct chunk *next;
+    size_t size;
+    _Alignas(ALIGNMENT) char bytes[];
+};
+
+void out_of_system_memory(void) {
+    fflush(stdout);
+    fputs("uscheme: out of memory: the system refused the interpreter more\n", stderr);
+    exit(EXIT_FAILURE);
+}
+
+void *allocate(size_t size) {
+    void *memory = calloc(1, size > 0 ? size : 1);
+    if (memory == NULL) {
+        out_of_system_memory();
+    }
+    return memory;
+}
+
+void *make_room(void *array, size_t count, size_t *capacity, size_t element_size) {
+    if (count < *capacity) {
+        return array;
+    }
+    *capacity = 2 * count + 16;
+    array = reallocarray(array, *capacity, element_size);
+    if (array == NULL) {
+        out_of_system_memory();
+    }
+    return array;
+}
+
+static void add_chunk(struct arena *arena, size_t least) {
+    size_t size = arena->chunks == NULL ? FIRST_CHUNK : arena->chunks->size * 3 / 2;
+    size = size > LARGEST_CHUNK ? LARGEST_CHUNK : size - size % ALIGNMENT;
+    size = size < least ? least : size;
+    struct chunk *chunk = allocate(sizeof *chunk + size);
+    chunk->next = arena->chunks;
+    chunk->size = size;
+    *arena = (struct arena){chunk, size};
+}
+
+void *arena_allocate(struct arena *arena, size_t size) {
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (arena->chunks == NULL || size > arena->room) {
+        add_chunk(arena, size);
+    }
+    arena->room -= size;
+    return arena->chunks->bytes + arena->room;
+}
+
+void arena_adopt(struct arena *to, struct arena *from) {
+    struct chunk **end = &from->chunks;
+    while (*end != NULL) {
+        end = &(*end)->next;
+    }
+    *end = to->chunks;
+    *to = *from;
+    *from = (struct arena){0};
+}
+
+void arena_free(struct arena *arena) {
+    while (arena->chunks != NULL) {
+        struct chunk *chunk = arena->chunks;
+        arena->chunks = chunk->next;
+        free(chunk);
+    }
+}

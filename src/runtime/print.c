@@ -1,0 +1,127 @@
+#include "runtime/print.h"
+
+#include "runtime/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DIGITS_SIZE = sizeof "-2147483648" };
+
+static bool continues_utf8(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+void brief_append(struct brief *brief, const char *text) {
+    if (brief->is_cut) {
+        return;
+    }
+    size_t length = strnlen(text, BRIEF_LENGTH - brief->length);
+    brief->is_cut = text[length] != '\0';
+    while (length > 0 && continues_utf8(text[length])) {
+        length--;
+    }
+    memcpy(brief->text + brief->length, text, length);
+    brief->length += length;
+    brief->text[brief->length] = '\0';
+    if (brief->is_cut) {
+        memcpy(brief->text + brief->length, "...", sizeof "...");
+    }
+}
+
+static const char *atom_text(value atom, char digits[DIGITS_SIZE]) {
+    if (is_symbol(atom)) {
+        return symbol_of(atom)->name;
+    }
+    if (is_integer(atom)) {
+        snprintf(digits, DIGITS_SIZE, "%d", integer_of(atom));
+        return digits;
+    }
+    if (atom == VALUE_NIL) {
+        return "()";
+    }
+    return atom == VALUE_TRUE ? "#t" : "#f";
+}
+
+void brief_append_atom(struct brief *brief, value atom) {
+    char digits[DIGITS_SIZE];
+    brief_append(brief, atom_text(atom, digits));
+}
+
+struct brief brief_text(const char *text) {
+    struct brief brief = {0};
+    brief_append(&brief, text);
+    return brief;
+}
+
+struct printer {
+    const struct runtime *runtime;
+    struct brief *brief; /* NULL for standard output */
+    value *rests;        /* what remains of each list that is open */
+    size_t depth, capacity;
+};
+
+static void put(struct printer *printer, const char *text) {
+    if (printer->brief != NULL) {
+        brief_append(printer->brief, text);
+    } else {
+        fputs_unlocked(text, stdout);
+    }
+}
+
+static void put_leaf(struct printer *printer, value leaf) {
+    char digits[DIGITS_SIZE];
+    const char *function = printer->runtime->is_classic ? "<procedure>" : "<function>";
+    put(printer, is_function(leaf) ? function : atom_text(leaf, digits));
+}
+
+/* Shared structure can make the text far longer than the data, so printing must be stoppable. */
+static bool should_stop(const struct printer *printer) {
+    if (printer->brief != NULL) {
+        return printer->brief->is_cut;
+    }
+    return printer->runtime->interrupt != NOT_INTERRUPTED || ferror_unlocked(stdout);
+}
+
+/* Opens lists down to the first leaf of `v`, and prints that. */
+static void descend(struct printer *printer, value v) {
+    for (; is_pair(v); v = car_of(v)) {
+        printer->rests = make_room(printer->rests, printer->depth, &printer->capacity, sizeof v);
+        printer->rests[printer->depth++] = cdr_of(v);
+        put(printer, "(");
+    }
+    put_leaf(printer, v);
+}
+
+static void close_list(struct printer *printer, value end) {
+    if (end != VALUE_NIL) {
+        put(printer, " . ");
+        put_leaf(printer, end);
+    }
+    put(printer, ")");
+    printer->depth--;
+}
+
+static void write_value(struct printer *printer, value v) {
+    descend(printer, v);
+    while (printer->depth > 0 && !should_stop(printer)) {
+        value rest = printer->rests[printer->depth - 1];
+        if (is_pair(rest)) {
+            put(printer, " ");
+            printer->rests[printer->depth - 1] = cdr_of(rest);
+            descend(printer, car_of(rest));
+        } else {
+            close_list(printer, rest);
+        }
+    }
+    free(printer->rests);
+}
+
+struct brief brief_value(const struct runtime *runtime, value v) {
+    struct brief brief = {0};
+    write_value(&(struct printer){.runtime = runtime, .brief = &brief}, v);
+    return brief;
+}
+
+void print_value(const struct runtime *runtime, value v) {
+    write_value(&(struct printer){.runtime = runtime}, v);
+}

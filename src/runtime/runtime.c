@@ -1,0 +1,76 @@
+#include "runtime/runtime.h"
+
+#include <stdlib.h>
+
+/* A global that keeps being redefined would otherwise have everything recompiled each time. */
+enum { MOST_CHANGES = 16 };
+
+void free_runtime(struct runtime *runtime) {
+    free(runtime->globals);
+    free(runtime->temporaries);
+    free_symbols(&runtime->symbols);
+    arena_free(&runtime->lasting);
+}
+
+struct global *declare_global(struct runtime *runtime, struct symbol *name) {
+    struct global *global = arena_allocate(&runtime->lasting, sizeof *global);
+    global->contents = VALUE_FALSE;
+    global->name = name;
+    runtime->globals = make_room(runtime->globals, runtime->global_count, &runtime->global_capacity,
+                                 sizeof(struct global *));
+    runtime->globals[runtime->global_count++] = global;
+    name->global = global;
+    return global;
+}
+
+void withdraw_assumption(struct runtime *runtime, struct global *global) {
+    if (global->assumed_in == runtime->epoch) {
+        runtime->epoch++;
+        global->changes++;
+        global->may_change |= global->changes >= MOST_CHANGES;
+    }
+}
+
+void assign_global(struct runtime *runtime, struct global *global, value contents) {
+    withdraw_assumption(runtime, global);
+    global->contents = contents;
+}
+
+void push_temporary(struct runtime *runtime, value v) {
+    runtime->temporaries = make_room(runtime->temporaries, runtime->temporary_count,
+                                     &runtime->temporary_capacity, sizeof v);
+    runtime->temporaries[runtime->temporary_count++] = v;
+}
+
+value pop_temporary(struct runtime *runtime) {
+    return runtime->temporaries[--runtime->temporary_count];
+}
+
+static void visit_constants(struct constant *constant, gc_root_visitor *visitor, void *visit) {
+    for (; constant != NULL; constant = constant->next) {
+        visitor(visit, &constant->contents, GC_ROOT_CONSTANT, NULL);
+    }
+}
+
+void visit_runtime_roots(struct runtime *runtime, gc_root_visitor *visitor, void *visit) {
+    for (size_t i = 0; i < runtime->global_count; i++) {
+        struct global *global = runtime->globals[i];
+        if (gc_is_reference(global->contents)) {
+            visitor(visit, &global->contents, GC_ROOT_GLOBAL, global->name->name);
+        }
+    }
+    visit_constants(runtime->function_constants, visitor, visit);
+    visit_constants(runtime->form_constants, visitor, visit);
+    for (size_t i = 0; i < runtime->temporary_count; i++) {
+        visitor(visit, &runtime->temporaries[i], GC_ROOT_TEMPORARY, NULL);
+    }
+}
+
+void check_interrupt(struct runtime *runtime) {
+    if (runtime->interrupt == INTERRUPTED_BY_USER) {
+        fail(&runtime->failure, FAILURE_INTERRUPT, "interrupted");
+    }
+    if (runtime->interrupt == INTERRUPTED_BY_TIMER) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "CPU time exhausted");
+    }
+}

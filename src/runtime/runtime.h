@@ -1,0 +1,62 @@
+/* What every layer of one interpreter shares: the heap, names, and the roots off the stack. */
+#ifndef RUNTIME_RUNTIME_H
+#define RUNTIME_RUNTIME_H
+
+#include "runtime/failure.h"
+#include "runtime/symbols.h"
+#include "runtime/value.h"
+
+#include <signal.h>
+
+struct global {
+    value contents;
+    struct symbol *name;
+    bool may_change;     /* so the compiler must not assume its value */
+    unsigned changes;    /* how often it has made the bytecode stale */
+    uint64_t assumed_in; /* the last epoch whose bytecode assumed its value */
+};
+
+/* A root slot for one quoted list. */
+struct constant {
+    value contents;
+    struct constant *next;
+};
+
+enum interrupt { NOT_INTERRUPTED, INTERRUPTED_BY_USER, INTERRUPTED_BY_TIMER };
+
+struct runtime {
+    struct gc_heap *heap;
+    struct symbols symbols;
+    const struct symbol *keywords;
+    struct arena lasting; /* all that lives as long as the interpreter */
+
+    struct global **globals; /* oldest first, retired ones too */
+    size_t global_count, global_capacity;
+    struct constant *function_constants; /* quoted inside a lambda, so kept for good */
+    struct constant *form_constants;     /* quoted by the running form alone */
+    value *temporaries;                  /* what C code holds while it allocates */
+    size_t temporary_count, temporary_capacity;
+
+    uint64_t epoch; /* bytecode from an earlier epoch is stale */
+    bool is_classic;
+    volatile sig_atomic_t interrupt;
+    struct failure failure;
+};
+
+void free_runtime(struct runtime *runtime);
+
+/* Binds `name` to a new global, whose value is unspecified. */
+struct global *declare_global(struct runtime *runtime, struct symbol *name);
+/* Says that the global is about to change. No frame may be active. */
+void withdraw_assumption(struct runtime *runtime, struct global *global);
+void assign_global(struct runtime *runtime, struct global *global, value contents);
+
+void push_temporary(struct runtime *runtime, value v);
+value pop_temporary(struct runtime *runtime);
+
+void visit_runtime_roots(struct runtime *runtime, gc_root_visitor *visitor, void *visit);
+
+/* Raises the error for a pending interrupt, if there is one. */
+void check_interrupt(struct runtime *runtime);
+
+#endif

@@ -1,0 +1,14 @@
+/* Guesses at what the user meant. Each sets the failure's hint, if it has one. */
+#ifndef SYNTAX_HINTS_H
+#define SYNTAX_HINTS_H
+
+#include "syntax/tree.h"
+
+/* For a form whose shape is wrong. */
+void hint_for_form(struct failure *failure, const struct sexp *form);
+
+/* For a name that was unbound where `scope` was the last variable in scope. */
+void hint_for_name(struct runtime *runtime, const struct symbol *name,
+                   const struct variable *scope);
+
+#endif

@@ -1,0 +1,213 @@
+#include "syntax/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct opening {
+    char mark;
+    uint32_t line;
+    size_t first_item;
+};
+
+struct reader start_reading(struct runtime *runtime, struct input *input) {
+    struct lexer lexer = {.input = input, .quote_ends_name = runtime->is_classic};
+    return (struct reader){.runtime = runtime, .lexer = lexer};
+}
+
+void stop_reading(struct reader *reader) {
+    free(reader->lexer.text);
+    free(reader->openings);
+    free(reader->items);
+}
+
+static _Noreturn void fail_at(struct reader *reader, uint32_t line, const char *message,
+                              const char *subject) {
+    struct failure *failure = &reader->runtime->failure;
+    failure->place = (struct place){reader->lexer.input->name, line};
+    fail(failure, FAILURE_SYNTAX, "%s%s", message, subject);
+}
+
+/* Skips the rest of the form, in which any closing bracket closes one level, and then fails.
+ * `opened` counts the current token: 1 if it opens a level, -1 if it closes one. */
+static _Noreturn void abandon_form(struct reader *reader, int opened, const char *message,
+                                   const char *subject) {
+    struct brief kept_subject = brief_text(subject);
+    uint32_t line = reader->lexer.line;
+    long levels = opened;
+    for (size_t i = 0; i < reader->depth; i++) {
+        levels += reader->openings[i].mark != '\'';
+    }
+    enum token token = reader->lexer.text[0] == '\'' ? TOKEN_QUOTE : TOKEN_ATOM;
+    while (token != TOKEN_END && (levels > 0 || token == TOKEN_QUOTE)) {
+        token = next_token(&reader->lexer);
+        levels += (token == TOKEN_OPEN) - (token == TOKEN_CLOSE);
+    }
+    fail_at(reader, line, message, kept_subject.text);
+}
+
+static _Noreturn void abandon_input(struct reader *reader, uint32_t line, const char *format) {
+    reader->lexer.has_ended = true;
+    set_hint(&reader->runtime->failure, "a program is plain text; save it as UTF-8");
+    fail_at(reader, line, "cannot read ", format);
+}
+
+static _Noreturn void reject_nul(struct reader *reader) {
+    if (reader->has_seen_nul) {
+        abandon_input(reader, reader->lexer.line, "binary data (more NUL bytes)");
+    }
+    reader->has_seen_nul = true;
+    abandon_form(reader, 0, "unexpected NUL byte", "");
+}
+
+static _Noreturn void reject_end(struct reader *reader) {
+    const struct opening *outermost = reader->openings;
+    const struct opening *innermost = &reader->openings[reader->depth - 1];
+    while (outermost < innermost && outermost->mark == '\'') {
+        outermost++;
+    }
+    if (outermost->mark == '\'') {
+        fail_at(reader, outermost->line, "premature end of file after quote mark", "");
+    }
+    if (reader->suspect_line != 0) {
+        set_hint(&reader->runtime->failure, "the list is still open where line %u starts",
+                 reader->suspect_line);
+    }
+    fail_at(reader, outermost->line,
+            "premature end of file reading list (missing right parenthesis)", "");
+}
+
+static void push_item(struct reader *reader, struct sexp item) {
+    reader->items =
+        make_room(reader->items, reader->item_count, &reader->item_capacity, sizeof item);
+    reader->items[reader->item_count++] = item;
+}
+
+static void push_atom(struct reader *reader, value atom) {
+    push_item(reader, (struct sexp){reader->lexer.input->name, reader->lexer.line, ATOM, {atom}});
+}
+
+static void open_level(struct reader *reader) {
+    char mark = reader->lexer.text[0];
+    if (mark == '{') {
+        abandon_form(reader, 1, "curly brackets are not supported", "");
+    }
+    if (reader->depth == MOST_NESTING) {
+        char limit[32];
+        snprintf(limit, sizeof limit, "%d levels", MOST_NESTING);
+        abandon_form(reader, mark != '\'', "nested too deeply; the limit is ", limit);
+    }
+    if (reader->depth > 0 && reader->lexer.starts_line && reader->suspect_line == 0) {
+        reader->suspect_line = reader->lexer.line;
+    }
+    reader->openings = make_room(reader->openings, reader->depth, &reader->opening_capacity,
+                                 sizeof(struct opening));
+    reader->openings[reader->depth++] =
+        (struct opening){mark, reader->lexer.line, reader->item_count};
+    if (mark == '\'') {
+        push_atom(reader, make_symbol(symbol_named(&reader->runtime->symbols, "quote")));
+    }
+}
+
+/* Replaces the items of the innermost level with one list. */
+static void finish_level(struct reader *reader) {
+    struct opening opening = reader->openings[--reader->depth];
+    size_t count = reader->item_count - opening.first_item;
+    struct sexp *items = arena_allocate(reader->arena, count * sizeof *items);
+    for (size_t i = 0; i < count; i++) {
+        items[i] = reader->items[opening.first_item + i];
+    }
+    reader->item_count = opening.first_item;
+    push_item(reader, (struct sexp){reader->lexer.input->name, opening.line, (int32_t)count,
+                                    .items = items});
+}
+
+static void close_level(struct reader *reader) {
+    const char *bracket = reader->lexer.text;
+    if (reader->depth == 0) {
+        abandon_form(reader, -1, "unexpected right bracket ", bracket);
+    }
+    struct opening opening = reader->openings[reader->depth - 1];
+    if (opening.mark == '\'') {
+        abandon_form(reader, -1, "quote ' followed by right bracket ", bracket);
+    }
+    if (bracket[0] != (opening.mark == '(' ? ')' : ']')) {
+        char mismatch[32];
+        snprintf(mismatch, sizeof mismatch, "%c does not match %c", bracket[0], opening.mark);
+        set_hint(&reader->runtime->failure, "the %c is on line %u", opening.mark, opening.line);
+        abandon_form(reader, -1, mismatch, "");
+    }
+    finish_level(reader);
+}
+
+static value parse_atom(struct reader *reader) {
+    const char *text = reader->lexer.text;
+    char *end = NULL;
+    long long number = strtoll(text, &end, 10);
+    if (*end == '\0') {
+        if (number < INT32_MIN || number > INT32_MAX) {
+            abandon_form(reader, 0, "arithmetic overflow in integer literal ", text);
+        }
+        return make_integer((int32_t)number);
+    }
+    if (strcmp(text, "#t") == 0 || strcmp(text, "#f") == 0) {
+        return make_boolean(text[1] == 't');
+    }
+    return make_symbol(intern(&reader->runtime->symbols, text, reader->lexer.length));
+}
+
+static void finish_quotes(struct reader *reader) {
+    while (reader->depth > 0 && reader->openings[reader->depth - 1].mark == '\'') {
+        finish_level(reader);
+    }
+}
+
+static void accept_token(struct reader *reader, enum token token) {
+    switch (token) {
+    case TOKEN_END:
+        reject_end(reader);
+    case TOKEN_NUL:
+        reject_nul(reader);
+    case TOKEN_OPEN:
+    case TOKEN_QUOTE:
+        open_level(reader);
+        return;
+    case TOKEN_CLOSE:
+        close_level(reader);
+        break;
+    case TOKEN_ATOM:
+        push_atom(reader, parse_atom(reader));
+        break;
+    }
+    finish_quotes(reader);
+}
+
+static void check_format(struct reader *reader) {
+    reader->has_started = true;
+    const char *format = foreign_format(&reader->lexer);
+    if (format != NULL) {
+        abandon_input(reader, 1, format);
+    }
+}
+
+const struct sexp *read_sexp(struct reader *reader, struct arena *arena) {
+    reader->arena = arena;
+    reader->depth = 0;
+    reader->item_count = 0;
+    reader->suspect_line = 0;
+    reader->lexer.input->is_inside_form = false;
+    if (!reader->has_started) {
+        check_format(reader);
+    }
+    enum token first = next_token(&reader->lexer);
+    if (first == TOKEN_END) {
+        return NULL;
+    }
+    reader->lexer.input->is_inside_form = true;
+    accept_token(reader, first);
+    while (reader->depth > 0) {
+        accept_token(reader, next_token(&reader->lexer));
+    }
+    struct sexp *form = arena_allocate(arena, sizeof *form);
+    *form = reader->items[0];
+    return form;
+}

@@ -1,0 +1,30 @@
+/* Tokens to S-expressions. */
+#ifndef SYNTAX_READER_H
+#define SYNTAX_READER_H
+
+#include "syntax/lexer.h"
+#include "syntax/sexp.h"
+
+/* This bounds the recursion of everything that walks source or trees. */
+enum { MOST_NESTING = 20000 };
+
+struct reader {
+    struct runtime *runtime;
+    struct lexer lexer;
+    bool has_started, has_seen_nul;
+    /* The form being read: */
+    struct arena *arena;
+    struct opening *openings; /* brackets and quote marks that await their end */
+    size_t depth, opening_capacity;
+    struct sexp *items; /* of all the open lists, outermost first */
+    size_t item_count, item_capacity;
+    uint32_t suspect_line; /* of the first inner list that starts a line, as a new form would */
+};
+
+struct reader start_reading(struct runtime *runtime, struct input *input);
+void stop_reading(struct reader *reader);
+
+/* Returns the next form, or NULL at the end. A malformed one is skipped, then raises an error. */
+const struct sexp *read_sexp(struct reader *reader, struct arena *arena);
+
+#endif

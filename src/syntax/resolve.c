@@ -1,0 +1,139 @@
+/* The resolver's entry points, and the expressions that start with no keyword. */
+#include "syntax/resolver.h"
+
+struct function *new_function(struct arena *arena, int arity) {
+    struct function *function = arena_allocate(arena, sizeof *function);
+    function->as_value = (uintptr_t)function + FUNCTION_TAG;
+    function->ready_arity = NOT_READY;
+    function->arity = arity;
+    return function;
+}
+
+struct node *new_node(struct resolver *resolver, enum node_kind kind, const struct sexp *source,
+                      int count) {
+    size_t size = sizeof(struct node) + (size_t)count * sizeof(struct node *);
+    struct node *node = arena_allocate(&resolver->form->arena, size);
+    node->kind = kind;
+    node->count = count;
+    node->source = source;
+    resolver->function->size++;
+    return node;
+}
+
+struct node *constant_node(struct resolver *resolver, const struct sexp *source, value constant) {
+    struct node *node = new_node(resolver, NODE_CONSTANT, source, 0);
+    node->constant = constant;
+    return node;
+}
+
+struct node *resolve_items(struct resolver *resolver, enum node_kind kind, const struct sexp *form,
+                           int first) {
+    struct node *node = new_node(resolver, kind, form, form->count - first);
+    for (int i = 0; i < node->count; i++) {
+        node->children[i] = resolve(resolver, &form->items[first + i]);
+    }
+    return node;
+}
+
+struct node *resolve_body(struct resolver *resolver, const struct sexp *form, int first) {
+    if (form->count == first) {
+        return constant_node(resolver, form, VALUE_FALSE);
+    }
+    if (form->count == first + 1) {
+        return resolve(resolver, &form->items[first]);
+    }
+    return resolve_items(resolver, NODE_BEGIN, form, first);
+}
+
+struct node *resolve(struct resolver *resolver, const struct sexp *expression) {
+    if (is_name(expression)) {
+        return resolve_name(resolver, expression);
+    }
+    if (!is_list(expression)) {
+        return constant_node(resolver, expression, expression->atom);
+    }
+    if (expression->count == 0) {
+        set_hint(&resolver->runtime->failure, "the empty list is '()");
+        syntax_error(resolver->runtime, expression, "(): unquoted empty parentheses");
+    }
+    const struct keyword *keyword = keyword_of(expression);
+    if (keyword != NULL && keyword->resolve == NULL && keyword->is_reserved) {
+        set_hint(&resolver->runtime->failure,
+                 "%s belongs at top level: close the form before it, or bind a local with let",
+                 keyword->name);
+    }
+    if (keyword == NULL || keyword->resolve == NULL ||
+        (resolver->is_checking && !keyword->is_reserved)) {
+        return resolve_items(resolver, NODE_CALL, expression, 0);
+    }
+    expect_parts(resolver->runtime, expression);
+    return keyword->resolve(resolver, expression);
+}
+
+struct job {
+    struct resolver resolver;
+    const struct sexp *expression; /* NULL for the form's own definition */
+    struct function *result;
+};
+
+static void do_job(void *argument) {
+    struct job *job = argument;
+    struct resolver *resolver = &job->resolver;
+    if (job->expression == NULL) {
+        job->result = resolve_function(resolver, resolver->form->source, 2);
+    } else {
+        job->result = resolver->function;
+        job->result->body = resolve(resolver, job->expression);
+    }
+}
+
+/* Symbols point at the variables in scope, so an error must leave every scope on its way out. */
+static bool run_job(struct job *job) {
+    struct resolver *resolver = &job->resolver;
+    resolver->function = new_function(&resolver->form->arena, 0);
+    resolver->function->is_top_level = true;
+    bool succeeded = attempt(&resolver->runtime->failure, do_job, job);
+    leave_scope(resolver, NULL);
+    return succeeded;
+}
+
+struct function *resolve_expression(struct runtime *runtime, struct form *form,
+                                    const struct sexp *expression) {
+    struct job job = {{.runtime = runtime, .form = form}, expression, NULL};
+    if (!run_job(&job)) {
+        raise_failure(&runtime->failure);
+    }
+    return job.result;
+}
+
+struct function *resolve_definition(struct runtime *runtime, struct form *form) {
+    return resolve_expression(runtime, form, NULL);
+}
+
+void check_syntax(struct runtime *runtime, const struct sexp *expression) {
+    struct form scratch = {.source = expression};
+    struct job job = {{runtime, &scratch, .is_checking = true}, expression, NULL};
+    bool succeeded = run_job(&job);
+    arena_free(&scratch.arena);
+    if (!succeeded) {
+        raise_failure(&runtime->failure);
+    }
+}
+
+void finish_form(struct runtime *runtime, struct form *form) {
+    runtime->form_constants = NULL;
+    runtime->temporary_count = 0;
+    if (form->has_lambda) {
+        arena_adopt(&runtime->lasting, &form->arena);
+    }
+    arena_free(&form->arena);
+}
+
+void install_keywords(struct runtime *runtime, const struct keyword *keywords) {
+    for (; keywords->name != NULL; keywords++) {
+        struct symbol *symbol = symbol_named(&runtime->symbols, keywords->name);
+        symbol->keyword = keywords;
+        symbol->next_keyword = runtime->keywords;
+        runtime->keywords = symbol;
+    }
+}
