@@ -113,7 +113,7 @@ struct gc_error {
 
 /* The first is the default; NULL follows the last. */
 const struct gc_collector *gc_builtin_collector(size_t index);
-/* Finds a built-in collector by name, or loads one by path. NULL fills in `error`. */
+/* Finds a built-in collector by name, or loads one by path; or fills in `error`. */
 const struct gc_collector *gc_find_collector(const char *name, struct gc_error *error);
 const char *gc_collector_name(const struct gc_collector *collector);
 const char *gc_collector_summary(const struct gc_collector *collector);
@@ -136,6 +136,12 @@ struct gc_options {
     FILE *snapshots;   /* the heap before and after collections, as JSON; implies `verify` */
 };
 
+/* These read an option's text in any locale, and are false if it is no such thing. A size is a
+ * positive number of cells, or of bytes with K, M or G: "1000", "64K". A gamma is a positive whole
+ * number of hundredths: "3", "2.5". */
+bool gc_parse_size(const char *text, size_t *cells);
+bool gc_parse_gamma(const char *text, unsigned *hundredths);
+
 /* The part of a heap that the inline functions use; the rest is private. A program may keep
  * `cursor` in a local, if it writes it back before each gc_ call and reads it again after. */
 struct gc_heap {
@@ -143,7 +149,7 @@ struct gc_heap {
     bool barrier_on;
 };
 
-/* Copies both structs; `program` may be NULL. NULL fills in `error`. */
+/* Copies both structs, either of which may be NULL. A result of NULL fills in `error`. */
 struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc_program *program,
                                struct gc_error *error);
 /* Prints the closing statistics and log record, and frees the heap. The files stay open.
@@ -156,7 +162,7 @@ bool gc_heap_destroy(struct gc_heap *heap);
 gc_cell *gc_allocate_slowly(struct gc_heap *heap, size_t cells);
 void gc_barrier(struct gc_heap *heap, gc_cell *object, gc_word *slot, gc_word value);
 
-/* Returns unfilled cells, or NULL when memory has run out. The heap is valid either way. */
+/* Returns one or more unfilled cells, or NULL when memory has run out; the heap stays valid. */
 static inline gc_cell *gc_allocate(struct gc_heap *heap, size_t cells) {
     gc_cell *object = heap->cursor;
     if (cells > (size_t)(heap->limit - object)) {

@@ -72,7 +72,7 @@ static void refuse_memory(const struct gc_options *options, struct gc_error *err
 
 struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc_program *program,
                                struct gc_error *error) {
-    struct gc_options settled = *options;
+    struct gc_options settled = options != NULL ? *options : (struct gc_options){0};
     if (!gc_settle_options(&settled, error)) {
         return NULL;
     }

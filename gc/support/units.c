@@ -1,6 +1,4 @@
-/* Parsing sizes and gammas. */
-#include "units.h"
-
+/* Sizes and gammas as people write them. */
 #include "../gc.h"
 
 #include <ctype.h>

@@ -1,7 +1,6 @@
 /* What a user may ask for: options, sizes and gammas as text, and collectors by name or path. */
 #include "collector.h"
 #include "fixture.h"
-#include "support/units.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -44,6 +43,16 @@ START_TEST(extreme_options_work) {
     make_garbage(&f, 100);
     assert_numbers(f.roots[0], 1);
     close_heap(&f);
+}
+END_TEST
+
+START_TEST(options_and_program_may_be_left_out) {
+    struct gc_error error;
+    struct fixture f = {.heap = gc_heap_create(NULL, NULL, &error)};
+    make_garbage(&f, 100);
+    ck_assert_uint_eq(gc_totals(f.heap).allocated, 100);
+    close_heap(&f);
+    ck_assert(gc_heap_destroy(NULL));
 }
 END_TEST
 
@@ -152,6 +161,7 @@ END_TEST
 void add_option_tests(Suite *suite) {
     add_test(suite, bad_options_are_refused_by_name, sizeof refusals / sizeof refusals[0]);
     add_test(suite, extreme_options_work, 3 * PRECISE_COLLECTORS);
+    add_test(suite, options_and_program_may_be_left_out, 1);
     add_test(suite, sizes_are_cells_or_bytes, 1);
     add_test(suite, gammas_are_whole_hundredths, 1);
     add_test(suite, collectors_are_found_by_name, 1);
