@@ -4,8 +4,8 @@
 
 static struct gc_heap *heap;
 
-/* The two trees, then two slots for each level of the one being built. */
-static gc_word roots[TREES + 2 * 32];
+/* The two trees, then a slot for each level of the one being built, and two children. */
+static gc_word roots[TREES + 32 + 2];
 static gc_word *roots_end = roots + TREES;
 
 static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *visitor,
@@ -28,23 +28,36 @@ void start_memory(size_t heap_bytes, const char *collector) {
     }
 }
 
-/* The slots below `end` are roots if this has to collect. */
-static gc_cell *new_node(gc_word *end) {
-    roots_end = end;
+/* The children must be roots only when the run is used up, since only then can they move. */
+static gc_word new_node_slowly(gc_word left, gc_word right, gc_word *top) {
+    top[0] = left;
+    top[1] = right;
+    roots_end = top + 2;
     gc_cell *node = gc_allocate(heap, 1);
     if (node == NULL) {
         fail(gc_failure(heap));
     }
-    return node;
+    *node = (gc_cell){{top[0], top[1]}};
+    return gc_pair_reference(node);
 }
 
-static gc_word build(int depth, gc_word *children) {
-    children[0] = depth > 0 ? build(depth - 1, children) : 0;
-    children[1] = depth > 0 ? build(depth - 1, children + 1) : 0;
-    gc_cell *node = new_node(children + 2);
-    node->word[0] = children[0];
-    node->word[1] = children[1];
+static inline gc_word new_node(gc_word left, gc_word right, gc_word *top) {
+    if (heap->cursor == heap->limit) {
+        return new_node_slowly(left, right, top);
+    }
+    gc_cell *node = heap->cursor++;
+    *node = (gc_cell){{left, right}};
     return gc_pair_reference(node);
+}
+
+/* The slots below `top` are roots. */
+static gc_word build(int depth, gc_word *top) {
+    if (depth == 0) {
+        return new_node(0, 0, top);
+    }
+    *top = build(depth - 1, top);
+    gc_word right = build(depth - 1, top + 1);
+    return new_node(*top, right, top);
 }
 
 void build_tree(enum tree tree, int depth) {
