@@ -26,12 +26,12 @@ static bool take_run(struct heap *heap, size_t cells) {
 /* The free cells that a sweep has just passed over, if it could use less than a quarter of them.
  * Were they to count as free again, every few allocations might cost a whole collection. */
 static size_t stranded_cells(const struct heap *heap, size_t waiting) {
-    size_t used = heap->totals.allocated - heap->allocated_at_collection + waiting;
-    if (heap->instance.collector->swept == NULL ||
-        heap->totals.heap < heap->totals.live + 4 * used + LEAST_STRANDED_CELLS) {
+    size_t swept = gc_swept_so_far(heap) - heap->at_collection.swept;
+    size_t used = heap->totals.allocated - heap->at_collection.allocated + waiting;
+    if (swept < heap->totals.live + 4 * used + LEAST_STRANDED_CELLS) {
         return 0;
     }
-    return heap->totals.heap - heap->totals.live - used;
+    return swept - heap->totals.live - used;
 }
 
 enum outcome {
@@ -65,7 +65,7 @@ static enum outcome pause_for_run(struct heap *heap, size_t cells, bool full) {
 static bool collect_for_run(struct heap *heap, size_t cells) {
     enum outcome outcome = STEPPED;
     while (outcome == STEPPED) {
-        outcome = pause_for_run(heap, cells, false);
+        outcome = pause_for_run(heap, cells, gc_shrink_needs_major(heap));
     }
     if (outcome == TRY_HARDER) {
         outcome = pause_for_run(heap, cells, true);
@@ -106,7 +106,18 @@ static bool find_run(struct heap *heap, size_t cells) {
     if (stress_is_due(heap)) {
         return stress_for_run(heap, cells);
     }
-    return take_run(heap, cells) || collect_for_run(heap, cells);
+    bool may_go_on = heap->totals.allocated < heap->early_collection_at;
+    return (may_go_on && take_run(heap, cells)) || collect_for_run(heap, cells);
+}
+
+/* How much of a new run the program may use before it comes back. Under stress that is only what it
+ * asked for, so that the next allocation is counted too. */
+static size_t usable_cells(const struct heap *heap, size_t cells) {
+    if (heap->options.stress != 0) {
+        return cells;
+    }
+    size_t allowed = gc_max(cells, heap->early_collection_at - heap->totals.allocated);
+    return gc_min(gc_run_size(heap->run), allowed);
 }
 
 gc_cell *gc_allocate_slowly(struct gc_heap *heap, size_t cells) {
@@ -116,8 +127,7 @@ gc_cell *gc_allocate_slowly(struct gc_heap *heap, size_t cells) {
         return NULL;
     }
     heap->cursor += cells;
-    /* Under stress the run ends here, so that the next allocation is counted too. */
-    heap->limit = self->options.stress != 0 ? heap->cursor : self->run.end;
+    heap->limit = self->run.start + usable_cells(self, cells);
     return self->run.start;
 }
 

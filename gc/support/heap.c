@@ -85,6 +85,7 @@ struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc
         .options = settled,
         .program = program != NULL ? *program : (struct gc_program){0},
         .until_stress = settled.stress,
+        .early_collection_at = GC_NEVER,
         .created_ns = gc_now_ns(),
     };
     if (!start_collector(heap)) {

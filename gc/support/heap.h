@@ -4,6 +4,8 @@
 
 #include "wrapper.h"
 
+#define GC_NEVER UINT64_MAX
+
 struct heap {
     struct gc_heap public;
     struct gc_options options; /* with the defaults filled in, except for gamma */
@@ -16,8 +18,10 @@ struct heap {
 
     size_t roots, stack_roots; /* slots shown by the latest visit */
     bool roots_are_fresh;      /* that visit was in this pause */
-    uint64_t allocated_at_collection;
+
     struct gc_totals totals; /* `allocated` as of the last run, `swept` as of the last pause */
+    struct gc_totals at_collection, at_major; /* the totals as they were at the latest of each */
+    uint64_t early_collection_at; /* a value of `allocated` at which to collect, or GC_NEVER */
 
     uint64_t created_ns;
     bool lost_output;
@@ -53,6 +57,8 @@ size_t gc_roots_seen(const struct heap *heap);
 /* Applies the sizing rule after a collection. `stranded` free cells were in holes too small to use.
  * False when the heap is as good as full and can grow no further. */
 bool gc_adjust_size(struct heap *heap, size_t waiting, size_t stranded);
+/* True when --shrink has waited long enough to learn what is really live. */
+bool gc_shrink_needs_major(const struct heap *heap);
 void gc_set_size(struct heap *heap, size_t cells);
 void gc_explain_exhaustion(struct heap *heap, size_t waiting);
 

@@ -18,6 +18,7 @@ bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
     struct gc_totals *totals = &heap->totals;
     *pause = (struct pause){.heap = totals->heap, .start_ns = gc_now_ns() - heap->created_ns};
     heap->roots_are_fresh = false;
+    heap->early_collection_at = GC_NEVER;
     if (!heap->instance.collector->collect(heap->instance.state, full, &pause->report)) {
         (void)snprintf(heap->failure, sizeof heap->failure,
                        "out of memory: the system refused the collector room to work");
@@ -31,7 +32,10 @@ bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
         totals->collections++;
         totals->live = pause->report.live;
         totals->peak_live = gc_max(totals->peak_live, totals->live);
-        heap->allocated_at_collection = totals->allocated;
+        heap->at_collection = *totals;
+    }
+    if (pause->report.kind == GC_MAJOR) {
+        heap->at_major = *totals;
     }
     return true;
 }

@@ -1,5 +1,4 @@
-/* A collector's view of the program's roots. They are counted on the way, for sizing and the log.
- */
+/* A collector's view of the program's roots, which are counted for sizing and the log. */
 #include "heap.h"
 
 struct counting_visit {

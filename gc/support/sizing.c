@@ -1,5 +1,4 @@
-/* How large the heap should be after a collection. Gamma is heap size / live data, in hundredths.
- */
+/* The heap's size after a collection. Gamma is heap size / live data, in hundredths. */
 #include "heap.h"
 
 #include <inttypes.h>
@@ -53,20 +52,41 @@ static bool should_shrink(const struct heap *heap) {
                                  (unsigned __int128)heap->totals.live * threshold;
 }
 
-static size_t shared_rule(const struct heap *heap, const struct gc_sizing *sizing,
-                          bool gamma_is_set, size_t needed) {
+/* The size that the heap should have if its objects could be anywhere. */
+static size_t ideal_size(const struct heap *heap, const struct gc_sizing *sizing,
+                         bool gamma_is_set) {
     size_t by_gamma =
         gamma_is_set ? times_gamma(sizing->live, sizing->gamma) : default_size(heap, sizing);
     size_t by_stack = times_gamma(sizing->live + sizing->stack_slots / SLOTS_PER_FREE_CELL,
                                   heap->options.collector->least_gamma);
-    size_t least = gc_max(needed, gc_max(by_gamma, by_stack));
-    if (least > sizing->heap) {
-        return whole_units(heap, least);
-    }
-    return should_shrink(heap) ? gc_min(whole_units(heap, least), sizing->heap) : sizing->heap;
+    return gc_max(by_gamma, by_stack);
 }
 
-static size_t wanted_size(const struct heap *heap, size_t waiting, size_t stranded) {
+/* A collector that moves nothing cannot shrink past its last object, and when it runs out of cells
+ * the newest objects are the last. So the next collection comes early, while they lie low; but no
+ * earlier than it would in a heap of the ideal size. */
+static void plan_early_collection(struct heap *heap, size_t ideal) {
+    const struct gc_totals *totals = &heap->totals;
+    if (heap->instance.collector->size_needed(heap->instance.state, 0) > ideal) {
+        heap->early_collection_at =
+            totals->allocated + gc_max(ideal - totals->live, (totals->heap - totals->live) / 4);
+    }
+}
+
+static size_t shared_rule(struct heap *heap, size_t ideal, size_t needed) {
+    size_t size = heap->totals.heap;
+    size_t least = gc_max(ideal, needed);
+    if (least > size) {
+        return whole_units(heap, least);
+    }
+    if (!should_shrink(heap)) {
+        return size;
+    }
+    plan_early_collection(heap, whole_units(heap, ideal));
+    return gc_min(whole_units(heap, least), size);
+}
+
+static size_t wanted_size(struct heap *heap, size_t waiting, size_t stranded) {
     const struct gc_collector *collector = heap->instance.collector;
     unsigned gamma = gamma_that_is_set(heap);
     struct gc_sizing sizing = {
@@ -80,7 +100,13 @@ static size_t wanted_size(const struct heap *heap, size_t waiting, size_t strand
     if (collector->choose_size != NULL) {
         return gc_max(needed, collector->choose_size(heap->instance.state, &sizing));
     }
-    return shared_rule(heap, &sizing, gamma != 0, needed);
+    return shared_rule(heap, ideal_size(heap, &sizing, gamma != 0), needed);
+}
+
+/* Minor collections never notice that old objects have died. */
+bool gc_shrink_needs_major(const struct heap *heap) {
+    return heap->options.shrink_gamma != 0 &&
+           heap->totals.allocated - heap->at_major.allocated > 2 * heap->totals.heap;
 }
 
 void gc_set_size(struct heap *heap, size_t cells) {

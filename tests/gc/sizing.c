@@ -136,6 +136,27 @@ START_TEST(shrinking_gives_pages_back) {
 }
 END_TEST
 
+/* The program always has a few new pairs, which are the last in the heap when it runs out. */
+START_TEST(a_busy_program_shrinks_too) {
+    struct fixture f;
+    open_heap(&f, _i, (struct gc_options){.gamma = 300, .shrink_gamma = 600});
+    push_numbers(&f, 0, 500);
+    push_numbers(&f, 1, 100000);
+    live_cells(&f);
+    while (f.roots[1] != NIL) {
+        gc_cell *pair = gc_address(f.roots[1]);
+        f.roots[1] = pair->word[1];
+        gc_store(f.heap, pair, 1, NIL);
+    }
+    for (uint64_t i = 3 * heap_size(&f); i > 0; i--) {
+        f.roots[1] = cons(&f, NIL, i % 50 == 0 ? NIL : f.roots[1]);
+    }
+    ck_assert_uint_le(heap_size(&f), 6 * 1200);
+    assert_numbers(f.roots[0], 500);
+    close_heap(&f);
+}
+END_TEST
+
 START_TEST(ms_shrinks_only_as_far_as_its_last_object) {
     struct fixture f;
     open_heap(&f, MS, (struct gc_options){.gamma = 200, .shrink_gamma = 300, .growth_unit = 1});
@@ -162,6 +183,17 @@ START_TEST(stress_collects_often_but_grows_only_a_full_heap) {
 }
 END_TEST
 
+/* Cycles that stress starts early use few of the free cells, which is no sign of fragmentation. */
+START_TEST(occasional_stress_does_not_inflate_the_heap) {
+    struct fixture f;
+    open_heap(&f, _i, (struct gc_options){.gamma = 300, .stress = 2500});
+    push_numbers(&f, 0, 30000);
+    make_garbage(&f, 100000);
+    ck_assert_uint_le(heap_size(&f), 4 * 30000);
+    close_heap(&f);
+}
+END_TEST
+
 void add_sizing_tests(Suite *suite) {
     add_test(suite, the_heap_grows_to_the_least_size_that_gamma_allows,
              COLLECTORS * sizeof units / sizeof units[0]);
@@ -172,6 +204,8 @@ void add_sizing_tests(Suite *suite) {
     add_test(suite, a_fixed_heap_keeps_its_size, COLLECTORS);
     add_test(suite, under_2_percent_free_at_the_ceiling_is_out_of_memory, PRECISE_COLLECTORS);
     add_test(suite, shrinking_gives_pages_back, 2 * PRECISE_COLLECTORS);
+    add_test(suite, a_busy_program_shrinks_too, COLLECTORS);
+    add_test(suite, occasional_stress_does_not_inflate_the_heap, COLLECTORS);
     add_test(suite, ms_shrinks_only_as_far_as_its_last_object, 1);
     add_test(suite, stress_collects_often_but_grows_only_a_full_heap, 2 * CLASSIC_COLLECTORS);
 }
