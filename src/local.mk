@@ -1,2 +1,47 @@
-# The interpreter and its tests.
-EXTRA_DIST += src/embed.sh
+# The interpreter. All but main is a library, so that tests can link it.
+noinst_LTLIBRARIES += libinterpreter.la
+libinterpreter_la_LIBADD = libdispatch.la libgc.la
+libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
+libinterpreter_la_SOURCES = \
+  src/runtime/failure.c src/runtime/failure.h src/runtime/memory.c src/runtime/memory.h \
+  src/runtime/primitives.c src/runtime/primitives.h src/runtime/print.c src/runtime/print.h \
+  src/runtime/runtime.c src/runtime/runtime.h src/runtime/symbols.c src/runtime/symbols.h \
+  src/runtime/value.h \
+  src/syntax/hints.c src/syntax/hints.h src/syntax/keywords.c src/syntax/lexer.c \
+  src/syntax/lexer.h src/syntax/quote.c src/syntax/quote.h src/syntax/reader.c \
+  src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h src/syntax/resolver.h \
+  src/syntax/scope.c src/syntax/sexp.c src/syntax/sexp.h src/syntax/shape.c src/syntax/shape.h \
+  src/syntax/tree.h \
+  src/compile/assemble.c src/compile/bytecode.h src/compile/calls.c src/compile/control.c \
+  src/compile/disassemble.c src/compile/draft.h src/compile/emit.c src/compile/generate.c \
+  src/compile/generator.h src/compile/inline.c src/compile/instructions.def \
+  src/compile/liveness.c src/compile/lower.c src/compile/lower.h src/compile/operations.c \
+  src/compile/steps.c src/compile/term.c src/compile/term.h \
+  src/vm/code.c src/vm/faults.c src/vm/frames.c src/vm/fused.def src/vm/instructions.h \
+  src/vm/internal.h src/vm/machine.c src/vm/machine.h src/vm/slow.c src/vm/stack.c \
+  src/toplevel/embedding.c src/toplevel/files.c src/toplevel/forms.c src/toplevel/forms.h \
+  src/toplevel/interrupts.c src/toplevel/interrupts.h src/toplevel/options.c \
+  src/toplevel/options.h src/toplevel/record.c src/toplevel/reports.c src/toplevel/reports.h \
+  src/toplevel/session.c src/toplevel/session.h src/toplevel/source.c src/toplevel/source.h \
+  src/toplevel/tests.c src/toplevel/tests.h
+libinterpreter_la_SOURCES += src/toplevel/plain_prompt.c
+
+# The dispatch loop has flags of its own, which keep each handler's jump apart from the others.
+noinst_LTLIBRARIES += libdispatch.la
+libdispatch_la_LIBTOOLFLAGS = --tag=disable-shared
+libdispatch_la_SOURCES = src/vm/dispatch.c
+libdispatch_la_CFLAGS = $(AM_CFLAGS) $(DISPATCH_CFLAGS)
+
+interpreter_texts = src/toplevel/predefined.scm src/toplevel/help.txt
+src/toplevel/texts.c: src/embed.sh $(interpreter_texts)
+	$(AM_V_GEN)$(MKDIR_P) src/toplevel && for file in $(interpreter_texts); do \
+	  $(SHELL) $(srcdir)/src/embed.sh "$$(basename $$file | tr . _)" "$(srcdir)/$$file" || exit; \
+	done >$@.tmp && mv $@.tmp $@
+nodist_libinterpreter_la_SOURCES = src/toplevel/texts.c
+CLEANFILES += src/toplevel/texts.c
+EXTRA_DIST += src/embed.sh $(interpreter_texts)
+
+bin_PROGRAMS += uscheme
+uscheme_SOURCES = src/toplevel/main.c
+uscheme_LDADD = libinterpreter.la
+uscheme_LDFLAGS = $(GC_EXPORT_LDFLAGS)

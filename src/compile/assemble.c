@@ -10,7 +10,6 @@ const struct format formats[OPCODE_COUNT] = {
 #define INSTRUCTION(name, a, b, c, k, traits)                                                      \
     {#name, ROLE_##a, ROLE_##b, ROLE_##c, ROLE_##k, traits},
 #include "compile/instructions.def"
-#undef INSTRUCTION
 };
 
 /* A jump to an instruction that never falls through becomes a copy of it. Jumps go forward, so
@@ -56,6 +55,8 @@ static struct instruction *place(struct assembly *assembly, int index,
     note->origin = sketch->term->origin;
     note->blame = sketch->term->blame;
     note->callee = sketch->callee;
+    const struct symbol *name = assembly->function->name;
+    note->function_name = name != NULL ? name->name : NULL;
     note->height = sketch->height;
     return instruction;
 }

@@ -7,7 +7,6 @@
 enum opcode {
 #define INSTRUCTION(name, a, b, c, k, traits) OP_##name,
 #include "compile/instructions.def"
-#undef INSTRUCTION
     OPCODE_COUNT
 };
 
@@ -56,6 +55,7 @@ struct note {
     const struct node *origin; /* NULL in a primitive's own code */
     const struct sexp *blame;  /* the user's expression that it serves, or NULL */
     const struct function *callee;
+    const char *function_name; /* of the code that it is in; may be NULL */
     /* Where a collection can happen: the registers in use, and a bit for each live one. */
     int height;
     const uint64_t *live;

@@ -21,7 +21,7 @@ struct sketch {
 struct draft {
     struct sketch *sketches;
     size_t count, capacity;
-    size_t *labels; /* the index that each label stands before */
+    size_t *labels; /* the index that each label stands before, once it is placed */
     size_t label_count, label_capacity;
     int frame_size;
 };

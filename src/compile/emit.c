@@ -1,6 +1,13 @@
 /* Adding instructions, labels and registers to a draft. */
 #include "compile/generator.h"
 
+/* What a label holds until it is placed. */
+enum { UNWANTED, WANTED };
+
+static void want_label(struct generator *g, int label) {
+    g->draft.labels[label] = WANTED;
+}
+
 void emit(struct generator *g, const struct term *term, struct sketch sketch) {
     if (!g->is_reachable) {
         return;
@@ -9,6 +16,12 @@ void emit(struct generator *g, const struct term *term, struct sketch sketch) {
     bool may_throw = (traits & CALLS) || sketch.opcode == OP_throw || sketch.opcode == OP_caught;
     if (may_throw && g->region != NULL) {
         sketch.escape = g->region->landing;
+    }
+    if (formats[sketch.opcode].a == ROLE_TARGET) {
+        want_label(g, sketch.a);
+    }
+    if (sketch.escape != NO_LABEL) {
+        want_label(g, sketch.escape);
     }
     sketch.term = term;
     sketch.height = traits & CALLS ? sketch.b - 1 : g->top;
@@ -32,13 +45,13 @@ int new_label(struct generator *g) {
     struct draft *draft = &g->draft;
     draft->labels =
         make_room(draft->labels, draft->label_count, &draft->label_capacity, sizeof(size_t));
-    draft->labels[draft->label_count] = 0;
+    draft->labels[draft->label_count] = UNWANTED;
     return (int)draft->label_count++;
 }
 
 void place_label(struct generator *g, int label) {
+    g->is_reachable |= g->draft.labels[label] == WANTED;
     g->draft.labels[label] = g->draft.count;
-    g->is_reachable = true;
 }
 
 int reserve(struct generator *g, int count) {

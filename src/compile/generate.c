@@ -34,7 +34,7 @@ const struct term *generate_steps(struct generator *g, const struct term *begin)
 static void generate_closure(struct generator *g, const struct term *term, int to) {
     int count = term->count;
     if (count > 2 && to != g->top) {
-        generate_closure(g, term, g->top);
+        generate_term(g, term, g->top);
         deliver(g, term, g->top, to);
         return;
     }

@@ -73,7 +73,7 @@ static struct term *storage_of(struct body *body, const struct node *node,
     struct function *known = variable->is_assigned ? NULL : variable->function;
     struct term *term = NULL;
     if (known != NULL && known->capture_count == 0) {
-        return lower_constant(body, node, known->as_value);
+        return lower_constant(body, node, function_value(known));
     }
     if (variable->owner == body->function) {
         /* A letrec variable with no value yet gets patched in later. */
@@ -137,7 +137,7 @@ static struct term *lower_let(struct body *body, const struct node *node) {
 static struct term *lower_lambda(struct body *body, const struct node *node) {
     struct function *function = node->function;
     if (function->capture_count == 0) {
-        return lower_constant(body, node, function->as_value);
+        return lower_constant(body, node, function_value(function));
     }
     struct term *term = term_for(body, TERM_CLOSURE, node, function->capture_count);
     struct term **child = term->children;

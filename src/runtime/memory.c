@@ -1,5 +1,6 @@
 #include "runtime/memory.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -54,6 +55,15 @@ void *arena_allocate(struct arena *arena, size_t size) {
     }
     arena->room -= size;
     return arena->chunks->bytes + arena->room;
+}
+
+bool arena_holds(const struct arena *arena, const void *address) {
+    for (const struct chunk *chunk = arena->chunks; chunk != NULL; chunk = chunk->next) {
+        if ((uintptr_t)address - (uintptr_t)chunk->bytes < chunk->size) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void arena_adopt(struct arena *to, struct arena *from) {

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_MEMORY_H
 #define RUNTIME_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 _Noreturn void out_of_system_memory(void);
@@ -20,6 +21,7 @@ struct arena {
 
 /* Returns zeroed memory, aligned so that its address has room for a tag. */
 void *arena_allocate(struct arena *arena, size_t size);
+bool arena_holds(const struct arena *arena, const void *address);
 /* Moves all that `from` holds into `to`. */
 void arena_adopt(struct arena *to, struct arena *from);
 void arena_free(struct arena *arena);

@@ -1,5 +1,6 @@
 #include "runtime/runtime.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 /* A global that keeps being redefined would otherwise have everything recompiled each time. */
@@ -66,8 +67,15 @@ void visit_runtime_roots(struct runtime *runtime, gc_root_visitor *visitor, void
     }
 }
 
+bool has_lost_output(struct runtime *runtime) {
+    if (runtime->write_error == 0 && ferror_unlocked(stdout)) {
+        runtime->write_error = errno != 0 ? errno : EIO;
+    }
+    return runtime->write_error != 0;
+}
+
 void check_interrupt(struct runtime *runtime) {
-    if (runtime->interrupt == INTERRUPTED_BY_USER) {
+    if (runtime->interrupt == INTERRUPTED_BY_USER || has_lost_output(runtime)) {
         fail(&runtime->failure, FAILURE_INTERRUPT, "interrupted");
     }
     if (runtime->interrupt == INTERRUPTED_BY_TIMER) {

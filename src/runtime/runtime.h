@@ -40,6 +40,7 @@ struct runtime {
     uint64_t epoch; /* bytecode from an earlier epoch is stale */
     bool is_classic;
     volatile sig_atomic_t interrupt;
+    int write_error; /* why standard output failed */
     struct failure failure;
 };
 
@@ -56,7 +57,8 @@ value pop_temporary(struct runtime *runtime);
 
 void visit_runtime_roots(struct runtime *runtime, gc_root_visitor *visitor, void *visit);
 
-/* Raises the error for a pending interrupt, if there is one. */
+bool has_lost_output(struct runtime *runtime);
+/* Raises the error for a pending interrupt or a failed write, if there is one. */
 void check_interrupt(struct runtime *runtime);
 
 #endif

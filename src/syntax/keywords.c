@@ -180,9 +180,10 @@ static const struct keyword expression_keywords[] = {
     {"try-catch", false, 3, 3, "(try-catch body lbl-name handler)", resolve_try_catch},
     {"long-label", false, 2, 2, "(long-label lbl-name body)", resolve_long_label},
     {"long-goto", false, 2, 2, "(long-goto lbl-name exp)", resolve_throw},
-    {0},
 };
 
 void install_expression_keywords(struct runtime *runtime) {
-    install_keywords(runtime, expression_keywords);
+    for (size_t i = 0; i < sizeof expression_keywords / sizeof *expression_keywords; i++) {
+        install_keyword(runtime, &expression_keywords[i]);
+    }
 }

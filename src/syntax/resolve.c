@@ -3,7 +3,7 @@
 
 struct function *new_function(struct arena *arena, int arity) {
     struct function *function = arena_allocate(arena, sizeof *function);
-    function->as_value = (uintptr_t)function + FUNCTION_TAG;
+    function->as_value = function_value(function);
     function->ready_arity = NOT_READY;
     function->arity = arity;
     return function;
@@ -129,11 +129,9 @@ void finish_form(struct runtime *runtime, struct form *form) {
     arena_free(&form->arena);
 }
 
-void install_keywords(struct runtime *runtime, const struct keyword *keywords) {
-    for (; keywords->name != NULL; keywords++) {
-        struct symbol *symbol = symbol_named(&runtime->symbols, keywords->name);
-        symbol->keyword = keywords;
-        symbol->next_keyword = runtime->keywords;
-        runtime->keywords = symbol;
-    }
+void install_keyword(struct runtime *runtime, const struct keyword *keyword) {
+    struct symbol *symbol = symbol_named(&runtime->symbols, keyword->name);
+    symbol->keyword = keyword;
+    symbol->next_keyword = runtime->keywords;
+    runtime->keywords = symbol;
 }

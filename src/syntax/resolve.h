@@ -12,8 +12,7 @@ struct form {
     bool has_lambda; /* a function made from it may outlive it */
 };
 
-/* Ends at the first keyword with no name. */
-void install_keywords(struct runtime *runtime, const struct keyword *keywords);
+void install_keyword(struct runtime *runtime, const struct keyword *keyword);
 void install_expression_keywords(struct runtime *runtime);
 
 /* Each of these resolves a part of `form` against the globals that exist now. */

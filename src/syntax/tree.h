@@ -95,4 +95,9 @@ struct node {
 
 struct function *new_function(struct arena *arena, int arity);
 
+/* The value of a function that captures nothing, and the second word of any closure. */
+static inline value function_value(const struct function *function) {
+    return (uintptr_t)function + FUNCTION_TAG;
+}
+
 #endif

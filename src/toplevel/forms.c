@@ -1,0 +1,127 @@
+#include "toplevel/forms.h"
+
+#include "syntax/hints.h"
+#include "toplevel/source.h"
+
+value evaluate(struct session *session, struct form *form, const struct sexp *expression) {
+    return run_function(&session->machine, resolve_expression(&session->runtime, form, expression));
+}
+
+static void echo(struct session *session, value v) {
+    if (session->echoes) {
+        print_value(&session->runtime, v);
+        putchar('\n');
+        check_interrupt(&session->runtime);
+    }
+}
+
+static void run_expression(struct session *session, struct form *form) {
+    struct runtime *runtime = &session->runtime;
+    value result = evaluate(session, form, form->source);
+    struct symbol *it = symbol_named(&runtime->symbols, "it");
+    assign_global(runtime, it->global != NULL ? it->global : declare_global(runtime, it), result);
+    echo(session, result);
+}
+
+/* Definitions */
+
+struct definition {
+    struct session *session;
+    struct form *form;
+    value result;
+};
+
+static void compute_val(void *argument) {
+    struct definition *definition = argument;
+    struct form *form = definition->form;
+    definition->result = evaluate(definition->session, form, &form->source->items[2]);
+}
+
+static void compute_define(void *argument) {
+    struct definition *definition = argument;
+    struct runtime *runtime = &definition->session->runtime;
+    definition->result = function_value(resolve_definition(runtime, definition->form));
+}
+
+/* A new name is bound first, so that a function can call itself. If the definition fails, the
+ * name is unbound again, but its slot stays: a closure that escaped may refer to it. */
+static value define(struct session *session, struct form *form, void (*compute)(void *),
+                    const char *shape) {
+    struct runtime *runtime = &session->runtime;
+    struct symbol *name = expect_name(runtime, form->source, &form->source->items[1], shape);
+    struct global *old = name->global;
+    struct definition definition = {session, form, VALUE_FALSE};
+    session->unfinished = old == NULL ? declare_global(runtime, name) : NULL;
+    bool succeeded = attempt(&runtime->failure, compute, &definition);
+    session->unfinished = NULL;
+    if (!succeeded) {
+        name->global = old;
+        raise_failure(&runtime->failure);
+    }
+    assign_global(runtime, name->global, definition.result);
+    return definition.result;
+}
+
+static void echo_function(struct session *session, value function, const struct sexp *name) {
+    function_of(function)->name = symbol_of(name->atom);
+    echo(session, name->atom);
+}
+
+static void run_val(struct session *session, struct form *form) {
+    value result = define(session, form, compute_val, "(val x e)");
+    if (starts_with(&form->source->items[2], "lambda")) {
+        echo_function(session, result, &form->source->items[1]);
+    } else {
+        echo(session, result);
+    }
+}
+
+static void run_define(struct session *session, struct form *form) {
+    value result = define(session, form, compute_define, "(define f (x ...) e)");
+    echo_function(session, result, &form->source->items[1]);
+}
+
+/* The other forms */
+
+static void run_use(struct session *session, struct form *form) {
+    const struct sexp *file = &form->source->items[1];
+    if (!is_name(file)) {
+        syntax_error(&session->runtime, file,
+                     "in %s, expected (use filename), but %s is not a filename",
+                     brief_sexp(form->source).text, brief_sexp(file).text);
+    }
+    use_file(session, expect_unreserved(&session->runtime, file)->name);
+}
+
+static void put_test_aside(struct session *session, struct form *form) {
+    add_test(&session->runtime, &session->source->tests, form);
+}
+
+static const struct top_level_form {
+    struct keyword keyword;
+    void (*run)(struct session *session, struct form *form);
+} top_level_forms[] = {
+    {{"val", true, 2, 2, "(val x e)", NULL}, run_val},
+    {{"define", true, 2, ANY_NUMBER, "(define fun (formals) body)", NULL}, run_define},
+    {{"use", true, 1, 1, "(use filename)", NULL}, run_use},
+    {{"record", false, 2, 2, "(record name [field ...])", NULL}, run_record},
+    {{"check-expect", true, 2, 2, "(check-expect exp-to-run exp-expected)", NULL}, put_test_aside},
+    {{"check-assert", true, 1, 1, "(check-assert exp)", NULL}, put_test_aside},
+    {{"check-error", true, 1, 1, "(check-error exp)", NULL}, put_test_aside},
+};
+
+void install_top_level_keywords(struct runtime *runtime) {
+    for (size_t i = 0; i < sizeof top_level_forms / sizeof *top_level_forms; i++) {
+        install_keyword(runtime, &top_level_forms[i].keyword);
+    }
+}
+
+void run_form(struct session *session, struct form *form) {
+    const struct keyword *keyword = keyword_of(form->source);
+    if (keyword == NULL || keyword->resolve != NULL) {
+        run_expression(session, form);
+        return;
+    }
+    expect_parts(&session->runtime, form->source);
+    ((const struct top_level_form *)keyword)->run(session, form);
+}

@@ -1,0 +1,29 @@
+/* The command line. */
+#ifndef TOPLEVEL_OPTIONS_H
+#define TOPLEVEL_OPTIONS_H
+
+#include "gc.h"
+
+enum { EXIT_USAGE = 2 };
+
+enum task { RUN_FILES, LIST_NAMES, LIST_PRIMITIVES, LIST_COLLECTORS, SHOW_HELP, SHOW_VERSION };
+
+struct options {
+    enum task task;
+    char **files; /* ends with NULL */
+    bool prompts, echoes, is_classic, disassembles;
+    double time_limit; /* in seconds; 0 for none */
+    size_t stack_bytes;
+
+    struct gc_options heap; /* all but its files, which are named below */
+    bool prints_stats;
+    const char *stats_file, *log_file, *snapshot_file;
+};
+
+/* On a bad command line, says why and exits. */
+struct options parse_options(int argc, char **argv);
+
+/* Says what is wrong with the command line, and exits. */
+_Noreturn void reject_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

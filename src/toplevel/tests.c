@@ -1,0 +1,173 @@
+#include "toplevel/tests.h"
+
+#include "toplevel/forms.h"
+#include "toplevel/interrupts.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+void add_test(struct runtime *runtime, struct tests *tests, struct form *form) {
+    for (int i = 1; i < form->source->count; i++) {
+        check_syntax(runtime, &form->source->items[i]);
+    }
+    tests->forms = make_room(tests->forms, tests->count, &tests->capacity, sizeof *form);
+    tests->forms[tests->count++] = *form;
+    *form = (struct form){0};
+}
+
+void free_tests(struct runtime *runtime, struct tests *tests) {
+    for (size_t i = 0; i < tests->count; i++) {
+        finish_form(runtime, &tests->forms[i]);
+    }
+    free(tests->forms);
+}
+
+/* Evaluating a test */
+
+struct trial {
+    struct session *session;
+    struct form *form;
+    const struct sexp *current; /* the expression being evaluated */
+    value actual, expected;
+    bool are_equal;
+};
+
+/* The pairs of values still to compare wait among the temporaries. */
+static bool are_equal(struct runtime *runtime, value a, value b) {
+    size_t base = runtime->temporary_count;
+    for (;;) {
+        for (; is_pair(a) && is_pair(b); a = car_of(a), b = car_of(b)) {
+            push_temporary(runtime, cdr_of(a));
+            push_temporary(runtime, cdr_of(b));
+        }
+        if (!equal_atoms(a, b) || runtime->temporary_count == base) {
+            return equal_atoms(a, b);
+        }
+        check_interrupt(runtime);
+        b = pop_temporary(runtime);
+        a = pop_temporary(runtime);
+    }
+}
+
+static void evaluate_parts(void *argument) {
+    struct trial *trial = argument;
+    struct runtime *runtime = &trial->session->runtime;
+    const struct sexp *test = trial->form->source;
+    trial->current = &test->items[1];
+    trial->actual = evaluate(trial->session, trial->form, trial->current);
+    if (starts_with(test, "check-expect")) {
+        push_temporary(runtime, trial->actual);
+        trial->current = &test->items[2];
+        trial->expected = evaluate(trial->session, trial->form, trial->current);
+        trial->actual = pop_temporary(runtime);
+        trial->are_equal = are_equal(runtime, trial->actual, trial->expected);
+    }
+}
+
+/* Judging it. Each of these returns whether the test passed. */
+
+__attribute__((format(printf, 2, 3))) static bool complain(const struct sexp *test,
+                                                           const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fflush(stdout);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, ".\n  test at %s, line %u\n", test->file, test->line);
+    return false;
+}
+
+static bool judge_expectation(const struct trial *trial) {
+    const struct runtime *runtime = &trial->session->runtime;
+    const struct sexp *test = trial->form->source;
+    const struct sexp *right = &test->items[2];
+    if (trial->are_equal) {
+        return true;
+    }
+    bool is_literal = is_list(right) ? starts_with(right, "quote") : !is_name(right);
+    return complain(
+        test, "Check-expect failed: expected %s to evaluate to %s%s%s%s, but it's %s",
+        brief_expression(&test->items[1]).text, brief_value(runtime, trial->expected).text,
+        is_literal ? "" : " (from evaluating ", is_literal ? "" : brief_expression(right).text,
+        is_literal ? "" : ")", brief_value(runtime, trial->actual).text);
+}
+
+static bool judge_value(const struct trial *trial) {
+    const struct sexp *test = trial->form->source;
+    if (starts_with(test, "check-expect")) {
+        return judge_expectation(trial);
+    }
+    if (starts_with(test, "check-assert")) {
+        return trial->actual != VALUE_FALSE ||
+               complain(test, "Check-assert failed: %s evaluates to #f",
+                        brief_expression(trial->current).text);
+    }
+    return complain(test,
+                    "Check-error failed: evaluating %s was expected to produce an error, but "
+                    "instead it produced the value %s",
+                    brief_expression(trial->current).text,
+                    brief_value(&trial->session->runtime, trial->actual).text);
+}
+
+static bool judge_error(const struct trial *trial, struct failure *failure) {
+    const struct sexp *test = trial->form->source;
+    if (failure->kind == FAILURE_INTERRUPT) {
+        raise_failure(failure);
+    }
+    /* A malformed test is no evidence of anything, even if it is a check-error. */
+    if (failure->kind == FAILURE_SYNTAX) {
+        report_failure(failure);
+        return false;
+    }
+    if (starts_with(test, "check-error")) {
+        return true;
+    }
+    if (starts_with(test, "check-assert")) {
+        complain(test, "Check-assert failed: evaluating %s causes an error: %s",
+                 brief_expression(trial->current).text, failure->message);
+    } else {
+        complain(test,
+                 "Check-expect failed: expected %s to evaluate to the same value as %s, but "
+                 "evaluating %s causes an error: %s",
+                 brief_expression(&test->items[1]).text, brief_expression(&test->items[2]).text,
+                 brief_expression(trial->current).text, failure->message);
+    }
+    report_details(failure);
+    return false;
+}
+
+static bool run_test(struct session *session, struct form *form) {
+    struct runtime *runtime = &session->runtime;
+    struct trial trial = {.session = session, .form = form};
+    start_clock(session);
+    bool has_value = attempt(&runtime->failure, evaluate_parts, &trial);
+    stop_clock(session);
+    bool passed = has_value ? judge_value(&trial) : judge_error(&trial, &runtime->failure);
+    finish_form(runtime, form);
+    return passed;
+}
+
+static void print_summary(size_t passed, size_t count) {
+    const char *verdict = passed > 0 ? "passed" : "failed";
+    bool agree = passed == 0 || passed == count;
+    if (count == 1) {
+        printf("The only test %s.\n", verdict);
+    } else if (count == 2) {
+        printf("%s tests %s.\n", agree ? "Both" : "One of two", verdict);
+    } else if (agree) {
+        printf("All %zu tests %s.\n", count, verdict);
+    } else {
+        printf("%zu of %zu tests passed.\n", passed, count);
+    }
+}
+
+void run_tests(struct session *session, struct tests *tests) {
+    size_t passed = 0;
+    for (size_t i = 0; i < tests->count; i++) {
+        passed += run_test(session, &tests->forms[i]);
+    }
+    session->has_failed |= passed < tests->count;
+    if (tests->count > 0) {
+        print_summary(passed, tests->count);
+    }
+}

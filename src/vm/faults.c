@@ -1,0 +1,88 @@
+/* Why an instruction failed, in the book's words, and where in the user's program. */
+#include "syntax/hints.h"
+#include "vm/internal.h"
+
+/* A primitive's own code has no source, so it speaks for the call that entered it. */
+static const struct note *current_note(const struct machine *machine) {
+    const struct note *note = note_of(machine->pc);
+    return note->origin != NULL ? note : note_of(machine->last_call);
+}
+
+struct brief current_expression(const struct machine *machine) {
+    return brief_expression(current_note(machine)->origin->source);
+}
+
+void locate_failure(struct machine *machine) {
+    const struct note *note = current_note(machine);
+    bool is_in_predefined = note->origin->source->file == NULL;
+    struct frame frame = {machine->fp, machine->pc};
+    while (note->blame == NULL && step_out(machine, &frame)) {
+        note = note_of(frame.pc);
+    }
+    struct failure *failure = &machine->runtime->failure;
+    if (note->blame != NULL) {
+        failure->place = place_of(note->blame);
+        failure->call = is_in_predefined ? brief_expression(note->blame) : brief_text("");
+    }
+}
+
+void fail_selection(struct machine *machine) {
+    struct runtime *runtime = machine->runtime;
+    const char *selector = formats[note_of(machine->pc)->opcode].name;
+    value operand = machine->fp[machine->pc->b];
+    if (operand == VALUE_NIL) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "in %s, %s applied to empty list",
+             current_expression(machine).text, selector);
+    }
+    fail(&runtime->failure, FAILURE_RUN_TIME, "%s applied to non-pair %s in %s", selector,
+         brief_value(runtime, operand).text, current_expression(machine).text);
+}
+
+static void expect_integer(struct machine *machine, value operand) {
+    if (!is_integer(operand)) {
+        fail(&machine->runtime->failure, FAILURE_RUN_TIME, "in %s, expected an integer, but got %s",
+             current_expression(machine).text, brief_value(machine->runtime, operand).text);
+    }
+}
+
+void fail_arithmetic(struct machine *machine) {
+    const struct note *note = note_of(machine->pc);
+    value b = machine->fp[machine->pc->b];
+    value c = formats[note->opcode].c == ROLE_READ ? machine->fp[machine->pc->c] : make_integer(1);
+    expect_integer(machine, note->is_swapped ? c : b);
+    expect_integer(machine, note->is_swapped ? b : c);
+    bool divides = note->opcode == OP_divide || note->opcode == OP_modulo;
+    fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s",
+         divides && c == make_integer(0) ? "division by zero" : "Arithmetic overflow");
+}
+
+void fail_call(struct machine *machine) {
+    struct runtime *runtime = machine->runtime;
+    value callee = machine->fp[machine->pc->c];
+    if (!is_function(callee)) {
+        const struct node *head = note_of(machine->pc)->origin->children[0];
+        fail(&runtime->failure, FAILURE_RUN_TIME, "%s evaluates to non-function %s in %s",
+             brief_expression(head->source).text, brief_value(runtime, callee).text,
+             current_expression(machine).text);
+    }
+    int arity = function_of(callee)->arity;
+    fail(&runtime->failure, FAILURE_RUN_TIME, "in %s, expected %d argument%s but found %d",
+         current_expression(machine).text, arity, arity == 1 ? "" : "s",
+         (int)machine->pc->k.number);
+}
+
+void fail_as_resolved(struct machine *machine) {
+    struct runtime *runtime = machine->runtime;
+    const struct node *node = note_of(machine->pc)->origin;
+    if (node->kind == NODE_NO_ANSWER) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "cond:-all-question-results-were-false");
+    }
+    bool is_set = node->kind == NODE_SET_UNBOUND;
+    const struct symbol *name = symbol_of((is_set ? &node->source->items[1] : node->source)->atom);
+    hint_for_name(runtime, name, node->variable);
+    if (is_set) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "set unbound variable %s in %s",
+             brief_text(name->name).text, current_expression(machine).text);
+    }
+    fail(&runtime->failure, FAILURE_RUN_TIME, "name %s not found", brief_text(name->name).text);
+}

@@ -1,0 +1,352 @@
+/* What each instruction does on its fast path. Only dispatch.c includes this, and every function
+ * ends up in line there, with the registers in machine registers.
+ *
+ * An instruction that cannot finish changes nothing and says SLOW. The slow path then works out
+ * why, so nothing here knows about messages, collections or the compiler. */
+#ifndef VM_INSTRUCTIONS_H
+#define VM_INSTRUCTIONS_H
+
+#include "vm/internal.h"
+
+#define IN_LINE static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+struct registers {
+    struct instruction *pc;
+    value *fp;
+    gc_cell *cursor;
+    struct gc_heap *heap;
+    struct machine *machine;
+};
+
+enum outcome { NEXT, JUMPED, SLOW };
+
+IN_LINE value b(const struct registers *r) {
+    return r->fp[r->pc->b];
+}
+
+IN_LINE value c(const struct registers *r) {
+    return r->fp[r->pc->c];
+}
+
+IN_LINE value k(const struct registers *r) {
+    return r->pc->k.value;
+}
+
+IN_LINE enum outcome give(struct registers *r, value result) {
+    r->fp[r->pc->a] = result;
+    return NEXT;
+}
+
+/* Moving values */
+
+IN_LINE enum outcome do_move(struct registers *r) {
+    return give(r, b(r));
+}
+
+IN_LINE enum outcome do_constant(struct registers *r) {
+    return give(r, k(r));
+}
+
+IN_LINE enum outcome do_load(struct registers *r) {
+    return give(r, *r->pc->k.slot);
+}
+
+IN_LINE enum outcome do_store(struct registers *r) {
+    *r->pc->k.slot = b(r);
+    return NEXT;
+}
+
+IN_LINE enum outcome do_field(struct registers *r) {
+    return give(r, fields_of(b(r))[r->pc->c]);
+}
+
+IN_LINE enum outcome do_set_field(struct registers *r) {
+    r->heap->cursor = r->cursor;
+    gc_store(r->heap, (gc_cell *)fields_of(b(r)), (size_t)r->pc->a, c(r));
+    r->cursor = r->heap->cursor;
+    return NEXT;
+}
+
+IN_LINE enum outcome do_car(struct registers *r) {
+    return RARELY(!is_pair(b(r))) ? SLOW : give(r, car_of(b(r)));
+}
+
+IN_LINE enum outcome do_cdr(struct registers *r) {
+    return RARELY(!is_pair(b(r))) ? SLOW : give(r, cdr_of(b(r)));
+}
+
+/* Arithmetic. Integers fill the high half of a word, so they overflow just when the word does. */
+
+IN_LINE bool are_integers(value m, value n) {
+    return is_integer(m | n);
+}
+
+IN_LINE enum outcome add(struct registers *r, bool are_valid, value m, value n) {
+    int64_t sum = 0;
+    if (RARELY(!are_valid) || RARELY(__builtin_add_overflow((int64_t)m, (int64_t)n, &sum))) {
+        return SLOW;
+    }
+    return give(r, (value)sum);
+}
+
+IN_LINE enum outcome do_add(struct registers *r) {
+    return add(r, are_integers(b(r), c(r)), b(r), c(r));
+}
+
+IN_LINE enum outcome do_add_k(struct registers *r) {
+    return add(r, is_integer(b(r)), b(r), k(r));
+}
+
+IN_LINE enum outcome do_subtract(struct registers *r) {
+    int64_t difference = 0;
+    if (RARELY(!are_integers(b(r), c(r))) ||
+        RARELY(__builtin_sub_overflow((int64_t)b(r), (int64_t)c(r), &difference))) {
+        return SLOW;
+    }
+    return give(r, (value)difference);
+}
+
+IN_LINE enum outcome multiply(struct registers *r, bool are_valid, value m, int64_t n) {
+    int64_t product = 0;
+    if (RARELY(!are_valid) || RARELY(__builtin_mul_overflow((int64_t)m, n, &product))) {
+        return SLOW;
+    }
+    return give(r, (value)product);
+}
+
+IN_LINE enum outcome do_multiply(struct registers *r) {
+    return multiply(r, are_integers(b(r), c(r)), b(r), integer_of(c(r)));
+}
+
+IN_LINE enum outcome do_multiply_k(struct registers *r) {
+    return multiply(r, is_integer(b(r)), b(r), integer_of(k(r)));
+}
+
+IN_LINE bool can_divide(value m, value n) {
+    return are_integers(m, n) && n != make_integer(0) &&
+           (n != make_integer(-1) || m != make_integer(INT32_MIN));
+}
+
+IN_LINE int32_t floor_quotient(int32_t m, int32_t n) {
+    return m / n - (m % n != 0 && (m ^ n) < 0);
+}
+
+IN_LINE enum outcome divide(struct registers *r, bool are_valid, value m, value n) {
+    if (RARELY(!are_valid)) {
+        return SLOW;
+    }
+    return give(r, make_integer(floor_quotient(integer_of(m), integer_of(n))));
+}
+
+IN_LINE enum outcome do_divide(struct registers *r) {
+    return divide(r, can_divide(b(r), c(r)), b(r), c(r));
+}
+
+IN_LINE enum outcome do_divide_k(struct registers *r) {
+    return divide(r, is_integer(b(r)), b(r), k(r));
+}
+
+IN_LINE enum outcome modulo(struct registers *r, bool are_valid, int32_t m, int32_t n) {
+    int32_t product = 0;
+    if (RARELY(!are_valid) || RARELY(__builtin_mul_overflow(n, floor_quotient(m, n), &product))) {
+        return SLOW;
+    }
+    return give(r, make_integer(m - product));
+}
+
+IN_LINE enum outcome do_modulo(struct registers *r) {
+    return modulo(r, can_divide(b(r), c(r)), integer_of(b(r)), integer_of(c(r)));
+}
+
+IN_LINE enum outcome do_modulo_k(struct registers *r) {
+    return modulo(r, is_integer(b(r)), integer_of(b(r)), integer_of(k(r)));
+}
+
+IN_LINE bool is_less(value m, value n) {
+    return (int64_t)m < (int64_t)n;
+}
+
+IN_LINE enum outcome do_less(struct registers *r) {
+    return RARELY(!are_integers(b(r), c(r))) ? SLOW : give(r, make_boolean(is_less(b(r), c(r))));
+}
+
+IN_LINE enum outcome do_equal(struct registers *r) {
+    return give(r, make_boolean(equal_atoms(b(r), c(r))));
+}
+
+IN_LINE enum outcome do_equal_k(struct registers *r) {
+    return give(r, make_boolean(b(r) == k(r)));
+}
+
+/* Allocation */
+
+IN_LINE enum outcome make_cell(struct registers *r, gc_word first, gc_word second, unsigned tag) {
+    gc_cell *cell = r->cursor;
+    if (RARELY(cell == r->heap->limit)) {
+        return SLOW;
+    }
+    r->cursor++;
+    *cell = (gc_cell){{first, second}};
+    return give(r, (uintptr_t)cell + tag);
+}
+
+IN_LINE enum outcome do_cons(struct registers *r) {
+    return make_cell(r, b(r), c(r), GC_PAIR_TAG);
+}
+
+IN_LINE enum outcome do_cons_k(struct registers *r) {
+    return make_cell(r, b(r), k(r), GC_PAIR_TAG);
+}
+
+IN_LINE enum outcome do_box(struct registers *r) {
+    return make_cell(r, gc_header(1, OBJECT_BOX), b(r), GC_OBJECT_TAG);
+}
+
+IN_LINE enum outcome do_closure(struct registers *r) {
+    const struct function *function = r->pc->k.function;
+    size_t cells = closure_cells(function);
+    gc_cell *closure = r->cursor;
+    if (RARELY(cells > (size_t)(r->heap->limit - closure))) {
+        return SLOW;
+    }
+    r->cursor += cells;
+    closure[1] = (gc_cell){{b(r), c(r)}};
+    closure[0] = (gc_cell){{gc_header(cells, OBJECT_CLOSURE), function_value(function)}};
+    return give(r, gc_object_reference(closure));
+}
+
+IN_LINE enum outcome do_fill(struct registers *r) {
+    r->cursor[-r->pc->a] = (gc_cell){{b(r), c(r)}};
+    return NEXT;
+}
+
+/* Jumps */
+
+IN_LINE enum outcome go_to(struct registers *r, struct instruction *target) {
+    r->pc = target;
+    return JUMPED;
+}
+
+IN_LINE enum outcome jump_if(struct registers *r, bool condition) {
+    return condition ? go_to(r, target_of(r->pc)) : NEXT;
+}
+
+IN_LINE bool is_past_limit(const struct registers *r, const value *fp) {
+    return RARELY((uintptr_t)fp >= (uintptr_t)r->machine->limit);
+}
+
+IN_LINE enum outcome do_jump(struct registers *r) {
+    return jump_if(r, true);
+}
+
+IN_LINE enum outcome do_loop(struct registers *r) {
+    return is_past_limit(r, r->fp) ? SLOW : go_to(r, r->pc->k.code);
+}
+
+IN_LINE enum outcome do_if_equal(struct registers *r) {
+    return jump_if(r, equal_atoms(b(r), c(r)));
+}
+
+IN_LINE enum outcome do_unless_equal(struct registers *r) {
+    return jump_if(r, !equal_atoms(b(r), c(r)));
+}
+
+IN_LINE enum outcome do_if_equal_k(struct registers *r) {
+    return jump_if(r, b(r) == k(r));
+}
+
+IN_LINE enum outcome do_unless_equal_k(struct registers *r) {
+    return jump_if(r, b(r) != k(r));
+}
+
+IN_LINE enum outcome do_if_less(struct registers *r) {
+    return RARELY(!are_integers(b(r), c(r))) ? SLOW : jump_if(r, is_less(b(r), c(r)));
+}
+
+IN_LINE enum outcome do_unless_less(struct registers *r) {
+    return RARELY(!are_integers(b(r), c(r))) ? SLOW : jump_if(r, !is_less(b(r), c(r)));
+}
+
+IN_LINE enum outcome do_if_less_k(struct registers *r) {
+    return RARELY(!is_integer(b(r))) ? SLOW : jump_if(r, is_less(b(r), k(r)));
+}
+
+IN_LINE enum outcome do_unless_less_k(struct registers *r) {
+    return RARELY(!is_integer(b(r))) ? SLOW : jump_if(r, !is_less(b(r), k(r)));
+}
+
+IN_LINE enum outcome do_if_tag(struct registers *r) {
+    return jump_if(r, (b(r) & k(r)) == (value)r->pc->c);
+}
+
+IN_LINE enum outcome do_unless_tag(struct registers *r) {
+    return jump_if(r, (b(r) & k(r)) != (value)r->pc->c);
+}
+
+/* Calls */
+
+/* Enters a function that is only now known, in a frame at `fp`. */
+IN_LINE enum outcome enter(struct registers *r, value *fp, bool is_new_frame) {
+    value callee = c(r);
+    int64_t count = r->pc->k.number;
+    if (RARELY(!is_function(callee)) || RARELY(function_of(callee)->ready_arity != count) ||
+        is_past_limit(r, fp)) {
+        return SLOW;
+    }
+    struct instruction *code = function_of(callee)->code;
+    r->machine->last_call = r->pc;
+    if (is_new_frame) {
+        fp[CALL_SLOT] = (uintptr_t)r->pc;
+    }
+    fp[count] = callee;
+    r->fp = fp;
+    return go_to(r, code);
+}
+
+IN_LINE enum outcome do_call(struct registers *r) {
+    return enter(r, r->fp + r->pc->b, true);
+}
+
+IN_LINE enum outcome do_tail_call(struct registers *r) {
+    return enter(r, r->fp, false);
+}
+
+IN_LINE enum outcome do_call_known(struct registers *r) {
+    value *fp = r->fp + r->pc->b;
+    if (is_past_limit(r, fp)) {
+        return SLOW;
+    }
+    fp[CALL_SLOT] = (uintptr_t)r->pc;
+    r->fp = fp;
+    return go_to(r, r->pc->k.code);
+}
+
+IN_LINE enum outcome do_return(struct registers *r) {
+    value result = b(r);
+    r->pc = (struct instruction *)r->fp[CALL_SLOT];
+    r->fp -= r->pc->b;
+    give(r, result);
+    return go_to(r, r->pc + 1);
+}
+
+/* Catches */
+
+IN_LINE enum outcome do_push_catch(struct registers *r) {
+    value *record = r->fp + r->pc->b;
+    record[CATCH_OUTER] = (uintptr_t)r->machine->catcher;
+    record[CATCH_INSTRUCTION] = (uintptr_t)r->pc;
+    r->machine->catcher = record;
+    return NEXT;
+}
+
+IN_LINE enum outcome do_pop_catch(struct registers *r) {
+    r->machine->catcher = (value *)r->fp[r->pc->b + CATCH_OUTER];
+    return NEXT;
+}
+
+IN_LINE enum outcome do_caught(struct registers *r) {
+    return give(r, r->machine->thrown);
+}
+
+#endif

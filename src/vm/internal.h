@@ -1,0 +1,68 @@
+/* What the parts of the machine share. Only vm/ includes this.
+ *
+ * A frame is the registers from `fp` up: the arguments, the closure, then locals and temporaries.
+ * The word below them holds the call that made the frame, and that instruction says everything
+ * else: where the caller's frame is, where the result goes, and which registers there are live. */
+#ifndef VM_INTERNAL_H
+#define VM_INTERNAL_H
+
+#include "vm/machine.h"
+
+enum { CALL_SLOT = -1 };
+
+/* The two raw words of a catch. */
+enum { CATCH_OUTER, CATCH_INSTRUCTION };
+
+/* dispatch.c */
+struct handlers {
+    const void *single[OPCODE_COUNT];
+    const void *fused[OPCODE_COUNT][OPCODE_COUNT]; /* NULL where a pair has no handler */
+};
+
+/* Runs from the machine's `pc` and `fp` up to a halt. Given NULL, it only returns its handlers. */
+const struct handlers *dispatch(struct machine *machine);
+
+/* code.c */
+void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode opcode);
+/* Compiles the function if it has no code. */
+struct instruction *code_of(struct machine *machine, struct function *function);
+void discard_code(struct function *function);
+void discard_all_code(struct machine *machine);
+
+/* frames.c */
+struct frame {
+    value *fp;
+    const struct instruction *pc;
+};
+
+/* Moves to the caller's frame, or returns false at the outermost. */
+bool step_out(const struct machine *machine, struct frame *frame);
+/* Returns from the frame at the watermark, whose first register holds the result. */
+void return_past_watermark(struct machine *machine);
+/* Drops the frames above `fp`. */
+void unwind_to(struct machine *machine, value *fp);
+
+/* stack.c */
+bool map_stack(struct machine *machine, size_t bytes);
+void unmap_stack(struct machine *machine);
+/* Lets the next frame start at `fp`, or raises the error that lowered or explains the limit. */
+void pass_limit(struct machine *machine, const value *fp);
+/* Gives the pages of a deep recursion back to the system. */
+void reset_stack(struct machine *machine);
+
+/* slow.c */
+/* Does what the instruction at `pc` could not, or clears the way for it to be tried again. */
+void take_slow_path(struct machine *machine);
+
+/* faults.c */
+/* Each of these raises the error of the instruction at `pc`. */
+_Noreturn void fail_selection(struct machine *machine);
+_Noreturn void fail_arithmetic(struct machine *machine);
+_Noreturn void fail_call(struct machine *machine);
+_Noreturn void fail_as_resolved(struct machine *machine);
+/* The source of the instruction at `pc`, for a message. */
+struct brief current_expression(const struct machine *machine);
+/* Fills in the user's file and line for an error that is on its way out. */
+void locate_failure(struct machine *machine);
+
+#endif

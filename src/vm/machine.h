@@ -1,0 +1,55 @@
+/* The register machine: all that the top level needs in order to run a function. */
+#ifndef VM_MACHINE_H
+#define VM_MACHINE_H
+
+#include "compile/bytecode.h"
+
+/* A pretend call, and the instruction that a return to it lands on. */
+struct stub {
+    struct instruction call, landing;
+    struct note note;
+};
+
+struct machine {
+    /* A call or a loop with its frame at or above this leaves the dispatch loop. An interrupt
+     * lowers it to NULL, so one compare notices both. */
+    value *volatile limit;
+    struct runtime *runtime;
+    const struct instruction *last_call; /* of an unknown function, which may be a primitive */
+    value *catcher;                      /* the record of the innermost catch */
+    value thrown;
+
+    /* The dispatch loop saves these when it leaves. `fp` is NULL while nothing runs. */
+    struct instruction *pc;
+    value *fp;
+
+    value *stack, *stack_end; /* a frame may start below the end, and reach past it */
+    bool went_deep;
+    /* Frames below this one have not run since it was set. It returns to a stub. */
+    value *watermark;
+    const struct instruction *marked_call;
+    struct stub halt_stub, watermark_stub;
+
+    const struct handlers *handlers;
+    struct function *compiled; /* every function that has code */
+    uint64_t epoch;            /* of that code */
+    FILE *listing;             /* if not NULL, code is disassembled to it when compiled */
+};
+
+/* The stack is smaller than asked if address space is short. False if there is none at all. */
+bool start_machine(struct machine *machine, struct runtime *runtime, size_t stack_bytes);
+void stop_machine(struct machine *machine);
+
+/* Runs a top-level function. Whether it returns or raises an error, no frame is left. */
+value run_function(struct machine *machine, struct function *function);
+
+/* Safe in a signal handler. */
+void interrupt_machine(struct machine *machine, enum interrupt reason);
+
+/* What the heap asks about the stack. */
+void visit_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
+                  void *visit);
+void set_watermark(struct machine *machine);
+struct gc_stack stack_in_use(const struct machine *machine);
+
+#endif

@@ -1,0 +1,130 @@
+/* All that the dispatch loop leaves to C: collections, compiling, throws, output and errors. */
+#include "vm/internal.h"
+
+enum { CODE_POINTS = 1 << 21 };
+
+/* Leaves the cells unallocated, for the instruction to take when it is tried again. */
+static void make_room_for(struct machine *machine, size_t cells) {
+    struct gc_heap *heap = machine->runtime->heap;
+    gc_cell *room = gc_allocate_slowly(heap, cells);
+    if (room == NULL) {
+        fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s", gc_failure(heap));
+    }
+    heap->cursor = room;
+}
+
+static void prepare_call(struct machine *machine) {
+    const struct instruction *call = machine->pc;
+    value callee = machine->fp[call->c];
+    if (!is_function(callee) || function_of(callee)->arity != call->k.number) {
+        fail_call(machine);
+    }
+    code_of(machine, function_of(callee));
+    pass_limit(machine, machine->fp + call->b);
+}
+
+static void link_call(struct machine *machine) {
+    struct instruction *code = code_of(machine, machine->pc->k.function);
+    target_of(machine->pc)->k.code = code;
+    machine->pc = code;
+}
+
+static void throw_value(struct machine *machine) {
+    value label = machine->pc->k.value;
+    for (value *record = machine->catcher; record; record = (value *)record[CATCH_OUTER]) {
+        struct instruction *catch = (struct instruction *)record[CATCH_INSTRUCTION];
+        if (catch->k.value == label) {
+            machine->thrown = machine->fp[machine->pc->b];
+            machine->catcher = (value *)record[CATCH_OUTER];
+            machine->pc = target_of(catch);
+            unwind_to(machine, record - catch->b);
+            return;
+        }
+    }
+    struct brief name = brief_value(machine->runtime, label);
+    fail(&machine->runtime->failure, FAILURE_RUN_TIME,
+         "long-goto %s with no active long-label for %s", name.text, name.text);
+}
+
+/* The book takes any 21 bits, which is more than the C library would encode. */
+static void print_utf8(uint32_t point) {
+    static const unsigned char first_byte[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+    putchar_unlocked((int)(first_byte[more] | point >> (6 * more)));
+    while (more-- > 0) {
+        putchar_unlocked((int)(0x80 | (point >> (6 * more) & 0x3F)));
+    }
+}
+
+static void print_code_point(struct machine *machine, value point) {
+    struct runtime *runtime = machine->runtime;
+    if (!is_integer(point)) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "printu applied to non-number %s in %s",
+             brief_value(runtime, point).text, current_expression(machine).text);
+    }
+    if (integer_of(point) < 0 || integer_of(point) >= CODE_POINTS) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "%d does not represent a Unicode code point",
+             integer_of(point));
+    }
+    print_utf8((uint32_t)integer_of(point));
+}
+
+static void output(struct machine *machine) {
+    struct runtime *runtime = machine->runtime;
+    enum primitive primitive = machine->pc->c;
+    value argument = machine->fp[machine->pc->b];
+    if (primitive == PRIMITIVE_ERROR) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "%s", brief_value(runtime, argument).text);
+    }
+    if (primitive == PRIMITIVE_PRINTU) {
+        print_code_point(machine, argument);
+    } else {
+        print_value(runtime, argument);
+        if (primitive == PRIMITIVE_PRINTLN || runtime->is_classic) {
+            putchar_unlocked('\n');
+        }
+    }
+    check_interrupt(runtime);
+    machine->fp[machine->pc->a] = argument;
+    machine->pc++;
+}
+
+void take_slow_path(struct machine *machine) {
+    switch (note_of(machine->pc)->opcode) {
+    case OP_cons:
+    case OP_cons_k:
+    case OP_box:
+        make_room_for(machine, 1);
+        break;
+    case OP_closure:
+        make_room_for(machine, closure_cells(machine->pc->k.function));
+        break;
+    case OP_loop:
+    case OP_call_known:
+        pass_limit(machine, machine->fp + machine->pc->b);
+        break;
+    case OP_call:
+    case OP_tail_call:
+        prepare_call(machine);
+        break;
+    case OP_link:
+        link_call(machine);
+        break;
+    case OP_watermark:
+        return_past_watermark(machine);
+        break;
+    case OP_throw:
+        throw_value(machine);
+        break;
+    case OP_output:
+        output(machine);
+        break;
+    case OP_car:
+    case OP_cdr:
+        fail_selection(machine);
+    case OP_fail:
+        fail_as_resolved(machine);
+    default:
+        fail_arithmetic(machine);
+    }
+}
