@@ -6,12 +6,12 @@
 
 enum { LABEL_WIDTH = 18, TEXT_WIDTH = 78, MOST_STEPS = 10 };
 
-static void print_wrapped(const char *label, const char *text) {
+void gc_print_labelled(FILE *file, const char *label, const char *text) {
     do {
         size_t length = strlen(text);
         const char *blank = length > TEXT_WIDTH ? memrchr(text, ' ', TEXT_WIDTH + 1) : NULL;
         length = blank != NULL ? (size_t)(blank - text) : length;
-        fprintf(stderr, "  %-*s%.*s\n", LABEL_WIDTH - 2, label, (int)length, text);
+        fprintf(file, "  %-*s%.*s\n", LABEL_WIDTH - 2, label, (int)length, text);
         text += length + (blank != NULL);
         label = "";
     } while (*text != '\0');
@@ -75,7 +75,8 @@ static void print_path(const struct gc_snapshot *snapshot, struct gc_slot slot) 
     const struct gc_snapshot_root *root = &snapshot->roots[path.root.index];
     struct gc_phrase name = gc_name_slot(snapshot, path.root);
     const char *kind = gc_name_root_kind(root);
-    print_wrapped("root:", root->name ? gc_phrase("%s (%s)", name.text, kind).text : kind);
+    gc_print_labelled(stderr,
+                      "root:", root->name ? gc_phrase("%s (%s)", name.text, kind).text : kind);
     fprintf(stderr, "  %-*s%s", LABEL_WIDTH - 2, "path:", name.text);
     if (path.left_out > 0) {
         fprintf(stderr, " -> (%zu steps)", path.left_out);
@@ -99,8 +100,8 @@ void gc_fail(struct gc_verifier *verifier, struct gc_finding finding, const char
     if (finding.slot != NULL) {
         print_path(&verifier->before, *finding.slot);
     }
-    print_wrapped("found:", found);
-    print_wrapped("likely mistake:", finding.mistake);
+    gc_print_labelled(stderr, "found:", found);
+    gc_print_labelled(stderr, "likely mistake:", finding.mistake);
     gc_draw_heap(verifier);
     gc_end_watch();
     exit(EXIT_FAILURE);

@@ -15,6 +15,9 @@ struct gc_finding {
 _Noreturn void gc_fail(struct gc_verifier *verifier, struct gc_finding finding, const char *format,
                        ...) __attribute__((format(printf, 3, 4)));
 
+/* One item of a finding, with its text wrapped. */
+void gc_print_labelled(FILE *file, const char *label, const char *text);
+
 /* A phrase, returned by value so that several can stand in one message. */
 struct gc_phrase {
     char text[200];

@@ -2,7 +2,10 @@
 #ifndef USCHEME_LAB_H
 #define USCHEME_LAB_H
 
+#include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum lab_status { LAB_SUCCESS, LAB_FINDING, LAB_BAD_INPUT };
@@ -25,6 +28,17 @@ void *lab_checked(void *allocated) __attribute__((returns_nonnull));
 void *lab_allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
 void *lab_reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *lab_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *lab_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
+/* A copy in which every `old` has become `replacement`. */
+char *lab_replace(const char *text, const char *old, const char *replacement);
+/* The text as one word of a shell command, in quotes if it needs them. */
+char *lab_shell_word(const char *text);
+
+/* True for a character that means nothing special to the shell, to make, or in a C string. */
+bool lab_is_plain(char c);
+/* A hash. Numbers that are alike give results that are not, so it also serves as a random source.
+ */
+uint64_t lab_scramble(uint64_t number);
 
 /* Closes a file that was written, and fails if any of the writing did. */
 void lab_close(FILE *file, const char *name);

@@ -15,6 +15,9 @@ static const struct verb verbs[] = {
     {"compare", lab_compare, "measure programs on several collectors, and write a report"},
     {"minheap", lab_minheap, "find the smallest heap in which a program finishes"},
     {"view", lab_view, "write a page that replays a program's collections"},
+    {"new", lab_new, "start a collector of your own"},
+    {"check", lab_check, "test a collector, and explain its first mistake"},
+    {"heap", lab_heap, "mark or compact a heap that is described in JSON"},
     {NULL, NULL, NULL},
 };
 

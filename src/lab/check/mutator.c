@@ -1,0 +1,272 @@
+/* Whatever is read from a root is used before the next allocation, since that may move it. */
+#include "lab/check/mutator.h"
+
+#include "lab/check/subject.h"
+
+/* Filler words are all different, so that a report can tell objects apart. */
+enum { FIRST_FILLER = 100, LINK_CELLS = 2 };
+
+struct mutator {
+    struct subject subject;
+    struct model model;
+    int64_t next_filler;
+    size_t raw_words_written;
+};
+
+static const char stray_write[] =
+    "The collector wrote where it must not: to a root that holds no reference (test "
+    "gc_is_reference), or to a live object between pauses, in take_run, return_run or the "
+    "barrier. A free-list link belongs only in a free cell, and a lazy sweep must leave live "
+    "objects alone.";
+
+/* Words */
+
+static struct value get(struct mutator *m, struct operand operand) {
+    return operand.kind == OPERAND_ROOT ? model_get(&m->model, (size_t)operand.number)
+                                        : model_number(operand.number);
+}
+
+static void set(struct mutator *m, struct operand root, struct value value) {
+    model_set(&m->model, (size_t)root.number, value);
+}
+
+/* An index wraps round, and passes over a header. */
+static size_t field_index(const struct mutator *m, struct value object, size_t index) {
+    const gc_cell *cells = (const gc_cell *)model_words(&m->model, object);
+    if (!gc_has_header(cells)) {
+        return index % 2;
+    }
+    return 1 + (index > 0 ? index - 1 : 0) % (2 * gc_cells_in(cells) - 1);
+}
+
+static struct value load(const struct mutator *m, struct value object, size_t index) {
+    if (!gc_is_reference(object.model)) {
+        return model_number(0);
+    }
+    index = field_index(m, object, index);
+    return (struct value){gc_words(gc_address(object.real))[index],
+                          model_words(&m->model, object)[index]};
+}
+
+static void store(const struct mutator *m, struct value object, size_t index, struct value value) {
+    if (gc_is_reference(object.model)) {
+        index = field_index(m, object, index);
+        gc_store(m->subject.heap, gc_address(object.real), index, value.real);
+        model_words(&m->model, object)[index] = value.model;
+    }
+}
+
+/* Objects. Each of these returns false, and makes nothing more, when the heap is full. */
+
+static void fill(const struct mutator *m, struct value object, size_t index, struct value value) {
+    gc_words(gc_address(object.real))[index] = value.real;
+    model_words(&m->model, object)[index] = value.model;
+}
+
+static struct operand filler(struct mutator *m) {
+    return (struct operand){OPERAND_NUMBER, m->next_filler++};
+}
+
+static bool make_pair(struct mutator *m, struct operand car, struct operand cdr,
+                      struct value *pair) {
+    gc_cell *cell = subject_allocate(&m->subject, 1);
+    if (cell != NULL) {
+        *pair = model_add(&m->model, cell, 1, GC_PAIR_TAG);
+        fill(m, *pair, 0, get(m, car));
+        fill(m, *pair, 1, get(m, cdr));
+    }
+    return cell != NULL;
+}
+
+static bool make_leaf(struct mutator *m, struct value *pair) {
+    return make_pair(m, filler(m), (struct operand){OPERAND_NUMBER, 0}, pair);
+}
+
+static bool set_to_pair(struct mutator *m, struct operand root, struct operand car,
+                        struct operand cdr) {
+    struct value pair;
+    if (!make_pair(m, car, cdr, &pair)) {
+        return false;
+    }
+    set(m, root, pair);
+    return true;
+}
+
+/* The kind is the program's own, so every bit of it is put to use. */
+static bool set_to_object(struct mutator *m, struct operand root, size_t cells,
+                          struct operand last_word) {
+    gc_cell *start = subject_allocate(&m->subject, cells);
+    if (start == NULL) {
+        return false;
+    }
+    struct value object = model_add(&m->model, start, cells, GC_OBJECT_TAG);
+    gc_word header = gc_header(cells, cells % 2 == 0 ? 0 : UINT8_MAX);
+    fill(m, object, 0, (struct value){header, header});
+    for (size_t i = 1; i < 2 * cells; i++) {
+        fill(m, object, i, get(m, i == 2 * cells - 1 ? last_word : filler(m)));
+    }
+    set(m, root, object);
+    return true;
+}
+
+/* Whichever word of a pair a marker takes first, a zigzag leaves the other waiting half the time.
+ */
+static bool add_zig(struct mutator *m, struct operand root, size_t leaf_side) {
+    struct value leaf;
+    if (!set_to_pair(m, root, root, root) || !make_leaf(m, &leaf)) {
+        return false;
+    }
+    store(m, get(m, root), leaf_side, leaf);
+    return true;
+}
+
+/* A word of a fan refers to a pair, whose car refers to another. */
+static bool add_blade(struct mutator *m, struct operand root, size_t index) {
+    struct value pair;
+    if (!make_leaf(m, &pair)) {
+        return false;
+    }
+    store(m, get(m, root), index, pair);
+    if (!make_leaf(m, &pair)) {
+        return false;
+    }
+    store(m, load(m, get(m, root), index), 0, pair);
+    return true;
+}
+
+static bool add_frame(struct mutator *m) {
+    struct value pair;
+    if (!make_leaf(m, &pair)) {
+        return false;
+    }
+    model_push(&m->model, pair);
+    return true;
+}
+
+static bool add_part(struct mutator *m, enum action action, struct operand root, size_t part) {
+    switch (action) {
+    case MAKE_CDR_CHAIN:
+        return set_to_pair(m, root, filler(m), root);
+    case MAKE_CAR_CHAIN:
+        return set_to_pair(m, root, root, filler(m));
+    case MAKE_OBJECT_CHAIN:
+        return set_to_object(m, root, LINK_CELLS, root);
+    case MAKE_ZIGZAG:
+        return add_zig(m, root, part % 2);
+    case MAKE_FAN:
+        return add_blade(m, root, part);
+    default:
+        return add_frame(m);
+    }
+}
+
+static void add_parts(struct mutator *m, enum action action, struct operand root, size_t count) {
+    for (size_t part = 1; part <= count && add_part(m, action, root, part); part++) {
+    }
+}
+
+/* Pointers that are not references */
+
+/* To a precise collector this is a dead word of the stack, which it never looks at. */
+static void point_at(struct mutator *m, struct value object, size_t offset) {
+    size_t slot = FIRST_RAW_WORD + m->raw_words_written++ % RAW_WORD_COUNT;
+    model_set(&m->model, slot, (struct value){(uintptr_t)gc_address(object.real) + offset, 0});
+}
+
+static struct value disguise(struct value object) {
+    gc_word address = (uintptr_t)gc_address(object.real);
+    return (struct value){address, address};
+}
+
+/* Under a conservative collector, moves a root to a C variable for the length of a collection. */
+static void collect_holding(struct mutator *m, struct operand root) {
+    volatile struct value held = get(m, root);
+    if ((m->subject.collector->traits & GC_CONSERVATIVE) == 0) {
+        subject_collect(&m->subject);
+        return;
+    }
+    set(m, root, model_number(0));
+    subject_collect(&m->subject);
+    set(m, root, held);
+    model_compare(&m->model, "A pointer on the C stack was missed. A conservative collector must "
+                             "treat every word from gc_visit_c_stack as a possible pointer.");
+}
+
+/* Steps */
+
+static void take_step(struct mutator *m, const struct step *step) {
+    struct operand a = step->operands[0];
+    struct operand b = step->operands[1];
+    struct operand c = step->operands[2];
+    switch (step->action) {
+    case MAKE_PAIR:
+        set_to_pair(m, a, b, c);
+        break;
+    case MAKE_OBJECT:
+        set_to_object(m, a, (size_t)b.number, c);
+        break;
+    case MAKE_FAN:
+        if (set_to_object(m, a, (size_t)b.number / 2 + 1, filler(m))) {
+            add_parts(m, step->action, a, (size_t)b.number);
+        }
+        break;
+    case MAKE_CDR_CHAIN:
+    case MAKE_CAR_CHAIN:
+    case MAKE_OBJECT_CHAIN:
+    case MAKE_ZIGZAG:
+        add_parts(m, step->action, a, (size_t)b.number);
+        break;
+    case MAKE_FRAMES:
+        add_parts(m, step->action, a, (size_t)a.number);
+        break;
+    case MAKE_GARBAGE:
+        subject_make_garbage(&m->subject, (size_t)a.number);
+        break;
+    case CHURN:
+        subject_churn(&m->subject, (size_t)a.number);
+        break;
+    case ASSIGN:
+        set(m, a, get(m, b));
+        break;
+    case LOAD:
+        set(m, a, load(m, get(m, c), (size_t)b.number));
+        break;
+    case STORE:
+        store(m, get(m, b), (size_t)a.number, get(m, c));
+        break;
+    case DISGUISE:
+        set(m, a, disguise(get(m, b)));
+        break;
+    case POINT:
+        point_at(m, get(m, a), (size_t)b.number);
+        break;
+    case PAUSE:
+        subject_pause(&m->subject);
+        break;
+    case COLLECT:
+        subject_collect(&m->subject);
+        break;
+    case COLLECT_HOLDING:
+        collect_holding(m, a);
+        break;
+    default: /* an option */
+        break;
+    }
+}
+
+/* The verifier compares the heap across each pause, but only the model sees what happens between.
+ */
+void mutator_run(const struct gc_collector *collector, const struct script *script) {
+    struct mutator m = {.model = model_create(), .next_filler = FIRST_FILLER};
+    struct gc_program program = model_program(&m.model);
+    m.subject = subject_create(collector, script, &program);
+    for (size_t i = 0; i < script->length && m.subject.heap != NULL; i++) {
+        if (script->steps[i].action >= PAUSE) {
+            model_compare(&m.model, stray_write);
+        }
+        take_step(&m, &script->steps[i]);
+    }
+    model_compare(&m.model, stray_write);
+    subject_destroy(&m.subject);
+    model_free(&m.model);
+}

@@ -1,0 +1,221 @@
+/* Reading and writing scripts. */
+#include "lab/check/script.h"
+
+#include "lab/lab.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { GREATEST_NUMBER = 1000000000, DEFAULT_CEILING = 1 << 20 };
+
+const char *const script_root_names[ROOT_COUNT] = {"xs",     "ys",     "zs",     "ws",
+                                                   "quote1", "quote2", "temp1",  "temp2",
+                                                   "local1", "local2", "local3", "local4"};
+
+/* R is a root, V a root or a number or nil, N a count, and I any other number from 0 up. */
+static const struct form {
+    const char *spelling;
+    size_t objects; /* that the step makes; for each of its count, unless that is a size */
+} forms[ACTION_COUNT] = {
+    [USE_GROWTH_UNIT] = {"growth-unit N", 0},
+    [USE_MAX_HEAP] = {"max-heap I", 0},
+    [USE_FIXED_HEAP] = {"heap I", 0},
+    [USE_GAMMA] = {"gamma least + I", 0},
+    [USE_SHRINKING] = {"shrink", 0},
+    [USE_STRESS] = {"stress N", 0},
+    [USE_NO_VERIFIER] = {"unverified", 0},
+    [MAKE_PAIR] = {"R = pair V V", 1},
+    [MAKE_OBJECT] = {"R = object N V", 1},
+    [MAKE_CDR_CHAIN] = {"R = cdr-chain N", 1},
+    [MAKE_CAR_CHAIN] = {"R = car-chain N", 1},
+    [MAKE_OBJECT_CHAIN] = {"R = object-chain N", 1},
+    [MAKE_ZIGZAG] = {"R = zigzag N", 2},
+    [MAKE_FAN] = {"R = fan N", 2},
+    [MAKE_FRAMES] = {"frames N", 1},
+    [MAKE_GARBAGE] = {"garbage N", 1},
+    [CHURN] = {"churn N", 1},
+    [ASSIGN] = {"R = V", 0},
+    [LOAD] = {"R = word I of R", 0},
+    [STORE] = {"word I of R = V", 0},
+    [DISGUISE] = {"R = address of R", 0},
+    [POINT] = {"point at R + I", 0},
+    [PAUSE] = {"pause", 0},
+    [COLLECT] = {"collect", 0},
+    [COLLECT_HOLDING] = {"collect holding R", 0},
+};
+
+/* Reading */
+
+struct word {
+    const char *start;
+    size_t length;
+};
+
+static struct word next_word(const char **text) {
+    const char *start = *text + strspn(*text, " \t\r");
+    *text = start + strcspn(start, " \t\r");
+    return (struct word){start, (size_t)(*text - start)};
+}
+
+static bool word_is(struct word word, const char *text, size_t length) {
+    return word.length == length && memcmp(word.start, text, length) == 0;
+}
+
+static bool is_placeholder(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+static bool read_root(struct word word, struct operand *operand) {
+    for (int i = 0; i < ROOT_COUNT; i++) {
+        if (word_is(word, script_root_names[i], strlen(script_root_names[i]))) {
+            *operand = (struct operand){OPERAND_ROOT, i};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_number(struct word word, int64_t least, struct operand *operand) {
+    char *end = NULL;
+    operand->number = strtoll(word.start, &end, 10);
+    return word.length > 0 && end == word.start + word.length && operand->number >= least &&
+           operand->number <= GREATEST_NUMBER;
+}
+
+static bool read_operand(char placeholder, struct word word, struct operand *operand) {
+    *operand = (struct operand){placeholder == 'N' ? OPERAND_COUNT : OPERAND_NUMBER, 0};
+    switch (placeholder) {
+    case 'R':
+        return read_root(word, operand);
+    case 'V':
+        return word_is(word, "nil", 3) || read_root(word, operand) ||
+               read_number(word, -GREATEST_NUMBER, operand);
+    default:
+        return read_number(word, placeholder == 'N', operand);
+    }
+}
+
+static bool read_as(enum action action, const char *text, struct step *step) {
+    *step = (struct step){.action = action};
+    struct operand *operand = step->operands;
+    for (const char *spelling = forms[action].spelling; *spelling != '\0';) {
+        struct word wanted = next_word(&spelling);
+        struct word word = next_word(&text);
+        if (is_placeholder(wanted.start[0]) ? !read_operand(wanted.start[0], word, operand++)
+                                            : !word_is(word, wanted.start, wanted.length)) {
+            return false;
+        }
+    }
+    return next_word(&text).length == 0;
+}
+
+static struct step read_step(const char *text) {
+    struct step step;
+    for (enum action action = 0; action < ACTION_COUNT; action++) {
+        if (read_as(action, text, &step)) {
+            return step;
+        }
+    }
+    lab_fail_usage("check", "'%.100s' is not a step of a script", next_word(&text).start);
+}
+
+static void add_step(struct script *script, struct step step) {
+    if (script->length == script->capacity) {
+        script->capacity = 2 * script->capacity + 16;
+        script->steps = lab_reallocate(script->steps, script->capacity, sizeof step);
+    }
+    script->steps[script->length++] = step;
+}
+
+void script_add(struct script *script, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = lab_vformat(format, arguments);
+    va_end(arguments);
+    char *rest = text;
+    for (const char *line; (line = strsep(&rest, ";\n")) != NULL;) {
+        const char *cursor = line;
+        if (next_word(&cursor).length > 0) {
+            add_step(script, read_step(line));
+        }
+    }
+    free(text);
+}
+
+struct script script_copy(const struct script *script) {
+    struct script copy = {0};
+    for (size_t i = 0; i < script->length; i++) {
+        add_step(&copy, script->steps[i]);
+    }
+    return copy;
+}
+
+void script_free(struct script *script) {
+    free(script->steps);
+    *script = (struct script){0};
+}
+
+/* Writing */
+
+static void write_step(FILE *file, const struct step *step) {
+    const struct operand *operand = step->operands;
+    for (const char *c = forms[step->action].spelling; *c != '\0';
+         operand += is_placeholder(*c++)) {
+        if (!is_placeholder(*c)) {
+            fputc(*c, file);
+        } else if (operand->kind == OPERAND_ROOT) {
+            fputs(script_root_names[operand->number], file);
+        } else if (*c == 'V' && operand->number == 0) {
+            fputs("nil", file);
+        } else {
+            fprintf(file, "%" PRId64, operand->number);
+        }
+    }
+}
+
+char *script_text(const struct script *script, const char *separator) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = lab_checked(open_memstream(&text, &size));
+    for (size_t i = 0; i < script->length; i++) {
+        fputs(i > 0 ? separator : "", file);
+        write_step(file, &script->steps[i]);
+    }
+    lab_close(file, "a script");
+    return lab_checked(text);
+}
+
+/* Measuring */
+
+size_t step_objects(const struct step *step) {
+    size_t objects = forms[step->action].objects;
+    for (size_t i = 0; i < MOST_OPERANDS && step->action != MAKE_OBJECT; i++) {
+        objects *= step->operands[i].kind == OPERAND_COUNT ? (size_t)step->operands[i].number : 1;
+    }
+    return objects + (step->action == MAKE_FAN);
+}
+
+size_t script_objects(const struct script *script) {
+    size_t objects = 0;
+    for (size_t i = 0; i < script->length; i++) {
+        objects += step_objects(&script->steps[i]);
+    }
+    return objects;
+}
+
+size_t script_option(const struct script *script, enum action option, size_t otherwise) {
+    for (size_t i = script->length; i > 0; i--) {
+        if (script->steps[i - 1].action == option) {
+            int64_t number = script->steps[i - 1].operands[0].number;
+            return number > 0 ? (size_t)number : 1;
+        }
+    }
+    return otherwise;
+}
+
+size_t script_ceiling(const struct script *script) {
+    return script_option(script, USE_FIXED_HEAP,
+                         script_option(script, USE_MAX_HEAP, DEFAULT_CEILING));
+}

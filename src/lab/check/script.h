@@ -1,0 +1,84 @@
+/* A script says what a program does to a heap, in steps such as `xs = pair 1 ys`.
+ *
+ * Every list of steps is a valid script, which a correct collector passes: a step that makes no
+ * sense does nothing. So a failing script can be shrunk by changing it blindly.
+ */
+#ifndef USCHEME_LAB_SCRIPT_H
+#define USCHEME_LAB_SCRIPT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* script.c has the spelling of each. */
+enum action {
+    /* These choose the heap's options, wherever they stand. */
+    USE_GROWTH_UNIT,
+    USE_MAX_HEAP,
+    USE_FIXED_HEAP,
+    USE_GAMMA,
+    USE_SHRINKING,
+    USE_STRESS,
+    USE_NO_VERIFIER,
+
+    MAKE_PAIR,
+    MAKE_OBJECT,
+    MAKE_CDR_CHAIN,
+    MAKE_CAR_CHAIN,
+    MAKE_OBJECT_CHAIN,
+    MAKE_ZIGZAG,
+    MAKE_FAN,
+    MAKE_FRAMES,
+    MAKE_GARBAGE,
+    CHURN,
+
+    ASSIGN,
+    LOAD,
+    STORE,
+    DISGUISE,
+    POINT,
+
+    PAUSE,
+    COLLECT,
+    COLLECT_HOLDING,
+    ACTION_COUNT
+};
+
+/* The roots are numbered in this order. */
+enum { FIRST_CONSTANT = 4, FIRST_TEMPORARY = 6, FIRST_LOCAL = 8, ROOT_COUNT = 12 };
+extern const char *const script_root_names[ROOT_COUNT];
+
+/* A count is a number that says how much to do; the shrinker tries smaller ones. */
+struct operand {
+    enum { OPERAND_NUMBER, OPERAND_COUNT, OPERAND_ROOT } kind;
+    int64_t number;
+};
+
+enum { MOST_OPERANDS = 3 };
+
+struct step {
+    enum action action;
+    struct operand operands[MOST_OPERANDS];
+};
+
+struct script {
+    struct step *steps;
+    size_t length, capacity;
+};
+
+/* Appends steps that are separated by semicolons or line ends. A bad one ends the lab. */
+void script_add(struct script *script, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+struct script script_copy(const struct script *script);
+void script_free(struct script *script);
+
+char *script_text(const struct script *script, const char *separator);
+/* The objects that a step, or a script, asks for. */
+size_t step_objects(const struct step *step);
+size_t script_objects(const struct script *script);
+/* The number that the last such step gives (1 if it takes none), or else `otherwise`. */
+size_t script_option(const struct script *script, enum action option, size_t otherwise);
+/* The most cells that the heap may have. */
+size_t script_ceiling(const struct script *script);
+
+#endif

@@ -1,0 +1,182 @@
+#include "lab/check/subject.h"
+
+#include "lab/check/finding.h"
+#include "support/heap.h"
+
+#include <inttypes.h>
+
+/* Allowances for designs unlike ours. A collector that works in blocks may refuse a smaller ceiling
+ * than the first; and any may be full when live data takes this share of what it could hold. */
+enum { LEAST_REQUIRED_CEILING = 1 << 16, LEAST_USABLE_PERCENT = 25, SPARE_CELLS = 64 };
+
+static struct gc_options options_for(const struct gc_collector *collector,
+                                     const struct script *script) {
+    enum { DEFAULT_GROWTH_UNIT = 24 };
+    size_t ceiling = script_ceiling(script);
+    struct gc_options options = {
+        .collector = collector,
+        .fixed_heap = script_option(script, USE_FIXED_HEAP, 0),
+        .stress = script_option(script, USE_STRESS, 0),
+        .verify = !script_option(script, USE_NO_VERIFIER, false),
+    };
+    if (options.fixed_heap == 0) {
+        unsigned least = collector->least_gamma;
+        options.max_heap = ceiling;
+        options.growth_unit =
+            gc_min(script_option(script, USE_GROWTH_UNIT, DEFAULT_GROWTH_UNIT), ceiling);
+        options.gamma =
+            least + (unsigned)script_option(script, USE_GAMMA, collector->default_gamma - least);
+        options.shrink_gamma = script_option(script, USE_SHRINKING, false) ? options.gamma + 50 : 0;
+    }
+    return options;
+}
+
+static _Noreturn void fail_creation(size_t cells, size_t ceiling) {
+    finding_exit(
+        (struct finding){
+            .title = "the heap could not be made",
+            .mistake = cells % 2 == 1
+                           ? "Growth assumes an even unit. If resize halves an odd size, or works "
+                             "in blocks, it must round up. Otherwise, see what create returns."
+                           : "create must return the new state, and resize must grow the heap to "
+                             "at least the size that it is asked for, and return that size."},
+        "create, with max_cells %zu, returned NULL; or resize(%zu) returned less than %zu", ceiling,
+        cells, cells);
+}
+
+struct subject subject_create(const struct gc_collector *collector, const struct script *script,
+                              const struct gc_program *program) {
+    struct gc_options options = options_for(collector, script);
+    struct gc_error error;
+    struct subject subject = {collector, gc_heap_create(&options, program, &error),
+                              script_ceiling(script)};
+    if (subject.heap == NULL && subject.ceiling >= LEAST_REQUIRED_CEILING) {
+        fail_creation(gc_max(options.fixed_heap, options.growth_unit), subject.ceiling);
+    }
+    return subject;
+}
+
+void subject_destroy(struct subject *subject) {
+    if (subject->heap == NULL) {
+        return;
+    }
+    uint64_t peak = gc_totals(subject->heap).peak_heap;
+    size_t max_cells = private_heap(subject->heap)->ceiling;
+    if (peak > max_cells) {
+        finding_exit((struct finding){.title = "the heap passed its ceiling",
+                                      .mistake = "resize rounds up past the max_cells that create "
+                                                 "was given. At the ceiling it must round down."},
+                     "the heap reached %" PRIu64 " cells, but max_cells is %zu", peak, max_cells);
+    }
+    gc_heap_destroy(subject->heap);
+}
+
+/* Allocation */
+
+static const char *exhaustion_mistake(const struct subject *subject, bool is_at_ceiling) {
+    if (strstr(gc_failure(subject->heap), "room to work") != NULL) {
+        return "collect returned false, which says that its own memory ran out. It must return "
+               "true, and cope with any shape of data: a fixed-size stack or queue will not do.";
+    }
+    if (is_at_ceiling) {
+        return "Dead cells are not handed out again. After a collection take_run must find them: "
+               "restart the sweep, rebuild the free list, or move the allocation pointer back.";
+    }
+    return "The heap did not grow enough. size_needed(n) must give a size at which take_run(n) "
+           "succeeds, counting every space; resize must reach that size and make the new cells "
+           "free; and take_run must accept a run that is exactly large enough.";
+}
+
+/* A request for more than one cell may fail just because the holes are too small. */
+static void judge_exhaustion(const struct subject *subject, size_t cells) {
+    struct gc_totals totals = gc_totals(subject->heap);
+    size_t least_gamma = subject->collector->least_gamma;
+    size_t usable = subject->ceiling * LEAST_USABLE_PERCENT / least_gamma;
+    bool is_at_ceiling =
+        totals.heap + (cells + SPARE_CELLS) * least_gamma / 100 >= subject->ceiling * 3 / 4;
+    if (totals.live + cells + SPARE_CELLS > usable || (is_at_ceiling && cells > 1)) {
+        return;
+    }
+    finding_exit((struct finding){.title = "memory ran out too soon",
+                                  .mistake = exhaustion_mistake(subject, is_at_ceiling)},
+                 "a request for %zu failed; live cells: %" PRIu64 ", heap size: %" PRIu64
+                 ", ceiling: %zu",
+                 cells, totals.live, totals.heap, subject->ceiling);
+}
+
+gc_cell *subject_allocate(const struct subject *subject, size_t cells) {
+    gc_cell *object = gc_allocate(subject->heap, cells);
+    if (object == NULL) {
+        judge_exhaustion(subject, cells);
+    }
+    return object;
+}
+
+bool subject_make_garbage(const struct subject *subject, size_t pairs) {
+    for (size_t i = 0; i < pairs; i++) {
+        gc_cell *pair = subject_allocate(subject, 1);
+        if (pair == NULL) {
+            return false;
+        }
+        *pair = (gc_cell){{0, 0}};
+    }
+    return true;
+}
+
+/* Pauses */
+
+static _Noreturn void fail_collection(void) {
+    finding_exit((struct finding){.title = "the collection gave up",
+                                  .mistake = "False says that the collector's own memory ran out. "
+                                             "collect must return true, and cope with any shape of "
+                                             "data: a fixed-size stack or queue will not do."},
+                 "collect returned false, with no shortage of memory");
+}
+
+/* No program needs to ask for this, so it is put together from the heap's own parts. */
+void subject_pause(const struct subject *subject) {
+    struct heap *heap = private_heap(subject->heap);
+    struct pause pause;
+    gc_retire_run(heap);
+    if (!gc_run_pause(heap, false, &pause)) {
+        fail_collection();
+    }
+    gc_end_pause(heap, &pause);
+}
+
+void subject_collect(const struct subject *subject) {
+    if (!gc_collect(subject->heap)) {
+        fail_collection();
+    }
+}
+
+/* Garbage may float through a collection that has begun, and through the next. */
+static bool finish_collections(const struct subject *subject) {
+    enum { COLLECTIONS = 3, MOST_PAUSES = 1000 };
+    uint64_t goal = gc_totals(subject->heap).collections + COLLECTIONS;
+    for (int i = 0; i < MOST_PAUSES && gc_totals(subject->heap).collections < goal; i++) {
+        subject_pause(subject);
+    }
+    return gc_totals(subject->heap).collections >= goal;
+}
+
+/* The verifier lets a conservative collector, or one with floating garbage, keep anything. */
+void subject_churn(const struct subject *subject, size_t pairs) {
+    enum { FEWEST_TO_JUDGE = 1000, MOST_KEPT_PERCENT = 90 };
+    subject_collect(subject);
+    uint64_t before = gc_totals(subject->heap).live;
+    if (!subject_make_garbage(subject, pairs) || pairs < FEWEST_TO_JUDGE ||
+        !finish_collections(subject)) {
+        return;
+    }
+    uint64_t after = gc_totals(subject->heap).live;
+    if (after > before + pairs * MOST_KEPT_PERCENT / 100) {
+        finding_exit((struct finding){.title = "nothing was reclaimed",
+                                      .mistake = "Garbage may float for a collection or two, but "
+                                                 "not for ever. Are marks cleared for each new "
+                                                 "collection, also when `full` is false?"},
+                     "after %zu dead pairs and three collections, the live count went from %" PRIu64
+                     " to %" PRIu64,
+                     pairs, before, after);
+    }
+}

@@ -1,0 +1,114 @@
+#include "lab/heap/input.h"
+
+#include "lab/lab.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Jansson would report a failed allocation as bad syntax. */
+static void *allocate_for_json(size_t size) {
+    return lab_checked(malloc(size > 0 ? size : 1));
+}
+
+static bool take_byte(FILE *file, int wanted) {
+    int byte = getc(file);
+    if (byte != wanted) {
+        ungetc(byte, file);
+    }
+    return byte == wanted;
+}
+
+/* No JSON text starts with any of these bytes, so none needs to be put back. */
+static void skip_byte_order_mark(FILE *file, const char *name) {
+    if (take_byte(file, 0xff) || take_byte(file, 0xfe) || take_byte(file, 0) ||
+        (take_byte(file, 0xef) && !(take_byte(file, 0xbb) && take_byte(file, 0xbf)))) {
+        lab_fail("%s: this is UTF-16 or binary data; save it as UTF-8", name);
+    }
+}
+
+struct place input_read(const char *path) {
+    bool is_standard = strcmp(path, "-") == 0;
+    const char *name = is_standard ? "standard input" : path;
+    FILE *file = is_standard ? stdin : fopen(path, "rb");
+    if (file == NULL) {
+        lab_fail("cannot read %s: %s", name, strerror(errno));
+    }
+    skip_byte_order_mark(file, name);
+    json_error_t error;
+    json_set_alloc_funcs(allocate_for_json, free);
+    json_t *value = json_loadf(file, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    if (ferror(file)) {
+        lab_fail("cannot read %s: %s", name, strerror(errno));
+    }
+    if (value == NULL) {
+        bool is_too_big = json_error_code(&error) == json_error_numeric_overflow;
+        lab_fail("%s: line %d, column %d: %s%s", name, error.line, error.column, error.text,
+                 is_too_big ? "; the greatest is 2^63 - 1" : "");
+    }
+    fclose(file);
+    return (struct place){.value = value, .name = name};
+}
+
+/* The depth is that of the format, not of the input. */
+static char *name_place(const struct place *place) {
+    if (place->parent == NULL) {
+        return lab_format("%s", place->name);
+    }
+    char *parent = name_place(place->parent);
+    char *name = place->name != NULL ? lab_format("%s: %s", parent, place->name)
+                                     : lab_format("%s[%zu]", parent, place->index);
+    free(parent);
+    return name;
+}
+
+void input_fail(const struct place *place, const char *format, ...) {
+    char problem[300];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    char *name = name_place(place);
+    lab_fail("%s: %s", name, problem);
+}
+
+struct place input_member(const struct place *object, const char *name) {
+    json_t *value = json_object_get(object->value, name);
+    if (value == NULL) {
+        input_fail(object, "expected an object with the member \"%s\"", name);
+    }
+    return (struct place){.value = value, .parent = object, .name = name};
+}
+
+struct place input_element(const struct place *list, size_t index) {
+    return (struct place){json_array_get(list->value, index), list, NULL, index};
+}
+
+size_t input_length(const struct place *list) {
+    if (!json_is_array(list->value)) {
+        input_fail(list, "expected a list");
+    }
+    return json_array_size(list->value);
+}
+
+void input_require_shape(const struct place *list, size_t length, const char *shape) {
+    if (json_array_size(list->value) != length) {
+        input_fail(list, "expected %s", shape);
+    }
+}
+
+uint64_t input_integer(const struct place *place, int least, const char *what) {
+    if (!json_is_integer(place->value) || json_integer_value(place->value) < least) {
+        input_fail(place, "%s must be an integer, and at least %d", what, least);
+    }
+    return (uint64_t)json_integer_value(place->value);
+}
+
+bool input_pointer(const struct place *place, uint64_t *address) {
+    if (!json_is_integer(place->value) && !json_is_null(place->value)) {
+        input_fail(place, "a pointer must be an integer or null");
+    }
+    *address = (uint64_t)json_integer_value(place->value);
+    return json_is_integer(place->value) && json_integer_value(place->value) >= 0;
+}
