@@ -34,6 +34,13 @@ static void add_buckets(struct symbols *symbols) {
     free(old);
 }
 
+struct symbol *new_symbol(struct arena *arena, const char *name, size_t length) {
+    struct symbol *symbol = arena_allocate(arena, sizeof *symbol + length + 1);
+    symbol->length = length;
+    memcpy(symbol->name, name, length);
+    return symbol;
+}
+
 struct symbol *intern(struct symbols *symbols, const char *name, size_t length) {
     if (symbols->count == symbols->bucket_count) {
         add_buckets(symbols);
@@ -44,9 +51,7 @@ struct symbol *intern(struct symbols *symbols, const char *name, size_t length) 
             return symbol;
         }
     }
-    symbol = arena_allocate(&symbols->arena, sizeof *symbol + length + 1);
-    symbol->length = length;
-    memcpy(symbol->name, name, length);
+    symbol = new_symbol(&symbols->arena, name, length);
     insert(symbols, symbol);
     symbols->count++;
     return symbol;

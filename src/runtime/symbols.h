@@ -21,6 +21,8 @@ struct symbols {
     struct arena arena;
 };
 
+/* A symbol that is in no table, so equal to no other. */
+struct symbol *new_symbol(struct arena *arena, const char *name, size_t length);
 struct symbol *intern(struct symbols *symbols, const char *name, size_t length);
 struct symbol *symbol_named(struct symbols *symbols, const char *name);
 void free_symbols(struct symbols *symbols);

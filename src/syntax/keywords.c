@@ -10,6 +10,7 @@ static struct node *resolve_quote(struct resolver *resolver, const struct sexp *
     if (!is_pair(built)) {
         return constant_node(resolver, form, built);
     }
+    abridge_datum(&resolver->form->arena, (struct sexp *)datum);
     struct constant **roots =
         resolver->function->is_top_level ? &runtime->form_constants : &runtime->function_constants;
     struct constant *constant = arena_allocate(&resolver->form->arena, sizeof *constant);

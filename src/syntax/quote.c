@@ -33,3 +33,10 @@ value build_datum(struct runtime *runtime, const struct sexp *datum) {
     }
     return list;
 }
+
+void abridge_datum(struct arena *arena, struct sexp *datum) {
+    struct brief brief = brief_sexp(datum);
+    size_t length = strlen(brief.text);
+    datum->count = ATOM;
+    datum->atom = make_symbol(new_symbol(arena, brief.text, length));
+}

@@ -10,4 +10,8 @@ void check_datum(struct runtime *runtime, const struct sexp *datum);
 /* May collect, or run out of memory. */
 value build_datum(struct runtime *runtime, const struct sexp *datum);
 
+/* Replaces a list that has been built with one name that spells its start, which is all that a
+ * message needs. */
+void abridge_datum(struct arena *arena, struct sexp *datum);
+
 #endif

@@ -104,6 +104,7 @@ static void open_level(struct reader *reader) {
     reader->openings[reader->depth++] =
         (struct opening){mark, reader->lexer.line, reader->item_count};
     if (mark == '\'') {
+        reader->quote_depth++;
         push_atom(reader, make_symbol(symbol_named(&reader->runtime->symbols, "quote")));
     }
 }
@@ -112,7 +113,9 @@ static void open_level(struct reader *reader) {
 static void finish_level(struct reader *reader) {
     struct opening opening = reader->openings[--reader->depth];
     size_t count = reader->item_count - opening.first_item;
-    struct sexp *items = arena_allocate(reader->arena, count * sizeof *items);
+    reader->quote_depth -= opening.mark == '\'';
+    struct arena *arena = reader->quote_depth > 0 ? &reader->form->quoted : &reader->form->arena;
+    struct sexp *items = arena_allocate(arena, count * sizeof *items);
     for (size_t i = 0; i < count; i++) {
         items[i] = reader->items[opening.first_item + i];
     }
@@ -189,9 +192,10 @@ static void check_format(struct reader *reader) {
     }
 }
 
-const struct sexp *read_sexp(struct reader *reader, struct arena *arena) {
-    reader->arena = arena;
+bool read_form(struct reader *reader, struct form *form) {
+    reader->form = form;
     reader->depth = 0;
+    reader->quote_depth = 0;
     reader->item_count = 0;
     reader->suspect_line = 0;
     reader->lexer.input->is_inside_form = false;
@@ -200,14 +204,19 @@ const struct sexp *read_sexp(struct reader *reader, struct arena *arena) {
     }
     enum token first = next_token(&reader->lexer);
     if (first == TOKEN_END) {
-        return NULL;
+        return false;
     }
     reader->lexer.input->is_inside_form = true;
     accept_token(reader, first);
     while (reader->depth > 0) {
         accept_token(reader, next_token(&reader->lexer));
     }
-    struct sexp *form = arena_allocate(arena, sizeof *form);
-    *form = reader->items[0];
-    return form;
+    struct sexp *source = arena_allocate(&form->arena, sizeof *source);
+    *source = reader->items[0];
+    form->source = source;
+    /* After a long list this is large, and the form may run for long. */
+    free(reader->items);
+    reader->items = NULL;
+    reader->item_capacity = 0;
+    return true;
 }

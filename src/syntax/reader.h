@@ -13,9 +13,9 @@ struct reader {
     struct lexer lexer;
     bool has_started, has_seen_nul;
     /* The form being read: */
-    struct arena *arena;
+    struct form *form;
     struct opening *openings; /* brackets and quote marks that await their end */
-    size_t depth, opening_capacity;
+    size_t depth, quote_depth, opening_capacity;
     struct sexp *items; /* of all the open lists, outermost first */
     size_t item_count, item_capacity;
     uint32_t suspect_line; /* of the first inner list that starts a line, as a new form would */
@@ -24,7 +24,8 @@ struct reader {
 struct reader start_reading(struct runtime *runtime, struct input *input);
 void stop_reading(struct reader *reader);
 
-/* Returns the next form, or NULL at the end. A malformed one is skipped, then raises an error. */
-const struct sexp *read_sexp(struct reader *reader, struct arena *arena);
+/* Fills a zeroed form, or returns false at the end. A malformed one is skipped, then raises an
+ * error. */
+bool read_form(struct reader *reader, struct form *form);
 
 #endif

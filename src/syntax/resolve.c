@@ -97,11 +97,19 @@ static bool run_job(struct job *job) {
     return succeeded;
 }
 
+static bool ends_form(const struct form *form, const struct sexp *part) {
+    const struct sexp *whole = form->source;
+    return part == NULL || part == whole || part == &whole->items[whole->count - 1];
+}
+
 struct function *resolve_expression(struct runtime *runtime, struct form *form,
                                     const struct sexp *expression) {
     struct job job = {{.runtime = runtime, .form = form}, expression, NULL};
     if (!run_job(&job)) {
         raise_failure(&runtime->failure);
+    }
+    if (ends_form(form, expression)) {
+        arena_free(&form->quoted);
     }
     return job.result;
 }
@@ -127,6 +135,7 @@ void finish_form(struct runtime *runtime, struct form *form) {
         arena_adopt(&runtime->lasting, &form->arena);
     }
     arena_free(&form->arena);
+    arena_free(&form->quoted);
 }
 
 void install_keyword(struct runtime *runtime, const struct keyword *keyword) {

@@ -5,17 +5,11 @@
 #include "syntax/shape.h"
 #include "syntax/tree.h"
 
-/* A top-level form owns its source and its trees. */
-struct form {
-    struct arena arena;
-    const struct sexp *source;
-    bool has_lambda; /* a function made from it may outlive it */
-};
-
 void install_keyword(struct runtime *runtime, const struct keyword *keyword);
 void install_expression_keywords(struct runtime *runtime);
 
-/* Each of these resolves a part of `form` against the globals that exist now. */
+/* Each of these resolves a part of `form` against the globals that exist now. A part is resolved
+ * at most once, and parts in order. */
 
 /* Returns a function of no arguments that evaluates `expression`. */
 struct function *resolve_expression(struct runtime *runtime, struct form *form,

@@ -16,6 +16,14 @@ struct sexp {
     };
 };
 
+/* A top-level form owns its source and its trees. */
+struct form {
+    const struct sexp *source;
+    struct arena arena;
+    struct arena quoted; /* lists after a quote mark, which are needed only until they are built */
+    bool has_lambda;     /* a function made from it may outlive it */
+};
+
 static inline bool is_list(const struct sexp *sexp) {
     return sexp->count != ATOM;
 }

@@ -14,8 +14,7 @@ struct turn {
 static void read_and_run(void *argument) {
     struct turn *turn = argument;
     check_interrupt(&turn->session->runtime);
-    turn->form.source = read_sexp(turn->reader, &turn->form.arena);
-    turn->has_ended = turn->form.source == NULL;
+    turn->has_ended = !read_form(turn->reader, &turn->form);
     if (!turn->has_ended) {
         start_clock(turn->session);
         run_form(turn->session, &turn->form);
