@@ -138,8 +138,13 @@ json_t *gc_text_of_car(const struct gc_checked_pause *pause, size_t object) {
 
 /* Paths */
 
-static struct gc_phrase name_root(const struct gc_snapshot *snapshot, size_t root) {
-    return gc_name_slot(snapshot, (struct gc_slot){GC_NONE, root});
+/* A slot of the stack bears its function's name, which alone would read as a global's. */
+static struct gc_phrase name_root(const struct gc_snapshot *snapshot, size_t index) {
+    const struct gc_snapshot_root *root = &snapshot->roots[index];
+    if (root->kind == GC_ROOT_STACK && root->name != NULL) {
+        return gc_phrase("<frame of %.60s>", root->name);
+    }
+    return gc_name_slot(snapshot, (struct gc_slot){GC_NONE, index});
 }
 
 json_t *gc_text_of_root(const struct gc_snapshot *snapshot, size_t root) {

@@ -84,9 +84,10 @@ static void read_pause(struct reader *reader, const json_t *record, const char *
 }
 
 static void read_totals(struct reader *reader, const json_t *record) {
-    advance(reader, record);
+    uint64_t allocated = advance(reader, record);
     struct figures *figures = &reader->figures;
     figures->is_complete = true;
+    figures->unreclaimed = reader->is_steady ? 0 : reader->latest.live + allocated;
     figures->peak_heap = field(record, "peak_heap");
     figures->peak_live = field(record, "peak_live");
     figures->history[figures->history_count++] = reader->latest;

@@ -22,6 +22,7 @@ struct figures {
     bool is_complete; /* the log had its last record */
     struct counts counts;
     uint64_t peak_heap, peak_live;
+    uint64_t unreclaimed; /* cells in use at exit; 0 if the counts end at a collection */
     double gc_ms, pause_ms[PERCENTILE_COUNT];
     struct moment history[HISTORY_SIZE]; /* evenly spaced collections, and then the end */
     size_t history_count;

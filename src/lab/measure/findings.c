@@ -10,6 +10,8 @@
 
 /* The gammas at which two collectors are compared. */
 enum { CROSSING_STEPS = 1000 };
+/* A miss that deserves an explanation, and a difference in time that may be chance. */
+enum { NOTABLE_PERCENT = 3, NOISE_PERCENT = 10 };
 
 __attribute__((format(printf, 2, 3))) static void say(FILE *file, const char *format, ...) {
     char *sentence = NULL;
@@ -54,6 +56,17 @@ static double percent_off(const struct row *row) {
     return 100 * (row_work_per_allocation(row) / row_predicted(row) - 1);
 }
 
+/* The formula charges for every cell allocated, but a collector works only for those it reclaims.
+ */
+static void explain_miss(FILE *file, const struct row *row) {
+    double share = 100 * (double)row->figures.unreclaimed / (double)row->figures.counts.allocated;
+    if (share >= NOTABLE_PERCENT) {
+        say(file,
+            "At γ = %.2f, %s had not yet reclaimed %.1f%% of all allocation when the run ended.",
+            row_measured_gamma(row), name_of(row), share);
+    }
+}
+
 static void compare_with_formula(FILE *file, struct rows collector) {
     double spaces = formula_spaces(collector.start->request.collector);
     const struct row *low = extreme(collector, percent_off, 1);
@@ -69,6 +82,9 @@ static void compare_with_formula(FILE *file, struct rows collector) {
             "%s differs from %g/(γ−%g) by between %+.1f%% (at γ = %.2f) and %+.1f%% (at γ = %.2f).",
             name_of(low), spaces, spaces, percent_off(low), row_measured_gamma(low),
             percent_off(high), row_measured_gamma(high));
+    }
+    if (low != NULL) {
+        explain_miss(file, low);
     }
 }
 
@@ -97,37 +113,66 @@ struct race {
     double low, high; /* the measured gammas that both cover */
 };
 
-static const char *leader_at(const struct race *race, row_figure *figure, double gamma) {
-    bool copying_leads =
-        figure_at(race->copying, figure, gamma) < figure_at(race->sweeping, figure, gamma);
-    return name_of(copying_leads ? race->copying.start : race->sweeping.start);
+static double race_gamma(const struct race *race, int step) {
+    return race->low * pow(race->high / race->low, (double)step / CROSSING_STEPS);
 }
 
-static void tell_race(FILE *file, const struct race *race, row_figure *figure,
-                      const char *measure) {
-    const char *leader = leader_at(race, figure, race->low);
-    size_t crossings = 0;
-    double last_crossing = 0;
-    for (int step = 1; step <= CROSSING_STEPS; step++) {
-        double gamma = race->low * pow(race->high / race->low, (double)step / CROSSING_STEPS);
-        if (leader_at(race, figure, gamma) != leader) {
-            leader = leader_at(race, figure, gamma);
-            last_crossing = gamma;
-            crossings++;
+/* Below 1 where copying is ahead. */
+static double ratio_at(const struct race *race, row_figure *figure, double gamma) {
+    return figure_at(race->copying, figure, gamma) / figure_at(race->sweeping, figure, gamma);
+}
+
+struct outcome {
+    const char *leader; /* the last to have a clear lead, if any did */
+    double last_clear, last_crossing;
+    size_t crossings;
+};
+
+/* A lead is clear once one figure passes the other times `margin`. The crossing that led to it is
+ * where the two were last equal. */
+static struct outcome run_race(const struct race *race, row_figure *figure, double margin) {
+    struct outcome outcome = {0};
+    const char *ahead = NULL;
+    double ahead_since = 0;
+    for (int step = 0; step <= CROSSING_STEPS; step++) {
+        double gamma = race_gamma(race, step);
+        double ratio = ratio_at(race, figure, gamma);
+        const char *name = name_of(ratio < 1 ? race->copying.start : race->sweeping.start);
+        ahead_since = name == ahead ? ahead_since : gamma;
+        ahead = name;
+        if (fmax(ratio, 1 / ratio) > margin) {
+            outcome.crossings += outcome.leader != NULL && outcome.leader != ahead;
+            outcome.last_crossing = outcome.leader != ahead ? ahead_since : outcome.last_crossing;
+            outcome.last_clear = gamma;
+            outcome.leader = ahead;
         }
     }
-    const char *copying = name_of(race->copying.start);
-    const char *sweeping = name_of(race->sweeping.start);
-    if (crossings == 0) {
-        say(file, "In %s, %s and %s do not cross: %s is ahead from γ = %.2f to %.2f.", measure,
-            copying, sweeping, leader, race->low, race->high);
-    } else if (crossings == 1) {
-        say(file, "In %s, %s and %s cross at γ = %.2f; above that, %s is ahead.", measure, copying,
-            sweeping, last_crossing, leader);
+    return outcome;
+}
+
+static void tell_race(FILE *file, const struct race *race, row_figure *figure, const char *measure,
+                      int noise_percent) {
+    struct outcome outcome = run_race(race, figure, 1 + noise_percent / 100.0);
+    char *subject = lab_format("In %s, %s and %s", measure, name_of(race->copying.start),
+                               name_of(race->sweeping.start));
+    if (outcome.leader == NULL) {
+        say(file, "%s stay within %d%% of each other from γ = %.2f to %.2f.", subject,
+            noise_percent, race->low, race->high);
+    } else if (outcome.crossings == 0) {
+        say(file, "%s do not cross from γ = %.2f to %.2f: only %s is ever clearly ahead.", subject,
+            race->low, race->high, outcome.leader);
+    } else if (outcome.crossings == 1) {
+        say(file, "%s cross at γ = %.2f; above that, %s is ahead.", subject, outcome.last_crossing,
+            outcome.leader);
     } else {
-        say(file, "In %s, %s and %s cross %zu times; above γ = %.2f, %s stays ahead.", measure,
-            copying, sweeping, crossings, last_crossing, leader);
+        say(file, "%s cross %zu times; above γ = %.2f, %s is ahead.", subject, outcome.crossings,
+            outcome.last_crossing, outcome.leader);
     }
+    if (outcome.leader != NULL && outcome.last_clear < race_gamma(race, CROSSING_STEPS)) {
+        say(file, "Above γ = %.2f they are within %d%% of each other.", outcome.last_clear,
+            noise_percent);
+    }
+    free(subject);
 }
 
 /* The first collector that has a formula, and that copies or else sweeps. */
@@ -154,8 +199,8 @@ void findings_on_crossing(FILE *file, struct rows program) {
     race.low = fmax(extreme_gamma(race.copying, 1), extreme_gamma(race.sweeping, 1));
     race.high = fmin(extreme_gamma(race.copying, -1), extreme_gamma(race.sweeping, -1));
     if (race.low < race.high) {
-        tell_race(file, &race, row_touched_per_allocation, "cells touched");
-        tell_race(file, &race, row_cpu_ms, "CPU time");
+        tell_race(file, &race, row_touched_per_allocation, "cells touched", 0);
+        tell_race(file, &race, row_cpu_ms, "CPU time", NOISE_PERCENT);
     } else {
         say(file, "To find where they cross, measure a copying and a mark-and-sweep collector over "
                   "the same range of gamma, as --sweep does.");

@@ -26,3 +26,13 @@ src/lab/measure/embedded.c: src/embed.sh $(measure_embedded)
 nodist_uscheme_lab_SOURCES += src/lab/measure/embedded.c
 CLEANFILES += src/lab/measure/embedded.c
 EXTRA_DIST += $(measure_embedded)
+
+check_LTLIBRARIES += tests/measure/moody.la
+tests_measure_moody_la_SOURCES = tests/measure/moody.c
+tests_measure_moody_la_LDFLAGS = -module -avoid-version -shared -rpath $(libdir)
+measure_tests = tests/measure/compare.sh tests/measure/report.sh tests/measure/view.sh \
+  tests/measure/browser.sh
+TESTS += $(measure_tests)
+EXTRA_DIST += $(measure_tests) tests/measure/common.sh tests/measure/browser.mjs \
+  tests/measure/chromium.mjs tests/measure/lint
+dist_man_MANS += docs/uscheme-lab.1

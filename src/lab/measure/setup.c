@@ -3,7 +3,6 @@
 
 #include "lab/lab.h"
 #include "lab/measure/text.h"
-#include "support/units.h"
 
 #include <getopt.h>
 #include <math.h>

@@ -4,7 +4,10 @@
 #include "lab/lab.h"
 #include "lab/measure/text.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { HEADING_ROWS = 2, NAME_COLUMNS = 2, LINE_WIDTH = 100 };
 
@@ -32,22 +35,24 @@ static size_t *measure_columns(const struct table *table) {
     return widths;
 }
 
-static size_t choose_gap(const struct table *table, const size_t *widths) {
-    size_t roomy = 2 * (table->columns - 1);
+static bool fits(const struct table *table, const size_t *widths, size_t gap) {
+    size_t width = gap * (table->columns - 1);
     for (size_t column = 0; column < table->columns; column++) {
-        roomy += widths[column];
+        width += widths[column];
     }
-    return roomy <= LINE_WIDTH ? 2 : 1;
+    return width <= LINE_WIDTH;
 }
 
-/* Blanks are held back until text follows, so that no line ends in them. */
+/* Blanks are held back until text follows, so that no line ends in them. A column of width 0 is
+ * left out. */
 static void write_row(FILE *file, char **cells, const size_t *widths, size_t columns, size_t gap) {
     size_t blanks = 0;
     for (size_t column = 0; column < columns; column++) {
-        size_t slack = widths[column] - text_width(cells[column]);
+        const char *text = widths[column] > 0 ? cells[column] : "";
+        size_t slack = widths[column] - text_width(text);
         blanks += column < NAME_COLUMNS ? 0 : slack;
-        if (cells[column][0] != '\0') {
-            fprintf(file, "%*s%s", (int)blanks, "", cells[column]);
+        if (text[0] != '\0') {
+            fprintf(file, "%*s%s", (int)blanks, "", text);
             blanks = 0;
         }
         blanks += gap + (column < NAME_COLUMNS ? slack : 0);
@@ -55,10 +60,22 @@ static void write_row(FILE *file, char **cells, const size_t *widths, size_t col
     fputc('\n', file);
 }
 
+static bool starts_group(const struct table *table, size_t cell) {
+    size_t first = HEADING_ROWS * table->columns;
+    return cell == first ||
+           (cell > first && strcmp(table->cells[cell], table->cells[cell - table->columns]) != 0);
+}
+
+/* Where rows would wrap at a terminal, each name in the first column gets a line of its own. */
 void table_write_text(const struct table *table, FILE *file) {
     size_t *widths = measure_columns(table);
+    bool is_folded = isatty(fileno(file)) && !fits(table, widths, 1);
+    widths[0] = is_folded ? 0 : widths[0];
     for (size_t i = 0; i < table->count; i += table->columns) {
-        write_row(file, &table->cells[i], widths, table->columns, choose_gap(table, widths));
+        if (is_folded && starts_group(table, i)) {
+            fprintf(file, "%s\n", table->cells[i]);
+        }
+        write_row(file, &table->cells[i], widths, table->columns, fits(table, widths, 2) ? 2 : 1);
     }
     free(widths);
 }

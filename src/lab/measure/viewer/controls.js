@@ -1,7 +1,7 @@
 // The controls, the legend and the account of the selected cell.
 "use strict";
 
-const FLIGHT_MS = 2400;
+const FLIGHT_MS = 4000;
 const REST_MS = 1000;
 
 /**
@@ -78,6 +78,7 @@ class Viewer {
   kindPalette = new Palette();
   rootPalette = new Palette();
   slider = find(document, "#slider", HTMLInputElement);
+  progressSlider = find(document, "#progress", HTMLInputElement);
   byRoot = find(document, "#by-root", HTMLInputElement);
   pointers = find(document, "#pointers", HTMLInputElement);
   playButton = find(document, "#play", HTMLElement);
@@ -86,6 +87,7 @@ class Viewer {
   constructor({ program, runs }) {
     document.title = `Collections in ${program}`;
     find(document, "#program", HTMLElement).textContent = program;
+    runs.forEach((run) => run.frames.forEach(keepSpaceNames));
     this.steps = mergeSteps(runs);
     this.panes = runs.map((run) => new Pane(run, (choice) => this.choose(choice)));
     find(document, "#panes", HTMLElement).append(...this.panes.map((pane) => pane.card));
@@ -99,6 +101,7 @@ class Viewer {
     find(document, "#forward", HTMLElement).onclick = () => this.goTo(this.step + 1);
     this.playButton.onclick = () => this.togglePlay();
     this.slider.oninput = () => this.goTo(this.slider.valueAsNumber);
+    this.progressSlider.oninput = () => this.hold(this.progressSlider.valueAsNumber);
     this.byRoot.onchange = this.pointers.onchange = () => this.refresh();
     window.onresize = () => this.show(this.step);
     document.onkeydown = (event) => this.press(event);
@@ -113,6 +116,8 @@ class Viewer {
       home: () => this.goTo(0),
       end: () => this.goTo(this.steps.length - 1),
       " ": () => this.togglePlay(),
+      ",": () => this.moveOneObject(-1),
+      ".": () => this.moveOneObject(1),
       j: () => this.chooseNeighbour(1),
       k: () => this.chooseNeighbour(-1),
       c: () => this.byRoot.click(),
@@ -120,24 +125,62 @@ class Viewer {
       escape: () => this.choose(undefined),
     };
     const action = actions[event.key.toLowerCase()];
-    const ticksBox =
-      event.key === " " && [this.byRoot, this.pointers].some((box) => box === event.target);
-    if (action && !ticksBox && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    if (
+      action &&
+      !this.belongsToControl(event) &&
+      !event.ctrlKey &&
+      !event.metaKey &&
+      !event.altKey
+    ) {
       event.preventDefault();
       action();
     }
   }
 
+  /**
+   * Space ticks a box that has the focus, and presses a root's button.
+   * @param {KeyboardEvent} event
+   */
+  belongsToControl({ key, target }) {
+    return key === " " && target instanceof Element && target.matches("[type=checkbox], .roots *");
+  }
+
+  activePane() {
+    const focused = this.panes.find((pane) => pane.card.contains(document.activeElement));
+    return focused ?? this.choice?.pane ?? this.panes.find((pane) => pane.painter);
+  }
+
   /** @param {number} direction */
   chooseNeighbour(direction) {
-    const focused = this.panes.find((pane) => pane.card.contains(document.activeElement));
-    const pane = focused ?? this.choice?.pane ?? this.panes.find((each) => each.painter);
+    const pane = this.activePane();
     pane?.chooseNeighbour(this.choice?.pane === pane ? this.choice : undefined, direction);
+  }
+
+  /**
+   * Going on from the end starts the collection again.
+   * @param {number} direction
+   */
+  moveOneObject(direction) {
+    const count = this.activePane()?.painter?.frame.objects.length || 1;
+    const moved = Math.round(this.progress * count) + direction;
+    this.hold(moved > count ? 0 : Math.max(moved, 0) / count);
+  }
+
+  /**
+   * Stops part way through the collections that are shown.
+   * @param {number} progress
+   */
+  hold(progress) {
+    this.pause();
+    this.progress = progress;
+    this.choice = undefined;
+    this.refresh();
   }
 
   /** @param {Choice | undefined} choice */
   choose(choice) {
     this.pause();
+    this.progress = 1;
     this.choice = choice;
     this.refresh();
   }
@@ -145,6 +188,7 @@ class Viewer {
   /** @param {number} step */
   goTo(step) {
     this.pause();
+    this.progress = 1;
     this.choice = undefined;
     this.show(step);
   }
@@ -167,34 +211,39 @@ class Viewer {
   refresh() {
     this.showLegend();
     this.showChoice();
-    this.panes.forEach((pane, i) => this.paint(pane, i));
+    this.paint();
   }
 
-  /**
-   * @param {Pane} pane
-   * @param {number} index
-   */
-  paint(pane, index) {
-    pane.painter?.paint({
-      byRoot: this.byRoot.checked,
-      pointers: this.pointers.checked,
-      palette: this.byRoot.checked ? this.rootPalette : this.kindPalette,
-      progress: this.steps[this.step].current[index] ? this.progress : 1,
-      selection: this.choice?.pane === pane ? this.choice : undefined,
+  palette() {
+    return this.byRoot.checked ? this.rootPalette : this.kindPalette;
+  }
+
+  paint() {
+    this.progressSlider.valueAsNumber = this.progress;
+    this.panes.forEach((pane, i) => {
+      const rests = this.playingSince !== undefined && !this.steps[this.step]?.current[i];
+      pane.painter?.paint({
+        byRoot: this.byRoot.checked,
+        pointers: this.pointers.checked,
+        palette: this.palette(),
+        progress: rests ? 1 : this.progress,
+        selection: this.choice?.pane === pane ? this.choice : undefined,
+      });
     });
   }
 
   colourEntries() {
+    const byRoot = this.byRoot.checked;
     const frames = this.panes.flatMap((pane) => pane.painter?.frame ?? []);
-    if (this.byRoot.checked) {
-      const roots = new Set(frames.flatMap((frame) => frame.objects.map((object) => object.root)));
-      return [...roots]
-        .slice(0, HUES.length)
-        .map((root) => legendEntry(this.rootPalette.colour(root, 0.4), `kept by ${root}`));
-    }
-    return [...new Set(frames.flatMap((frame) => frame.kinds))].map((kind) => {
-      const shades = [0, 1].map((shade) => this.kindPalette.colour(kind, shade));
-      return legendEntry(`linear-gradient(to right, ${shades.join()})`, `live ${kind}`);
+    const names = frames.flatMap((frame) =>
+      byRoot ? frame.objects.map((object) => object.root) : frame.kinds,
+    );
+    return [...new Set(names)].slice(0, HUES.length).map((name) => {
+      const shades = [0, 1].map((shade) => this.palette().colour(name, shade));
+      return legendEntry(
+        `linear-gradient(to right, ${shades.join()})`,
+        `${byRoot ? "kept by" : "live"} ${name}`,
+      );
     });
   }
 
@@ -204,10 +253,9 @@ class Viewer {
       legendEntry(GARBAGE, "garbage"),
       legendEntry(FREE, "free"),
       legendEntry(`linear-gradient(135deg, ${INK} 30%, ${FREE} 30%)`, "a root points here"),
-      element("li", "Addresses run like text on a page."),
       element(
         "li",
-        this.byRoot.checked ? "" : "Darker means a higher address before the collection.",
+        "Addresses run like text. Darker means a higher address before the collection.",
       ),
     );
   }
@@ -229,19 +277,21 @@ class Viewer {
 
   togglePlay() {
     if (this.playingSince !== undefined) {
-      this.choose(undefined);
+      this.hold(this.progress);
       return;
     }
-    this.goTo(this.step === this.steps.length - 1 ? 0 : this.step);
+    if (this.progress === 1) {
+      this.goTo(this.step === this.steps.length - 1 ? 0 : this.step);
+      this.progress = 0;
+    }
     this.playButton.textContent = "Pause";
-    this.playingSince = performance.now();
+    this.playingSince = performance.now() - this.progress * FLIGHT_MS;
     this.animate();
   }
 
   pause() {
     cancelAnimationFrame(this.animation);
     this.playingSince = undefined;
-    this.progress = 1;
     this.playButton.textContent = "Play";
   }
 
@@ -250,13 +300,13 @@ class Viewer {
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.progress = still ? 1 : Math.min(elapsed / FLIGHT_MS, 1);
     if (elapsed < FLIGHT_MS + REST_MS) {
-      this.panes.forEach((pane, i) => this.paint(pane, i));
+      this.paint();
     } else if (this.step < this.steps.length - 1) {
       this.playingSince = performance.now();
       this.progress = still ? 1 : 0;
       this.show(this.step + 1);
     } else {
-      this.choose(undefined);
+      this.hold(1);
       return;
     }
     this.animation = requestAnimationFrame(() => this.animate());

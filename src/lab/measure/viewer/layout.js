@@ -10,43 +10,47 @@
  * @property {Map<number, Point>} corners The top left of each block that is drawn.
  * @property {number} bottom
  *
- * @typedef {{size: number, width: number, before: Grid, after: Grid}} Layout
+ * @typedef {{size: number, width: number, height: number}} Scale `size` is a square's side.
+ * @typedef {Scale & {bandTop: number, before: Grid, after: Grid}} Layout
  */
 
-const GRID_HEIGHT = 190;
 const BAND_HEIGHT = 104;
-const CANVAS_HEIGHT = 2 * GRID_HEIGHT + BAND_HEIGHT;
-const CAPTION_HEIGHT = 18;
-const LARGEST_SQUARE = 40;
+const CAPTION_HEIGHT = 20;
+const LARGEST_SQUARE = 48;
 
 /**
- * A wholly free space, such as an idle semispace, gets a caption and no squares.
+ * A wholly free space, such as an idle semispace, gets no squares unless it is the only one.
  * @param {Frame} frame
  * @param {Side} side
- * @param {number} size
- * @param {number} width
+ */
+function spacesToDraw(frame, side) {
+  const { spaces, used } = frame[side];
+  const busy = spaces.filter((space) => blocksOf(frame, space).some((block) => used[block] > 0));
+  return busy.length > 0 ? busy : spaces.slice(0, 1);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Side} side
+ * @param {Scale} scale
+ * @param {number} top
  * @returns {Grid}
  */
-function layOutGrid(frame, side, size, width) {
+function layOutGrid(frame, side, { size, width }, top) {
   const columns = Math.max(Math.floor(width / size), 1);
+  const unit = frame.block > 1 ? `, ${figure(frame.block)} to a square` : "";
   const captions = [];
   const corners = new Map();
-  let y = side === "before" ? 0 : GRID_HEIGHT + BAND_HEIGHT;
-  for (const space of frame[side].spaces) {
+  let y = top;
+  for (const space of spacesToDraw(frame, side)) {
     const blocks = blocksOf(frame, space);
-    const idle = blocks.every((block) => frame[side].used[block] === 0);
     const name = `${side === "before" ? "Before" : "After"}: ${space.name}`;
-    captions.push({
-      text: `${name}, ${counted(space.cells, "cell")}${idle ? ", all free" : ""}`,
-      y,
-    });
+    captions.push({ text: `${name}, ${counted(space.cells, "cell")}${unit}`, y });
     y += CAPTION_HEIGHT;
-    if (!idle) {
-      blocks.forEach((block, i) => {
-        corners.set(block, { x: (i % columns) * size, y: y + Math.floor(i / columns) * size });
-      });
-      y += Math.ceil(blocks.length / columns) * size;
-    }
+    blocks.forEach((block, i) => {
+      corners.set(block, { x: (i % columns) * size, y: y + Math.floor(i / columns) * size });
+    });
+    y += Math.ceil(blocks.length / columns) * size;
   }
   return { captions, corners, bottom: y };
 }
@@ -55,14 +59,17 @@ function layOutGrid(frame, side, size, width) {
  * Uses the largest squares with which both grids fit.
  * @param {Frame} frame
  * @param {number} width
+ * @param {number} height
  * @returns {Layout}
  */
-function layOut(frame, width) {
+function layOut(frame, width, height) {
+  const bandTop = Math.floor((height - BAND_HEIGHT) / 2);
   for (let size = LARGEST_SQUARE; ; size--) {
-    const before = layOutGrid(frame, "before", size, width);
-    const after = layOutGrid(frame, "after", size, width);
-    if (size === 2 || (before.bottom <= GRID_HEIGHT && after.bottom <= CANVAS_HEIGHT)) {
-      return { size, width, before, after };
+    const scale = { size, width, height };
+    const before = layOutGrid(frame, "before", scale, 0);
+    const after = layOutGrid(frame, "after", scale, bandTop + BAND_HEIGHT);
+    if (size === 2 || (before.bottom <= bandTop && after.bottom <= height)) {
+      return { ...scale, bandTop, before, after };
     }
   }
 }

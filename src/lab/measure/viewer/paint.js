@@ -2,12 +2,13 @@
 "use strict";
 
 const INK = "#1c2330";
-const FADED_INK = "#7d8592";
-const GARBAGE = "#cfd3d9";
+const FADED_INK = "#9097a3";
+const GARBAGE = "#d9dce1";
 const FREE = "#ffffff";
 const OUTLINE = "#dde1e7";
 const HIGHLIGHT = "#e4002b";
 const HUES = [210, 32, 150, 315, 52, 265, 185, 5, 95];
+const MOST_SOLO_FLIGHTS = 40;
 
 /** Gives each name a hue when it is first seen, and the same one ever after. */
 class Palette {
@@ -21,7 +22,7 @@ class Palette {
   colour(name, shade) {
     const hue = this.hues.get(name) ?? HUES[this.hues.size % HUES.length];
     this.hues.set(name, hue);
-    return `hsl(${hue} 72% ${80 - 52 * shade}%)`;
+    return `hsl(${hue} 78% ${87 - 39 * shade}%)`;
   }
 }
 
@@ -38,12 +39,13 @@ class Painter {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Frame} frame
-   * @param {number} width
+   * @param {Layout} layout
    */
-  constructor(context, frame, width) {
+  constructor(context, frame, layout) {
     this.context = context;
     this.frame = frame;
-    this.layout = layOut(frame, width);
+    this.layout = layout;
+    this.scanned = movedBreadthFirst(frame);
     this.occupants = { before: occupants(frame, "before"), after: occupants(frame, "after") };
     this.rows = { before: unroll(this.layout, "before"), after: unroll(this.layout, "after") };
     this.oldRanks = this.rank("before");
@@ -51,31 +53,29 @@ class Painter {
   }
 
   /**
-   * Each object's place in address order, from 0 up to 1.
+   * Each object's place in address order, from 0.
    * @param {Side} side
    */
   rank(side) {
     const sorted = this.frame.objects.toSorted((a, b) => positionOf(a, side) - positionOf(b, side));
-    return new Map(sorted.map((object, i) => [object, i / sorted.length]));
+    return new Map(sorted.map((object, i) => [object, i]));
   }
 
   /** @param {Look} look */
   paint(look) {
-    this.context.clearRect(0, 0, this.layout.width, CANVAS_HEIGHT);
+    this.context.clearRect(0, 0, this.layout.width, this.layout.height);
     this.paintMoves(look);
     for (const side of SIDES) {
       this.paintCaptions(side);
       this.paintBlocks(side, look);
-      if (side === "before" || look.progress === 1) {
-        this.paintLinks(side, look);
-      }
+      this.paintLinks(side, look);
     }
     for (const { from, label } of this.frame.garbage) {
       this.paintLabel(label, FADED_INK, this.layout.before.corners.get(from) ?? { x: 0, y: 0 });
     }
-    if (look.progress < 1) {
-      this.paintFlights(look);
-    } else if (look.selection) {
+    this.paintFlights(look);
+    this.paintTurn(look);
+    if (look.selection) {
       this.paintSelection(look.selection);
     }
   }
@@ -87,23 +87,23 @@ class Painter {
    * @param {number} kind
    */
   colourOf(look, object, kind) {
-    if (look.byRoot) {
-      return look.palette.colour(object?.root ?? "", 0.4);
-    }
-    return look.palette.colour(
-      this.frame.kinds[kind],
-      (object && this.oldRanks.get(object)) ?? 0.5,
-    );
+    const name = look.byRoot ? (object?.root ?? "") : this.frame.kinds[kind];
+    const rank = object && this.oldRanks.get(object);
+    return look.palette.colour(name, rank === undefined ? 0.5 : rank / this.oldRanks.size);
   }
 
   /**
-   * Objects set off in the order of their new addresses.
+   * How far an object has flown, from 0 to 1. They set off in the order of their new addresses: one
+   * at a time if they are few, and else in a stream.
    * @param {Look} look
    * @param {HeapObject | undefined} object
    */
   flown(look, object) {
-    const start = 0.8 * ((object && this.newRanks.get(object)) ?? 0);
-    return Math.min(Math.max((look.progress - start) / 0.2, 0), 1);
+    const count = this.newRanks.size;
+    const aloft = count <= MOST_SOLO_FLIGHTS ? 1 : count / 10;
+    const rank = (object && this.newRanks.get(object)) ?? 0;
+    const share = (look.progress * (count - 1 + aloft) - rank) / aloft;
+    return look.progress === 1 || share > 0.999 ? 1 : Math.max(share, 0);
   }
 
   /**
@@ -127,8 +127,8 @@ class Painter {
    * @param {number} y
    */
   paintCaption(text, y) {
-    Object.assign(this.context, { font: "12px system-ui", textAlign: "left", fillStyle: INK });
-    this.context.fillText(text, 0, y + 13, this.layout.width);
+    Object.assign(this.context, { font: "13px system-ui", textAlign: "left", fillStyle: INK });
+    this.context.fillText(text, 0, y + 15, this.layout.width);
   }
 
   /** @param {Side} side */
@@ -143,9 +143,9 @@ class Painter {
    * @param {Look} look
    */
   paintBlocks(side, look) {
-    const { size } = this.layout;
+    const { size, bandTop } = this.layout;
     const { edges, pitch } = this.rows[side];
-    const rowY = side === "before" ? GRID_HEIGHT + CAPTION_HEIGHT : GRID_HEIGHT + BAND_HEIGHT - 10;
+    const rowY = bandTop + (side === "before" ? CAPTION_HEIGHT : BAND_HEIGHT - 10);
     for (const [block, { x, y }] of this.layout[side].corners) {
       const object = this.occupants[side][block];
       const arrived = side === "before" || this.flown(look, object) === 1;
@@ -155,8 +155,7 @@ class Painter {
       this.paintLayers(layers, x, y, size - 1, size - 1);
       this.paintLayers(layers, edges.get(block) ?? 0, rowY, pitch + 0.3, 8);
       if (object && arrived && this.frame.block === 1) {
-        const dark = !look.byRoot && (this.oldRanks.get(object) ?? 0) > 0.5;
-        this.paintLabel(object.label, dark ? FREE : INK, { x, y });
+        this.paintLabel(object.label, INK, { x, y });
       }
     }
     Object.assign(this.context, { strokeStyle: GARBAGE, lineWidth: 1 });
@@ -210,9 +209,15 @@ class Painter {
     if (size < 20) {
       return;
     }
-    const font = `${Math.min(size * 0.45, 13)}px system-ui`;
-    Object.assign(this.context, { font, textAlign: "center", fillStyle: colour });
-    const text = label.length > 6 ? `${label.slice(0, 4)}…` : label;
+    const height = Math.min(size * 0.45, 15);
+    const room = Math.floor(size / (height * 0.62));
+    const characters = [...label];
+    const text = characters.length > room ? `${characters.slice(0, room - 1).join("")}…` : label;
+    Object.assign(this.context, {
+      font: `${height}px system-ui`,
+      textAlign: "center",
+      fillStyle: colour,
+    });
     this.context.fillText(text, x + size / 2 - 0.5, y + size * 0.52, size - 4);
   }
 
@@ -223,12 +228,16 @@ class Painter {
    */
   paintLinks(side, look) {
     const { objects } = this.frame;
-    const alpha = Math.min(Math.max(5 / Math.sqrt(objects.length), 0.15), 0.6);
+    const alpha = Math.min(Math.max(5 / Math.sqrt(objects.length), 0.15), 0.7);
+    const shown = new Set(
+      objects.filter((each) => side === "before" || this.flown(look, each) === 1),
+    );
     Object.assign(this.context, { strokeStyle: INK, fillStyle: INK, lineWidth: 1 });
-    for (const object of objects) {
+    for (const object of shown) {
+      const targets = look.pointers ? object.pointers.map((index) => objects[index]) : [];
       this.context.globalAlpha = look.selection?.object ? alpha / 3 : alpha;
-      for (const target of look.pointers ? object.pointers : []) {
-        this.paintArrow(object, objects[target], side);
+      for (const target of targets.filter((each) => shown.has(each))) {
+        this.paintArrow(this.cornerOf(object, side), this.cornerOf(target, side));
       }
       this.context.globalAlpha = 1;
       if (object.depth === 0) {
@@ -240,13 +249,11 @@ class Painter {
   }
 
   /**
-   * @param {HeapObject} source
-   * @param {HeapObject} target
-   * @param {Side} side
+   * @param {Point} from The corner of a square.
+   * @param {Point} to
    */
-  paintArrow(source, target, side) {
+  paintArrow(from, to) {
     const { size } = this.layout;
-    const [from, to] = [source, target].map((object) => this.cornerOf(object, side));
     const inset = 0.2 * size * Math.sign(to.x - from.x);
     const [x0, y0] = [from.x + size / 2 + inset, from.y + size * 0.72];
     const [x1, y1] = [to.x + size / 2 - inset, to.y + size * 0.72];
@@ -263,7 +270,6 @@ class Painter {
 
   /** @param {Look} look */
   paintMoves(look) {
-    this.paintCaption("Where each live object went", GRID_HEIGHT);
     this.context.lineWidth = Math.min(Math.max(this.rows.before.pitch * 0.4, 0.7), 2);
     for (const object of this.frame.objects) {
       this.context.strokeStyle = this.colourOf(look, object, object.kind);
@@ -282,7 +288,7 @@ class Painter {
       return (edges.get(this.blockOf(object, side)) ?? 0) + (pitch * within) / this.frame.block;
     });
     const drop = BAND_HEIGHT - CAPTION_HEIGHT - 18;
-    const top = GRID_HEIGHT + CAPTION_HEIGHT + 8;
+    const top = this.layout.bandTop + CAPTION_HEIGHT + 8;
     this.context.stroke(new Path2D(`M${from} ${top}l${(to - from) * share} ${drop * share}`));
   }
 
@@ -295,8 +301,29 @@ class Painter {
         const [from, to] = SIDES.map((end) => this.cornerOf(object, end));
         const corner = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
         this.fill(this.colourOf(look, object, object.kind), corner.x, corner.y, side, side);
+        this.paintLabel(this.frame.block === 1 ? object.label : "", INK, corner);
       }
     }
+  }
+
+  /**
+   * Captions the band. Part way through a small collection, it shows whose turn is next, and why.
+   * @param {Look} look
+   */
+  paintTurn(look) {
+    const next = [...this.newRanks.keys()].find((object) => this.flown(look, object) < 1);
+    if (!next || this.frame.block > 1 || this.newRanks.size > MOST_SOLO_FLIGHTS) {
+      this.paintCaption("Where each live object went", this.layout.bandTop);
+      return;
+    }
+    const parent = this.frame.objects[next.parent];
+    Object.assign(this.context, { strokeStyle: HIGHLIGHT, fillStyle: HIGHLIGHT, lineWidth: 2 });
+    this.paintFrame(this.cornerOf(next, "before"));
+    if (this.scanned && parent) {
+      this.paintFrame(this.cornerOf(parent, "after"));
+      this.paintArrow(this.cornerOf(parent, "after"), this.cornerOf(next, "before"));
+    }
+    this.paintCaption(explainTurn(this.frame, next, this.scanned), this.layout.bandTop);
   }
 
   /** @param {NonNullable<Look["selection"]>} selection */
@@ -310,7 +337,8 @@ class Painter {
     const path = pathTo(this.frame, object);
     for (const end of SIDES) {
       this.paintFrame(this.cornerOf(object, end));
-      path.slice(1).forEach((parent, i) => this.paintArrow(parent, path[i], end));
+      const corners = path.map((link) => this.cornerOf(link, end));
+      corners.slice(1).forEach((parent, i) => this.paintArrow(parent, corners[i]));
     }
   }
 

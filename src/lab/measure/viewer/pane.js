@@ -41,11 +41,11 @@ class Pane {
     this.choose = choose;
     this.card = find(card, "section", HTMLElement);
     this.canvas = find(card, "canvas", HTMLCanvasElement);
-    this.canvas.style.height = `${CANVAS_HEIGHT}px`;
     this.canvas.hidden = run.frames.length === 0;
     this.canvas.onclick = (event) => this.click({ x: event.offsetX, y: event.offsetY });
     this.write("h2", run.collector);
     this.write(".summary", run.summary);
+    find(this.card, ".summary", HTMLElement).title = run.summary;
     this.write(".moment", "No collection was recorded. Try a smaller --heap, or a longer program.");
     this.write(".caveats", listCaveats(run, undefined).join(" "));
   }
@@ -76,12 +76,12 @@ class Pane {
 
   /** @param {Frame} frame */
   makePainter(frame) {
-    const width = this.canvas.clientWidth;
+    const { clientWidth: width, clientHeight: height } = this.canvas;
     this.canvas.width = width * devicePixelRatio;
-    this.canvas.height = CANVAS_HEIGHT * devicePixelRatio;
+    this.canvas.height = height * devicePixelRatio;
     const context = this.canvas.getContext("2d");
     context?.scale(devicePixelRatio, devicePixelRatio);
-    return context ? new Painter(context, frame, width) : undefined;
+    return context ? new Painter(context, frame, layOut(frame, width, height)) : undefined;
   }
 
   /** @param {Frame} frame */

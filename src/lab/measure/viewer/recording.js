@@ -48,7 +48,7 @@
  *
  * @typedef {{program: string, runs: Run[]}} Recording
  * @typedef {"before" | "after"} Side
- * @typedef {{allocated: number, frames: number[], current: boolean[]}} Step
+ * @typedef {{frames: number[], current: boolean[]}} Step
  */
 
 /** @type {Side[]} */
@@ -73,8 +73,8 @@ function counted(number, noun) {
 }
 
 /**
- * Merges the runs by how much had been allocated, the one clock that they share. At each step some
- * collectors collect, and the others still show their latest collection.
+ * Merges the runs by how much had been allocated, the one clock that they share. The first step shows
+ * each one's first collection. After it some collect, and the others still show their latest.
  * @param {Run[]} runs
  */
 function mergeSteps(runs) {
@@ -87,9 +87,9 @@ function mergeSteps(runs) {
     if (allocated === Infinity) {
       return steps;
     }
-    const current = times.map((time) => time === allocated);
+    const current = times.map((time) => (steps.length > 0 ? time === allocated : time < Infinity));
     current.forEach((collects, i) => (shown[i] += Number(collects)));
-    steps.push({ allocated, current, frames: shown.map((count) => Math.max(count - 1, 0)) });
+    steps.push({ current, frames: shown.map((count) => Math.max(count - 1, 0)) });
   }
 }
 
@@ -116,6 +116,20 @@ function blocksOf(frame, space) {
  */
 function spaceAt(picture, position) {
   return picture.spaces.findLast((space) => space.start <= position) ?? picture.spaces[0];
+}
+
+/**
+ * A collector that swaps its semispaces swaps their names too. Within one collection it is clearer
+ * for each to keep the name that it started with.
+ * @param {Frame} frame
+ */
+function keepSpaceNames({ before, after }) {
+  for (const space of after.spaces) {
+    const same = before.spaces.find(
+      (old) => old.start === space.start && old.cells === space.cells,
+    );
+    space.name = same?.name ?? space.name;
+  }
 }
 
 /**
@@ -165,7 +179,45 @@ function pathTo(frame, object) {
 /** @param {Frame} frame */
 function movedBreadthFirst(frame) {
   const inNewOrder = frame.objects.toSorted((a, b) => a.to - b.to);
-  return inNewOrder.every((object, i) => i === 0 || inNewOrder[i - 1].depth <= object.depth);
+  return (
+    frame.objects.every((object) => object.from !== object.to) &&
+    inNewOrder.every((object, i) => i === 0 || inNewOrder[i - 1].depth <= object.depth)
+  );
+}
+
+/** @param {Frame} frame */
+function explainBreadthFirst(frame) {
+  const depths = frame.objects.map((object) => object.depth).filter((depth) => depth > 0);
+  const effect =
+    new Set(depths).size < depths.length
+      ? "Lists take turns, a pair from each"
+      : "A list comes out head first";
+  return `breadth first: what the roots point at, then what those point at. ${effect}`;
+}
+
+/** @param {HeapObject} object */
+function shortName(object) {
+  return object.label || "an object";
+}
+
+/**
+ * Why an object is the next to take its place.
+ * @param {Frame} frame
+ * @param {HeapObject} object
+ * @param {boolean} scanned Whether the objects moved breadth first.
+ */
+function explainTurn(frame, object, scanned) {
+  const parent = frame.objects[object.parent];
+  if (scanned && object.depth === 0) {
+    return `The root ${object.root} points at ${shortName(object)}: copy it`;
+  }
+  if (scanned && parent) {
+    return `The scan reaches ${shortName(parent)}, which points at ${shortName(object)}: copy it`;
+  }
+  if (object.from === object.to) {
+    return `Leave ${shortName(object)} where it is`;
+  }
+  return `Move ${shortName(object)}${frame.ordered ? ", the next in address order" : ""}`;
 }
 
 /**
@@ -183,18 +235,15 @@ function explainMovement(frame) {
   if (frame.ordered) {
     return `${moved}, in address order, so no lines cross: the order is kept, with ${gaps}.`;
   }
-  const order = movedBreadthFirst(frame)
-    ? "breadth first: what the roots point at, then what those point at, and so on. " +
-      "Lists reached together are interleaved, one pair from each in turn"
-    : "in an order other than that of their addresses";
-  return `${moved}, ${order}. So the lines cross, with ${gaps}.`;
+  const order = movedBreadthFirst(frame) ? explainBreadthFirst(frame) : "not in address order";
+  return `${moved}, ${order}, so the lines cross, with ${gaps}.`;
 }
 
 /** @param {Frame} frame */
 function tellStory(frame) {
   const live = sum(frame.before.live.map(sum));
   const kept = sum(frame.after.used) - live;
-  const census = `${figure(live)} of ${counted(sum(frame.before.used), "used cell")} were live.`;
+  const census = `Live: ${figure(live)} of ${counted(sum(frame.before.used), "used cell")}.`;
   const floating = kept > 0 ? ` Still held: ${counted(kept, "cell")} of garbage.` : "";
   return `${census} ${live > 0 ? explainMovement(frame) : ""}${floating}`;
 }
