@@ -111,7 +111,7 @@ same "lines of the table" "$(wc -l <table)" 3
 [[ ! -e x ]] || fail "a name was run as a command"
 
 echo "Bad usage"
-for bad in --gamma=x --gamma=2.505 --gamma=3, --gamma=1 '--gamma=3 --sweep' --runs=0 --runs=1x \
+for bad in --gamma=x --gamma=2.505 '--gamma=3,' --gamma=1 '--gamma=3 --sweep' --runs=0 --runs=1x \
     --timeout=0 --timeout=nan --gc=nope --gc=./no.so --nope --csv=no/x --csv=sort.scm \
     --csv=/dev/full --report=sort.scm --report= no.scm folder mergetest: mergetest:-1 '- -'; do
     # shellcheck disable=SC2086 # some are two words
