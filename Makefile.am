@@ -14,6 +14,7 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap docs
 TESTS =
+SLOW_TESTS =
 
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
@@ -53,6 +54,12 @@ uninstall-hook:
 	for name in $(uscheme_links) inserttest; do \
 	  rm -f '$(DESTDIR)$(bindir)'/$$name '$(DESTDIR)$(man1dir)'/$$name.1; done
 	for name in uscheme $(completion_links); do rm -f '$(DESTDIR)$(completiondir)'/$$name; done
+
+# Tests that take too long for `make check`.
+.PHONY: check-slow
+check-slow:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(SLOW_TESTS)'
+CLEANFILES += $(SLOW_TESTS:.sh=.log) $(SLOW_TESTS:.sh=.trs)
 
 # Builds again with counters, runs the tests, and reports the lines that they reached.
 .PHONY: coverage

@@ -22,6 +22,11 @@ expect() {
     fi
 }
 
+# same WHAT GOT WANTED
+same() {
+    [[ $2 == "$3" ]] || fail "$1: got '$2', wanted '$3'"
+}
+
 collectors() {
     uscheme --gc=list | awk '{ print $1 }'
 }
@@ -37,4 +42,15 @@ run_cases() {
             uscheme --stats=none --gc="$collector" "$@" || status=1
     done
     return "$status"
+}
+
+# sorts 'PROGRAM N [REPEATS]' OPTION ...: the last thing echoed is what sort(1) makes of the numbers.
+sorts() {
+    local command
+    read -ra command <<<"$1"
+    "${command[@]}" >program.scm
+    sed -n "/^  '(/,\$p" program.scm | tr -cs '0-9' '\n' | sed '/^$/d' | sort -n >sorted
+    same "numbers from $1" "$(wc -l <sorted)" "${command[1]}"
+    uscheme -q --stats=none "${@:2}" program.scm | tail -n 1 >result
+    echo "($(paste -sd ' ' sorted))" | cmp - result || fail "$* did not sort"
 }

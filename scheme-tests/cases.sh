@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Every case on every collector, with the default heap.
+# shellcheck source=common.sh
+source "${srcdir:?}/scheme-tests/common.sh"
+
+# shellcheck disable=SC2119
+run_cases
