@@ -1,0 +1,17 @@
+# Tests of the interpreter that a file of cases cannot hold.
+check_PROGRAMS += tests/interpreter/random-program
+tests_interpreter_random_program_SOURCES = tests/interpreter/random/main.c \
+  tests/interpreter/random/data.c tests/interpreter/random/data.h \
+  tests/interpreter/random/generator.c tests/interpreter/random/generator.h \
+  tests/interpreter/random/grammar.c tests/interpreter/random/grammar.h \
+  tests/interpreter/random/reference.c tests/interpreter/random/reference.h
+
+interpreter_scripts = tests/interpreter/random.sh
+TESTS += $(interpreter_scripts)
+EXTRA_DIST += $(interpreter_scripts)
+CLEANFILES += random-failure.scm
+
+# More random programs than `make check` runs, as in `make check-random SEEDS='1 5000'`.
+.PHONY: check-random
+check-random: uscheme tests/interpreter/random-program
+	$(AM_TESTS_ENVIRONMENT) SEEDS='$(SEEDS)' bash $(srcdir)/tests/interpreter/random.sh
