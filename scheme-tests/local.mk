@@ -18,6 +18,10 @@ SLOW_TESTS += scheme-tests/large.sh
 EXTRA_DIST += $(scheme_tests) scheme-tests/large.sh scheme-tests/common.sh scheme-tests/cases \
 	scheme-tests/heap/common.sh scheme-tests/heap/lines.awk scheme-tests/heap/model.awk \
 	scheme-tests/README.md
+
+TESTS += scheme-tests/bench/answers.sh
+SLOW_TESTS += scheme-tests/bench/driver.sh
+EXTRA_DIST += scheme-tests/bench/answers.sh scheme-tests/bench/driver.sh
 EXTRA_DIST += scheme-tests/bench/classic scheme-tests/bench/further
 EXTRA_DIST += scheme-tests/bench/bench.py scheme-tests/bench/measure.py scheme-tests/bench/race.py \
 	scheme-tests/bench/translate.py

@@ -1,10 +1,13 @@
 """Runs the benchmarks from the build folder, and prints their figures as Markdown."""
 import argparse
 import json
+import os
 import platform
 import re
 import shutil
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import NamedTemporaryFile
@@ -12,7 +15,8 @@ from tempfile import NamedTemporaryFile
 from measure import collectors, least_times, output_of, print_table, resident_mib
 from race import System, installed_peers, race, time_start_up, uscheme
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).resolve().parent
+MANUAL = HERE.parent.parent / "docs"
 CELLS_PER_MIB = 65536
 
 HOLD_AND_CHURN = """
@@ -27,13 +31,16 @@ DROP_AND_CHURN = "(set held '()) (churn 50000000)"
 def machine(runs: int) -> None:
     """Machine"""
     cpus = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    print(f"- {cpus[0] if cpus else platform.machine()}, {platform.system()}")
+    cpu = cpus[0] if cpus else platform.machine()
+    print(f"- {cpu}, {os.cpu_count()} cores, {platform.system()}")
     print(f"- {compiler_version()}")
     if shutil.which("guile"):
         print("- Guile", output_of(["guile", "-c", "(display (version))"]))
     if shutil.which("chezscheme"):
         print("-", output_of(["sh", "-c", "echo '(display (scheme-version))' | chezscheme -q"]))
-    print(f"- Each time is the least of {runs} runs.\n")
+    if absent := [peer for peer in ("guile", "chezscheme") if not shutil.which(peer)]:
+        print("- Not installed, and so left out:", ", ".join(absent))
+    print(f"- Runs for each time, of which the least counts: {runs}\n")
 
 
 def compiler_version() -> str:
@@ -124,16 +131,30 @@ SECTIONS: dict[str, Callable[[int], None]] = {
 }
 
 
+def write_into_manual(section: str, figures: str) -> None:
+    """Replaces whatever stands between the section's two marks, on any page."""
+    marked = re.compile(rf"(?<=<!-- bench: {section} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    for page in MANUAL.glob("*.md"):
+        text, count = marked.subn(lambda _: "\n" + figures, page.read_text(encoding="utf-8"))
+        if count > 0:
+            page.write_text(text, encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of: {' '.join(SECTIONS)}")
     parser.add_argument("--runs", type=int, default=5, help="how many runs to take the least of")
+    parser.add_argument("--write", action="store_true", help="also put the tables in the manual")
     arguments = parser.parse_args()
     if arguments.runs < 1 or not set(arguments.sections) <= set(SECTIONS):
         parser.error(f"--runs must be positive, and the sections are: {' '.join(SECTIONS)}")
     for name in arguments.sections or SECTIONS:
         print(f"### {SECTIONS[name].__doc__}\n", flush=True)
-        SECTIONS[name](arguments.runs)
+        with redirect_stdout(StringIO()) as figures:
+            SECTIONS[name](arguments.runs)
+        print(figures.getvalue(), end="", flush=True)
+        if arguments.write:
+            write_into_manual(name, figures.getvalue())
 
 
 if __name__ == "__main__":

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Each benchmark program gives its answer on every collector.
+# shellcheck source=../common.sh
+source "${srcdir:?}/scheme-tests/common.sh"
+
+for suite in "$srcdir"/scheme-tests/bench/{classic,further}; do
+    programs=("$suite"/*.scm)
+    same "rows of $suite/suite.tsv" "$(sed 1d "$suite/suite.tsv" | wc -l)" ${#programs[@]}
+    while read -r name _ answer; do
+        for collector in $(collectors); do
+            expect 0 "^$answer\$" uscheme -qq --gc="$collector" "$suite/$name.scm" - \
+                <<<'(println (work))'
+        done
+    done < <(sed 1d "$suite/suite.tsv")
+done
