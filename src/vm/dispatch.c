@@ -13,7 +13,6 @@
         r.pc++;                                                                                    \
     }
 
-/* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity) */
 const struct handlers *dispatch(struct machine *machine) {
     static const struct handlers handlers = {
 #define INSTRUCTION(name, ...) .single[OP_##name] = &&run_##name,
