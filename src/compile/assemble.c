@@ -12,23 +12,6 @@ const struct format formats[OPCODE_COUNT] = {
 #include "compile/instructions.def"
 };
 
-/* A jump to an instruction that never falls through becomes a copy of it. Jumps go forward, so
- * working backward shortens whole chains. */
-static void shorten_jumps(struct draft *draft) {
-    for (size_t i = draft->count; i-- > 0;) {
-        struct sketch *sketch = &draft->sketches[i];
-        if (formats[sketch->opcode].a != ROLE_TARGET || draft->labels[sketch->a] == draft->count) {
-            continue;
-        }
-        const struct sketch *target = &draft->sketches[draft->labels[sketch->a]];
-        if (sketch->opcode == OP_jump && (formats[target->opcode].traits & STOPS)) {
-            *sketch = *target;
-        } else if (target->opcode == OP_jump) {
-            sketch->a = target->a;
-        }
-    }
-}
-
 static bool needs_link(const struct sketch *sketch, const struct function *function) {
     return sketch->callee != NULL && sketch->callee != function && sketch->callee->code == NULL;
 }
@@ -110,7 +93,6 @@ void compile_function(struct runtime *runtime, struct function *function) {
     struct draft draft = generate(function, lower_function(runtime, &arena, function));
     bool fits = draft.frame_size <= MOST_REGISTERS && draft.count <= MOST_INSTRUCTIONS;
     if (fits) {
-        shorten_jumps(&draft);
         assemble(&draft, function);
     }
     free(draft.sketches);

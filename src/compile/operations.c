@@ -51,13 +51,6 @@ static struct sketch subtraction(struct generator *g, const struct term *term) {
     return with_registers(g, term, OP_subtract);
 }
 
-static struct sketch construction(struct generator *g, const struct term *term) {
-    if (term->children[1]->kind == TERM_CONSTANT) {
-        return with_constant(g, term->children[0], OP_cons_k, term->children[1]->constant);
-    }
-    return with_registers(g, term, OP_cons);
-}
-
 /* a > b is b < a. */
 static struct sketch comparison(struct generator *g, const struct term *term, enum opcode opcode) {
     struct sketch sketch = with_registers(g, term, opcode);
@@ -147,7 +140,7 @@ static struct sketch operation_for(struct generator *g, const struct term *term)
     case PRIMITIVE_IS_NULL:
         return with_constant(g, first, OP_equal_k, VALUE_NIL);
     case PRIMITIVE_CONS:
-        return construction(g, term);
+        return with_registers(g, term, OP_cons);
     case PRIMITIVE_CAR:
         return (struct sketch){OP_car, .b = generate_operand(g, first, false)};
     case PRIMITIVE_CDR:

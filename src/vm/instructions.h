@@ -195,10 +195,6 @@ IN_LINE enum outcome do_cons(struct registers *r) {
     return make_cell(r, b(r), c(r), GC_PAIR_TAG);
 }
 
-IN_LINE enum outcome do_cons_k(struct registers *r) {
-    return make_cell(r, b(r), k(r), GC_PAIR_TAG);
-}
-
 IN_LINE enum outcome do_box(struct registers *r) {
     return make_cell(r, gc_header(1, OBJECT_BOX), b(r), GC_OBJECT_TAG);
 }

@@ -92,7 +92,6 @@ static void output(struct machine *machine) {
 void take_slow_path(struct machine *machine) {
     switch (note_of(machine->pc)->opcode) {
     case OP_cons:
-    case OP_cons_k:
     case OP_box:
         make_room_for(machine, 1);
         break;
