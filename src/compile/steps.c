@@ -80,6 +80,7 @@ static bool substitute(struct search *search, struct term **place) {
         } else if (substitute(search, &term->children[i])) {
             term->is_pure &= search->initial->is_pure;
             term->assigns |= search->initial->assigns;
+            term->known = search->initial->is_pure ? term->known : NULL;
             return true;
         }
     }
