@@ -1,6 +1,7 @@
 # The interpreter. All but main is a library, so that tests can link it.
 noinst_LTLIBRARIES += libinterpreter.la
 libinterpreter_la_LIBADD = libdispatch.la libgc.la
+libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \
   src/runtime/failure.c src/runtime/failure.h src/runtime/memory.c src/runtime/memory.h \
@@ -24,7 +25,14 @@ libinterpreter_la_SOURCES = \
   src/toplevel/options.h src/toplevel/record.c src/toplevel/reports.c src/toplevel/reports.h \
   src/toplevel/session.c src/toplevel/session.h src/toplevel/source.c src/toplevel/source.h \
   src/toplevel/tests.c src/toplevel/tests.h
-libinterpreter_la_SOURCES += src/toplevel/plain_prompt.c
+libinterpreter_la_SOURCES += src/toplevel/census.c src/toplevel/commands.c \
+  src/toplevel/commands.h src/toplevel/editor.h src/toplevel/prompt.c
+if WITH_READLINE
+libinterpreter_la_SOURCES += src/toplevel/readline_editor.c
+libinterpreter_la_LIBADD += $(READLINE_LIBS)
+else
+libinterpreter_la_SOURCES += src/toplevel/plain_editor.c
+endif
 
 # The dispatch loop has flags of its own, which keep each handler's jump apart from the others.
 noinst_LTLIBRARIES += libdispatch.la
@@ -41,6 +49,7 @@ nodist_libinterpreter_la_SOURCES = src/toplevel/texts.c
 CLEANFILES += src/toplevel/texts.c
 EXTRA_DIST += src/embed.sh $(interpreter_texts)
 
+dist_man_MANS += docs/uscheme.1
 bin_PROGRAMS += uscheme
 uscheme_SOURCES = src/toplevel/main.c
 uscheme_LDADD = libinterpreter.la

@@ -194,6 +194,7 @@ static void check_format(struct reader *reader) {
 
 bool read_form(struct reader *reader, struct form *form) {
     reader->form = form;
+    form->source = NULL;
     reader->depth = 0;
     reader->quote_depth = 0;
     reader->item_count = 0;

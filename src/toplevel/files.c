@@ -47,7 +47,9 @@ static void read_file(void *argument) {
             fail(failure, FAILURE_RUN_TIME, "file \"%s\" uses itself", name);
         }
     }
-    run_source(source);
+    if (!run_source(source)) {
+        raise_failure(failure);
+    }
 }
 
 static void run_descriptor(struct session *session, int descriptor, const char *name) {

@@ -1,6 +1,8 @@
 #include "toplevel/interrupts.h"
 
+#include <poll.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 enum { MICROSECONDS = 1000000 };
 
@@ -19,6 +21,11 @@ static void watch(struct session *session, int signal) {
 
 void catch_ctrl_c(struct session *session) {
     watch(session, SIGINT);
+}
+
+/* Unlike read, poll is never restarted after a signal. */
+bool wait_for_key(int milliseconds) {
+    return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
 void start_clock(struct session *session) {

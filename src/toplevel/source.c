@@ -1,32 +1,37 @@
 #include "toplevel/source.h"
 
-#include "syntax/reader.h"
 #include "toplevel/forms.h"
 #include "toplevel/interrupts.h"
 
 struct turn {
-    struct session *session;
-    struct reader *reader;
+    struct source *source;
     struct form form;
     bool has_ended;
 };
 
 static void read_and_run(void *argument) {
     struct turn *turn = argument;
-    check_interrupt(&turn->session->runtime);
-    turn->has_ended = !read_form(turn->reader, &turn->form);
-    if (!turn->has_ended) {
-        start_clock(turn->session);
-        run_form(turn->session, &turn->form);
+    struct source *source = turn->source;
+    check_interrupt(&source->session->runtime);
+    turn->has_ended = !read_form(&source->reader, &turn->form);
+    if (turn->has_ended) {
+        return;
+    }
+    start_clock(source->session);
+    if (source->run_typed_form != NULL) {
+        source->run_typed_form(source, &turn->form);
+    } else {
+        run_form(source->session, &turn->form);
     }
 }
 
 /* False if the form raised an error. */
 static bool take_turn(struct turn *turn) {
-    struct runtime *runtime = &turn->session->runtime;
+    struct session *session = turn->source->session;
+    struct runtime *runtime = &session->runtime;
     turn->form = (struct form){0};
     bool succeeded = attempt(&runtime->failure, read_and_run, turn);
-    stop_clock(turn->session);
+    stop_clock(session);
     if (!succeeded && runtime->failure.place.file == NULL && turn->form.source != NULL) {
         runtime->failure.place = place_of(turn->form.source);
     }
@@ -36,17 +41,21 @@ static bool take_turn(struct turn *turn) {
 
 /* Reports the failure, unless it is an interrupt that must go further out. */
 static bool recover(struct source *source) {
-    struct session *session = source->session;
-    struct runtime *runtime = &session->runtime;
+    struct runtime *runtime = &source->session->runtime;
     if (runtime->failure.kind == FAILURE_INTERRUPT) {
-        if (!source->is_prompt || has_lost_output(runtime)) {
+        if (source->run_typed_form == NULL || has_lost_output(runtime)) {
             return false;
         }
         runtime->interrupt = NOT_INTERRUPTED;
         source->input.next = source->input.end;
+        bool was_being_typed = runtime->failure.place.file == NULL;
+        if (was_being_typed) {
+            return true;
+        }
+        putchar('\n'); /* after the terminal's ^C */
     }
     report_failure(&runtime->failure);
-    session->has_failed = true;
+    source->session->has_failed = true;
     return true;
 }
 
@@ -55,11 +64,11 @@ static void run_pending_tests(void *argument) {
     run_tests(source->session, &source->tests);
 }
 
-void run_source(struct source *source) {
+bool run_source(struct source *source) {
     struct session *session = source->session;
     struct failure *failure = &session->runtime.failure;
-    struct reader reader = start_reading(&session->runtime, &source->input);
-    struct turn turn = {.session = session, .reader = &reader};
+    struct turn turn = {.source = source};
+    source->reader = start_reading(&session->runtime, &source->input);
     source->user = session->source;
     session->source = source;
 
@@ -70,22 +79,20 @@ void run_source(struct source *source) {
     goes_on = goes_on && (attempt(failure, run_pending_tests, source) || recover(source));
 
     free_tests(&session->runtime, &source->tests);
-    stop_reading(&reader);
+    stop_reading(&source->reader);
     session->source = source->user;
-    if (!goes_on) {
-        raise_failure(failure);
-    }
+    return goes_on;
 }
 
 void run_predefined(struct session *session, const char *text, size_t length) {
-    struct input input = {.next = text, .end = text + length};
-    struct reader reader = start_reading(&session->runtime, &input);
-    struct turn turn = {.session = session, .reader = &reader};
+    struct source source = {.input = {.next = text, .end = text + length}, .session = session};
+    struct turn turn = {.source = &source};
+    source.reader = start_reading(&session->runtime, &source.input);
     bool succeeded = true;
     while (succeeded && !turn.has_ended) {
         succeeded = take_turn(&turn);
     }
-    stop_reading(&reader);
+    stop_reading(&source.reader);
     if (!succeeded) {
         raise_failure(&session->runtime.failure);
     }

@@ -6,7 +6,14 @@ tests_interpreter_random_program_SOURCES = tests/interpreter/random/main.c \
   tests/interpreter/random/grammar.c tests/interpreter/random/grammar.h \
   tests/interpreter/random/reference.c tests/interpreter/random/reference.h
 
-interpreter_scripts = tests/interpreter/random.sh
+check_PROGRAMS += tests/interpreter/terminal
+tests_interpreter_terminal_SOURCES = tests/interpreter/terminal.c
+
+interpreter_scripts = tests/interpreter/random.sh tests/interpreter/prompt.sh
+if WITH_READLINE
+TESTS += tests/interpreter/editing.sh
+endif
+EXTRA_DIST += tests/interpreter/editing.sh tests/interpreter/terminal.sh
 TESTS += $(interpreter_scripts)
 EXTRA_DIST += $(interpreter_scripts)
 CLEANFILES += random-failure.scm

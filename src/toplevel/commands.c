@@ -1,0 +1,115 @@
+#include "toplevel/commands.h"
+
+#include "toplevel/editor.h"
+#include "toplevel/forms.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+
+static void show_help(struct session *session, struct form *form);
+
+static void collect_now(struct session *session, struct form *form) {
+    (void)form;
+    struct runtime *runtime = &session->runtime;
+    uint64_t paused_before = gc_totals(runtime->heap).pause_ns;
+    if (!gc_collect(runtime->heap)) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "%s", gc_failure(runtime->heap));
+    }
+    struct gc_totals totals = gc_totals(runtime->heap);
+    printf("collected in %.3f ms: %" PRIu64 " cells live in a heap of %" PRIu64 "\n",
+           (double)(totals.pause_ns - paused_before) / 1e6, totals.live, totals.heap);
+}
+
+static void show_heap(struct session *session, struct form *form) {
+    (void)form;
+    print_census(&session->runtime);
+}
+
+static double milliseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void time_form(struct session *session, struct form *form) {
+    struct gc_totals before = gc_totals(session->runtime.heap);
+    double start = milliseconds_now();
+    run_form(session, form);
+    double elapsed = milliseconds_now() - start;
+    struct gc_totals after = gc_totals(session->runtime.heap);
+    uint64_t cells = after.allocated - before.allocated;
+    uint64_t collections = after.collections - before.collections;
+    printf("time %.3f ms; allocated %" PRIu64 " cell%s; %" PRIu64 " collection%s in %.3f ms\n",
+           elapsed, cells, cells == 1 ? "" : "s", collections, collections == 1 ? "" : "s",
+           (double)(after.pause_ns - before.pause_ns) / 1e6);
+}
+
+static void switch_stats(struct session *session, struct form *form) {
+    struct brief word = brief_sexp(form->source);
+    FILE *stats = session->options->heap.stats;
+    if (strcmp(word.text, "on") == 0) {
+        gc_set_stats(session->runtime.heap, stats != NULL ? stats : stderr);
+    } else if (strcmp(word.text, "off") == 0) {
+        gc_set_stats(session->runtime.heap, NULL);
+    } else {
+        printf("usage: ,stats on|off\n");
+    }
+}
+
+static const struct command {
+    const char *name, *argument, *summary;
+    /* The form is the argument, if the command takes one. */
+    void (*run)(struct session *session, struct form *form);
+} commands[] = {
+    {",help", "", "show this text", show_help},
+    {",gc", "", "collect now", collect_now},
+    {",heap", "", "show live cells by kind, and the globals that keep the most alive", show_heap},
+    {",time", "EXPR", "run a form, and show its time, allocation and collections", time_form},
+    {",stats", "on|off", "show or hide the GC, Mem and Total lines", switch_stats},
+    {0},
+};
+
+static void show_help(struct session *session, struct form *form) {
+    (void)session;
+    (void)form;
+    puts("Type a form, such as (+ 1 2), (define square (n) (* n n)) or (use file.scm).");
+    for (const struct command *command = commands; command->name != NULL; command++) {
+        printf("  %-6s %-8s %s\n", command->name, command->argument, command->summary);
+    }
+    fputs(editor_help, stdout);
+    puts("  Ctrl-C          stop a running form, or drop a half-typed one\n"
+         "  Ctrl-D          run the pending tests and leave");
+}
+
+const char *command_name(size_t index) {
+    return commands[index].name;
+}
+
+bool is_command(const struct sexp *form) {
+    return is_name(form) && symbol_of(form->atom)->name[0] == ',' &&
+           symbol_of(form->atom)->global == NULL;
+}
+
+static void drop_rest_of_line(struct input *input) {
+    input->next += strcspn(input->next, "\n");
+}
+
+void run_command(struct source *source, struct form *form) {
+    struct input *input = &source->input;
+    const char *name = symbol_of(form->source->atom)->name;
+    const struct command *command = commands;
+    while (command->name != NULL && strcmp(command->name, name) != 0) {
+        command++;
+    }
+    bool has_argument = strchr(";\n", input->next[strspn(input->next, " \t")]) == NULL;
+    if (command->name == NULL) {
+        printf("There is no command %s; try ,help\n", brief_text(name).text);
+        drop_rest_of_line(input);
+    } else if (has_argument != (command->argument[0] != '\0')) {
+        printf("usage: %s%s%s\n", name, has_argument ? "" : " ", command->argument);
+        drop_rest_of_line(input);
+    } else if (!has_argument || read_form(&source->reader, form)) {
+        command->run(source->session, form);
+    }
+}

@@ -1,0 +1,20 @@
+/* Lines from the terminal: readline_editor.c, or plain_editor.c in a build without Readline. */
+#ifndef TOPLEVEL_EDITOR_H
+#define TOPLEVEL_EDITOR_H
+
+#include "runtime/runtime.h"
+
+/* The runtime has the names to complete, and the flag that Ctrl-C sets. */
+void start_editor(const struct runtime *runtime);
+
+/* Returns a line from malloc, with no newline at its end; a pasted one may have some inside.
+ * NULL after Ctrl-D or Ctrl-C. Either way, the cursor is left at the start of a line. */
+char *edit_line(const char *prompt);
+
+/* Adds one entry, of any number of lines, to the history. */
+void remember_entry(const char *entry);
+
+/* What ,help says about keys. */
+extern const char editor_help[];
+
+#endif

@@ -1,0 +1,37 @@
+/* Lines as the terminal itself edits them, with no history. */
+#include "toplevel/editor.h"
+
+#include "toplevel/interrupts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char editor_help[] = "";
+
+static const struct runtime *watched;
+
+/* With no buffer, no line can wait where wait_for_key does not see it. */
+void start_editor(const struct runtime *runtime) {
+    watched = runtime;
+    setvbuf(stdin, NULL, _IONBF, 0);
+}
+
+char *edit_line(const char *prompt) {
+    fputs(prompt, stdout);
+    fflush(stdout);
+    while (watched->interrupt == NOT_INTERRUPTED && !wait_for_key(PATIENCE_MS)) {
+    }
+    char *line = NULL;
+    size_t size = 0;
+    if (watched->interrupt != NOT_INTERRUPTED || getline(&line, &size, stdin) < 0) {
+        free(line);
+        putchar('\n');
+        return NULL;
+    }
+    line[strcspn(line, "\n")] = '\0';
+    return line;
+}
+
+void remember_entry(const char *entry) {
+    (void)entry;
+}

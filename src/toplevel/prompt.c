@@ -1,0 +1,89 @@
+/* The source that is typed at a terminal. */
+#include "toplevel/commands.h"
+#include "toplevel/editor.h"
+#include "toplevel/forms.h"
+#include "toplevel/interrupts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct prompt {
+    struct source source;
+    /* The lines since the last first prompt. They go into the history as one entry. */
+    char *entry;
+    size_t length, capacity;
+    bool is_remembered;
+};
+
+static void remember(struct prompt *prompt) {
+    if (prompt->length > 0 && !prompt->is_remembered) {
+        size_t length = prompt->length;
+        while (length > 0 && strchr(" \t\n", prompt->entry[length - 1]) != NULL) {
+            length--;
+        }
+        char *trimmed = memcpy(allocate(length + 1), prompt->entry, length);
+        if (length > 0) {
+            remember_entry(trimmed);
+        }
+        free(trimmed);
+    }
+    prompt->is_remembered = true;
+}
+
+static void add_line(struct prompt *prompt, const char *line) {
+    size_t start = prompt->length;
+    size_t length = strlen(line);
+    prompt->length += length + 1;
+    prompt->entry = make_room(prompt->entry, prompt->length, &prompt->capacity, 1);
+    snprintf(prompt->entry + start, length + 2, "%s\n", line);
+    prompt->is_remembered = false;
+    prompt->source.input.next = prompt->entry + start;
+    prompt->source.input.end = prompt->entry + prompt->length;
+}
+
+static bool refill(struct input *input) {
+    struct prompt *prompt = (struct prompt *)input;
+    struct session *session = prompt->source.session;
+    if (!input->is_inside_form) {
+        remember(prompt);
+        prompt->length = 0;
+    }
+    const char *text = input->is_inside_form ? "   " : "-> ";
+    char *line = edit_line(session->options->prompts ? text : "");
+    if (line == NULL) {
+        check_interrupt(&session->runtime);
+        return false;
+    }
+    add_line(prompt, line);
+    free(line);
+    return true;
+}
+
+/* An entry is saved before its last form runs, since that may be the one that ends the process. */
+static void run_typed_form(struct source *source, struct form *form) {
+    struct prompt *prompt = (struct prompt *)source;
+    if (is_command(form->source)) {
+        run_command(source, form);
+        return;
+    }
+    const char *rest = source->input.next;
+    if (rest[strspn(rest, " \t\n")] == '\0') {
+        remember(prompt);
+    }
+    run_form(source->session, form);
+}
+
+void run_prompt(struct session *session) {
+    struct prompt prompt = {0};
+    prompt.source = (struct source){.input = {.name = "standard input", .refill = refill},
+                                    .session = session,
+                                    .run_typed_form = run_typed_form};
+    catch_ctrl_c(session);
+    start_editor(&session->runtime);
+    bool succeeded = run_source(&prompt.source);
+    remember(&prompt);
+    free(prompt.entry);
+    if (!succeeded) {
+        raise_failure(&session->runtime.failure);
+    }
+}

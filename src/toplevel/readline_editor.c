@@ -1,0 +1,191 @@
+/* Line editing, completion and history, by GNU Readline. */
+#include "toplevel/editor.h"
+
+#include "syntax/shape.h"
+#include "toplevel/commands.h"
+#include "toplevel/interrupts.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <readline/history.h>
+#include <readline/readline.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_ENTRIES = 1000, SHORTEST_ABBREVIATION = 3 };
+
+const char editor_help[] = "  Tab             complete a name, or a file after use\n"
+                           "  Up, Ctrl-R      recall or search earlier forms\n";
+
+static const char name_breaks[] = " \t\n()[]{}';";
+
+/* Readline's callbacks take no context. */
+static const struct runtime *watched;
+
+/* History. The file is in Readline's format with time stamps, as Bash writes it: a line of # and
+ * the time starts each entry, so an entry may have many lines. Later releases must read it. */
+
+static char history_path[PATH_MAX]; /* empty if there is no file */
+
+static void check_history(int error) {
+    if (error != 0) {
+        fprintf(stderr, "warning: cannot keep history in %s: %s\n", history_path, strerror(error));
+        history_path[0] = '\0';
+    }
+}
+
+static void load_history(void) {
+    if (getenv("USCHEME_HISTORY") != NULL) {
+        snprintf(history_path, sizeof history_path, "%s", getenv("USCHEME_HISTORY"));
+    } else if (getenv("HOME") != NULL) {
+        snprintf(history_path, sizeof history_path, "%s/.uscheme_history", getenv("HOME"));
+    }
+    history_comment_char = '#';
+    history_write_timestamps = true;
+    history_multiline_entries = true;
+    if (access(history_path, F_OK) == 0) {
+        check_history(read_history(history_path));
+    }
+    /* Rewriting is rare, since it could lose what another session appends just then. */
+    bool is_overfull = history_length > 2 * MOST_ENTRIES;
+    stifle_history(MOST_ENTRIES);
+    if (is_overfull) {
+        check_history(write_history(history_path));
+    }
+}
+
+void remember_entry(const char *entry) {
+    const HIST_ENTRY *last = history_get(history_base + history_length - 1);
+    if (last != NULL && strcmp(last->line, entry) == 0) {
+        return;
+    }
+    add_history(entry);
+    if (history_path[0] != '\0') {
+        int error = append_history(1, history_path);
+        check_history(error == ENOENT ? write_history(history_path) : error);
+    }
+}
+
+/* Completion */
+
+/* The globals, then the keywords, then the commands; NULL after the last. */
+static const char *name_at(size_t index) {
+    if (index < watched->global_count) {
+        const struct symbol *name = watched->globals[index]->name;
+        return name->global == watched->globals[index] ? name->name : "";
+    }
+    index -= watched->global_count;
+    for (const struct symbol *word = watched->keywords; word != NULL; word = word->next_keyword) {
+        if (index-- == 0) {
+            return word->name;
+        }
+    }
+    return command_name(index);
+}
+
+static const char *next_name(const char *start, size_t *index) {
+    const char *name = name_at((*index)++);
+    while (name != NULL && (*name == '\0' || strncmp(name, start, strlen(start)) != 0)) {
+        name = name_at((*index)++);
+    }
+    return name;
+}
+
+static char *next_completion(const char *start, int calls_so_far) {
+    static size_t index;
+    index = calls_so_far == 0 ? 0 : index;
+    const char *name = next_name(start, &index);
+    return name != NULL ? strdup(name) : NULL;
+}
+
+static bool follows_use(int start) {
+    static const char use[] = "(use ";
+    int length = (int)strlen(use);
+    return start >= length && strncmp(rl_line_buffer + start - length, use, (size_t)length) == 0;
+}
+
+static char **complete(const char *text, int start, int end) {
+    (void)end;
+    rl_attempted_completion_over = true;
+    rl_completion_append_character = follows_use(start) ? ')' : ' ';
+    return rl_completion_matches(text, follows_use(start) ? rl_filename_completion_function
+                                                          : next_completion);
+}
+
+static bool abbreviates_one_name(const char *word) {
+    size_t index = 0;
+    const char *name = next_name(word, &index);
+    return strlen(word) >= SHORTEST_ABBREVIATION && name != NULL && strcmp(name, word) != 0 &&
+           next_name(word, &index) == NULL;
+}
+
+/* Some terminals do not mark a paste. A tab with more keys right behind it is probably in one. */
+static int complete_or_indent(int count, int key) {
+    int start = rl_point;
+    while (start > 0 && strchr(name_breaks, rl_line_buffer[start - 1]) == NULL) {
+        start--;
+    }
+    char *word = rl_copy_text(start, rl_point);
+    bool completes =
+        follows_use(start) || (wait_for_key(0) ? abbreviates_one_name(word) : start < rl_point);
+    free(word);
+    if (!completes) {
+        return rl_insert(count, key);
+    }
+    return rl_complete_internal(rl_completion_mode(complete_or_indent));
+}
+
+/* Reading */
+
+/* After Ctrl-C the input seems to end, so Readline tidies the terminal and returns. */
+static int next_key(FILE *terminal) {
+    for (;;) {
+        bool was_suspended = rl_pending_signal() == SIGTSTP;
+        rl_check_signals();
+        if (was_suspended) {
+            rl_forced_update_display();
+        }
+        if (watched->interrupt != NOT_INTERRUPTED) {
+            return EOF;
+        }
+        if (wait_for_key(PATIENCE_MS)) {
+            /* Linux turns a Ctrl-D that was typed ahead, while a form ran, into a NUL. */
+            int key = rl_getc(terminal);
+            return key == '\0' && rl_end == 0 ? EOF : key;
+        }
+    }
+}
+
+void start_editor(const struct runtime *runtime) {
+    watched = runtime;
+    rl_readline_name = "uscheme";
+    rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
+    rl_getc_function = next_key;
+    rl_attempted_completion_function = complete;
+    rl_completer_word_break_characters = name_breaks;
+    rl_basic_quote_characters = ""; /* or brackets after a quote mark would not blink */
+    rl_bind_key('\t', complete_or_indent);
+    rl_variable_bind("blink-matching-paren", "on");
+    clear_history(); /* the command line may name the terminal twice */
+    load_history();
+    /* The user's inputrc is read now, and overrides all that. But names are UTF-8 in any locale. */
+    rl_initialize();
+    rl_variable_bind("convert-meta", "off");
+    rl_variable_bind("input-meta", "on");
+    rl_variable_bind("output-meta", "on");
+}
+
+char *edit_line(const char *prompt) {
+    fflush(stdout);
+    char *line = readline(prompt);
+    /* At the end of input, Readline itself ends the line only when it turns off paste marks. */
+    if (line == NULL && strcmp(rl_variable_value("enable-bracketed-paste"), "on") != 0) {
+        rl_crlf();
+    }
+    if (watched->interrupt != NOT_INTERRUPTED) {
+        free(line);
+        return NULL;
+    }
+    return line;
+}

@@ -1,0 +1,82 @@
+/* Talks to a program through a pseudo-terminal, as a user would.
+ *
+ *     terminal COMMAND STEP ...
+ *
+ * A step that starts with < is typed. One that starts with > waits for that text, after whatever
+ * the last one matched. All that the program writes goes to standard output, and the exit status is
+ * the program's. */
+#include <fcntl.h>
+#include <poll.h>
+#include <pty.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { PATIENCE_MS = 20000, SCREEN_BYTES = 1 << 24, EXIT_STUCK = 99 };
+
+static int terminal;
+static pid_t program;
+static char screen[SCREEN_BYTES];
+static size_t length, matched;
+
+static _Noreturn void give_up(const char *step) {
+    fwrite(screen, 1, length, stdout);
+    fprintf(stderr, "terminal: stuck at: %.200s\n", step);
+    kill(program, SIGKILL);
+    exit(EXIT_STUCK);
+}
+
+/* Waits until the terminal has output or is ready for `events`. False once the program has gone. */
+static bool listen(short events, const char *step) {
+    struct pollfd wanted = {.fd = terminal, .events = POLLIN | events};
+    if (poll(&wanted, 1, PATIENCE_MS) <= 0) {
+        give_up(step);
+    }
+    ssize_t count = read(terminal, screen + length, sizeof screen - length - 1);
+    length += count > 0 ? (size_t)count : 0;
+    return count > 0 || (count < 0 && (wanted.revents & POLLHUP) == 0);
+}
+
+static void type(const char *keys) {
+    while (*keys != '\0') {
+        if (!listen(POLLOUT, keys)) {
+            give_up(keys);
+        }
+        ssize_t count = write(terminal, keys, strlen(keys));
+        keys += count > 0 ? count : 0;
+    }
+}
+
+static void await(const char *text) {
+    while (strstr(screen + matched, text) == NULL) {
+        if (!listen(0, text)) {
+            give_up(text);
+        }
+    }
+    matched = (size_t)(strstr(screen + matched, text) - screen) + strlen(text);
+}
+
+int main(int argc, char **argv) {
+    program = forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 50, .ws_col = 100});
+    if (program == 0) {
+        execlp("bash", "bash", "-c", argv[1], NULL);
+    }
+    if (program <= 0) {
+        perror("terminal");
+        return EXIT_STUCK;
+    }
+    fcntl(terminal, F_SETFL, O_NONBLOCK);
+    for (int i = 2; i < argc; i++) {
+        (argv[i][0] == '<' ? type : await)(argv[i] + 1);
+    }
+    while (listen(0, "the end")) {
+    }
+    fwrite(screen, 1, length, stdout);
+    int status = 0;
+    waitpid(program, &status, 0);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
