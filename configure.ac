@@ -5,16 +5,14 @@ AC_CONFIG_MACRO_DIRS([build-aux/m4])
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
 AM_SILENT_RULES([yes])
 
-m4_ifndef([AX_APPEND_COMPILE_FLAGS], [m4_fatal([the package autoconf-archive is missing])])
 m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([the package pkgconf is missing])])
 
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT
 
-AX_APPEND_COMPILE_FLAGS([-fno-gcse -fno-crossjumping -fno-tree-vectorize], [DISPATCH_CFLAGS],
-  [-Werror])
-AC_SUBST([DISPATCH_CFLAGS])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[_Static_assert(sizeof(void *) == 8, "");]])], [],
+  [AC_MSG_ERROR([uscheme needs a C11 compiler for a 64-bit system])])
 
 AC_SEARCH_LIBS([dlopen], [dl])
 # A collector that is loaded calls the heap in the program that loads it.

@@ -8,11 +8,16 @@ PATH=${PATH#"$builddir:$builddir/scheme-tests:"}
 unset MAKEFLAGS MAKELEVEL MFLAGS
 prefix=$scratch/prefix
 
-# Builds in the source tree. A staged install comes first, to show that uninstall leaves no file.
+# build_in SOURCE OPTION ...: builds in the source tree.
+build_in() (
+    cd "$1" || exit
+    ./configure --quiet --prefix="$prefix" "${@:2}"
+    make -s -j "$(nproc)"
+)
+
+# A staged install comes first, to show that uninstall leaves no file.
 install_from() (
     cd "$1" || exit
-    ./configure --quiet --prefix="$prefix"
-    make -s -j "$(nproc)"
     make -s install DESTDIR="$scratch/stage"
     [[ ! -e $prefix ]] || fail 'install ignored DESTDIR'
     make -s uninstall DESTDIR="$scratch/stage"
@@ -40,7 +45,7 @@ check_main_job() {
     done
     inserttest 50 | uscheme -q | tail -n 1 | tr -d '()' | tr ' ' '\n' >sorted
     sort -nc sorted
-    [[ $(wc -l <sorted) == 50 ]] || fail 'inserttest 50'
+    same 'inserttest 50' "$(wc -l <sorted)" 50
 }
 
 check_lab() {
@@ -62,14 +67,20 @@ check_library() {
     grep -qx gc_heap_create <<<"$names"
     ! grep -v '^gc_' <<<"$names" || fail 'the library exports those names'
 
-    read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs uscheme-gc)
+    export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+    read -ra flags < <(pkg-config --cflags --libs uscheme-gc)
     awk '/^```/ { if (inside) exit; inside = /^```c( |$)/; next } inside' \
         "$srcdir/docs/library.md" >example.c
     cc -std=c11 -Wall -Wextra -Werror example.c "${flags[@]}" -o example
-    expect 0 . env LD_LIBRARY_PATH="$prefix/lib" ./example
+    expect 0 '^500500000$' env LD_LIBRARY_PATH="$prefix/lib" ./example ms
+    expect 0 '^500500000$' env LD_LIBRARY_PATH="$prefix/lib" ./example mine/mine.so
+
+    read -ra flags < <(pkg-config --static --cflags --libs uscheme-gc)
+    cc example.c "${flags[@]/#-luscheme-gc/-l:libuscheme-gc.a}" -o example
+    expect 0 '^500500000$' ./example
 }
 
-# install_and_use SOURCE
+# install_and_use SOURCE: it is already built.
 install_and_use() {
     install_from "$1"
     rm -rf "$1"
