@@ -3,10 +3,16 @@
 # shellcheck source=../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-run_page() {
-    (cd "$(mktemp -d -p "$scratch")" &&
-        timeout 300 bash "$srcdir/tests/release/run-examples.sh" "$1")
-}
+# A page runs in a folder that looks like the top of a clone. Its ./bootstrap finds the build made,
+# and has nothing for autoreconf to do.
+mkdir tools
+ln -s "$(type -P true)" tools/autoreconf
+run_page() (
+    cd "$(mktemp -d -p "$scratch")" || exit
+    ln -s "$srcdir"/{bootstrap,docs,scheme-tests} .
+    ln -s "$builddir" build
+    PATH=$scratch/tools:$PATH timeout 300 bash "$srcdir/tests/release/run-examples.sh" "$1"
+)
 
 # try STATUS LINE ...: runs a page with one console block.
 try() {

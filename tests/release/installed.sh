@@ -18,11 +18,11 @@ build_in() (
 # A staged install comes first, to show that uninstall leaves no file.
 install_from() (
     cd "$1" || exit
-    make -s install DESTDIR="$scratch/stage"
+    make -s install DESTDIR="$scratch/stage" >/dev/null
     [[ ! -e $prefix ]] || fail 'install ignored DESTDIR'
-    make -s uninstall DESTDIR="$scratch/stage"
+    make -s uninstall DESTDIR="$scratch/stage" >/dev/null
     [[ -z $(find "$scratch/stage" ! -type d | tee /dev/stderr) ]] || fail 'uninstall left files'
-    make -s install
+    make -s install >/dev/null
 )
 
 check_files() {
