@@ -39,9 +39,10 @@ static unsigned gamma_that_is_set(const struct heap *heap) {
     return desired > least ? desired : 0;
 }
 
-/* Roots cost a collection as live data does, so they count, at two slots to a cell. */
+/* Roots cost a collection as live data does, so they count, at two to a cell. So does the walk over
+ * the stack that finds them, at four slots to a cell. */
 static size_t default_size(const struct heap *heap, const struct gc_sizing *sizing) {
-    size_t root_cells = (heap->roots - heap->stack_roots + sizing->stack_slots) / 2;
+    size_t root_cells = heap->roots / 2 + sizing->stack_slots / 4;
     size_t doubled = gc_min(2 * sizing->heap, FLOOR_CELLS);
     return gc_max(times_gamma(sizing->live + root_cells, sizing->gamma), doubled);
 }
