@@ -44,7 +44,9 @@ struct gc_sizing {
 enum gc_trait {
     GC_SLIDES = 1,           /* survivors keep their address order, and leave no gaps */
     GC_FLOATING_GARBAGE = 2, /* an ordinary collection may keep dead objects; a full one may not */
-    GC_CONSERVATIVE = 4      /* any collection may keep dead objects; no object moves */
+    /* Any word of gc_program_stack or gc_visit_c_stack that points into an object keeps it. So any
+     * collection may keep dead objects, and no object moves. */
+    GC_CONSERVATIVE = 4
 };
 
 enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };

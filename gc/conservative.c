@@ -14,7 +14,7 @@
 struct conservative {
     struct gc_heap *heap;
     struct gc_space space;
-    struct gc_marker marker; /* all white between collections */
+    struct gc_marker marker;
     struct gc_bitmap occupied, starts;
     struct gc_sweeper sweeper;
 };
@@ -51,13 +51,14 @@ static void shade_program_roots(struct conservative *con) {
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct conservative *con = state;
     (void)full;
+    gc_clear_marks(&con->marker);
     if (!gc_visit_c_stack(shade_if_pointer, con)) {
         return false;
     }
     shade_program_roots(con);
     gc_mark_all(&con->marker);
     size_t live = con->marker.marked;
-    gc_move_marks(&con->marker, &con->occupied);
+    gc_swap_marks(&con->marker, &con->occupied);
     gc_restart_sweep(&con->sweeper);
     *report = (struct gc_report){.kind = GC_MAJOR, .live = live, .work = live};
     return true;

@@ -20,8 +20,9 @@ enum {
 struct incremental {
     struct gc_heap *heap;
     struct gc_space space;
-    struct gc_marker marker; /* all white between cycles */
-    struct gc_bitmap kept;   /* the last cycle's marks */
+    struct gc_marker marker;
+    struct gc_bitmap kept; /* the last cycle's marks */
+    gc_cell *whitened;     /* between cycles, the marker's bits from here on are stale */
     struct gc_sweeper sweeper;
     gc_cell *run_end; /* of the run that is handed out */
     bool is_marking;
@@ -39,7 +40,14 @@ static void set_marking(struct incremental *inc, bool is_marking) {
     inc->is_marking = inc->heap->barrier_on = is_marking;
 }
 
+/* Clearing the marks at once would be the longest pause, so most is done behind the sweeper. */
+static void whiten_up_to(struct incremental *inc, gc_cell *end) {
+    gc_clear_bits(&inc->marker.marks, (struct gc_run){inc->whitened, end});
+    inc->whitened = end;
+}
+
 static void begin_cycle(struct incremental *inc) {
+    whiten_up_to(inc, inc->space.end);
     set_marking(inc, true);
     inc->born_black = inc->since_pause = 0;
     gc_visit_roots(inc->heap, GC_ALL_FRAMES, gc_shade_root, &inc->marker);
@@ -48,7 +56,8 @@ static void begin_cycle(struct incremental *inc) {
 static void end_cycle(struct incremental *inc) {
     set_marking(inc, false);
     inc->live = inc->marker.marked + inc->born_black;
-    gc_move_marks(&inc->marker, &inc->kept);
+    gc_swap_marks(&inc->marker, &inc->kept);
+    inc->whitened = inc->space.start;
     gc_restart_sweep(&inc->sweeper);
 }
 
@@ -102,7 +111,8 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
     if (inc->since_pause >= allowed || !gc_sweep(&inc->sweeper, cells, run)) {
         return false;
     }
-    size_t size = gc_min(gc_run_size(*run), gc_max(cells, allowed - inc->since_pause));
+    size_t wanted = gc_max(cells, gc_min(allowed - inc->since_pause, CELLS_BETWEEN_STEPS));
+    size_t size = gc_min(gc_run_size(*run), wanted);
     inc->run_end = run->end = run->start + size;
     if (inc->is_marking) {
         gc_set_bits(&inc->marker.marks, *run);
@@ -117,6 +127,8 @@ static void return_run(void *state, struct gc_run used) {
     if (inc->is_marking) {
         inc->born_black += gc_run_size(used);
         gc_clear_bits(&inc->marker.marks, (struct gc_run){used.end, inc->run_end});
+    } else {
+        whiten_up_to(inc, used.end);
     }
 }
 
@@ -185,6 +197,7 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
         return NULL;
     }
     inc->heap = heap;
+    inc->whitened = inc->space.start;
     inc->sweeper = gc_sweeper_for(&inc->space, &inc->kept);
     return inc;
 }

@@ -15,6 +15,11 @@ void gc_bitmap_destroy(struct gc_bitmap *bitmap) {
 }
 
 bool gc_bitmap_resize(struct gc_bitmap *bitmap, size_t cells) {
+    size_t bits = gc_space_size(&bitmap->table) * 2 * GC_BLOCK_CELLS;
+    if (cells < bits) {
+        /* The table reaches past the last cell, so its last bit is never set. */
+        gc_clear_bits(bitmap, (struct gc_run){bitmap->base + cells, bitmap->base + bits - 1});
+    }
     return gc_space_resize(&bitmap->table, gc_block_table_cells(cells));
 }
 

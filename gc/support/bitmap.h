@@ -19,7 +19,8 @@ struct gc_bitmap {
     struct gc_space table;
 };
 
-/* These three behave as their gc_space_ namesakes do. Sizes count the cells covered. */
+/* These three behave as their gc_space_ namesakes do. Sizes count the cells covered, and a
+ * cell's bit is clear whenever the bitmap grows over it. */
 bool gc_bitmap_create(struct gc_bitmap *bitmap, gc_cell *base, size_t max_cells);
 void gc_bitmap_destroy(struct gc_bitmap *bitmap);
 bool gc_bitmap_resize(struct gc_bitmap *bitmap, size_t cells);

@@ -27,11 +27,11 @@ void gc_clear_marks(struct gc_marker *marker) {
     marker->marked = 0;
 }
 
-void gc_move_marks(struct gc_marker *marker, struct gc_bitmap *bitmap) {
+void gc_swap_marks(struct gc_marker *marker, struct gc_bitmap *bitmap) {
     struct gc_bitmap spare = *bitmap;
     *bitmap = marker->marks;
     marker->marks = spare;
-    gc_clear_marks(marker);
+    marker->marked = 0;
 }
 
 static inline void shade_word(struct gc_marker *marker, gc_word word) {

@@ -40,8 +40,8 @@ static inline void gc_shade(struct gc_marker *marker, gc_cell *object) {
 
 /* Turns every object white. */
 void gc_clear_marks(struct gc_marker *marker);
-/* Leaves the marks in a bitmap that covers the same cells, and turns every object white. */
-void gc_move_marks(struct gc_marker *marker, struct gc_bitmap *bitmap);
+/* Exchanges the finished marks for a bitmap of the same cells, to be cleared before it is used. */
+void gc_swap_marks(struct gc_marker *marker, struct gc_bitmap *bitmap);
 /* A gc_root_visitor, whose `visit` is the marker: shades the object that a root refers to. */
 void gc_shade_root(void *marker, gc_word *slot, enum gc_root_kind kind, const char *name);
 /* Blackens grey objects, shading what they refer to, until none is left or `cells` are done. */

@@ -95,6 +95,14 @@ void assert_numbers(gc_word list, size_t length) {
     ck_assert_msg(list == NIL && length == 0, "the list goes wrong %zu from its end", length);
 }
 
+void unlink_list(struct fixture *fixture, int root) {
+    while (fixture->roots[root] != NIL) {
+        gc_cell *pair = gc_address(fixture->roots[root]);
+        fixture->roots[root] = pair->word[1];
+        gc_store(fixture->heap, pair, 1, NIL);
+    }
+}
+
 void make_garbage(struct fixture *fixture, size_t pairs) {
     while (pairs > 0 && cons(fixture, NIL, NIL) != NIL) {
         pairs--;

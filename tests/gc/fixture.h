@@ -47,6 +47,8 @@ gc_word vector(struct fixture *fixture, size_t cells);
 void push_numbers(struct fixture *fixture, int root, size_t length);
 /* Asserts that the list counts down from `length` to 1. */
 void assert_numbers(gc_word list, size_t length);
+/* Drops a root's list and cuts every link, so that a stray word can keep only one pair. */
+void unlink_list(struct fixture *fixture, int root);
 void make_garbage(struct fixture *fixture, size_t pairs);
 /* Collects, and returns the live data. */
 uint64_t live_cells(struct fixture *fixture);

@@ -109,7 +109,6 @@ START_TEST(objects_of_mixed_sizes_keep_their_last_words) {
 }
 END_TEST
 
-/* The list dies from its oldest end, since a stray word may keep any one pair. */
 START_TEST(exhaustion_leaves_the_heap_usable) {
     bool is_fixed = _i % 2 == 0;
     struct fixture f;
@@ -125,11 +124,7 @@ START_TEST(exhaustion_leaves_the_heap_usable) {
     ck_assert_ptr_eq(strstr(gc_failure(f.heap), "out of memory"), gc_failure(f.heap));
     ck_assert_ptr_nonnull(strstr(gc_failure(f.heap), is_fixed ? "raise --heap" : "--max-heap"));
     assert_numbers(f.roots[0], length);
-    while (f.roots[0] != NIL) {
-        gc_cell *pair = gc_address(f.roots[0]);
-        f.roots[0] = pair->word[1];
-        gc_store(f.heap, pair, 1, NIL);
-    }
+    unlink_list(&f, 0);
     push_numbers(&f, 0, 400);
     make_garbage(&f, 10000);
     assert_numbers(f.roots[0], 400);

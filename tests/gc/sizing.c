@@ -70,6 +70,19 @@ START_TEST(with_no_gamma_the_heap_doubles_to_a_floor) {
 }
 END_TEST
 
+START_TEST(with_no_gamma_roots_count_as_live_data) {
+    enum { DEPTH = 1000000 };
+    struct fixture f;
+    open_heap(&f, MS, (struct gc_options){.growth_unit = 1});
+    f.stack = calloc(DEPTH, sizeof(gc_word));
+    f.depth = DEPTH;
+    ck_assert_uint_eq(live_cells(&f), 0);
+    ck_assert_uint_eq(heap_size(&f), 3 * ((DEPTH + ROOTS + 2) / 2 + DEPTH / 4));
+    close_heap(&f);
+    free(f.stack);
+}
+END_TEST
+
 START_TEST(a_deep_stack_gets_a_free_cell_for_every_32_slots) {
     static gc_word stack[32000];
     struct fixture f;
@@ -143,16 +156,27 @@ START_TEST(a_busy_program_shrinks_too) {
     push_numbers(&f, 0, 500);
     push_numbers(&f, 1, 100000);
     live_cells(&f);
-    while (f.roots[1] != NIL) {
-        gc_cell *pair = gc_address(f.roots[1]);
-        f.roots[1] = pair->word[1];
-        gc_store(f.heap, pair, 1, NIL);
-    }
+    unlink_list(&f, 1);
     for (uint64_t i = 3 * heap_size(&f); i > 0; i--) {
         f.roots[1] = cons(&f, NIL, i % 50 == 0 ? NIL : f.roots[1]);
     }
     ck_assert_uint_le(heap_size(&f), 6 * 1200);
     assert_numbers(f.roots[0], 500);
+    close_heap(&f);
+}
+END_TEST
+
+/* A mark left over from before the heap shrank would stand in the way of the large object. */
+START_TEST(cells_that_come_back_after_shrinking_are_free) {
+    struct fixture f;
+    open_heap(&f, _i % COLLECTORS, (struct gc_options){.gamma = 300, .shrink_gamma = 400});
+    push_numbers(&f, 0, 1000);
+    live_cells(&f);
+    unlink_list(&f, 0);
+    for (int i = 0; i <= _i / COLLECTORS; i++) {
+        live_cells(&f);
+    }
+    ck_assert_uint_ne(vector(&f, 5000), NIL);
     close_heap(&f);
 }
 END_TEST
@@ -200,12 +224,14 @@ void add_sizing_tests(Suite *suite) {
     add_test(suite, the_heap_grows_to_fit_a_large_object, COLLECTORS);
     add_test(suite, the_program_may_ask_for_a_gamma_unless_the_options_do, 2);
     add_test(suite, with_no_gamma_the_heap_doubles_to_a_floor, COLLECTORS);
+    add_test(suite, with_no_gamma_roots_count_as_live_data, 1);
     add_test(suite, a_deep_stack_gets_a_free_cell_for_every_32_slots, COLLECTORS);
     add_test(suite, a_fixed_heap_keeps_its_size, COLLECTORS);
     add_test(suite, under_2_percent_free_at_the_ceiling_is_out_of_memory, PRECISE_COLLECTORS);
     add_test(suite, shrinking_gives_pages_back, 2 * PRECISE_COLLECTORS);
     add_test(suite, a_busy_program_shrinks_too, COLLECTORS);
     add_test(suite, occasional_stress_does_not_inflate_the_heap, COLLECTORS);
+    add_test(suite, cells_that_come_back_after_shrinking_are_free, 2 * COLLECTORS);
     add_test(suite, ms_shrinks_only_as_far_as_its_last_object, 1);
     add_test(suite, stress_collects_often_but_grows_only_a_full_heap, 2 * CLASSIC_COLLECTORS);
 }
