@@ -11,3 +11,4 @@ binary_trees_libgc_SOURCES = $(trees_driver) %D%/libgc.c %D%/nodes.h
 binary_trees_libgc_LDADD = -lgc
 # Libtool would take -lgc to mean our own libgc.la.
 binary_trees_libgc_LINK = $(CCLD) $(CFLAGS) $(LDFLAGS) -o $@
+EXTRA_DIST += scheme-tests/bench/heap_figures.py
