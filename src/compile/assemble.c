@@ -61,31 +61,19 @@ static void assemble_sketch(struct assembly *assembly, int index) {
     }
 }
 
-static size_t mask_size(const struct sketch *sketch) {
-    return is_safe_point(sketch) ? mask_words(sketch->height) : 0;
-}
-
 static void assemble(const struct draft *draft, struct function *function) {
     size_t length = draft->count;
-    size_t all_masks = 0;
     for (size_t i = 0; i < draft->count; i++) {
         length += needs_link(&draft->sketches[i], function);
-        all_masks += mask_size(&draft->sketches[i]);
     }
     function->code_length = (int)length;
-    function->code = allocate(length * (sizeof(struct instruction) + sizeof(struct note)) +
-                              all_masks * sizeof(uint64_t));
+    function->code = allocate(length * (sizeof(struct instruction) + sizeof(struct note)));
     struct note *notes = (struct note *)(function->code + length);
     struct assembly assembly = {draft, function, notes, (int)draft->count};
-    uint64_t *next_mask = (uint64_t *)(notes + length);
-    uint64_t **masks = allocate(draft->count * sizeof *masks);
     for (size_t i = 0; i < draft->count; i++) {
         assemble_sketch(&assembly, (int)i);
-        notes[i].live = masks[i] = next_mask;
-        next_mask += mask_size(&draft->sketches[i]);
     }
-    find_live_registers(draft, masks);
-    free(masks);
+    find_live_registers(draft, notes, &function->masks);
 }
 
 void compile_function(struct runtime *runtime, struct function *function) {

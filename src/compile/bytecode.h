@@ -1,7 +1,8 @@
-/* Register bytecode. A function's code is one block from malloc: instructions, notes, masks. */
+/* Register bytecode. A function's code is one block from malloc: instructions, then notes. */
 #ifndef COMPILE_BYTECODE_H
 #define COMPILE_BYTECODE_H
 
+#include "compile/mask.h"
 #include "syntax/tree.h"
 
 enum opcode {
@@ -56,9 +57,9 @@ struct note {
     const struct sexp *blame;  /* the user's expression that it serves, or NULL */
     const struct function *callee;
     const char *function_name; /* of the code that it is in; may be NULL */
-    /* Where a collection can happen: the registers in use, and a bit for each live one. */
-    int height;
-    const uint64_t *live;
+    /* Where a collection can happen: the registers in use, and the mask of the live ones. */
+    int height, depth;
+    union mask live;
 };
 
 static inline const struct note *note_of(const struct instruction *instruction) {
@@ -67,10 +68,6 @@ static inline const struct note *note_of(const struct instruction *instruction) 
 
 static inline struct instruction *target_of(struct instruction *instruction) {
     return (struct instruction *)((char *)instruction + instruction->a);
-}
-
-static inline size_t mask_words(int registers) {
-    return ((size_t)registers + 63) / 64;
 }
 
 /* A header and the function, then the captures in pairs. */

@@ -68,7 +68,7 @@ static void print_live_registers(const struct note *note, int column, FILE *out)
     enum { COMMENT_COLUMN = 44 };
     fprintf(out, "%*s ; live:", column < COMMENT_COLUMN ? COMMENT_COLUMN - column : 0, "");
     for (int i = 0; i < note->height; i++) {
-        if (note->live[i / 64] >> (i % 64) & 1) {
+        if (mask_word(note->live, note->depth, i) >> (i % MASK_WORD_BITS) & 1) {
             fprintf(out, " r%d", i);
         }
     }

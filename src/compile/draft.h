@@ -28,11 +28,7 @@ struct draft {
 
 struct draft generate(const struct function *function, const struct term *body);
 
-static inline bool is_safe_point(const struct sketch *sketch) {
-    return (formats[sketch->opcode].traits & (ALLOCATES | CALLS)) != 0;
-}
-
-/* Fills `masks[i]`, of mask_words(height) words, for each safe point i. */
-void find_live_registers(const struct draft *draft, uint64_t *const *masks);
+/* Fills in the mask of each instruction's note. Large masks are in the arena. */
+void find_live_registers(const struct draft *draft, struct note *notes, struct arena *arena);
 
 #endif

@@ -3,89 +3,84 @@
 #include "compile/draft.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct liveness {
     const struct draft *draft;
-    size_t words;
-    uint64_t *live;     /* at the point that the backward walk has reached */
-    uint64_t **targets; /* by index: what is live there, for each instruction with a label */
-    bool has_grown;
+    struct arena *arena;
+    int depth;
+    union mask live;    /* at the point that the backward walk has reached */
+    union mask *before; /* by index: what is live as that instruction starts */
 };
 
-static void add_register(uint64_t *set, int home) {
-    set[home / 64] |= (uint64_t)1 << (home % 64);
+static void set_live(struct liveness *liveness, int home, bool is_live) {
+    liveness->live = mask_with(liveness->arena, liveness->live, liveness->depth, home, is_live);
 }
 
 static void add_label(struct liveness *liveness, int label) {
-    const uint64_t *set = liveness->targets[liveness->draft->labels[label]];
-    for (size_t i = 0; i < liveness->words; i++) {
-        liveness->live[i] |= set[i];
+    union mask there = liveness->before[liveness->draft->labels[label]];
+    liveness->live = mask_union(liveness->arena, liveness->live, there, liveness->depth);
+}
+
+static void add_reads(struct liveness *liveness, const struct sketch *sketch) {
+    if (formats[sketch->opcode].b == ROLE_READ) {
+        set_live(liveness, sketch->b, true);
+    }
+    if (formats[sketch->opcode].c == ROLE_READ) {
+        set_live(liveness, sketch->c, true);
+    }
+    for (int i = 0; i < sketch->argument_count; i++) {
+        set_live(liveness, sketch->b + i, true);
     }
 }
 
-static void add_reads(uint64_t *set, const struct sketch *sketch) {
-    if (formats[sketch->opcode].b == ROLE_READ) {
-        add_register(set, sketch->b);
-    }
-    if (formats[sketch->opcode].c == ROLE_READ) {
-        add_register(set, sketch->c);
-    }
-    for (int i = 0; i < sketch->argument_count; i++) {
-        add_register(set, sketch->b + i);
-    }
+static bool jumps_back(const struct sketch *sketch) {
+    return sketch->opcode == OP_loop && sketch->callee == NULL;
 }
 
 /* A call's arguments belong to the callee; an allocation reads its operands after it collects. */
-static void step_back(struct liveness *liveness, const struct sketch *sketch, uint64_t *mask) {
+static void step_back(struct liveness *liveness, const struct sketch *sketch, struct note *note) {
     const struct format *format = &formats[sketch->opcode];
-    uint64_t *live = liveness->live;
     if (format->traits & STOPS) {
-        memset(live, 0, liveness->words * sizeof *live);
+        liveness->live = (union mask){0};
     }
-    if (format->a == ROLE_TARGET || (sketch->opcode == OP_loop && sketch->callee == NULL)) {
+    if (format->a == ROLE_TARGET || jumps_back(sketch)) {
         add_label(liveness, sketch->a);
     }
     if (format->a == ROLE_WRITE) {
-        live[sketch->a / 64] &= ~((uint64_t)1 << (sketch->a % 64));
+        set_live(liveness, sketch->a, false);
     }
     if (sketch->escape != NO_LABEL) {
         add_label(liveness, sketch->escape);
     }
-    if (format->traits & CALLS) {
-        memcpy(mask, live, mask_words(sketch->height) * sizeof *live);
-    }
-    add_reads(live, sketch);
-    if (format->traits & ALLOCATES) {
-        memcpy(mask, live, mask_words(sketch->height) * sizeof *live);
-    }
+    union mask after = liveness->live;
+    add_reads(liveness, sketch);
+    note->live = format->traits & CALLS ? after : liveness->live;
+    note->depth = liveness->depth;
 }
 
-static void walk_back(struct liveness *liveness, uint64_t *const *masks) {
-    size_t size = liveness->words * sizeof(uint64_t);
-    liveness->has_grown = false;
+/* Returns whether a loop may have seen a mask that has grown since. */
+static bool walk_back(struct liveness *liveness, struct note *notes) {
+    bool has_loop = false;
+    bool has_grown = false;
     for (size_t i = liveness->draft->count; i-- > 0;) {
-        step_back(liveness, &liveness->draft->sketches[i], masks[i]);
-        uint64_t *target = liveness->targets[i];
-        if (target != NULL && memcmp(target, liveness->live, size) != 0) {
-            memcpy(target, liveness->live, size);
-            liveness->has_grown = true;
-        }
+        const struct sketch *sketch = &liveness->draft->sketches[i];
+        union mask old = liveness->before[i];
+        step_back(liveness, sketch, &notes[i]);
+        liveness->live = mask_union(liveness->arena, old, liveness->live, liveness->depth);
+        liveness->before[i] = liveness->live;
+        has_loop |= jumps_back(sketch);
+        has_grown |= has_loop && liveness->live.bits != old.bits;
     }
+    return has_grown;
 }
 
-void find_live_registers(const struct draft *draft, uint64_t *const *masks) {
-    struct arena arena = {0};
-    struct liveness liveness = {draft, mask_words(draft->frame_size), .has_grown = true};
-    size_t size = liveness.words * sizeof(uint64_t);
-    liveness.live = arena_allocate(&arena, size);
-    liveness.targets = arena_allocate(&arena, (draft->count + 1) * sizeof(uint64_t *));
-    for (size_t label = 0; label < draft->label_count; label++) {
-        uint64_t **target = &liveness.targets[draft->labels[label]];
-        *target = *target != NULL ? *target : arena_allocate(&arena, size);
+void find_live_registers(const struct draft *draft, struct note *notes, struct arena *arena) {
+    struct liveness liveness = {.draft = draft, .arena = arena};
+    liveness.depth = mask_depth(draft->frame_size);
+    liveness.before = allocate((draft->count + 1) * sizeof(union mask));
+    bool has_grown = true;
+    while (has_grown) {
+        has_grown = walk_back(&liveness, notes);
     }
-    while (liveness.has_grown) {
-        walk_back(&liveness, masks);
-    }
-    arena_free(&arena);
+    free(liveness.before);
 }

@@ -33,6 +33,7 @@ struct function {
     int arity;
     struct instruction *code;
     int code_length;
+    struct arena masks; /* of the code, if its frame is large */
     struct function *next_compiled;
 
     const struct symbol *name; /* may be NULL */

@@ -41,6 +41,7 @@ struct instruction *code_of(struct machine *machine, struct function *function) 
 
 void discard_code(struct function *function) {
     free(function->code);
+    arena_free(&function->masks);
     function->code = NULL;
     function->ready_arity = NOT_READY;
 }

@@ -20,9 +20,10 @@ bool step_out(const struct machine *machine, struct frame *frame) {
 
 static void visit_frame(struct frame frame, gc_root_visitor *visitor, void *visit) {
     const struct note *note = note_of(frame.pc);
-    for (size_t word = 0; word < mask_words(note->height); word++) {
-        for (uint64_t live = note->live[word]; live != 0; live &= live - 1) {
-            value *slot = &frame.fp[64 * word + (size_t)__builtin_ctzll(live)];
+    for (int first = 0; first < note->height; first += MASK_WORD_BITS) {
+        uint64_t live = mask_word(note->live, note->depth, first);
+        for (; live != 0; live &= live - 1) {
+            value *slot = &frame.fp[first + __builtin_ctzll(live)];
             if (gc_is_reference(*slot)) {
                 visitor(visit, slot, GC_ROOT_STACK, note->function_name);
             }
