@@ -59,7 +59,7 @@ static void blame_immediate(struct gc_verifier *verifier, const void *address) {
 static const char *access_mistake(const struct gc_verifier *verifier, const gc_cell *address) {
     if ((uintptr_t)address < PAGE_BYTES) {
         return "A null pointer was followed: a field that is not set yet, a failed allocation, or "
-               "a root that holds no reference (test gc_is_reference first).";
+               "a root or word that holds a small number. Test gc_is_reference first.";
     }
     if (gc_layout_covers(&verifier->layout, gc_address((uintptr_t)address), 1)) {
         return "The collector shows these cells as part of its heap, but they are not mapped. "
@@ -85,17 +85,32 @@ static _Noreturn void fail_access(struct gc_verifier *verifier, const void *addr
             gc_name_address(verifier, gc_address((uintptr_t)address)).text);
 }
 
-static _Noreturn void fail_signal(struct gc_verifier *verifier, int signal, const void *address) {
+/* The processor refuses a word that is no address at all, and does not say which it was. */
+static _Noreturn void fail_wild_pointer(struct gc_verifier *verifier) {
+    gc_fail(verifier,
+            (struct gc_finding){"the collector crashed", NULL,
+                                "It followed a number, or the poison in a dead cell. Test "
+                                "gc_is_reference first; do not read dead objects; and show a cell "
+                                "that holds a free-list link as in use in visit_regions."},
+            "%s followed a word that cannot be an address", verifier->hook);
+}
+
+static _Noreturn void fail_signal(struct gc_verifier *verifier, int signal, const siginfo_t *info) {
     if (signal == SIGXCPU) {
-        gc_fail(verifier,
-                (struct gc_finding){"the collector hangs", NULL,
-                                    "A loop never ends. On a cycle, an object must be marked or "
-                                    "forwarded before its fields are visited; a scan or sweep must "
-                                    "advance by at least one cell each time round."},
-                "%s was still running when the time was up", verifier->hook);
+        gc_fail(
+            verifier,
+            (struct gc_finding){"the collector hangs", NULL,
+                                "A loop never ends. On a cycle, an object must be marked or "
+                                "forwarded before its fields are visited; a scan or sweep must "
+                                "advance by at least one cell each time round. On a large heap, "
+                                "work that grows with the square of its size looks the same."},
+            "%s was still running when the time was up", verifier->hook);
+    }
+    if (signal == SIGSEGV && info->si_code == SI_KERNEL && verifier->hook != NULL) {
+        fail_wild_pointer(verifier);
     }
     if (signal == SIGSEGV || signal == SIGBUS) {
-        fail_access(verifier, address);
+        fail_access(verifier, info->si_addr);
     }
     gc_fail(verifier,
             (struct gc_finding){"the collector crashed", NULL,
@@ -127,7 +142,7 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
         }
     } else if (verifier != NULL &&
                (verifier->hook != NULL || (verifier->is_probing && is_access))) {
-        fail_signal(verifier, signal, info->si_addr);
+        fail_signal(verifier, signal, info);
     } else {
         pass_on(signal, info);
     }

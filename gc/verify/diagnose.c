@@ -68,16 +68,21 @@ static const gc_cell *find_copy(const struct evidence *e) {
 static struct gc_phrase skipped_root(const struct evidence *e) {
     const struct gc_snapshot_root *root = &e->snapshot->roots[e->slot.index];
     if (e->is_ambiguous && gc_address(e->was) != e->object->address) {
-        return gc_phrase("An interior pointer was missed. A stack word that points anywhere inside "
-                         "an object keeps all of it: find the start of the object from there.");
+        return gc_phrase(
+            "An interior pointer was missed. A stack word that points anywhere inside "
+            "an object, whatever its tag, keeps all of it: find the object's start from there.");
     }
     if (e->is_ambiguous) {
         return gc_phrase("A word on the program's stack was missed. Every word of gc_program_stack "
                          "may be a pointer, whatever its tag.");
     }
     if (root->kind == GC_ROOT_STACK) {
-        return gc_phrase("Stack roots are skipped. A major collection must ask gc_visit_roots for "
-                         "GC_ALL_FRAMES, and its visitor must treat every kind of root alike.");
+        return gc_phrase(
+            "Stack roots are skipped. A %s, and its visitor must treat every kind of root alike.",
+            e->verifier->report.kind == GC_MINOR
+                ? "minor collection needs at least GC_CHANGED_FRAMES, or GC_ALL_FRAMES if "
+                  "survivors stay young"
+                : "major collection must ask gc_visit_roots for GC_ALL_FRAMES");
     }
     return gc_phrase("Roots are skipped, at least those of kind %s. The visitor that is passed to "
                      "gc_visit_roots must treat every kind of root alike.",
@@ -124,6 +129,20 @@ static struct gc_phrase skipped_slot(const struct evidence *e) {
                          gc_name_root_kind(&e->snapshot->roots[e->slot.index]));
     }
     return skipped_root(e);
+}
+
+/* What else a skipped slot may mean, as a further sentence. */
+static const char *other_cause(const struct evidence *e) {
+    enum { MANY_OBJECTS = 200 };
+    if (e->snapshot->reached_count > MANY_OBJECTS) {
+        return " Or, if small heaps work, a stack, queue or table overflows or does not grow with "
+               "the heap.";
+    }
+    if (!gc_snapshot_is_pair(e->snapshot, e->target) && !e->is_ambiguous) {
+        return " Or, if pairs work, references to objects with a header are passed over: test "
+               "gc_is_reference, not the tag.";
+    }
+    return "";
 }
 
 /* The findings */
@@ -200,7 +219,7 @@ static _Noreturn void fail_lost(const struct evidence *e) {
     if (region == NULL || region->is_free) {
         fate = region == NULL ? "which is no longer in the heap" : "which is now in free space";
     }
-    struct gc_phrase mistake = skipped_slot(e);
+    struct gc_phrase mistake = gc_phrase("%s%s", skipped_slot(e).text, other_cause(e));
     if (e->verifier->phase == GC_AFTER_RESIZE) {
         mistake = gc_phrase("resize must leave every object where it is: it may not reallocate a "
                             "space, reset the free pointer, or shrink below the last object.");

@@ -131,6 +131,15 @@ static _Noreturn void fail_overlap(struct gc_verifier *verifier, struct gc_run r
             gc_name_object(verifier, index).text);
 }
 
+/* A collector may map memory only when it first hands it out, so a miss earns a second look. */
+static bool is_in_heap(struct gc_verifier *verifier, struct gc_run run) {
+    if (!gc_layout_covers(&verifier->layout, run.start, gc_run_size(run))) {
+        gc_allow_free_cells(verifier);
+        gc_layout_read(verifier);
+    }
+    return gc_layout_covers(&verifier->layout, run.start, gc_run_size(run));
+}
+
 static void check_bounds(struct gc_verifier *verifier, struct gc_run run, size_t cells) {
     if (((uintptr_t)run.start | (uintptr_t)run.end) % sizeof(gc_cell) != 0) {
         gc_fail(verifier,
@@ -145,7 +154,7 @@ static void check_bounds(struct gc_verifier *verifier, struct gc_run run, size_t
                                     "request, and return false when no gap is large enough."},
                 "%s, when asked for %zu", name_run(verifier, run).text, cells);
     }
-    if (!gc_layout_covers(&verifier->layout, run.start, (size_t)(run.end - run.start))) {
+    if (!is_in_heap(verifier, run)) {
         gc_fail(verifier,
                 (struct gc_finding){"a run leaves the heap", NULL,
                                     "The sweep, or the allocation limit, overruns the end of the "

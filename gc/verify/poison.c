@@ -53,6 +53,15 @@ void gc_allow_free_cells(struct gc_verifier *verifier) {
     }
 }
 
+/* What a collector writes in a dead object may be a free-list link. */
+static bool was_reused(const struct gc_snapshot *snapshot, const struct gc_snapshot_object *object,
+                       const gc_cell *cell) {
+    const struct gc_snapshot_word *was =
+        &snapshot->words[object->first_word + 2 * (size_t)(cell - object->address)];
+    return !object->is_reachable &&
+           (cell->word[0] != was[0].value || cell->word[1] != was[1].value);
+}
+
 /* Only cells that held an object are written, so the cost does not grow with the free space. */
 void gc_poison_dead_cells(struct gc_verifier *verifier) {
     const struct gc_region *region = verifier->layout.regions;
@@ -64,7 +73,8 @@ void gc_poison_dead_cells(struct gc_verifier *verifier) {
             while (region < last && region->run.end <= cell) {
                 region++;
             }
-            if (region < last && region->is_free && region->run.start <= cell) {
+            if (region < last && region->is_free && region->run.start <= cell &&
+                !was_reused(&verifier->before, object, cell)) {
                 *cell = (gc_cell){{GC_POISON, GC_POISON}};
             }
         }

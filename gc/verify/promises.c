@@ -2,6 +2,9 @@
  * work and the size of the heap. */
 #include "verify/report.h"
 
+/* No collection needs to mark or copy a cell more often than this. */
+enum { MOST_PASSES = 4 };
+
 /* The snapshot's cells, by whether they were reachable and whether they are new. */
 struct census {
     size_t old_live, new_live, old_dead, new_dead;
@@ -40,6 +43,9 @@ static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
                           "to the cells of all the objects that the collection kept.";
     if (verifier->report.kind == GC_MINOR) {
         mistake = "After a minor collection, live data is the survivors plus the old generation.";
+    } else if (verifier->is_between_steps && !verifier->is_full) {
+        mistake = "Count all that the collection kept: what every step marked, and also what was "
+                  "allocated during it.";
     } else if (census.old_live > 0 && live <= census.new_live &&
                verifier->collector.work_verb == GC_MARKED) {
         mistake = stale_marks;
@@ -55,7 +61,8 @@ static _Noreturn void fail_too_many(struct gc_verifier *verifier) {
     size_t dead = census.old_dead + census.new_dead;
     bool keeps_excess = gc_layout_kept_cells(&verifier->layout) >= verifier->report.live;
     if (keeps_excess && excess == census.old_dead && verifier->collector.work_verb == GC_MARKED) {
-        fail_count(verifier, "dead objects were kept", stale_marks);
+        fail_count(verifier, excess == dead ? "nothing was reclaimed" : "dead objects were kept",
+                   stale_marks);
     }
     if (keeps_excess && excess == dead) {
         fail_count(verifier, "nothing was reclaimed",
@@ -74,6 +81,35 @@ bool gc_may_keep_garbage(const struct gc_verifier *verifier) {
            ((traits & GC_FLOATING_GARBAGE) != 0 && !verifier->is_full);
 }
 
+static void check_work(struct gc_verifier *verifier) {
+    size_t work = verifier->report.work;
+    size_t reachable = verifier->before.reachable_cells;
+    const char *mistake = NULL;
+    if (work < reachable && !gc_may_keep_garbage(verifier) && !verifier->is_between_steps) {
+        mistake = "Set report->work to the cells copied or marked; an object counts as "
+                  "gc_cells_in(object). If that is done, old survivors were not traced again: "
+                  "clear their marks.";
+    } else if (work > MOST_PASSES * gc_layout_cells(&verifier->layout)) {
+        mistake = "report->work is the cells copied or marked in this pause alone. Is a counter "
+                  "not reset, or does it count bytes?";
+    }
+    if (mistake != NULL) {
+        gc_fail(verifier, (struct gc_finding){"the work is miscounted", NULL, mistake},
+                "the collector reports work of %zu; reachable cells: %zu", work, reachable);
+    }
+}
+
+/* The snapshot of a conservative collector's heap has every dead object that it might have kept. */
+static void check_only_objects_kept(struct gc_verifier *verifier) {
+    struct census all = take_census(verifier);
+    if (verifier->report.live > all.old_live + all.new_live + all.old_dead + all.new_dead) {
+        fail_count(
+            verifier, "cells that hold no object were kept",
+            "A word that points at a free cell was taken for a pointer, or an object was counted "
+            "twice. Follow a word only if it points into an object that is allocated.");
+    }
+}
+
 void gc_check_counts(struct gc_verifier *verifier) {
     size_t reachable = verifier->before.reachable_cells;
     const struct gc_report *report = &verifier->report;
@@ -84,14 +120,10 @@ void gc_check_counts(struct gc_verifier *verifier) {
         (gc_may_keep_garbage(verifier) ? gc_layout_kept_cells(&verifier->layout) : reachable)) {
         fail_too_many(verifier);
     }
-    if (!gc_may_keep_garbage(verifier) && !verifier->is_between_steps && report->work < reachable) {
-        gc_fail(verifier,
-                (struct gc_finding){"the work is miscounted", NULL,
-                                    "Set report->work to the cells copied or marked. If it is set, "
-                                    "old survivors were not traced again: clear their marks."},
-                "the collector reports work of %zu, but the reachable cells number %zu",
-                report->work, reachable);
+    if (verifier->collector.traits == GC_CONSERVATIVE && report->kind == GC_MAJOR) {
+        check_only_objects_kept(verifier);
     }
+    check_work(verifier);
 }
 
 void gc_check_kind(struct gc_verifier *verifier) {
@@ -102,6 +134,22 @@ void gc_check_kind(struct gc_verifier *verifier) {
                                     "Set report->kind. When `full` is true, collect must do a "
                                     "whole collection and report GC_MAJOR."},
                 "report->kind is %d", (int)kind);
+    }
+}
+
+/* Even at one cell a step, a collection would have ended by now. */
+void gc_check_progress(struct gc_verifier *verifier) {
+    enum { SPARE_STEPS = 10000 };
+    verifier->steps_in_a_row = verifier->report.kind == GC_STEP ? verifier->steps_in_a_row + 1 : 0;
+    if (verifier->steps_in_a_row > SPARE_STEPS &&
+        verifier->steps_in_a_row > MOST_PASSES * gc_layout_cells(&verifier->layout)) {
+        gc_fail(verifier,
+                (struct gc_finding){"the collection never ends", NULL,
+                                    "Every step must do some work, even if nothing was allocated "
+                                    "since the last, and the pause that finishes must not report "
+                                    "GC_STEP."},
+                "%zu steps in a row, and take_run has no room after any of them",
+                verifier->steps_in_a_row);
     }
 }
 
@@ -132,7 +180,7 @@ void gc_check_size(struct gc_verifier *verifier) {
                                         : "resize must return the size that the heap really has, "
                                           "all spaces together, and visit_regions must show all "
                                           "of it, free cells too."},
-                "resize was asked for %zu cells and returned %zu, but visit_regions shows %zu",
-                verifier->size_wanted, verifier->size, shown);
+                "resize(%zu) returned %zu, but visit_regions shows %zu", verifier->size_wanted,
+                verifier->size, shown);
     }
 }

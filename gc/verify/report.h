@@ -20,7 +20,7 @@ void gc_print_labelled(FILE *file, const char *label, const char *text);
 
 /* A phrase, returned by value so that several can stand in one message. */
 struct gc_phrase {
-    char text[200];
+    char text[400];
 };
 
 struct gc_phrase gc_phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));

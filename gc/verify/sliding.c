@@ -61,10 +61,11 @@ static _Noreturn void fail_gap(struct gc_verifier *verifier, size_t index, const
             gc_name_address(verifier, object->address).text, gc_name_address(verifier, gap).text);
 }
 
-/* The lowest cell from which the heap runs unbroken up to `address`. */
+/* The lowest cell from which a space runs unbroken up to `address`. */
 static const gc_cell *start_of_block(const struct gc_layout *layout, const gc_cell *address) {
     const struct gc_region *region = gc_layout_find(layout, address);
-    while (region > layout->regions && region[-1].run.end == region->run.start) {
+    while (region > layout->regions && region[-1].run.end == region->run.start &&
+           strcmp(region[-1].space, region->space) == 0) {
         region--;
     }
     return region->run.start;

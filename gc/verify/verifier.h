@@ -52,6 +52,7 @@ struct gc_verifier {
     uint64_t collections;
     bool is_between_steps;
     bool has_moved_objects;
+    size_t steps_in_a_row;    /* with no allocation between them */
     size_t unchecked_work;    /* done by steps since one was last checked */
     size_t size_wanted, size; /* the argument and the result of the last `resize` */
     uintptr_t stack_at_hook;  /* to recognise an overflow of the C stack */
@@ -120,6 +121,7 @@ _Noreturn void gc_diagnose_slot(struct gc_verifier *verifier, struct gc_slot slo
 
 bool gc_may_keep_garbage(const struct gc_verifier *verifier);
 void gc_check_kind(struct gc_verifier *verifier);
+void gc_check_progress(struct gc_verifier *verifier);
 void gc_check_counts(struct gc_verifier *verifier);
 void gc_check_nothing_moved(struct gc_verifier *verifier);
 void gc_check_size(struct gc_verifier *verifier);

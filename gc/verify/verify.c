@@ -32,6 +32,7 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
     verifier->hook = NULL;
     if (has_run) {
         gc_check_run(verifier, *run, cells);
+        verifier->steps_in_a_row = 0;
     }
     leave(verifier);
     return has_run;
@@ -48,11 +49,13 @@ static void return_run(void *state, struct gc_run used) {
 /* Pauses */
 
 /* A check costs as much as the whole heap, so on a large one the steps must earn it. A snapshot can
- * be put off until the pause proves to be the last, provided that the collector moves nothing. */
+ * be put off until the pause proves to be the last, provided that the collector moves nothing:
+ * so it must be one that sweeps. */
 static bool may_skip_step(const struct gc_verifier *verifier) {
     size_t objects = verifier->kept.count + verifier->fresh.count;
     return verifier->is_between_steps && !verifier->is_full && !gc_moves_objects(verifier) &&
-           objects > SMALL_HEAP_OBJECTS && verifier->unchecked_work < objects / 2;
+           verifier->collector.swept != NULL && objects > SMALL_HEAP_OBJECTS &&
+           verifier->unchecked_work < objects / 2;
 }
 
 static void check_before_pause(struct gc_verifier *verifier) {
@@ -103,7 +106,17 @@ static void check_after_pause(struct gc_verifier *verifier) {
     verifier->collections += !is_step;
 }
 
+/* Addresses that the verifier left on the C stack would keep objects for a conservative collector,
+ * and so hide a pointer that it misses. */
+__attribute__((noinline, no_sanitize_address)) static void wipe_unused_stack(void) {
+    char unused[1 << 14];
+    explicit_bzero(unused, sizeof unused);
+}
+
 static bool run_pause(struct gc_verifier *verifier) {
+    if ((verifier->collector.traits & GC_CONSERVATIVE) != 0) {
+        wipe_unused_stack();
+    }
     verifier->phase = GC_IN_PAUSE;
     verifier->report = (struct gc_report){0};
     verifier->hook = "collect";
@@ -132,6 +145,7 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     } else {
         check_graph(verifier, true); /* it ran out of memory, but the heap must still be valid */
     }
+    gc_check_progress(verifier);
     *report = verifier->report;
     leave(verifier);
     return is_done;

@@ -22,35 +22,34 @@ static const char stray_write[] =
 /* Words */
 
 static struct value get(struct mutator *m, struct operand operand) {
-    return operand.kind == OPERAND_ROOT ? model_get(&m->model, (size_t)operand.number)
-                                        : model_number(operand.number);
+    return operand.is_root ? model_get(&m->model, (size_t)operand.number)
+                           : model_number(operand.number);
 }
 
 static void set(struct mutator *m, struct operand root, struct value value) {
     model_set(&m->model, (size_t)root.number, value);
 }
 
-/* An index wraps round, and passes over a header. */
-static size_t field_index(const struct mutator *m, struct value object, size_t index) {
-    const gc_cell *cells = (const gc_cell *)model_words(&m->model, object);
-    if (!gc_has_header(cells)) {
-        return index % 2;
+/* Wraps the index round. False if there is no object, or the word is its header. */
+static bool find_field(const struct mutator *m, struct value object, size_t *index) {
+    if (!gc_is_reference(object.model)) {
+        return false;
     }
-    return 1 + (index > 0 ? index - 1 : 0) % (2 * gc_cells_in(cells) - 1);
+    const gc_cell *cells = (const gc_cell *)model_words(&m->model, object);
+    *index %= 2 * gc_cells_in(cells);
+    return *index > 0 || !gc_has_header(cells);
 }
 
 static struct value load(const struct mutator *m, struct value object, size_t index) {
-    if (!gc_is_reference(object.model)) {
+    if (!find_field(m, object, &index)) {
         return model_number(0);
     }
-    index = field_index(m, object, index);
     return (struct value){gc_words(gc_address(object.real))[index],
                           model_words(&m->model, object)[index]};
 }
 
 static void store(const struct mutator *m, struct value object, size_t index, struct value value) {
-    if (gc_is_reference(object.model)) {
-        index = field_index(m, object, index);
+    if (find_field(m, object, &index)) {
         gc_store(m->subject.heap, gc_address(object.real), index, value.real);
         model_words(&m->model, object)[index] = value.model;
     }
@@ -64,7 +63,7 @@ static void fill(const struct mutator *m, struct value object, size_t index, str
 }
 
 static struct operand filler(struct mutator *m) {
-    return (struct operand){OPERAND_NUMBER, m->next_filler++};
+    return script_number(m->next_filler++);
 }
 
 static bool make_pair(struct mutator *m, struct operand car, struct operand cdr,
@@ -79,7 +78,7 @@ static bool make_pair(struct mutator *m, struct operand car, struct operand cdr,
 }
 
 static bool make_leaf(struct mutator *m, struct value *pair) {
-    return make_pair(m, filler(m), (struct operand){OPERAND_NUMBER, 0}, pair);
+    return make_pair(m, filler(m), script_number(0), pair);
 }
 
 static bool set_to_pair(struct mutator *m, struct operand root, struct operand car,

@@ -14,15 +14,14 @@ const char *const script_root_names[ROOT_COUNT] = {"xs",     "ys",     "zs",    
                                                    "quote1", "quote2", "temp1",  "temp2",
                                                    "local1", "local2", "local3", "local4"};
 
-/* R is a root, V a root or a number or nil, N a count, and I any other number from 0 up. */
 static const struct form {
     const char *spelling;
     size_t objects; /* that the step makes; for each of its count, unless that is a size */
 } forms[ACTION_COUNT] = {
     [USE_GROWTH_UNIT] = {"growth-unit N", 0},
-    [USE_MAX_HEAP] = {"max-heap I", 0},
-    [USE_FIXED_HEAP] = {"heap I", 0},
-    [USE_GAMMA] = {"gamma least + I", 0},
+    [USE_MAX_HEAP] = {"max-heap F", 0},
+    [USE_FIXED_HEAP] = {"heap F", 0},
+    [USE_GAMMA] = {"gamma least + F", 0},
     [USE_SHRINKING] = {"shrink", 0},
     [USE_STRESS] = {"stress N", 0},
     [USE_NO_VERIFIER] = {"unverified", 0},
@@ -40,7 +39,7 @@ static const struct form {
     [LOAD] = {"R = word I of R", 0},
     [STORE] = {"word I of R = V", 0},
     [DISGUISE] = {"R = address of R", 0},
-    [POINT] = {"point at R + I", 0},
+    [POINT] = {"point at R + F", 0},
     [PAUSE] = {"pause", 0},
     [COLLECT] = {"collect", 0},
     [COLLECT_HOLDING] = {"collect holding R", 0},
@@ -70,7 +69,8 @@ static bool is_placeholder(char c) {
 static bool read_root(struct word word, struct operand *operand) {
     for (int i = 0; i < ROOT_COUNT; i++) {
         if (word_is(word, script_root_names[i], strlen(script_root_names[i]))) {
-            *operand = (struct operand){OPERAND_ROOT, i};
+            operand->is_root = true;
+            operand->number = i;
             return true;
         }
     }
@@ -84,16 +84,16 @@ static bool read_number(struct word word, int64_t least, struct operand *operand
            operand->number <= GREATEST_NUMBER;
 }
 
-static bool read_operand(char placeholder, struct word word, struct operand *operand) {
-    *operand = (struct operand){placeholder == 'N' ? OPERAND_COUNT : OPERAND_NUMBER, 0};
-    switch (placeholder) {
-    case 'R':
+static bool read_operand(enum role role, struct word word, struct operand *operand) {
+    *operand = (struct operand){.role = role};
+    switch (role) {
+    case ROLE_ROOT:
         return read_root(word, operand);
-    case 'V':
+    case ROLE_VALUE:
         return word_is(word, "nil", 3) || read_root(word, operand) ||
                read_number(word, -GREATEST_NUMBER, operand);
     default:
-        return read_number(word, placeholder == 'N', operand);
+        return read_number(word, role == ROLE_COUNT ? 1 : 0, operand);
     }
 }
 
@@ -121,7 +121,7 @@ static struct step read_step(const char *text) {
     lab_fail_usage("check", "'%.100s' is not a step of a script", next_word(&text).start);
 }
 
-static void add_step(struct script *script, struct step step) {
+void script_add_step(struct script *script, struct step step) {
     if (script->length == script->capacity) {
         script->capacity = 2 * script->capacity + 16;
         script->steps = lab_reallocate(script->steps, script->capacity, sizeof step);
@@ -138,7 +138,7 @@ void script_add(struct script *script, const char *format, ...) {
     for (const char *line; (line = strsep(&rest, ";\n")) != NULL;) {
         const char *cursor = line;
         if (next_word(&cursor).length > 0) {
-            add_step(script, read_step(line));
+            script_add_step(script, read_step(line));
         }
     }
     free(text);
@@ -147,7 +147,7 @@ void script_add(struct script *script, const char *format, ...) {
 struct script script_copy(const struct script *script) {
     struct script copy = {0};
     for (size_t i = 0; i < script->length; i++) {
-        add_step(&copy, script->steps[i]);
+        script_add_step(&copy, script->steps[i]);
     }
     return copy;
 }
@@ -165,9 +165,9 @@ static void write_step(FILE *file, const struct step *step) {
          operand += is_placeholder(*c++)) {
         if (!is_placeholder(*c)) {
             fputc(*c, file);
-        } else if (operand->kind == OPERAND_ROOT) {
+        } else if (operand->is_root) {
             fputs(script_root_names[operand->number], file);
-        } else if (*c == 'V' && operand->number == 0) {
+        } else if (operand->role == ROLE_VALUE && operand->number == 0) {
             fputs("nil", file);
         } else {
             fprintf(file, "%" PRId64, operand->number);
@@ -192,7 +192,7 @@ char *script_text(const struct script *script, const char *separator) {
 size_t step_objects(const struct step *step) {
     size_t objects = forms[step->action].objects;
     for (size_t i = 0; i < MOST_OPERANDS && step->action != MAKE_OBJECT; i++) {
-        objects *= step->operands[i].kind == OPERAND_COUNT ? (size_t)step->operands[i].number : 1;
+        objects *= step->operands[i].role == ROLE_COUNT ? (size_t)step->operands[i].number : 1;
     }
     return objects + (step->action == MAKE_FAN);
 }

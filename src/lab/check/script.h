@@ -48,11 +48,24 @@ enum action {
 enum { FIRST_CONSTANT = 4, FIRST_TEMPORARY = 6, FIRST_LOCAL = 8, ROOT_COUNT = 12 };
 extern const char *const script_root_names[ROOT_COUNT];
 
-/* A count is a number that says how much to do; the shrinker tries smaller ones. */
+/* What may stand in a place, by the letter that marks the place in a step's spelling. */
+enum role {
+    ROLE_ROOT = 'R',
+    ROLE_VALUE = 'V', /* a root, a number or nil, which is 0 */
+    ROLE_COUNT = 'N', /* how much to do, from 1 up */
+    ROLE_INDEX = 'I', /* which word, from 0 up */
+    ROLE_FIGURE = 'F' /* any other number from 0 up; the shrinker leaves it alone */
+};
+
 struct operand {
-    enum { OPERAND_NUMBER, OPERAND_COUNT, OPERAND_ROOT } kind;
+    enum role role;
+    bool is_root;
     int64_t number;
 };
+
+static inline struct operand script_number(int64_t number) {
+    return (struct operand){ROLE_VALUE, false, number};
+}
 
 enum { MOST_OPERANDS = 3 };
 
@@ -69,6 +82,7 @@ struct script {
 /* Appends steps that are separated by semicolons or line ends. A bad one ends the lab. */
 void script_add(struct script *script, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+void script_add_step(struct script *script, struct step step);
 struct script script_copy(const struct script *script);
 void script_free(struct script *script);
 

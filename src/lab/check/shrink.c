@@ -10,7 +10,9 @@
 
 enum {
     FEW_OBJECTS = 5,
-    MOST_SECONDS = 10,
+    HOPELESS_OBJECTS = 100000, /* what still takes so many will not be shown by a few */
+    MOST_CPU_SECONDS = 5,
+    MOST_SECONDS = 30,
     EXACT_COUNTS = 64, /* above this, a count is found only to within an eighth */
     HASTE = 30         /* a hang costs its whole time limit, so the limit is divided by this */
 };
@@ -20,7 +22,7 @@ struct shrinker {
     struct trial trial;
     bool keeps_mistake; /* a script counts as failing only with the same likely mistake */
     bool has_shrunk;
-    time_t deadline;
+    time_t deadline, cpu_deadline;
 };
 
 void failure_free(struct failure *failure) {
@@ -28,8 +30,14 @@ void failure_free(struct failure *failure) {
     free(failure->finding);
 }
 
+static time_t cpu_seconds_of_trials(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec;
+}
+
 static bool has_time(const struct shrinker *shrinker) {
-    return time(NULL) < shrinker->deadline;
+    return time(NULL) < shrinker->deadline && cpu_seconds_of_trials() <= shrinker->cpu_deadline;
 }
 
 /* Takes the script over. */
@@ -72,48 +80,97 @@ static void delete_steps(struct shrinker *shrinker) {
     }
 }
 
-static void lower_count(struct shrinker *shrinker, size_t index, size_t operand) {
+static void lower_number(struct shrinker *shrinker, size_t index, size_t operand, int64_t least) {
     struct step step = shrinker->best.script.steps[index];
-    int64_t *count = &step.operands[operand].number;
-    int64_t failing = *count;
-    for (*count = 1; *count < failing && *count <= FEW_OBJECTS; ++*count) {
+    int64_t *number = &step.operands[operand].number;
+    int64_t failing = *number;
+    for (*number = least; *number < failing && *number <= FEW_OBJECTS; ++*number) {
         if (try_step(shrinker, index, step)) {
             return;
         }
     }
-    for (int64_t passing = FEW_OBJECTS;
-         failing - passing > (failing > EXACT_COUNTS ? failing / 8 : 1);) {
-        *count = (passing + failing) / 2;
-        *(try_step(shrinker, index, step) ? &failing : &passing) = *count;
+    int64_t passing = FEW_OBJECTS;
+    while (failing - passing > (failing > EXACT_COUNTS ? failing / 8 : 1)) {
+        *number = (passing + failing) / 2;
+        if (try_step(shrinker, index, step)) {
+            failing = *number;
+        } else {
+            passing = *number;
+        }
     }
 }
 
-/* Many allocations are there only to cause a pause, and many large objects need not be. */
-static void simplify_step(struct shrinker *shrinker, size_t index) {
+static void simplify_operand(struct shrinker *shrinker, size_t index, size_t operand) {
     struct step step = shrinker->best.script.steps[index];
-    struct step pair = {MAKE_PAIR, {step.operands[0], {OPERAND_NUMBER, 1}, step.operands[2]}};
-    if (step_objects(&step) > 0 && (try_step(shrinker, index, (struct step){.action = COLLECT}) ||
-                                    try_step(shrinker, index, (struct step){.action = PAUSE}))) {
-        return;
+    enum role role = step.operands[operand].role;
+    if (role == ROLE_COUNT || role == ROLE_INDEX) {
+        lower_number(shrinker, index, operand, role == ROLE_COUNT ? 1 : 0);
+    } else if (role == ROLE_VALUE && step.operands[operand].is_root) {
+        step.operands[operand] = script_number(0);
+        try_step(shrinker, index, step);
     }
-    if (step.action >= MAKE_OBJECT && step.action <= MAKE_FAN && try_step(shrinker, index, pair)) {
-        return;
-    }
-    for (size_t i = 0; i < MOST_OPERANDS; i++) {
-        if (step.operands[i].kind == OPERAND_COUNT) {
-            lower_count(shrinker, index, i);
+}
+
+/* Many objects may be there only to cause a pause, or to take up room as one large one would. */
+static bool replace_objects(struct shrinker *shrinker, size_t index) {
+    struct step step = shrinker->best.script.steps[index];
+    size_t objects = step_objects(&step);
+    struct operand spare_root = {ROLE_ROOT, true, FIRST_CONSTANT - 1};
+    struct operand root = step.operands[0].is_root ? step.operands[0] : spare_root;
+    struct operand size = {ROLE_COUNT, false, (int64_t)objects};
+    struct step large = {MAKE_OBJECT, {root, size, script_number(0)}};
+    struct step pair = {MAKE_PAIR, {root, script_number(1), step.operands[2]}};
+    return objects > 0 && (try_step(shrinker, index, (struct step){.action = COLLECT}) ||
+                           try_step(shrinker, index, (struct step){.action = PAUSE}) ||
+                           (step.action == MAKE_OBJECT && try_step(shrinker, index, pair)) ||
+                           (objects > 2 && try_step(shrinker, index, large)));
+}
+
+static void simplify_steps(struct shrinker *shrinker) {
+    for (size_t i = 0; i < shrinker->best.script.length && has_time(shrinker); i++) {
+        for (size_t operand = 0; operand < MOST_OPERANDS; operand++) {
+            simplify_operand(shrinker, i, operand);
         }
+        replace_objects(shrinker, i);
+    }
+}
+
+static bool may_reach_few(const struct script *script) {
+    return script_objects(script) > FEW_OBJECTS && script_objects(script) < HOPELESS_OBJECTS;
+}
+
+static void reduce(struct shrinker *shrinker) {
+    do {
+        shrinker->has_shrunk = false;
+        delete_steps(shrinker);
+        simplify_steps(shrinker);
+    } while (shrinker->has_shrunk && script_objects(&shrinker->best.script) < HOPELESS_OBJECTS);
+}
+
+/* A further step may let fewer objects do, by making the heap smaller or its pauses more frequent.
+ */
+static void reduce_with(struct shrinker *shrinker, const char *before, const char *after) {
+    struct script script = {0};
+    script_add(&script, "%s", before);
+    for (size_t i = 0; i < shrinker->best.script.length; i++) {
+        script_add_step(&script, shrinker->best.script.steps[i]);
+    }
+    script_add(&script, "%s", after);
+    if (try_script(shrinker, script)) {
+        simplify_steps(shrinker);
+        reduce(shrinker);
     }
 }
 
 static void shrink_fully(struct shrinker *shrinker) {
-    do {
-        shrinker->has_shrunk = false;
-        delete_steps(shrinker);
-        for (size_t i = 0; i < shrinker->best.script.length && has_time(shrinker); i++) {
-            simplify_step(shrinker, i);
+    static const char *const aids[][2] = {
+        {"", "collect"}, {"growth-unit 1; gamma least + 1", "collect"}, {"stress 1", ""}};
+    reduce(shrinker);
+    for (size_t i = 0; i < sizeof aids / sizeof *aids; i++) {
+        if (may_reach_few(&shrinker->best.script)) {
+            reduce_with(shrinker, aids[i][0], aids[i][1]);
         }
-    } while (shrinker->has_shrunk);
+    }
 }
 
 /* A script that only seemed to hang, for lack of time, must not stand in for the real failure. */
@@ -135,11 +192,12 @@ void shrink(struct failure *failure, struct trial trial) {
         .best = {script_copy(&failure->script), lab_format("%s", failure->finding)},
         .trial = trial,
         .keeps_mistake = true,
-        .deadline = time(NULL) + MOST_SECONDS};
+        .deadline = time(NULL) + MOST_SECONDS,
+        .cpu_deadline = cpu_seconds_of_trials() + MOST_CPU_SECONDS};
     shrinker.trial.patience /= trial_hung(failure->finding) ? HASTE : 1;
     shrink_fully(&shrinker);
     keep_if_it_fails(failure, &shrinker.best, trial);
-    if (script_objects(&failure->script) > FEW_OBJECTS) {
+    if (may_reach_few(&failure->script)) {
         shrinker.keeps_mistake = false;
         shrink_fully(&shrinker);
         if (script_objects(&shrinker.best.script) <= FEW_OBJECTS) {

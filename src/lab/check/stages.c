@@ -21,6 +21,7 @@ static const struct example hand_built[] = {
     {"a dead pair below a list", "garbage 1; xs = pair 1 2; xs = pair 3 xs; collect"},
     {"a dead pair below a nest", "garbage 1; xs = pair 1 2; xs = pair xs 3; collect"},
     {"a hole between live pairs", "xs = pair 1 2; garbage 1; ys = pair 3 4; collect"},
+    {"a pair that survives twice", "xs = pair 1 2; collect; collect"},
     {"a pair that dies later", "xs = pair 1 2; collect; xs = nil; collect"},
     {"a dead pair that refers to a live one", "xs = pair 1 2; ys = pair xs xs; ys = nil; collect"},
     {"roots of every kind, all moving",
@@ -48,6 +49,8 @@ static const struct example hand_built[] = {
     {"a number that looks like an address",
      "garbage 1; xs = pair 1 2; ys = address of xs; zs = pair ys ys; collect; xs = nil; collect"},
     {"an object that is larger than the heap", "xs = pair 1 2; xs = object 100 xs; collect"},
+    {"a full heap that is all dead", "heap 1024; xs = object 1024 7; xs = nil; garbage 1"},
+    {"a fixed heap that is used many times over", "heap 1024; garbage 4000"},
     {"an object across words of a bitmap", "garbage 60; xs = object 70 7; ys = pair 1 2; collect"},
     {"a pair that outlives ordinary pauses", "xs = pair 1 2; pause; pause; ys = pair 3 xs; pause"},
     {"a store into a survivor",
@@ -60,20 +63,23 @@ static const struct example hand_built[] = {
     {"frames that have not run",
      "local1 = pair 1 2; pause; local2 = pair 3 4; pause; garbage 1; local1 = pair 5 6; pause"},
     {"a pointer moved to a later root's object between pauses",
-     "growth-unit 999; xs = pair 1 2; xs = pair 3 xs; ys = object 40 7; pause; "
+     "growth-unit 20000; xs = pair 1 2; xs = pair 3 xs; ys = object 3000 7; pause; "
      "zs = word 1 of xs; word 1 of ys = zs; word 1 of xs = nil; zs = nil; pause; pause; pause"},
     {"a pointer moved to an earlier root's object between pauses",
-     "growth-unit 999; ys = pair 1 2; ys = pair 3 ys; xs = object 40 7; pause; "
+     "growth-unit 20000; ys = pair 1 2; ys = pair 3 ys; xs = object 3000 7; pause; "
      "zs = word 1 of ys; word 1 of xs = zs; word 1 of ys = nil; zs = nil; pause; pause; pause"},
     {"a pointer moved to a root between pauses",
-     "growth-unit 999; xs = pair 1 2; xs = pair 3 xs; ys = object 40 7; pause; "
+     "growth-unit 20000; xs = pair 1 2; xs = pair 3 xs; ys = object 3000 7; pause; "
      "zs = word 1 of xs; word 1 of xs = nil; pause; pause; pause"},
     {"a new pair between pauses",
-     "growth-unit 999; xs = pair 1 2; xs = object 40 xs; pause; ys = pair 3 4; pause; pause"},
+     "growth-unit 20000; xs = pair 1 2; xs = object 3000 xs; pause; ys = pair 3 4; pause; pause"},
     {"a stack word that points at a pair",
      "garbage 1; xs = pair 1 2; point at xs + 0; xs = nil; garbage 1; collect"},
     {"a stack word that points inside an object",
      "garbage 1; xs = object 3 7; point at xs + 40; xs = nil; garbage 1; collect"},
+    {"stack words that point inside several objects",
+     "xs = object 2 7; point at xs + 24; xs = object 70 8; point at xs + 1111; xs = object 2 9; "
+     "point at xs + 16; xs = pair 1 2; point at xs + 8; xs = pair 3 4; collect"},
     {"stack words that point at no object",
      "xs = pair 1 2; ys = object 3 xs; point at ys + 64; point at ys + 9999999; collect; "
      "zs = ys; ys = pair 3 4; ws = address of zs; zs = nil; collect; point at ws + 0; collect"},
@@ -110,14 +116,18 @@ static const char *const fillings[] = {"cdr-chain", "object-chain"};
 
 static const size_t larger_units[] = {23, 24, 25, 63, 64, 65, 127, 255, 256, 257, 1000, 4097};
 
-/* Whatever a collection got wrong about free cells shows when they are used. */
+/* Each is tried twice, the second time going on to use the cells that were freed. */
 const char *make_hand_built(struct script *script, size_t index, uint64_t seed) {
+    enum { COUNT = sizeof hand_built / sizeof *hand_built };
     (void)seed;
-    if (index >= sizeof hand_built / sizeof *hand_built) {
+    if (index >= 2 * COUNT) {
         return NULL;
     }
-    script_add(script, "%s; garbage 1; collect; garbage 30; collect", hand_built[index].steps);
-    return hand_built[index].title;
+    script_add(script, "%s", hand_built[index % COUNT].steps);
+    if (index >= COUNT) {
+        script_add(script, "garbage 1; collect; garbage 30; collect");
+    }
+    return hand_built[index % COUNT].title;
 }
 
 const char *make_growing(struct script *script, size_t index, uint64_t seed) {

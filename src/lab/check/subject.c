@@ -1,6 +1,7 @@
 #include "lab/check/subject.h"
 
 #include "lab/check/finding.h"
+#include "lab/lab.h"
 #include "support/heap.h"
 
 #include <inttypes.h>
@@ -31,7 +32,15 @@ static struct gc_options options_for(const struct gc_collector *collector,
     return options;
 }
 
+/* A collector is not to blame for running out of memory if the system has. */
+static void require_system_memory(void) {
+    enum { PLENTY_BYTES = 128 << 20 };
+    void *volatile plenty = lab_checked(malloc(PLENTY_BYTES));
+    free(plenty);
+}
+
 static _Noreturn void fail_creation(size_t cells, size_t ceiling) {
+    require_system_memory();
     finding_exit(
         (struct finding){
             .title = "the heap could not be made",
@@ -97,6 +106,7 @@ static void judge_exhaustion(const struct subject *subject, size_t cells) {
     if (totals.live + cells + SPARE_CELLS > usable || (is_at_ceiling && cells > 1)) {
         return;
     }
+    require_system_memory();
     finding_exit((struct finding){.title = "memory ran out too soon",
                                   .mistake = exhaustion_mistake(subject, is_at_ceiling)},
                  "a request for %zu failed; live cells: %" PRIu64 ", heap size: %" PRIu64
@@ -126,6 +136,7 @@ bool subject_make_garbage(const struct subject *subject, size_t pairs) {
 /* Pauses */
 
 static _Noreturn void fail_collection(void) {
+    require_system_memory();
     finding_exit((struct finding){.title = "the collection gave up",
                                   .mistake = "False says that the collector's own memory ran out. "
                                              "collect must return true, and cope with any shape of "

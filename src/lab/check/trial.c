@@ -113,6 +113,10 @@ static const char *last_lines(const char *start, const char *end) {
 /* What came before the finding may be an assertion's message, or the author's own tracing. */
 char *trial_explain(const struct process_result *result) {
     const char *messages = result->errors.bytes;
+    if (strstr(messages, "uscheme-lab: out of memory") ||
+        strstr(messages, "gc-verify: out of memory")) {
+        lab_fail("out of memory: the system refused a trial more; is ulimit -v too low?");
+    }
     const char *finding = finding_in(messages);
     const char *end = finding != NULL ? finding : messages + strlen(messages);
     const char *start = last_lines(messages, end);

@@ -10,22 +10,26 @@
 struct directory {
     uint64_t *addresses; /* by object */
     size_t *buckets;     /* each an object's number, or NO_OBJECT */
-    size_t bucket_count;
+    size_t bucket_count; /* a power of two */
 };
 
 /* The bucket that holds the address, or else the empty one that would. */
 static size_t *bucket_for(const struct directory *directory, uint64_t address) {
-    size_t i = lab_scramble(address) % directory->bucket_count;
+    size_t mask = directory->bucket_count - 1;
+    size_t i = lab_scramble(address) & mask;
     while (directory->buckets[i] != NO_OBJECT &&
            directory->addresses[directory->buckets[i]] != address) {
-        i = (i + 1) % directory->bucket_count;
+        i = (i + 1) & mask;
     }
     return &directory->buckets[i];
 }
 
 static struct directory read_addresses(const struct place *heap, size_t count) {
-    struct directory directory = {lab_allocate(count, sizeof(uint64_t)),
-                                  lab_allocate(2 * count + 1, sizeof(size_t)), 2 * count + 1};
+    struct directory directory = {lab_allocate(count, sizeof(uint64_t)), NULL, 1};
+    while (directory.bucket_count <= 2 * count) {
+        directory.bucket_count *= 2;
+    }
+    directory.buckets = lab_allocate(directory.bucket_count, sizeof(size_t));
     for (size_t i = 0; i < directory.bucket_count; i++) {
         directory.buckets[i] = NO_OBJECT;
     }

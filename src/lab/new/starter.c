@@ -35,7 +35,8 @@ static size_t cells_in_use(const struct collector *gc) {
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct collector *gc = state;
     (void)full; /* matters only to a generational or incremental collector */
-    *report = (struct gc_report){.kind = GC_MAJOR, .live = cells_in_use(gc), .work = 0};
+    size_t live = cells_in_use(gc);
+    *report = (struct gc_report){.kind = GC_MAJOR, .live = live, .work = live};
     return true;
 }
 

@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# From uscheme-lab new to a loaded collector, and the commands of check around it.
+# shellcheck source=../../scheme-tests/common.sh
+source "${srcdir:?}/scheme-tests/common.sh"
+unset MAKEFLAGS MAKELEVEL MFLAGS
+strict='-O1 -std=c11 -Wall -Wextra -Werror'
+mergetest 300 >sort.scm
+
+# The starting point runs programs, and check says what it lacks.
+expect 0 'make -C mine check' uscheme-lab new mine/
+make -s -C mine CFLAGS="$strict"
+cmp <(uscheme -q --gc=mine/mine.so --stats=none sort.scm) <(uscheme -q sort.scm)
+expect 1 'nothing was reclaimed' uscheme-lab check mine/mine.so
+expect 2 'nothing was reclaimed' make -C mine check
+expect 1 'nothing was reclaimed' uscheme --gc=mine/mine.so --gc-verify sort.scm
+expect 1 'nothing was reclaimed' uscheme-lab check mine/mine.so --in-process --replay='garbage 30'
+expect 1 'nothing was reclaimed' uscheme-lab check mine/mine.so --stage=programs
+expect 1 'nothing was reclaimed' eval "$(tail -n 1 expect.out)"
+
+echo 'my work' >mine/mine.c
+expect 2 'never overwrites' uscheme-lab new mine --from=ms
+[[ $(<mine/mine.c) == 'my work' ]] || fail 'new overwrote a file'
+expect 2 'cannot name a collector' uscheme-lab new 'a"b'
+expect 2 'cannot name a collector' uscheme-lab new .
+expect 2 "not 'cheney'" uscheme-lab new other --from=cheney
+expect 2 'No such file' uscheme-lab new missing/other
+expect 2 'one name' uscheme-lab new
+[[ ! -e other ]] || fail 'a refused command made a folder'
+
+# A built-in collector's source behaves as it does, but for what the C stack happens to hold.
+mkdir "it's here"
+for collector in $(collectors); do
+    uscheme-lab new "it's here/$collector" --from="$collector" >/dev/null
+    make -s -C "it's here/$collector" CFLAGS="$strict"
+    options=(sort.scm)
+    [[ $collector != conservative ]] || options+=(--stats=none)
+    cmp <(uscheme --gc="it's here/$collector/$collector.so" "${options[@]}" 2>&1) \
+        <(uscheme --gc="$collector" "${options[@]}" 2>&1)
+done
+expect 0 'passed every stage' uscheme-lab check "it's here/copy/copy.so"
+
+# What does not load is bad input, not a finding.
+echo 'int other;' >blank.c
+cc -shared -fPIC -o blank.so blank.c
+sed -i 's/= GC_ABI_VERSION/= 99/' "it's here/ms/ms.c"
+make -s -B -C "it's here/ms" CFLAGS=
+for command in 'uscheme-lab check ' 'uscheme sort.scm --gc='; do
+    expect 2 'missing.so: cannot open' eval "${command}missing.so"
+    expect 2 'does not define the symbol gc_loaded_collector' eval "${command}blank.so"
+    expect 2 'ABI version 99' eval "$command\"it's here/ms/ms.so\""
+done
+
+expect 0 'passed this script' uscheme-lab check ms --replay=$'xs = pair 1 nil\r\n\tcollect;'
+expect 2 "'xs = pear 1 2' is not a step" uscheme-lab check ms --replay='collect; xs = pear 1 2'
+expect 2 'is not a step' uscheme-lab check ms --replay='garbage 99999999999999999999'
+expect 2 "no stage 'all'" uscheme-lab check ms --stage=all
+expect 2 '--seed takes a whole number' uscheme-lab check ms --seed=1.5
+expect 2 '--replay' uscheme-lab check ms --in-process
+expect 2 'one collector' uscheme-lab check
