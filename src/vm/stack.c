@@ -41,20 +41,24 @@ void unmap_stack(struct machine *machine) {
     munmap(machine->stack, stack_bytes(machine) + SLACK_BYTES);
 }
 
+static _Noreturn void fail_too_deep(const struct machine *machine) {
+    struct failure *failure = &machine->runtime->failure;
+    size_t kib = stack_bytes(machine) >> 10;
+    bool is_large = kib >= 10000;
+    set_hint(failure, "calls filled %zu%c of stack; if this recursion does end, raise --max-stack",
+             is_large ? kib >> 10 : kib, is_large ? 'M' : 'K');
+    fail(failure, FAILURE_RUN_TIME, "recursion too deep");
+}
+
 /* An interrupt that comes after the store lowers the limit again, so none is missed. */
 void pass_limit(struct machine *machine, const value *fp) {
-    struct failure *failure = &machine->runtime->failure;
     value *shallow_end = machine->stack + SHALLOW_BYTES / sizeof(value);
     machine->went_deep |= fp >= shallow_end;
     bool is_shallow = !machine->went_deep && shallow_end < machine->stack_end;
     machine->limit = is_shallow ? shallow_end : machine->stack_end;
     check_interrupt(machine->runtime);
     if (fp >= machine->stack_end) {
-        set_hint(failure,
-                 "calls that are not tail calls filled %zu KiB of stack; if this recursion does "
-                 "end, raise --max-stack",
-                 stack_bytes(machine) >> 10);
-        fail(failure, FAILURE_RUN_TIME, "recursion too deep");
+        fail_too_deep(machine);
     }
 }
 
