@@ -14,11 +14,19 @@ uint64_t gc_swept_so_far(const struct heap *heap) {
     return collector->swept != NULL ? collector->swept(heap->instance.state) : 0;
 }
 
+/* Earlier calls leave addresses in the C stack, where the collector's frames are about to go. In a
+ * frame's unset words, a conservative collector would find them again at every collection. */
+__attribute__((noinline, no_sanitize_address)) static void wipe_stack_below(void) {
+    char frames[1024];
+    explicit_bzero(frames, sizeof frames);
+}
+
 bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
     struct gc_totals *totals = &heap->totals;
     *pause = (struct pause){.heap = totals->heap, .start_ns = gc_now_ns() - heap->created_ns};
     heap->roots_are_fresh = false;
     heap->early_collection_at = GC_NEVER;
+    wipe_stack_below();
     if (!heap->instance.collector->collect(heap->instance.state, full, &pause->report)) {
         (void)snprintf(heap->failure, sizeof heap->failure,
                        "out of memory: the system refused the collector room to work");
