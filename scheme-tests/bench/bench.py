@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import geometric_mean
 from tempfile import NamedTemporaryFile
 
+import heap_figures
 from measure import collectors, least_times, output_of, print_table, resident_mib
 from race import System, installed_peers, race, time_start_up, uscheme
 
@@ -128,6 +129,7 @@ SECTIONS: dict[str, Callable[[int], None]] = {
     "start-up": start_up,
     "memory": memory,
     "scaling": scaling,
+    **heap_figures.SECTIONS,
 }
 
 
