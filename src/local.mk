@@ -1,6 +1,6 @@
 # The interpreter. All but main is a library, so that tests can link it.
 noinst_LTLIBRARIES += libinterpreter.la
-libinterpreter_la_LIBADD = libdispatch.la libgc.la
+libinterpreter_la_LIBADD = libgc.la
 libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \
@@ -19,14 +19,16 @@ libinterpreter_la_SOURCES = \
   src/compile/liveness.c src/compile/lower.c src/compile/lower.h src/compile/mask.c \
   src/compile/mask.h src/compile/operations.c \
   src/compile/steps.c src/compile/term.c src/compile/term.h \
-  src/vm/code.c src/vm/faults.c src/vm/frames.c src/vm/fused.def src/vm/instructions.h \
+  src/vm/code.c src/vm/dispatch.c src/vm/faults.c src/vm/frames.c src/vm/fused.def \
+  src/vm/instructions.h \
   src/vm/internal.h src/vm/machine.c src/vm/machine.h src/vm/slow.c src/vm/stack.c \
   src/toplevel/embedding.c src/toplevel/files.c src/toplevel/forms.c src/toplevel/forms.h \
   src/toplevel/interrupts.c src/toplevel/interrupts.h src/toplevel/options.c \
   src/toplevel/options.h src/toplevel/record.c src/toplevel/reports.c src/toplevel/reports.h \
   src/toplevel/session.c src/toplevel/session.h src/toplevel/source.c src/toplevel/source.h \
   src/toplevel/tests.c src/toplevel/tests.h
-libinterpreter_la_SOURCES += src/toplevel/census.c src/toplevel/commands.c \
+libinterpreter_la_SOURCES += src/toplevel/c_stack.c src/toplevel/c_stack.h \
+  src/toplevel/census.c src/toplevel/commands.c \
   src/toplevel/commands.h src/toplevel/editor.h src/toplevel/prompt.c
 if WITH_READLINE
 libinterpreter_la_SOURCES += src/toplevel/readline_editor.c
@@ -34,12 +36,6 @@ libinterpreter_la_LIBADD += $(READLINE_LIBS)
 else
 libinterpreter_la_SOURCES += src/toplevel/plain_editor.c
 endif
-
-# The dispatch loop has flags of its own, which keep each handler's jump apart from the others.
-noinst_LTLIBRARIES += libdispatch.la
-libdispatch_la_LIBTOOLFLAGS = --tag=disable-shared
-libdispatch_la_SOURCES = src/vm/dispatch.c
-libdispatch_la_CFLAGS = $(AM_CFLAGS) $(DISPATCH_CFLAGS)
 
 interpreter_texts = src/toplevel/predefined.scm src/toplevel/help.txt
 src/toplevel/texts.c: src/embed.sh $(interpreter_texts)

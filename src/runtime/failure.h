@@ -21,6 +21,7 @@ struct failure {
     struct brief call; /* the user's call, when the error is inside a predefined function */
     char message[4 * BRIEF_LENGTH];
     char hint[2 * BRIEF_LENGTH];
+    size_t names_compared; /* in all the searches for a near spelling so far */
 };
 
 /* Runs `action`. False means that it raised the error that `failure` now describes. */

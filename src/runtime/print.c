@@ -7,7 +7,7 @@
 
 enum { DIGITS_SIZE = sizeof "-2147483648" };
 
-static bool continues_utf8(char byte) {
+bool continues_utf8(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 

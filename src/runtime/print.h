@@ -6,7 +6,7 @@
 
 struct runtime;
 
-enum { BRIEF_LENGTH = 800 };
+enum { BRIEF_LENGTH = 400 };
 
 /* Returned by value, so that `brief_value(...).text` can be an argument of printf. */
 struct brief {
@@ -14,6 +14,8 @@ struct brief {
     bool is_cut; /* it ends in "..." and takes no more */
     char text[BRIEF_LENGTH + sizeof "..."];
 };
+
+bool continues_utf8(char byte);
 
 void brief_append(struct brief *brief, const char *text);
 /* Appends an integer, a boolean, () or a symbol. */

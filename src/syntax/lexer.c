@@ -32,17 +32,6 @@ static int take(struct lexer *lexer) {
     return byte;
 }
 
-/* The mark also turns up inside files that were joined together. */
-static bool skip_byte_order_mark(struct input *input) {
-    size_t length = strlen(byte_order_mark);
-    if ((size_t)(input->end - input->next) < length ||
-        memcmp(input->next, byte_order_mark, length) != 0) {
-        return false;
-    }
-    input->next += length;
-    return true;
-}
-
 static void skip_comment(struct lexer *lexer) {
     bool is_echoed = is_at_line_start(lexer);
     take(lexer);
@@ -68,7 +57,7 @@ static int skip_blanks(struct lexer *lexer) {
             skip_comment(lexer);
         } else if (isspace(byte)) {
             take(lexer);
-        } else if (byte == EOF || !skip_byte_order_mark(lexer->input)) {
+        } else {
             return byte;
         }
     }
@@ -108,17 +97,31 @@ static void take_into_text(struct lexer *lexer) {
     lexer->text[lexer->length] = '\0';
 }
 
+static bool is_byte_order_mark(const struct lexer *lexer) {
+    return lexer->length == strlen(byte_order_mark) && strcmp(lexer->text, byte_order_mark) == 0;
+}
+
+/* A byte order mark is dropped before any token, since files get joined together. */
 enum token next_token(struct lexer *lexer) {
-    enum token token = token_starting_with(skip_blanks(lexer));
-    lexer->starts_line = is_at_line_start(lexer);
-    lexer->length = 0;
-    if (token != TOKEN_END) {
-        take_into_text(lexer);
+    for (;;) {
+        enum token token = token_starting_with(skip_blanks(lexer));
+        int previous = lexer->previous;
+        uint32_t line = lexer->line;
+        lexer->starts_line = is_at_line_start(lexer);
+        lexer->length = 0;
+        if (token == TOKEN_END) {
+            return token;
+        }
+        do {
+            take_into_text(lexer);
+        } while (token == TOKEN_ATOM && !is_byte_order_mark(lexer) &&
+                 continues_atom(lexer, peek(lexer)));
+        if (!is_byte_order_mark(lexer)) {
+            return token;
+        }
+        lexer->previous = previous;
+        lexer->line = line;
     }
-    while (token == TOKEN_ATOM && continues_atom(lexer, peek(lexer))) {
-        take_into_text(lexer);
-    }
-    return token;
 }
 
 const char *foreign_format(struct lexer *lexer) {

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Of a run of closing brackets that close nothing, only so many get a message. */
+enum { MOST_STRAYS = 20 };
+
 struct opening {
     char mark;
     uint32_t line;
@@ -192,6 +195,15 @@ static void check_format(struct reader *reader) {
     }
 }
 
+static enum token first_token(struct reader *reader) {
+    enum token token = next_token(&reader->lexer);
+    while (token == TOKEN_CLOSE && reader->strays == MOST_STRAYS) {
+        token = next_token(&reader->lexer);
+    }
+    reader->strays = token == TOKEN_CLOSE ? reader->strays + 1 : 0;
+    return token;
+}
+
 bool read_form(struct reader *reader, struct form *form) {
     reader->form = form;
     form->source = NULL;
@@ -203,7 +215,7 @@ bool read_form(struct reader *reader, struct form *form) {
     if (!reader->has_started) {
         check_format(reader);
     }
-    enum token first = next_token(&reader->lexer);
+    enum token first = first_token(reader);
     if (first == TOKEN_END) {
         return false;
     }

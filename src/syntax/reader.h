@@ -6,12 +6,13 @@
 #include "syntax/sexp.h"
 
 /* This bounds the recursion of everything that walks source or trees. */
-enum { MOST_NESTING = 20000 };
+enum { MOST_NESTING = 50000 };
 
 struct reader {
     struct runtime *runtime;
     struct lexer lexer;
     bool has_started, has_seen_nul;
+    unsigned strays; /* closing brackets since the last form */
     /* The form being read: */
     struct form *form;
     struct opening *openings; /* brackets and quote marks that await their end */

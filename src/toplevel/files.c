@@ -76,8 +76,15 @@ static _Noreturn void reject_path(struct failure *failure, const char *path, int
     if (error != ENOENT) {
         fail(failure, FAILURE_RUN_TIME, "cannot open file \"%s\": %s", name.text, strerror(error));
     }
-    set_hint(failure, path[0] == '"' ? "uScheme has no strings; write the name with no quote marks"
-                                     : "there is no such file");
+    struct brief completed = name;
+    brief_append(&completed, ".scm");
+    if (path[0] == '"') {
+        set_hint(failure, "uScheme has no strings; write the name with no quote marks");
+    } else if (access(completed.text, F_OK) == 0) {
+        set_hint(failure, "did you mean %s?", completed.text);
+    } else {
+        set_hint(failure, "there is no such file");
+    }
     fail(failure, FAILURE_RUN_TIME, "cannot open file \"%s\"", name.text);
 }
 

@@ -56,6 +56,9 @@ static value define(struct session *session, struct form *form, void (*compute)(
     session->unfinished = NULL;
     if (!succeeded) {
         name->global = old;
+        if (runtime->failure.hint[0] == '\0' && starts_with(form->source, "define")) {
+            hint_for_form(&runtime->failure, form->source);
+        }
         raise_failure(&runtime->failure);
     }
     assign_global(runtime, name->global, definition.result);

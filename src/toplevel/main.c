@@ -1,27 +1,13 @@
 /* uscheme: from the command line to the exit status. */
+#include "toplevel/c_stack.h"
 #include "toplevel/reports.h"
 #include "toplevel/source.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-/* The resolver and the compiler recurse on source, which may nest MOST_NESTING deep. */
-enum { C_STACK_BYTES = 100 << 20 };
-
 extern const char help_txt[];
-
-static void prepare_process(void) {
-    struct rlimit stack;
-    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < C_STACK_BYTES) {
-        stack.rlim_cur = stack.rlim_max < C_STACK_BYTES ? stack.rlim_max : C_STACK_BYTES;
-        setrlimit(RLIMIT_STACK, &stack);
-    }
-    /* A failed write gets a message and the closing statistics. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
 
 struct argument {
     struct session *session;
@@ -97,21 +83,35 @@ static bool flush_output(struct runtime *runtime) {
     return !has_lost_output(runtime);
 }
 
+static int run_session(const struct options *options) {
+    struct session session;
+    struct gc_error error;
+    if (!start_session(&session, options, &error)) {
+        fprintf(stderr, "uscheme: %s\n", error.message);
+        return error.is_usage ? EXIT_USAGE : EXIT_FAILURE;
+    }
+    drop_old_reports(options);
+    bool succeeded = do_task(&session);
+    succeeded &= flush_output(&session.runtime);
+    bool has_whole_records = end_session(&session);
+    bool has_whole_files = close_reports(options);
+    if (!has_whole_records && has_whole_files && !ferror(stdout)) {
+        fputs("uscheme: out of memory: a record of the heap's log or snapshots was lost\n", stderr);
+    }
+    return succeeded && has_whole_records && has_whole_files ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static void *run_and_exit(void *options) {
+    exit(run_session(options));
+}
+
 int main(int argc, char **argv) {
-    prepare_process();
+    /* A failed write gets a message and the closing statistics. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     struct options options = parse_options(argc, argv);
     if (options.task == RUN_FILES) {
         open_reports(&options);
     }
-    struct session session;
-    struct gc_error error;
-    if (!start_session(&session, &options, &error)) {
-        fprintf(stderr, "uscheme: %s\n", error.message);
-        return error.is_usage ? EXIT_USAGE : EXIT_FAILURE;
-    }
-    bool succeeded = do_task(&session);
-    succeeded &= flush_output(&session.runtime);
-    succeeded &= end_session(&session);
-    succeeded &= close_reports(&options);
-    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    run_on_deep_stack(run_and_exit, &options);
 }

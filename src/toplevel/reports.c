@@ -1,6 +1,7 @@
 #include "toplevel/reports.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -42,7 +43,8 @@ static FILE *open_report(const struct options *options, const char *flag, const 
     if (is_open_as(&target, options->heap.stats) || is_open_as(&target, options->heap.log)) {
         reject_usage("%s names %s, which another option already writes", flag, path);
     }
-    FILE *report = fopen(path, "we");
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    FILE *report = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
     if (report == NULL) {
         reject_usage("%s cannot write %s: %s", flag, path, strerror(errno));
     }
@@ -58,8 +60,25 @@ void open_reports(struct options *options) {
     options->heap.snapshots = open_report(options, "--gc-snapshots", options->snapshot_file);
 }
 
+static bool is_own_file(const FILE *report) {
+    return report != NULL && report != stdout && report != stderr;
+}
+
+/* The heap may have written its first record already. A pipe or a device has nothing to cut. */
+void drop_old_reports(const struct options *options) {
+    FILE *reports[] = {options->heap.stats, options->heap.log, options->heap.snapshots};
+    for (size_t i = 0; i < sizeof reports / sizeof(FILE *); i++) {
+        int descriptor = is_own_file(reports[i]) ? fileno(reports[i]) : -1;
+        struct stat file;
+        if (descriptor >= 0 && fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) &&
+            ftruncate(descriptor, lseek(descriptor, 0, SEEK_CUR)) != 0) {
+            reject_usage("cannot empty an old report: %s", strerror(errno));
+        }
+    }
+}
+
 static bool close_report(FILE *report, const char *path) {
-    if (report == NULL || report == stdout || report == stderr) {
+    if (!is_own_file(report)) {
         return true;
     }
     bool is_whole = !ferror(report);

@@ -132,6 +132,10 @@ static bool judge_error(const struct trial *trial, struct failure *failure) {
                  brief_expression(&test->items[1]).text, brief_expression(&test->items[2]).text,
                  brief_expression(trial->current).text, failure->message);
     }
+    bool is_on_same_line = failure->place.file == test->file && failure->place.line == test->line;
+    if (is_on_same_line && failure->call.text[0] == '\0') {
+        failure->place.file = NULL;
+    }
     report_details(failure);
     return false;
 }

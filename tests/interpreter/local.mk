@@ -9,11 +9,13 @@ tests_interpreter_random_program_SOURCES = tests/interpreter/random/main.c \
 check_PROGRAMS += tests/interpreter/terminal
 tests_interpreter_terminal_SOURCES = tests/interpreter/terminal.c
 
-interpreter_scripts = tests/interpreter/random.sh tests/interpreter/prompt.sh
+interpreter_scripts = tests/interpreter/random.sh tests/interpreter/prompt.sh \
+  tests/interpreter/files.sh tests/interpreter/messages.sh tests/interpreter/sizes.sh
 if WITH_READLINE
 TESTS += tests/interpreter/editing.sh
 endif
-EXTRA_DIST += tests/interpreter/editing.sh tests/interpreter/terminal.sh
+EXTRA_DIST += tests/interpreter/editing.sh tests/interpreter/terminal.sh \
+  tests/interpreter/messages.txt
 TESTS += $(interpreter_scripts)
 EXTRA_DIST += $(interpreter_scripts)
 CLEANFILES += random-failure.scm

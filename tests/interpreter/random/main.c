@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* An output must be too short for the interpreter to cut a message in it. */
-enum { TRIES = 120, LONGEST_FORM = 4000, LONGEST_OUTPUT = 780 };
+enum { TRIES = 120, LONGEST_FORM = 4000, LONGEST_OUTPUT = 400 };
 
 static FILE *open_file(const char *path, const char *mode) {
     FILE *file = fopen(path, mode);
