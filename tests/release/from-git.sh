@@ -6,7 +6,7 @@ source "${srcdir:?}/tests/release/installed.sh"
 [[ -e $srcdir/.git ]] || exit 77
 git clone --quiet "file://$(realpath "$srcdir")" clone
 autoreconf -i clone
-build_in clone --without-readline CPPFLAGS=-DGROWTH_UNIT=100 CFLAGS='-O1 -Werror'
+build_in clone --without-readline CPPFLAGS=-DGROWTH_UNIT=100 CFLAGS='-O2 -Werror'
 same 'files that git does not ignore' "$(git -C clone status --porcelain)" ''
 install_and_use clone
 

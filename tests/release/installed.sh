@@ -21,7 +21,7 @@ install_from() (
     make -s install DESTDIR="$scratch/stage" >/dev/null
     [[ ! -e $prefix ]] || fail 'install ignored DESTDIR'
     make -s uninstall DESTDIR="$scratch/stage" >/dev/null
-    [[ -z $(find "$scratch/stage" ! -type d | tee /dev/stderr) ]] || fail 'uninstall left files'
+    same 'files that uninstall left' "$(find "$scratch/stage" ! -type d)" ''
     make -s install >/dev/null
 )
 
