@@ -24,3 +24,27 @@ CLEANFILES += random-failure.scm
 .PHONY: check-random
 check-random: uscheme tests/interpreter/random-program
 	$(AM_TESTS_ENVIRONMENT) SEEDS='$(SEEDS)' bash $(srcdir)/tests/interpreter/random.sh
+
+if HAVE_CHECK
+TESTS += tests/interpreter/check-interpreter
+check_PROGRAMS += tests/interpreter/check-interpreter
+tests_interpreter_check_interpreter_SOURCES = tests/interpreter/suites.c \
+  tests/interpreter/suites.h tests/interpreter/compiler.c tests/interpreter/reader.c
+tests_interpreter_check_interpreter_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
+tests_interpreter_check_interpreter_LDADD = libinterpreter.la $(CHECK_LIBS)
+endif
+
+# Builds again in fuzz/, with Clang, and fuzzes there. A finding is left as fuzz/crash-*.
+FUZZ_SECONDS = 300
+EXTRA_PROGRAMS += tests/interpreter/fuzzer
+tests_interpreter_fuzzer_SOURCES = tests/interpreter/fuzz.c
+tests_interpreter_fuzzer_LDADD = libinterpreter.la
+tests_interpreter_fuzzer_LDFLAGS = -fsanitize=fuzzer
+EXTRA_DIST += tests/interpreter/fuzz.sh
+.PHONY: fuzz
+fuzz:
+	$(MKDIR_P) fuzz
+	cd fuzz && $(abs_srcdir)/configure --quiet --disable-static CC=clang \
+	  CFLAGS='-g -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	$(MAKE) $(AM_MAKEFLAGS) -C fuzz uscheme tests/interpreter/fuzzer
+	cd fuzz && bash $(abs_srcdir)/tests/interpreter/fuzz.sh $(abs_srcdir) $(FUZZ_SECONDS)

@@ -1,0 +1,81 @@
+/* What the compiler promises beyond the right answer: no needless object, call or frame. */
+#include "suites.h"
+#include "syntax/tree.h"
+#include "toplevel/source.h"
+
+#include <string.h>
+
+static void run(const char *text) {
+    struct source source = {.input = {.name = "text", .next = text, .end = text + strlen(text)},
+                            .session = &session};
+    ck_assert(run_source(&source));
+    ck_assert(!session.has_failed);
+}
+
+static value global(const char *name) {
+    return symbol_named(&session.runtime.symbols, name)->global->contents;
+}
+
+static int calls_in(const char *name) {
+    const struct function *function = function_of(global(name));
+    int calls = 0;
+    ck_assert_ptr_nonnull(function->code);
+    for (int i = 0; i < function->code_length; i++) {
+        calls += (formats[note_of(&function->code[i])->opcode].traits & CALLS) != 0;
+    }
+    return calls;
+}
+
+static const struct {
+    const char *expression;
+    unsigned cells;
+} allocations[] = {
+    {"(lambda (y) y)", 0},
+    {"(let ([y x]) (set y 2))", 0},
+    {"(letrec ([g (lambda (n) (if (= n 0) 0 (g (- n 1))))]) (g x))", 0},
+    {"(cons x x)", 1},
+    {"(lambda () x)", 2},
+    {"(lambda () (set x 2))", 3}, /* a closure and a box */
+    {"(let ([y (+ x 1)] [z (+ x 2)]) (lambda () (list3 x y z)))", 3},
+};
+
+START_TEST(allocates_only_what_escapes) {
+    char program[200];
+    snprintf(program, sizeof program, "(define f (x) %s) (app f '(1))", allocations[_i].expression);
+    run(program);
+    ck_assert_uint_eq(gc_totals(session.runtime.heap).allocated - 1, allocations[_i].cells);
+}
+
+START_TEST(compiles_at_the_first_call) {
+    run("(define f (x) (return x))");
+    ck_assert_ptr_null(function_of(global("f"))->code);
+    run("(f 1)");
+    ck_assert_ptr_nonnull(function_of(global("f"))->code);
+}
+
+START_TEST(puts_small_functions_in_line_until_they_may_change) {
+    run("(define f (xs) (return (+ 1 (mod (cadr xs) 3)))) (f '(0 5))");
+    ck_assert_int_eq(calls_in("f"), 0);
+    ck_assert_int_eq(integer_of(global("it")), 3);
+    run("(define later () (set mod *)) (f '(0 5))");
+    ck_assert_int_eq(calls_in("f"), 1);
+    run("(begin (later) (f '(0 5)))");
+    ck_assert_int_eq(integer_of(global("it")), 16);
+}
+
+/* The fixture's stack has room for a few thousand frames. */
+START_TEST(reuses_the_frame_in_every_tail_position) {
+    run("(val g #f)"
+        "(define f (n) (cond [(= n 0) 7] [#t (let ([m (- n 1)]) (begin m (&& m (|| #f (g m)))))]))"
+        "(define g (n) (when #t (unless #f (letrec ([h (lambda () (return (f n)))]) (h)))))"
+        "(f 100000)");
+    ck_assert_int_eq(integer_of(global("it")), 7);
+}
+
+void add_compiler_tests(TCase *group) {
+    tcase_add_loop_test(group, allocates_only_what_escapes, 0,
+                        sizeof allocations / sizeof *allocations);
+    tcase_add_test(group, compiles_at_the_first_call);
+    tcase_add_test(group, puts_small_functions_in_line_until_they_may_change);
+    tcase_add_test(group, reuses_the_frame_in_every_tail_position);
+}
