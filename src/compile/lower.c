@@ -1,7 +1,7 @@
 /* Trees to terms: variables, closures and control. */
 #include "compile/lower.h"
 
-enum { BASE_FUEL = 160 };
+enum { BASE_FUEL = 160, BASE_WASTE = 1 << 20, WASTE_PER_NODE = 8 };
 
 struct term *term_for(struct body *body, enum term_kind kind, const struct node *node, int count) {
     const struct sexp *blame = node->source->file != NULL ? node->source : body->call;
@@ -31,10 +31,23 @@ static struct term *load(struct body *body, const struct node *node, value *slot
     return term;
 }
 
+static bool is_built_in(value v) {
+    return is_function(v) &&
+           (function_of(v)->is_predefined || function_of(v)->primitive != NO_PRIMITIVE);
+}
+
+/* A program that changes one assumed global after another could make compiling quadratic. So once
+ * it has wasted more code than its size can pay for, its own globals are no longer assumed. */
+static bool may_assume(const struct runtime *runtime, const struct global *global) {
+    uint64_t allowance = BASE_WASTE + WASTE_PER_NODE * runtime->nodes_resolved;
+    return !global->may_change &&
+           (runtime->instructions_discarded <= allowance || is_built_in(global->contents));
+}
+
 /* Objects move, so even an assumed one is fetched from its root. */
 static struct term *lower_global(struct body *body, const struct node *node) {
     struct global *global = node->global;
-    if (global->may_change) {
+    if (!may_assume(body->runtime, global)) {
         return load(body, node, &global->contents, false);
     }
     global->assumed_in = body->runtime->epoch;

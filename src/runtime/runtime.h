@@ -38,6 +38,7 @@ struct runtime {
     size_t temporary_count, temporary_capacity;
 
     uint64_t epoch; /* bytecode from an earlier epoch is stale */
+    uint64_t nodes_resolved, instructions_discarded;
     bool is_classic;
     volatile sig_atomic_t interrupt;
     int write_error; /* why standard output failed */

@@ -17,6 +17,7 @@ struct node *new_node(struct resolver *resolver, enum node_kind kind, const stru
     node->count = count;
     node->source = source;
     resolver->function->size++;
+    resolver->runtime->nodes_resolved++;
     return node;
 }
 

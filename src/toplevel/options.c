@@ -1,7 +1,5 @@
 #include "toplevel/options.h"
 
-#include "support/units.h"
-
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>

@@ -48,6 +48,7 @@ void discard_code(struct function *function) {
 
 void discard_all_code(struct machine *machine) {
     for (; machine->compiled != NULL; machine->compiled = machine->compiled->next_compiled) {
+        machine->runtime->instructions_discarded += (uint64_t)machine->compiled->code_length;
         discard_code(machine->compiled);
     }
     machine->epoch = machine->runtime->epoch;

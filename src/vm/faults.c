@@ -59,6 +59,7 @@ void fail_arithmetic(struct machine *machine) {
 void fail_call(struct machine *machine) {
     struct runtime *runtime = machine->runtime;
     value callee = machine->fp[machine->pc->c];
+    hint_for_call(&runtime->failure, note_of(machine->pc)->origin->source, is_function(callee));
     if (!is_function(callee)) {
         const struct node *head = note_of(machine->pc)->origin->children[0];
         fail(&runtime->failure, FAILURE_RUN_TIME, "%s evaluates to non-function %s in %s",
