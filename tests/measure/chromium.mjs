@@ -10,6 +10,7 @@ const FLAGS = [
   "--remote-debugging-pipe",
   "--no-first-run",
   "--disable-gpu",
+  "--disable-lcd-text",
   "--disable-quic",
   "--disable-sync",
   "--disable-background-networking",

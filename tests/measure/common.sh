@@ -13,11 +13,6 @@ cat >"$hostile" <<'END'
 END
 printf "(val latin '(caf\xe9 caf\xc3\xa9))\n(while (< n 400) (begin (cons n n) (set n (+ n 1))))\n" >>"$hostile"
 
-# same WHAT GOT WANTED
-same() {
-    [[ $2 == "$3" ]] || fail "$1: got '$2', wanted '$3'"
-}
-
 # has FILE TEXT
 has() {
     grep -qF -- "$2" "$1" || fail "$1 lacks $2"

@@ -55,3 +55,15 @@ has index.html '<h3>a &lt;b&gt; `touch x` &#39;c&#39; &quot;d&quot; $(touch x) @
 has index.html '<li>bad.scm on ms failed'
 has index.html 'No run gave a point'
 [[ ! -e x && ! -e ../x ]] || fail "a name was run as a command"
+cd ..
+quoted=("'a" "a''.system('touch x').''" "\"'@chart'\\")
+for name in "${quoted[@]}" ']]>'; do
+    cp steady.scm "$name"
+done
+uscheme-lab compare --gc=ms --report=quotes "${quoted[@]}" ']]>' >/dev/null
+for i in "${!quoted[@]}"; do
+    has quotes/work-$((i + 1)).svg ">${quoted[i]}<"
+done
+has quotes/work-4.svg ']>'
+! grep -qF ']]>' quotes/work-4.svg || fail "a chart is not well-formed XML"
+[[ ! -e quotes/x ]] || fail "a name was run as a command"

@@ -36,3 +36,8 @@ TESTS += $(measure_tests)
 EXTRA_DIST += $(measure_tests) tests/measure/common.sh tests/measure/browser.mjs \
   tests/measure/chromium.mjs tests/measure/lint
 dist_man_MANS += docs/uscheme-lab.1
+
+# Rewrites the tables, data and pictures of docs/analysis.md, in the source tree.
+.PHONY: analysis
+analysis: all
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/docs/analysis/regenerate.sh

@@ -61,30 +61,31 @@ void text_write_html(FILE *file, const char *text) {
     }
 }
 
-static void write_quoted(FILE *file, char quote, const char *prefix, const char *text) {
-    fprintf(file, "%c%s", quote, prefix);
-    for (; *text != '\0'; text++) {
-        if (*text == quote) {
-            fputc(quote, file);
-        }
-        fputc(*text, file);
-    }
-    fputc(quote, file);
-}
-
 /* A spreadsheet runs a formula even in quotes, but not after an apostrophe. */
 void text_write_csv(FILE *file, const char *text) {
     bool is_formula = strspn(text + strspn(text, " "), "=+-@") > 0;
-    if (is_formula || strpbrk(text, ",;\"") != NULL) {
-        write_quoted(file, '"', is_formula ? "'" : "", text);
-    } else {
+    if (!is_formula && strpbrk(text, ",;\"") == NULL) {
         fputs(text, file);
+        return;
     }
+    fputs(is_formula ? "\"'" : "\"", file);
+    for (; *text != '\0'; text++) {
+        fprintf(file, *text == '"' ? "\"%c" : "%c", *text);
+    }
+    fputc('"', file);
 }
 
-/* Between single quotes gnuplot expands no backticks, macros or backslashes. */
+/* Between single quotes gnuplot expands no backticks or macros. It misreads a doubled quote at the
+ * start or after another, so quotes and backslashes are joined on in octal. It also copies "]]>"
+ * into SVG, where that is an error, so an invisible character breaks it up. */
 void text_write_gnuplot(FILE *file, const char *text) {
-    write_quoted(file, '\'', "", text);
+    fputc('\'', file);
+    for (; *text != '\0'; text++) {
+        bool is_special = strchr("'\"\\", *text) != NULL;
+        fprintf(file, is_special ? "' . \"\\%03o\" . '" : "%c", (unsigned char)*text);
+        fputs(strncmp(text, "]]>", strlen("]]>")) == 0 ? "\u2060" : "", file);
+    }
+    fputc('\'', file);
 }
 
 void template_fill(FILE *file, const char *source, const struct template_hole *holes,

@@ -92,6 +92,7 @@ class Viewer {
     this.panes = runs.map((run) => new Pane(run, (choice) => this.choose(choice)));
     find(document, "#panes", HTMLElement).append(...this.panes.map((pane) => pane.card));
     this.slider.max = String(Math.max(this.steps.length - 1, 0));
+    this.kindPalette.colour("pair", 0); // the same hue on every page
     this.listen();
     this.show(0);
   }

@@ -8,7 +8,6 @@
  * @typedef {object} Grid
  * @property {Caption[]} captions
  * @property {Map<number, Point>} corners The top left of each block that is drawn.
- * @property {number} bottom
  *
  * @typedef {{size: number, width: number, height: number}} Scale `size` is a square's side.
  * @typedef {Scale & {bandTop: number, before: Grid, after: Grid}} Layout
@@ -52,11 +51,27 @@ function layOutGrid(frame, side, { size, width }, top) {
     });
     y += Math.ceil(blocks.length / columns) * size;
   }
-  return { captions, corners, bottom: y };
+  return { captions, corners };
 }
 
 /**
- * Uses the largest squares with which both grids fit.
+ * The largest squares with which a grid fits.
+ * @param {Frame} frame
+ * @param {Side} side
+ * @param {number} width
+ * @param {number} height
+ */
+function squareSize(frame, side, width, height) {
+  const counts = spacesToDraw(frame, side).map((space) => Math.ceil(space.cells / frame.block));
+  for (let size = LARGEST_SQUARE; ; size--) {
+    const rows = sum(counts.map((count) => Math.ceil(count / Math.floor(width / size))));
+    if (size === 2 || rows * size + counts.length * CAPTION_HEIGHT <= height) {
+      return size;
+    }
+  }
+}
+
+/**
  * @param {Frame} frame
  * @param {number} width
  * @param {number} height
@@ -64,14 +79,11 @@ function layOutGrid(frame, side, { size, width }, top) {
  */
 function layOut(frame, width, height) {
   const bandTop = Math.floor((height - BAND_HEIGHT) / 2);
-  for (let size = LARGEST_SQUARE; ; size--) {
-    const scale = { size, width, height };
-    const before = layOutGrid(frame, "before", scale, 0);
-    const after = layOutGrid(frame, "after", scale, bandTop + BAND_HEIGHT);
-    if (size === 2 || (before.bottom <= bandTop && after.bottom <= height)) {
-      return { ...scale, bandTop, before, after };
-    }
-  }
+  const size = Math.min(...SIDES.map((side) => squareSize(frame, side, width, bandTop)));
+  const scale = { size, width, height };
+  const before = layOutGrid(frame, "before", scale, 0);
+  const after = layOutGrid(frame, "after", scale, bandTop + BAND_HEIGHT);
+  return { ...scale, bandTop, before, after };
 }
 
 /**

@@ -9,6 +9,7 @@ const OUTLINE = "#dde1e7";
 const HIGHLIGHT = "#e4002b";
 const HUES = [210, 32, 150, 315, 52, 265, 185, 5, 95];
 const MOST_SOLO_FLIGHTS = 40;
+const LEAST_SQUARE_FOR_ARROWS = 9;
 
 /** Gives each name a hue when it is first seen, and the same one ever after. */
 class Palette {
@@ -152,7 +153,8 @@ class Painter {
       const layers = this.layersOf(side, block, look, arrived);
       this.fill(OUTLINE, x, y, size - 1, size - 1);
       this.fill(FREE, x + 1, y + 1, size - 3, size - 3);
-      this.paintLayers(layers, x, y, size - 1, size - 1);
+      const goesOn = object && arrived && object === this.occupants[side][block + 1];
+      this.paintLayers(layers, x, y, goesOn ? size : size - 1, size - 1);
       this.paintLayers(layers, edges.get(block) ?? 0, rowY, pitch + 0.3, 8);
       if (object && arrived && this.frame.block === 1) {
         this.paintLabel(object.label, INK, { x, y });
@@ -229,12 +231,14 @@ class Painter {
   paintLinks(side, look) {
     const { objects } = this.frame;
     const alpha = Math.min(Math.max(5 / Math.sqrt(objects.length), 0.15), 0.7);
+    const isLegible = this.layout.size >= LEAST_SQUARE_FOR_ARROWS;
     const shown = new Set(
       objects.filter((each) => side === "before" || this.flown(look, each) === 1),
     );
     Object.assign(this.context, { strokeStyle: INK, fillStyle: INK, lineWidth: 1 });
     for (const object of shown) {
-      const targets = look.pointers ? object.pointers.map((index) => objects[index]) : [];
+      const targets =
+        look.pointers && isLegible ? object.pointers.map((index) => objects[index]) : [];
       this.context.globalAlpha = look.selection?.object ? alpha / 3 : alpha;
       for (const target of targets.filter((each) => shown.has(each))) {
         this.paintArrow(this.cornerOf(object, side), this.cornerOf(target, side));

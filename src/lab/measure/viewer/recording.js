@@ -53,6 +53,7 @@
 
 /** @type {Side[]} */
 const SIDES = ["before", "after"];
+const NUMBERS = new Intl.NumberFormat("en");
 
 /** @param {number[]} numbers */
 function sum(numbers) {
@@ -61,7 +62,7 @@ function sum(numbers) {
 
 /** @param {number} number */
 function figure(number) {
-  return number.toLocaleString("en");
+  return NUMBERS.format(number);
 }
 
 /**
@@ -187,9 +188,11 @@ function movedBreadthFirst(frame) {
 
 /** @param {Frame} frame */
 function explainBreadthFirst(frame) {
-  const depths = frame.objects.map((object) => object.depth).filter((depth) => depth > 0);
+  const inner = frame.objects.filter((object) => object.depth > 0);
+  const depths = new Set(inner.map((object) => object.depth));
+  const roots = new Set(inner.map((object) => object.root));
   const effect =
-    new Set(depths).size < depths.length
+    depths.size < inner.length || roots.size > 1
       ? "Lists take turns, a pair from each"
       : "A list comes out head first";
   return `breadth first: what the roots point at, then what those point at. ${effect}`;
