@@ -1,8 +1,8 @@
-# Tests of the product as a whole. Those that build it again, or run the manual, are too slow for
-# `make check`, and have targets of their own.
-release_tests = tests/release/from-tarball.sh tests/release/from-git.sh tests/release/examples.sh
-EXTRA_DIST += $(release_tests) tests/release/options.sh tests/release/installed.sh \
-	tests/release/run-examples.sh
+# Tests of the product as a whole. They build it again, or read the manual, and so have targets of
+# their own.
+release_tests = tests/release/from-tarball.sh tests/release/from-git.sh tests/release/examples.sh \
+	tests/release/links.sh tests/release/options.sh
+EXTRA_DIST += $(release_tests) tests/release/installed.sh tests/release/run-examples.sh
 CLEANFILES += $(release_tests:.sh=.log) $(release_tests:.sh=.trs)
 
 .PHONY: check-release check-docs
