@@ -17,7 +17,7 @@
 
 enum {
     /* Larger lets more objects die young; smaller stays in the cache. */
-    MAX_NURSERY_CELLS = (4 << 20) / sizeof(gc_cell),
+    MAX_NURSERY_CELLS = (8 << 20) / sizeof(gc_cell),
     /* A major collection scans the whole stack, so a deep one puts it off. */
     SLOTS_PER_PROMOTION = 8,
 };
@@ -237,7 +237,7 @@ const struct gc_collector gc_generational_collector = {
     .summary = "a copying nursery, a remembered set, and an old generation that is compacted",
     .work_verb = GC_COPIED,
     .least_gamma = 100,
-    .default_gamma = 300,
+    .default_gamma = 200,
     .traits = GC_FLOATING_GARBAGE,
     .create = create,
     .destroy = destroy,

@@ -77,7 +77,7 @@ START_TEST(with_no_gamma_roots_count_as_live_data) {
     f.stack = calloc(DEPTH, sizeof(gc_word));
     f.depth = DEPTH;
     ck_assert_uint_eq(live_cells(&f), 0);
-    ck_assert_uint_eq(heap_size(&f), 3 * ((DEPTH + ROOTS + 2) / 2 + DEPTH / 4));
+    ck_assert_uint_eq(heap_size(&f), 4 * ((DEPTH + ROOTS + 2) / 2 + DEPTH / 4));
     close_heap(&f);
     free(f.stack);
 }
