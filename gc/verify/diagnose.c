@@ -29,6 +29,11 @@ static bool moves_objects(const struct evidence *e) {
     return gc_moves_objects(e->verifier);
 }
 
+/* If so, the object was probably found, and went astray afterwards. */
+static bool is_count_right(const struct evidence *e) {
+    return e->verifier->report.live == e->snapshot->reachable_cells;
+}
+
 static bool is_readable(const struct evidence *e, const gc_cell *address) {
     return gc_layout_covers(&e->verifier->layout, address, e->object->cells);
 }
@@ -223,8 +228,10 @@ static _Noreturn void fail_lost(const struct evidence *e) {
     if (e->verifier->phase == GC_AFTER_RESIZE) {
         mistake = gc_phrase("resize must leave every object where it is: it may not reallocate a "
                             "space, reset the free pointer, or shrink below the last object.");
-    } else if (e->verifier->report.live == e->snapshot->reachable_cells && !moves_objects(e) &&
-               !e->verifier->is_between_steps) {
+    } else if (moves_objects(e) && !gc_layout_keeps(&e->snapshot->layout, e->object->address, 1)) {
+        mistake = gc_phrase("Its cells counted as free even before the collection. return_run must "
+                            "record that the cells up to used.end now hold objects.");
+    } else if (is_count_right(e) && !moves_objects(e) && !e->verifier->is_between_steps) {
         mistake = gc_phrase("A live cell was swept. The live count is right, so the object was "
                             "marked: the marks were then cleared too soon, or are read wrongly.");
     }
@@ -319,7 +326,7 @@ static _Noreturn void diagnose(struct evidence *e) {
         fail_not_updated(e, copy);
     }
     if (e->now == e->was) {
-        is_kept && !slides(e) ? fail_changed(e) : fail_lost(e);
+        is_kept && (!slides(e) || is_count_right(e)) ? fail_changed(e) : fail_lost(e);
     }
     if (is_kept && copy == NULL) {
         fail_changed(e);

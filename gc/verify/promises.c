@@ -39,8 +39,9 @@ static _Noreturn void fail_count(struct gc_verifier *verifier, const char *title
 static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
     struct census census = take_census(verifier);
     size_t live = verifier->report.live;
-    const char *mistake = "Every survivor is intact, so only the count is wrong. Set report->live "
-                          "to the cells of all the objects that the collection kept.";
+    const char *mistake = "The survivors are intact here, so perhaps only the count is wrong: "
+                          "report->live is the cells of all the objects that were kept. If the "
+                          "marking loop does the counting, it stops early or never runs.";
     if (verifier->report.kind == GC_MINOR) {
         mistake = "After a minor collection, live data is the survivors plus the old generation.";
     } else if (verifier->is_between_steps && !verifier->is_full) {

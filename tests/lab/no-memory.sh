@@ -39,7 +39,7 @@ refuse_everywhere() {
     for collector in $(collectors); do
         refuse_each uscheme -q --gc="$collector" --stats=none small.scm
     done
-    refuse_each uscheme -q --gc=incremental --gc-verify --stats=none small.scm
+    refuse_each uscheme -q --gc=incremental --gc-verify --gc-log=log --stats=none small.scm
     refuse_each uscheme-lab heap compact heap.json
     refuse_each uscheme-lab heap unreachable graph.json
     refuse_each uscheme-lab new made

@@ -24,11 +24,13 @@ char *finding_text(struct finding finding, const char *found) {
 void finding_exit(struct finding finding, const char *found, ...) {
     va_list arguments;
     va_start(arguments, found);
-    char *text = finding_text(finding, lab_vformat(found, arguments));
+    char *details = lab_vformat(found, arguments);
     va_end(arguments);
+    char *text = finding_text(finding, details);
     fputs(text, stderr);
-    fflush(NULL);
-    _Exit(LAB_FINDING); /* exit would have a leak checker add a report of its own */
+    free(text);
+    free(details);
+    exit(LAB_FINDING);
 }
 
 const char *finding_in(const char *messages) {

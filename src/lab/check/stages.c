@@ -28,6 +28,7 @@ static const struct example hand_built[] = {
      "garbage 1; xs = pair 1 2; quote1 = pair 3 4; temp1 = pair 5 6; local1 = pair 7 8; collect"},
     {"two roots that share a pair", "garbage 1; xs = pair 1 2; ys = xs; collect"},
     {"a car and a cdr that share a pair", "garbage 1; xs = pair 1 2; xs = pair xs xs; collect"},
+    {"two pairs that are alike", "garbage 1; xs = pair 1 2; ys = pair 1 2; collect"},
     {"a pair that refers to itself", "garbage 1; xs = pair 1 2; word 1 of xs = xs; collect"},
     {"a cycle", "garbage 1; ys = pair 1 2; xs = pair 3 ys; word 0 of ys = xs; ys = nil; collect"},
     {"a dead cycle", "ys = pair 1 2; xs = pair 3 ys; word 1 of ys = xs; xs = 0; ys = 0; collect"},
