@@ -3,6 +3,8 @@
 # shellcheck source=common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-for unit in 1 3 1000; do
+units=(1 3 1000)
+[[ -z ${SANITIZED-} ]] || units=(3) # a sanitized process takes twenty times as long to start
+for unit in "${units[@]}"; do
     run_cases --growth-unit="$unit"
 done
