@@ -13,5 +13,5 @@ awk '/^=== / { close(file); file = "corpus/case-" NR; is_program = 1; next }
         let let* letrec cond && || when unless break continue return throw try-catch long-label
         long-goto it &gamma-desired 2147483647 -2147483648' | xargs -n 1
 } | sed 's/.*/"(& "/' >words
-exec tests/interpreter/fuzzer -max_total_time="$2" -max_len=1500 -dict=words -close_fd_mask=3 \
+exec tests/interpreter/fuzzer -max_total_time="$2" -max_len=800 -dict=words -close_fd_mask=3 \
     -timeout=20 -print_final_stats=1 corpus

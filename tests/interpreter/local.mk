@@ -35,7 +35,10 @@ tests_interpreter_check_interpreter_LDADD = libinterpreter.la $(CHECK_LIBS)
 endif
 
 # Builds again in fuzz/, with Clang, and fuzzes there. A finding is left as fuzz/crash-*.
+# Tracing comparisons is slow, and the dictionary already has the words.
 FUZZ_SECONDS = 300
+fuzz_flags = -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
+  -fno-sanitize-coverage=trace-cmp
 EXTRA_PROGRAMS += tests/interpreter/fuzzer
 tests_interpreter_fuzzer_SOURCES = tests/interpreter/fuzz.c
 tests_interpreter_fuzzer_LDADD = libinterpreter.la
@@ -45,6 +48,6 @@ EXTRA_DIST += tests/interpreter/fuzz.sh
 fuzz:
 	$(MKDIR_P) fuzz
 	cd fuzz && $(abs_srcdir)/configure --quiet --disable-static CC=clang \
-	  CFLAGS='-g -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	  CFLAGS='-g -O1 $(fuzz_flags)'
 	$(MAKE) $(AM_MAKEFLAGS) -C fuzz uscheme tests/interpreter/fuzzer
 	cd fuzz && bash $(abs_srcdir)/tests/interpreter/fuzz.sh $(abs_srcdir) $(FUZZ_SECONDS)
