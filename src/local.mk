@@ -17,19 +17,17 @@ libinterpreter_la_SOURCES = \
   src/compile/disassemble.c src/compile/draft.h src/compile/emit.c src/compile/generate.c \
   src/compile/generator.h src/compile/inline.c src/compile/instructions.def \
   src/compile/liveness.c src/compile/lower.c src/compile/lower.h src/compile/mask.c \
-  src/compile/mask.h src/compile/operations.c \
-  src/compile/steps.c src/compile/term.c src/compile/term.h \
+  src/compile/mask.h src/compile/operations.c src/compile/steps.c src/compile/term.c \
+  src/compile/term.h \
   src/vm/code.c src/vm/dispatch.c src/vm/faults.c src/vm/frames.c src/vm/fused.def \
-  src/vm/instructions.h \
-  src/vm/internal.h src/vm/machine.c src/vm/machine.h src/vm/slow.c src/vm/stack.c \
-  src/toplevel/embedding.c src/toplevel/files.c src/toplevel/forms.c src/toplevel/forms.h \
-  src/toplevel/interrupts.c src/toplevel/interrupts.h src/toplevel/options.c \
-  src/toplevel/options.h src/toplevel/record.c src/toplevel/reports.c src/toplevel/reports.h \
-  src/toplevel/session.c src/toplevel/session.h src/toplevel/source.c src/toplevel/source.h \
-  src/toplevel/tests.c src/toplevel/tests.h
-libinterpreter_la_SOURCES += src/toplevel/c_stack.c src/toplevel/c_stack.h \
-  src/toplevel/census.c src/toplevel/commands.c \
-  src/toplevel/commands.h src/toplevel/editor.h src/toplevel/prompt.c
+  src/vm/instructions.h src/vm/internal.h src/vm/machine.c src/vm/machine.h src/vm/slow.c \
+  src/vm/stack.c \
+  src/toplevel/c_stack.c src/toplevel/c_stack.h src/toplevel/census.c src/toplevel/commands.c \
+  src/toplevel/commands.h src/toplevel/editor.h src/toplevel/embedding.c src/toplevel/files.c \
+  src/toplevel/forms.c src/toplevel/forms.h src/toplevel/interrupts.c src/toplevel/interrupts.h \
+  src/toplevel/options.c src/toplevel/options.h src/toplevel/prompt.c src/toplevel/record.c \
+  src/toplevel/reports.c src/toplevel/reports.h src/toplevel/session.c src/toplevel/session.h \
+  src/toplevel/source.c src/toplevel/source.h src/toplevel/tests.c src/toplevel/tests.h
 if WITH_READLINE
 libinterpreter_la_SOURCES += src/toplevel/readline_editor.c
 libinterpreter_la_LIBADD += $(READLINE_LIBS)

@@ -138,6 +138,11 @@ static int complete_or_indent(int count, int key) {
 
 /* Reading */
 
+/* Blinking would only make a paste flicker. */
+static int close_bracket(int count, int key) {
+    return wait_for_key(0) ? rl_insert(count, key) : rl_insert_close(count, key);
+}
+
 /* After Ctrl-C the input seems to end, so Readline tidies the terminal and returns. */
 static int next_key(FILE *terminal) {
     for (;;) {
@@ -167,6 +172,8 @@ void start_editor(const struct runtime *runtime) {
     rl_basic_quote_characters = ""; /* or brackets after a quote mark would not blink */
     rl_bind_key('\t', complete_or_indent);
     rl_variable_bind("blink-matching-paren", "on");
+    rl_bind_key(')', close_bracket);
+    rl_bind_key(']', close_bracket);
     clear_history(); /* the command line may name the terminal twice */
     load_history();
     /* The user's inputrc is read now, and overrides all that. But names are UTF-8 in any locale. */

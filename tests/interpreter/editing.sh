@@ -43,7 +43,7 @@ never_shown warning
 
 echo 'Tab completes globals, keywords, commands and files.'
 echo '(* 3 37)' >library.scm
-session "<(val frobnicate 5) (val failed (car 1))$enter" "$prompt" \
+session "<(val frobnicate 5) (val failed (car 1))$enter" '>non-pair' "$prompt" \
     '<(+ frob' '>frob' "$tab" '>nicate ' "<1)$enter" '>6' "$prompt" \
     '<(try-' '>try-' "$tab" '>catch ' "$ctrl_c" "$prompt" \
     '<(fold' '>fold' "$tab" $'>\a' "$tab" '>foldl  foldr' '>(fold' "$ctrl_c" "$prompt" \
