@@ -131,6 +131,7 @@ static const struct gc_options settings[] = {
     {.gamma = 300, .growth_unit = 1000},
     {.growth_unit = 1, .stress = 1},
     {.gamma = 220, .stress = 7},
+    {.gamma = 230, .shrink_gamma = 240, .stress = 31, .verify = true},
 };
 
 enum { SETTINGS = sizeof settings / sizeof settings[0], SEEDS = 2 };
