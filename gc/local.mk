@@ -8,7 +8,7 @@ libgc_la_SOURCES = \
   gc/support/allocate.c gc/support/bitmap.c gc/support/c_stack.c gc/support/heap.c \
   gc/support/heap.h gc/support/log.c gc/support/marker.c gc/support/options.c gc/support/pause.c \
   gc/support/registry.c gc/support/roots.c gc/support/sizing.c gc/support/space.c \
-  gc/support/statistics.c gc/support/sweeper.c gc/support/units.c gc/support/units.h \
+  gc/support/statistics.c gc/support/sweeper.c gc/support/units.c \
   gc/support/wrapper.h
 
 # The installed library. Only what the installed headers declare is visible.
