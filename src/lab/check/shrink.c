@@ -163,12 +163,18 @@ static void reduce_with(struct shrinker *shrinker, const char *before, const cha
 }
 
 static void shrink_fully(struct shrinker *shrinker) {
-    static const char *const aids[][2] = {
-        {"", "collect"}, {"growth-unit 1; gamma least + 1", "collect"}, {"stress 1", ""}};
+    /* A collection for each object costs the square of their number. */
+    static const struct {
+        const char *before, *after;
+        size_t most_objects;
+    } aids[] = {{"", "collect", HOPELESS_OBJECTS},
+                {"growth-unit 1; gamma least + 1", "collect", 2000},
+                {"stress 1", "", 2000}};
     reduce(shrinker);
     for (size_t i = 0; i < sizeof aids / sizeof *aids; i++) {
-        if (may_reach_few(&shrinker->best.script)) {
-            reduce_with(shrinker, aids[i][0], aids[i][1]);
+        size_t objects = script_objects(&shrinker->best.script);
+        if (objects > FEW_OBJECTS && objects < aids[i].most_objects) {
+            reduce_with(shrinker, aids[i].before, aids[i].after);
         }
     }
 }

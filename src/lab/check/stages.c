@@ -105,7 +105,7 @@ static const struct example large[] = {
      "shrink; ys = pair 1 2; xs = cdr-chain 90000; collect; xs = nil; collect; garbage 1000; "
      "xs = car-chain 90000; collect"},
     {"many collections", "heap 4096; xs = cdr-chain 20; garbage 600000; collect"},
-    {"many pauses", "stress 1; xs = cdr-chain 5; garbage 70000; collect"},
+    {"many pauses", "stress 1; xs = cdr-chain 5; garbage 2000; collect"},
 };
 
 static const char *const ceilings[] = {

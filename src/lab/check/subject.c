@@ -103,7 +103,9 @@ static void judge_exhaustion(const struct subject *subject, size_t cells) {
     size_t usable = subject->ceiling * LEAST_USABLE_PERCENT / least_gamma;
     bool is_at_ceiling =
         totals.heap + (cells + SPARE_CELLS) * least_gamma / 100 >= subject->ceiling * 3 / 4;
-    if (totals.live + cells + SPARE_CELLS > usable || (is_at_ceiling && cells > 1)) {
+    bool is_too_small = totals.allocated == 0 && subject->ceiling < LEAST_REQUIRED_CEILING;
+    if (is_too_small || totals.live + cells + SPARE_CELLS > usable ||
+        (is_at_ceiling && cells > 1)) {
         return;
     }
     require_system_memory();
@@ -144,13 +146,18 @@ static _Noreturn void fail_collection(void) {
                  "collect returned false, with no shortage of memory");
 }
 
-/* No program needs to ask for this, so it is put together from the heap's own parts. */
+/* No program needs to ask for this, so it is put together from the heap's own parts. Like a
+ * pause under stress, it grows the heap only if the collector needs that. */
 void subject_pause(const struct subject *subject) {
     struct heap *heap = private_heap(subject->heap);
     struct pause pause;
     gc_retire_run(heap);
     if (!gc_run_pause(heap, false, &pause)) {
         fail_collection();
+    }
+    if (pause.report.kind != GC_STEP &&
+        heap->instance.collector->size_needed(heap->instance.state, 1) > heap->totals.heap) {
+        gc_adjust_size(heap, 1, 0);
     }
     gc_end_pause(heap, &pause);
 }

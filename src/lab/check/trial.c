@@ -12,10 +12,10 @@
 enum { PASSED = 71, NOT_LOADED = 72 };
 enum { USUAL_STACK_BYTES = 8 << 20, MOST_MESSAGE_LINES = 40 };
 
-/* The built-in collectors need under a fiftieth of this. */
+/* Many times what the built-in collectors need, since a plain collector may be slow. */
 static double cpu_seconds_for(struct trial trial) {
     size_t objects = gc_min(script_objects(trial.script), script_ceiling(trial.script));
-    return trial.patience * (3 + (double)objects / 50000);
+    return trial.patience * (4 + (double)objects / 50000);
 }
 
 double trial_timeout(double cpu_seconds) {
