@@ -5,7 +5,7 @@
 # shellcheck source=../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 here=$srcdir/docs/analysis
-runs=5
+runs=7
 
 for tool in gnuplot node pngquant "${CHROMIUM:-chromium}"; do
     command -v "$tool" >/dev/null || fail "the analysis needs $tool"
@@ -21,8 +21,9 @@ measure() {
 }
 
 measure sweep --gc=copy,ms,compact --sweep "${programs[@]}" mergetest:1234 inserttest:1234
-measure times --gc=copy,ms --gamma=2.5,3,4,6,10 --runs=$runs "${programs[@]}"
-measure all --gamma=4 --runs=$runs "${programs[@]}"
+measure times --gc=copy,ms --gamma=2.5,3,4,6,10 --runs=$runs \
+    merge-sort.scm insertion-sort.scm constant.scm queue.scm holes.scm
+measure all --gamma=4 "${programs[@]}"
 measure merge --gc=copy,ms,compact,generational --sweep --runs=$runs merge-sort.scm
 uscheme-lab view --heap=96 two-lists.scm
 node "$here/screenshot.mjs" heap.html viewer.png

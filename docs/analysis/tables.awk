@@ -23,6 +23,12 @@ function heading(first, titles,    list, count, i, line, rule) {
     print line "\n" rule
 }
 
+# Of CPU time against work over the sweep, by least squares.
+function slope(key,    n) {
+    n = points[key]
+    return (n * sum_xy[key] - sum_x[key] * sum_y[key]) / (n * sum_xx[key] - sum_x[key] ^ 2)
+}
+
 function entry(table, program, key,    work, copy, ms) {
     if (table == "misses") {
         return percent(least[program, key]) " to " percent(most[program, key])
@@ -37,7 +43,7 @@ function entry(table, program, key,    work, copy, ms) {
         return sprintf("%.2f", copy / ms)
     }
     if (table == "costs") {
-        return sprintf("%.1f", 1e6 * at_four(program, key, "gc_ms") / at_four(program, key, "work"))
+        return sprintf("%.1f", 1e6 * slope(program SUBSEP key))
     }
     return sprintf("%.3f; %.1f", at_four(program, key, "work_per_allocation"),
         at_four(program, key, "peak_heap") * 16 / 2 ^ 20)
@@ -53,6 +59,14 @@ function write_table(table, file, keys,    list, count, p, k, line) {
         }
         print line
     }
+}
+
+function note_point(key, x, y) {
+    points[key]++
+    sum_x[key] += x
+    sum_y[key] += y
+    sum_xx[key] += x * x
+    sum_xy[key] += x * y
 }
 
 function note_miss(key, miss) {
@@ -77,6 +91,7 @@ FILENAME ~ /csv$/ {
         cell[FILENAME, $1, $2, $3 + 0, columns[i]] = row[columns[i]] = $i
     }
     if (FILENAME == "sweep.csv") {
+        note_point($1 SUBSEP $2, row["work"], row["cpu_ms"])
         note_miss($1 SUBSEP $2, 100 * (row["work_per_allocation"] / row["predicted"] - 1))
     }
     next
@@ -89,7 +104,7 @@ FILENAME ~ /csv$/ {
 /^<!-- table misses / { write_table("misses", "sweep.csv", "copy,ms,compact") }
 /^<!-- table asked / { write_table("asked", "all.csv", "copy,ms") }
 /^<!-- table race / { write_table("race", "times.csv", "2.5,3,4,6,10") }
-/^<!-- table costs / { write_table("costs", "all.csv", "copy,ms,compact") }
+/^<!-- table costs / { write_table("costs", "times.csv", "copy,ms,compact") }
 /^<!-- table all / {
     write_table("all", "all.csv", "copy,ms,compact,generational,incremental,conservative")
 }
