@@ -64,16 +64,21 @@ check-slow:
 CLEANFILES += $(SLOW_TESTS:.sh=.log) $(SLOW_TESTS:.sh=.trs)
 
 # Builds again with counters, runs the tests, and reports the lines that they reached.
-.PHONY: coverage
+.PHONY: coverage coverage-report
 coverage:
 	$(MKDIR_P) coverage/html
 	cd coverage && $(abs_srcdir)/configure --quiet --disable-static CC=gcc CFLAGS='-g -O1 --coverage'
-	find coverage -name '*.gcda' -delete
+	find coverage '(' -name '*.gcda' -o -name '*conftest*' ')' -delete
 	$(MAKE) $(AM_MAKEFLAGS) -C coverage check
-	gcovr --root $(abs_srcdir) --filter '$(abs_srcdir)/gc/' --txt - coverage
-	gcovr --root $(abs_srcdir) --filter '$(abs_srcdir)/src/' --txt - coverage
-	gcovr --root $(abs_srcdir) --filter '$(abs_srcdir)/(gc|src)/' \
-	  --html-details coverage/html/index.html coverage
+	$(MAKE) $(AM_MAKEFLAGS) -C coverage check-slow
+	$(MAKE) $(AM_MAKEFLAGS) coverage-report
+
+# Gcovr's filters are relative to the folder that it runs in.
+counts = $(abs_builddir)/coverage/counts.json
+coverage-report:
+	cd $(srcdir) && gcovr --filter gc/ --filter src/ --json '$(counts)' '$(abs_builddir)/coverage' \
+	  --html-details '$(abs_builddir)/coverage/html/index.html'
+	cd $(srcdir) && for part in gc/ src/; do gcovr --add-tracefile '$(counts)' --filter $$part; done
 
 distclean-local:
 	rm -rf coverage

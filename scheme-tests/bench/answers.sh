@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Each benchmark program gives its answer on every collector.
+# Each benchmark program gives its answer on every collector, and while its bytecode is listed.
 # shellcheck source=../common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
@@ -11,5 +11,8 @@ for suite in "$srcdir"/scheme-tests/bench/{classic,further}; do
             expect 0 "^$answer\$" uscheme -qq --gc="$collector" "$suite/$name.scm" - \
                 <<<'(println (work))'
         done
+        expect 0 '^ +[0-9]+  return +r[0-9]' uscheme -qq --disassemble "$suite/$name.scm" - \
+            <<<'(println (work))'
+        same "$name, disassembled" "$(tail -n 1 expect.out)" "$answer"
     done < <(sed 1d "$suite/suite.tsv")
 done

@@ -16,7 +16,8 @@ offers() (
 # check_options PAGE COMMAND ...
 check_options() {
     local options option offered
-    options=$("${@:2}" --help | grep -oE -- '--[a-z][a-z-]*' | sort -u)
+    expect 0 '^[Uu]sage: ' "${@:2}" --help
+    options=$(tr -cs 'a-z-' '\n' <expect.out | sed -n '/^--[a-z]/p' | sort -u)
     offered=" $(offers "${*:2} --") "
     sed 's/\\-/-/g; s/\\f[BIRP]//g' "$srcdir/docs/$1" >page
     for option in $options; do

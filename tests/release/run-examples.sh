@@ -27,7 +27,7 @@ run_pending_example() {
     if ! output_matches "$example_output" "$(<"$example_log")"; then
         ((examples_failed += 1))
         printf '%s:%d: $ %s\n--- printed\n%s\n--- but the page says\n%s\n' "$page" "$example_line" \
-            "$example_command" "$(head -c 4000 "$example_log")" "$example_output"
+            "$example_command" "$(head -n 60 "$example_log" | cut -c -200)" "$example_output"
     fi
     example_command='' example_output=''
 }
