@@ -64,13 +64,14 @@ check-slow:
 CLEANFILES += $(SLOW_TESTS:.sh=.log) $(SLOW_TESTS:.sh=.trs)
 
 # Builds again with counters, runs the tests, and reports the lines that they reached.
+# SANITIZED skips the test that refuses memory, which would crash the code that saves the counters.
 .PHONY: coverage coverage-report
 coverage:
 	$(MKDIR_P) coverage/html
 	cd coverage && $(abs_srcdir)/configure --quiet --disable-static CC=gcc CFLAGS='-g -O1 --coverage'
 	find coverage '(' -name '*.gcda' -o -name '*conftest*' ')' -delete
 	$(MAKE) $(AM_MAKEFLAGS) -C coverage check
-	$(MAKE) $(AM_MAKEFLAGS) -C coverage check-slow
+	SANITIZED=1 $(MAKE) $(AM_MAKEFLAGS) -C coverage check-slow
 	$(MAKE) $(AM_MAKEFLAGS) coverage-report
 
 # Gcovr's filters are relative to the folder that it runs in.
