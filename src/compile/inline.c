@@ -81,6 +81,18 @@ static struct term *drop_head(struct term *call, enum term_kind kind, bool keep_
     return finish_term(call);
 }
 
+/* A known call makes its closure last, which is too late if an argument assigns what the closure
+ * captures: in ((adder x) (set x 1)), the copy of adder captures x itself. */
+static bool must_make_closure_first(const struct term *call) {
+    const struct term *head = call->children[0];
+    for (int i = 0; i < head->count; i++) {
+        if (call->assigns && !head->children[i]->is_pure) {
+            return true;
+        }
+    }
+    return false;
+}
+
 struct term *lower_call(struct body *body, const struct node *node) {
     struct term *call = term_for(body, TERM_CALL, node, node->count);
     for (int i = 0; i < node->count; i++) {
@@ -88,7 +100,7 @@ struct term *lower_call(struct body *body, const struct node *node) {
     }
     finish_term(call);
     struct function *callee = call->children[0]->known;
-    if (callee == NULL || callee->arity != call->count - 1) {
+    if (callee == NULL || callee->arity != call->count - 1 || must_make_closure_first(call)) {
         return call;
     }
     if (callee->primitive != NO_PRIMITIVE) {

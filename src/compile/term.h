@@ -51,7 +51,7 @@ struct term {
     bool assigns; /* it may assign a local */
     const struct node *origin;
     const struct sexp *blame;
-    struct function *known; /* its value is a closure of this, and evaluating it late is safe */
+    struct function *known; /* its value is a closure of this, and evaluating it has no effect */
     union {
         value constant;
         value *slot;

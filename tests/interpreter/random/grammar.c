@@ -124,6 +124,8 @@ const struct rule expressions[] = {
     {"1", 10, "(let ([$0 %i]) ^0i(lambda ($1) {i^1i(set $0 (+ $0 %i))}))"},
     {"i", 3, "(let* ([$0 %i] ^0i[$1 (lambda () {i(set $0 %i)})]) ^10(%3 $0 ($1) $0))"},
     {"i", 3, "(let ([$0 %i]) ^0i(%2 $0 (set $0 %i)))"},
+    {"i", 3, "(let ([$0 %i]) ^0i((%m $0) (set $0 %i)))"},
+    {"i", 2, "(let ([$0 %1]) ^01((o $0 %1) (begin (set $0 %1) %i)))"},
     /* Control */
     {"", 14, "(if %b %t %t)"},
     {"", 3, "(cond [%b %t] [%b %t] [#t %t])"},
