@@ -270,17 +270,18 @@ struct term *lower(struct body *body, const struct node *node) {
 
 /* Whole functions */
 
-static struct term *incoming(struct arena *arena, int home, bool is_assigned) {
+static struct term *incoming(struct arena *arena, const struct term *like, int home,
+                             bool is_assigned) {
     struct local *local = arena_allocate(arena, sizeof *local);
     *local = (struct local){.home = home, .is_assigned = is_assigned};
-    return local_term(arena, &(struct term){0}, local);
+    return local_term(arena, like, local);
 }
 
 static struct term *primitive_body(struct arena *arena, const struct function *function) {
     struct term *term = new_term(arena, TERM_PRIMITIVE, &(struct term){0}, function->arity);
     term->primitive = function->primitive;
     for (int i = 0; i < function->arity; i++) {
-        term->children[i] = incoming(arena, i, false);
+        term->children[i] = incoming(arena, term, i, false);
     }
     return term;
 }
@@ -293,7 +294,9 @@ struct term *lower_function(struct runtime *runtime, struct arena *arena,
     int fuel = BASE_FUEL + 4 * function->size;
     struct body body = {.runtime = runtime, .arena = arena, .function = function, .fuel = &fuel};
     body.bindings = arena_allocate(arena, (size_t)function->variable_count * sizeof(struct term *));
-    body.closure = incoming(arena, function->arity, false);
+    /* Boxing a formal can run out of memory, so even a formal has a place in the source. */
+    const struct term *entry = term_for(&body, TERM_LOCAL, function->body, 0);
+    body.closure = incoming(arena, entry, function->arity, false);
     body.closure->known = function;
     int index = 0;
     for (struct capture *capture = function->captures; capture != NULL; capture = capture->next) {
@@ -302,7 +305,7 @@ struct term *lower_function(struct runtime *runtime, struct arena *arena,
     struct steps steps = {.arena = arena};
     for (int i = 0; i < function->arity; i++) {
         const struct variable *formal = function->formals[i];
-        body.bindings[i] = incoming(arena, i, formal->is_assigned);
+        body.bindings[i] = incoming(arena, entry, i, formal->is_assigned);
         if (is_boxed(formal)) {
             bind_variable(&body, &steps, formal, body.bindings[i], false);
         }
