@@ -100,6 +100,20 @@ static bool hint_for_lookalike(struct failure *failure, const struct sexp *part,
     return false;
 }
 
+static bool is_one_of(const struct sexp *part, const char *names) {
+    return is_name(part) &&
+           is_among(symbol_of(part->atom)->name, symbol_of(part->atom)->length, names);
+}
+
+/* As in (throw 'done 1), where only a plain name can stand. */
+static bool has_quoted_name(const struct sexp *form) {
+    if (starts_with(form, "try-catch")) {
+        return form->count > 2 && starts_with(&form->items[2], "quote");
+    }
+    return form->count > 1 && starts_with(&form->items[1], "quote") &&
+           is_one_of(&form->items[0], "throw long-label long-goto use val set record");
+}
+
 void hint_for_form(struct failure *failure, const struct sexp *form) {
     enum { DEPTH_OF_BINDINGS = 3 };
     if (hint_for_lookalike(failure, form, DEPTH_OF_BINDINGS)) {
@@ -116,12 +130,9 @@ void hint_for_form(struct failure *failure, const struct sexp *form) {
         set_hint(failure, "a lambda has one body; wrap several expressions in (begin ...)");
     } else if (starts_with(form, "if") && form->count == 3) {
         set_hint(failure, "if needs both branches; (when e e ...) has just one");
+    } else if (has_quoted_name(form)) {
+        set_hint(failure, "a label, a file or a name being bound takes no quote mark");
     }
-}
-
-static bool is_one_of(const struct sexp *part, const char *names) {
-    return is_name(part) &&
-           is_among(symbol_of(part->atom)->name, symbol_of(part->atom)->length, names);
 }
 
 void hint_for_call(struct failure *failure, const struct sexp *call, bool is_function) {
@@ -218,7 +229,12 @@ void hint_for_name(struct runtime *runtime, const struct symbol *name,
                    const struct variable *scope) {
     struct failure *failure = &runtime->failure;
     const char *habit = advice_for(habits, name->name, name->length);
-    if (name->global != NULL) {
+    if (scope != NULL && scope->name == name) {
+        set_hint(failure,
+                 "%s is not yet bound here; let* lets a binding use earlier ones, and letrec lets "
+                 "functions call themselves and each other",
+                 brief_text(name->name).text);
+    } else if (name->global != NULL) {
         set_hint(failure,
                  "%s was defined only after the function that uses it; "
                  "define it first, or declare it earlier with val",

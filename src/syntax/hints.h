@@ -10,7 +10,8 @@ void hint_for_form(struct failure *failure, const struct sexp *form);
 /* For a call of something that is no function, or else with the wrong number of arguments. */
 void hint_for_call(struct failure *failure, const struct sexp *call, bool is_function);
 
-/* For a name that was unbound where `scope` was the last variable in scope. */
+/* For a name that was unbound. `scope` is the variable of that name that a let was about to bind,
+ * or else the newest one that was in scope. */
 void hint_for_name(struct runtime *runtime, const struct symbol *name,
                    const struct variable *scope);
 

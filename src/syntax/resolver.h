@@ -9,6 +9,7 @@ struct resolver {
     struct form *form;
     struct function *function; /* the innermost one */
     struct variable *scope;    /* the newest variable in scope */
+    struct variable *awaited;  /* those of the lets whose bindings are being resolved */
     bool is_in_loop;
     bool is_checking; /* only for syntax: nothing is built, and added keywords are plain names */
 };

@@ -49,6 +49,21 @@ static struct variable *use_variable(struct resolver *resolver, struct variable 
     return variable;
 }
 
+/* What a hint about an unbound name starts from: the variable of that name that a let is about to
+ * bind, or else the newest in scope. The search is short, so that many such names stay linear. */
+static struct variable *nearest_variable(const struct resolver *resolver,
+                                         const struct symbol *name) {
+    enum { MOST_SEARCHED = 64 };
+    struct variable *awaited = resolver->awaited;
+    for (int i = 0; awaited != NULL && i < MOST_SEARCHED; i++) {
+        if (awaited->name == name) {
+            return awaited;
+        }
+        awaited = awaited->next_awaited;
+    }
+    return resolver->scope;
+}
+
 struct node *resolve_name(struct resolver *resolver, const struct sexp *name) {
     const struct symbol *symbol = expect_unreserved(resolver->runtime, name);
     struct node *node = new_node(resolver, NODE_UNBOUND, name, 0);
@@ -59,7 +74,7 @@ struct node *resolve_name(struct resolver *resolver, const struct sexp *name) {
         node->kind = NODE_GLOBAL;
         node->global = symbol->global;
     } else {
-        node->variable = resolver->scope;
+        node->variable = nearest_variable(resolver, symbol);
     }
     return node;
 }
@@ -77,7 +92,7 @@ struct node *resolve_set(struct resolver *resolver, const struct sexp *form) {
         node->global->may_change = true;
         withdraw_assumption(resolver->runtime, node->global);
     } else {
-        node->variable = resolver->scope;
+        node->variable = nearest_variable(resolver, name);
     }
     return node;
 }
@@ -169,6 +184,8 @@ static struct node *start_let(struct resolver *resolver, enum node_kind kind,
         struct node *bind = new_node(resolver, NODE_BIND, binding, 1);
         bind->variable =
             new_variable(resolver, expect_name(runtime, form, binding->items, "a name"));
+        bind->variable->next_awaited = resolver->awaited;
+        resolver->awaited = bind->variable;
         let->children[i] = bind;
     }
     return let;
@@ -192,6 +209,9 @@ static void enter_bindings(struct resolver *resolver, const struct node *let) {
 
 static struct node *finish_let(struct resolver *resolver, struct node *let,
                                const struct variable *outer) {
+    if (let->count > 1) {
+        resolver->awaited = let->children[0]->variable->next_awaited;
+    }
     let->children[let->count - 1] = resolve_body(resolver, let->source, 2);
     leave_scope(resolver, outer);
     return let;

@@ -10,8 +10,9 @@ struct variable {
     struct function *owner;
     struct variable *previous; /* the variable that came into scope before this one */
     struct variable *shadowed;
-    int index;                 /* among its owner's variables; formals come first */
-    struct function *function; /* if it starts out as a lambda */
+    struct variable *next_awaited; /* in the resolver's list */
+    int index;                     /* among its owner's variables; formals come first */
+    struct function *function;     /* if it starts out as a lambda */
     bool is_assigned, is_captured;
     struct function *reach; /* while resolving: the innermost open function that has it */
     int capture_index;      /* while compiling a function that captures it */
@@ -87,7 +88,7 @@ struct node {
     union {
         value constant; /* also the label of a catch or a throw */
         value *quoted;
-        struct variable *variable; /* for an unbound name, the last one in scope */
+        struct variable *variable; /* for an unbound name, what a hint starts from */
         struct global *global;
         struct function *function;
     };

@@ -89,6 +89,7 @@ static void run_define(struct session *session, struct form *form) {
 static void run_use(struct session *session, struct form *form) {
     const struct sexp *file = &form->source->items[1];
     if (!is_name(file)) {
+        hint_for_form(&session->runtime.failure, form->source);
         syntax_error(&session->runtime, file,
                      "in %s, expected (use filename), but %s is not a filename",
                      brief_sexp(form->source).text, brief_sexp(file).text);
