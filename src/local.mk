@@ -4,6 +4,7 @@ libinterpreter_la_LIBADD = libgc.la
 libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \
+  src/runtime/c_stack.c src/runtime/c_stack.h \
   src/runtime/failure.c src/runtime/failure.h src/runtime/memory.c src/runtime/memory.h \
   src/runtime/primitives.c src/runtime/primitives.h src/runtime/print.c src/runtime/print.h \
   src/runtime/runtime.c src/runtime/runtime.h src/runtime/symbols.c src/runtime/symbols.h \
@@ -22,7 +23,7 @@ libinterpreter_la_SOURCES = \
   src/vm/code.c src/vm/dispatch.c src/vm/faults.c src/vm/frames.c src/vm/fused.def \
   src/vm/instructions.h src/vm/internal.h src/vm/machine.c src/vm/machine.h src/vm/slow.c \
   src/vm/stack.c \
-  src/toplevel/c_stack.c src/toplevel/c_stack.h src/toplevel/census.c src/toplevel/commands.c \
+  src/toplevel/census.c src/toplevel/commands.c \
   src/toplevel/commands.h src/toplevel/editor.h src/toplevel/embedding.c src/toplevel/files.c \
   src/toplevel/forms.c src/toplevel/forms.h src/toplevel/interrupts.c src/toplevel/interrupts.h \
   src/toplevel/options.c src/toplevel/options.h src/toplevel/prompt.c src/toplevel/record.c \

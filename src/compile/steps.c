@@ -7,6 +7,10 @@
 /* These keep the work linear. */
 enum { MOST_SEARCHED = 48, MOST_HOISTED = 8 };
 
+/* Moving a value into its use stacks one term on another. Without a bound, terms could grow far
+ * deeper than their source, and the generator would overflow the C stack. */
+enum { TALLEST_MOVED = 256 };
+
 void add_step(struct steps *steps, struct term *step) {
     steps->terms = make_room(steps->terms, steps->count, &steps->capacity, sizeof(struct term *));
     steps->terms[steps->count++] = step;
@@ -78,8 +82,7 @@ static bool substitute(struct search *search, struct term **place) {
         if (!can_enter(search->initial, term, i)) {
             search->fuel = 0;
         } else if (substitute(search, &term->children[i])) {
-            term->is_pure &= search->initial->is_pure;
-            term->assigns |= search->initial->assigns;
+            account_for_child(term, term->children[i]);
             term->known = search->initial->is_pure ? term->known : NULL;
             return true;
         }
@@ -91,7 +94,8 @@ static bool substitute(struct search *search, struct term **place) {
 }
 
 static bool sink(struct term *step, struct term **rest, size_t count) {
-    if (step->kind != TERM_BIND || step->local->uses != 1 || step->local->is_assigned) {
+    if (step->kind != TERM_BIND || step->local->uses != 1 || step->local->is_assigned ||
+        step->height > TALLEST_MOVED) {
         return false;
     }
     struct search search = {step->local, step->children[0], MOST_SEARCHED};

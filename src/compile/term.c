@@ -18,13 +18,21 @@ bool is_predicate(const struct term *term) {
            (term->primitive >= PRIMITIVE_IS_NULL && term->primitive <= PRIMITIVE_IS_FUNCTION);
 }
 
+void account_for_child(struct term *term, const struct term *child) {
+    term->is_pure &= child->is_pure;
+    term->assigns |= child->assigns;
+    if (term->height <= child->height) {
+        term->height = child->height + 1;
+    }
+}
+
 struct term *finish_term(struct term *term) {
     enum term_kind kind = term->kind;
     term->is_pure = is_predicate(term) || kind == TERM_NOT || kind == TERM_AND || kind == TERM_OR;
     term->assigns = kind == TERM_SET_LOCAL;
+    term->height = 0;
     for (int i = 0; i < term->count; i++) {
-        term->is_pure &= term->children[i]->is_pure;
-        term->assigns |= term->children[i]->assigns;
+        account_for_child(term, term->children[i]);
     }
     return term;
 }

@@ -47,6 +47,7 @@ enum term_kind {
 struct term {
     enum term_kind kind;
     int count;
+    int height;   /* the most levels below it */
     bool is_pure; /* it cannot fail, has no effect, and has one value whenever it is evaluated */
     bool assigns; /* it may assign a local */
     const struct node *origin;
@@ -65,7 +66,9 @@ struct term {
 
 /* Makes a term that serves the same source as `like`. */
 struct term *new_term(struct arena *arena, enum term_kind kind, const struct term *like, int count);
-/* Works out the flags from the children, once they are in place. */
+/* Brings the flags and the height up to date with one child. */
+void account_for_child(struct term *term, const struct term *child);
+/* Works those out afresh, once all the children are in place. */
 struct term *finish_term(struct term *term);
 struct term *unary_term(struct arena *arena, enum term_kind kind, struct term *child);
 struct term *constant_term(struct arena *arena, const struct term *like, value constant);

@@ -1,5 +1,7 @@
 #include "syntax/reader.h"
 
+#include "runtime/c_stack.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +16,7 @@ struct opening {
 
 struct reader start_reading(struct runtime *runtime, struct input *input) {
     struct lexer lexer = {.input = input, .quote_ends_name = runtime->is_classic};
-    return (struct reader){.runtime = runtime, .lexer = lexer};
+    return (struct reader){.runtime = runtime, .lexer = lexer, .most_depth = most_nesting()};
 }
 
 void stop_reading(struct reader *reader) {
@@ -94,9 +96,9 @@ static void open_level(struct reader *reader) {
     if (mark == '{') {
         abandon_form(reader, 1, "curly brackets are not supported", "");
     }
-    if (reader->depth == MOST_NESTING) {
+    if (reader->depth == reader->most_depth) {
         char limit[32];
-        snprintf(limit, sizeof limit, "%d levels", MOST_NESTING);
+        snprintf(limit, sizeof limit, "%zu levels", reader->most_depth);
         abandon_form(reader, mark != '\'', "nested too deeply; the limit is ", limit);
     }
     if (reader->depth > 0 && reader->lexer.starts_line && reader->suspect_line == 0) {

@@ -5,12 +5,10 @@
 #include "syntax/lexer.h"
 #include "syntax/sexp.h"
 
-/* This bounds the recursion of everything that walks source or trees. */
-enum { MOST_NESTING = 50000 };
-
 struct reader {
     struct runtime *runtime;
     struct lexer lexer;
+    size_t most_depth;
     bool has_started, has_seen_nul;
     unsigned strays; /* closing brackets since the last form */
     /* The form being read: */

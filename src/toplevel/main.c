@@ -1,5 +1,5 @@
 /* uscheme: from the command line to the exit status. */
-#include "toplevel/c_stack.h"
+#include "runtime/c_stack.h"
 #include "toplevel/reports.h"
 #include "toplevel/source.h"
 

@@ -78,6 +78,12 @@ gives 'comparing deep data' 'Both tests passed.' <<<"$onion
     (check-assert (equal? (onion 300000 1) (onion 300000 1)))"
 gives 'printing deep data' "$(repeat 300000 '(')1$(repeat 300000 ')')" <<<"$onion (onion 300000 1)"
 
+echo 'lets whose values, if each moved to its use, would nest half a million deep'
+expect 1 'car applied to non-pair 7' uscheme -q < <(
+    repeat 12000 '(let ([y ' && echo '(+ 3 4)' &&
+        repeat 12000 "]) $(repeat 44 '(car ') y $(repeat 45 ')')"
+)
+
 echo 'many errors'
 expect 1 'name lenght20000 not found' limited < <(repeat 20000 '(val name#x 1) (lenght# 1)')
 
@@ -95,6 +101,15 @@ refuses 'runaway recursion' 'recursion too deep' <<<'(define f (n) (+ 1 (f n))) 
 refuses 'a runaway heap' 'out of memory' ${SANITIZED:+--max-heap=64M} \
     <<<"(define f (xs) (f (cons xs xs))) (f '())"
 refuses 'a runaway loop' 'CPU time exhausted' --time-limit=0.1 <<<'(while #t 0)'
+
+if [[ -z ${SANITIZED:-} ]]; then
+    echo 'little address space'
+    cramped() (
+        ulimit -v 100000 && uscheme -q < <(repeat "$1" '(+ 1 ' && echo 0 && repeat "$1" ')')
+    )
+    expect 0 '^6250$' cramped 6250
+    expect 1 'the limit is 6250' cramped 40000
+fi
 
 echo 'failed writes'
 for program in '1' '(while #t (println 1))' '(while #t (printu 65))' '(check-assert #t)' \

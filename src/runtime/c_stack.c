@@ -1,0 +1,53 @@
+#include "runtime/c_stack.h"
+
+#include "runtime/memory.h"
+
+#include <malloc.h>
+#include <pthread.h>
+#include <sys/resource.h>
+
+/* Linux leaves 128 MiB free below the stack, so it can grow this far after the program starts. */
+enum { MOST_NESTING = 50000, BYTES_PER_LEVEL = 2048 };
+
+/* The heap and the machine's own stack need most of a limited address space. */
+enum { SHARES_OF_ADDRESS_SPACE = 8 };
+
+static rlim_t address_space(void) {
+    struct rlimit space;
+    return getrlimit(RLIMIT_AS, &space) == 0 ? space.rlim_cur : RLIM_INFINITY;
+}
+
+size_t most_nesting(void) {
+    rlim_t affordable = address_space() / SHARES_OF_ADDRESS_SPACE / BYTES_PER_LEVEL;
+    return affordable < MOST_NESTING ? affordable : MOST_NESTING;
+}
+
+static bool raise_stack_limit(size_t bytes) {
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) != 0) {
+        return false;
+    }
+    stack.rlim_cur = stack.rlim_cur < bytes ? bytes : stack.rlim_cur;
+    return setrlimit(RLIMIT_STACK, &stack) == 0;
+}
+
+/* The main stack will not do after `ulimit -s`, whose limit cannot be raised, nor after
+ * `ulimit -v`, when the heap may take the room that it would grow into. A thread's stack is
+ * reserved at once, and may have any size. */
+void run_on_deep_stack(void *(*action)(void *), void *argument) {
+    size_t bytes = most_nesting() * BYTES_PER_LEVEL;
+    if (address_space() == RLIM_INFINITY && raise_stack_limit(bytes)) {
+        action(argument);
+        return;
+    }
+    mallopt(M_ARENA_MAX, 1); /* a second arena would take much address space */
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, bytes);
+    if (pthread_create(&thread, &attributes, action, argument) != 0) {
+        out_of_system_memory();
+    }
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+}
