@@ -310,6 +310,19 @@ static bool starts_right(const struct evidence *e) {
            (words[1].target != GC_NONE || e->address->word[1] == words[1].value);
 }
 
+/* The slot holds what it held before. */
+static _Noreturn void diagnose_unchanged(const struct evidence *e, const gc_cell *copy,
+                                         bool is_kept) {
+    if (copy != NULL) {
+        fail_not_updated(e, copy);
+    }
+    bool is_slid_over = slides(e) && !is_count_right(e);
+    if (is_kept && !is_slid_over) {
+        fail_changed(e);
+    }
+    fail_lost(e);
+}
+
 static _Noreturn void diagnose(struct evidence *e) {
     if ((e->now & GC_TAG_MASK) != (e->was & GC_TAG_MASK)) {
         fail_not_a_reference(e);
@@ -318,15 +331,15 @@ static _Noreturn void diagnose(struct evidence *e) {
         fail_disagreement(e);
     }
     bool is_kept = gc_layout_keeps(&e->verifier->layout, e->address, e->object->cells);
+    if (starts_right(e) && is_kept) {
+        fail_changed(e);
+    }
     if (starts_right(e)) {
-        is_kept ? fail_changed(e) : fail_tail_freed(e);
+        fail_tail_freed(e);
     }
     const gc_cell *copy = find_copy(e);
-    if (e->now == e->was && copy != NULL) {
-        fail_not_updated(e, copy);
-    }
     if (e->now == e->was) {
-        is_kept && (!slides(e) || is_count_right(e)) ? fail_changed(e) : fail_lost(e);
+        diagnose_unchanged(e, copy, is_kept);
     }
     if (is_kept && copy == NULL) {
         fail_changed(e);

@@ -55,7 +55,8 @@ static void note_objects(struct gc_verifier *verifier, struct gc_run used) {
                     "the header at %s says %zu cells, but only %td were allocated from there on",
                     gc_name_address(verifier, object).text, cells, used.end - object);
         }
-        gc_known_add(&verifier->fresh, (struct gc_known_object){object, cells, GC_NONE, 0, 0});
+        gc_known_add(&verifier->fresh, (struct gc_known_object){
+                                           .address = object, .cells = cells, .origin = GC_NONE});
     }
 }
 
@@ -95,7 +96,8 @@ static const struct gc_known_object *first_kept_in(const struct gc_known_objects
 }
 
 static struct gc_phrase name_run(const struct gc_verifier *verifier, struct gc_run run) {
-    return gc_phrase("take_run handed out %td cells from %s", run.end - run.start,
+    ptrdiff_t cells = run.end - run.start;
+    return gc_phrase("take_run handed out %td cell%s from %s", cells, cells == 1 ? "" : "s",
                      gc_name_address(verifier, run.start).text);
 }
 
@@ -127,7 +129,7 @@ static _Noreturn void fail_overlap(struct gc_verifier *verifier, struct gc_run r
             (struct gc_finding){"a live object was handed out as free",
                                 victim->is_reachable ? &victim->reached_by : NULL,
                                 overlap_mistake(verifier, run, object)},
-            "%s, which overlap %s, a survivor of the last collection", name_run(verifier, run).text,
+            "%s, overlapping %s, a survivor of the last collection", name_run(verifier, run).text,
             gc_name_object(verifier, index).text);
 }
 
@@ -225,7 +227,8 @@ static bool may_be_retained(const struct gc_verifier *verifier,
 
 static void note_survivor(struct gc_verifier *verifier, size_t index, bool all) {
     const struct gc_snapshot_object *object = &verifier->before.objects[index];
-    struct gc_known_object known = {object->address, object->cells, index, true, false};
+    struct gc_known_object known = {
+        .address = object->address, .cells = object->cells, .origin = index, .has_survived = true};
     if (all) {
         known.has_survived = object->has_survived;
         known.is_doubtful = object->is_doubtful;

@@ -36,8 +36,7 @@ char *lab_shell_word(const char *text);
 
 /* True for a character that means nothing special to the shell, to make, or in a C string. */
 bool lab_is_plain(char c);
-/* A hash. Numbers that are alike give results that are not, so it also serves as a random source.
- */
+/* A hash. Similar numbers give unrelated results, so it also serves as a random source. */
 uint64_t lab_scramble(uint64_t number);
 
 /* Closes a file that was written, and fails if any of the writing did. */

@@ -2,7 +2,6 @@
 #include "lab/lab.h"
 #include "lab/measure/verbs.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 struct verb {

@@ -108,8 +108,7 @@ static bool set_to_object(struct mutator *m, struct operand root, size_t cells,
     return true;
 }
 
-/* Whichever word of a pair a marker takes first, a zigzag leaves the other waiting half the time.
- */
+/* Whichever word a marker takes first, a zigzag leaves the other waiting half the time. */
 static bool add_zig(struct mutator *m, struct operand root, size_t leaf_side) {
     struct value leaf;
     if (!set_to_pair(m, root, root, root) || !make_leaf(m, &leaf)) {
@@ -253,8 +252,7 @@ static void take_step(struct mutator *m, const struct step *step) {
     }
 }
 
-/* The verifier compares the heap across each pause, but only the model sees what happens between.
- */
+/* The verifier compares the heap across a pause; only the model sees what happens between. */
 void mutator_run(const struct gc_collector *collector, const struct script *script) {
     struct mutator m = {.model = model_create(), .next_filler = FIRST_FILLER};
     struct gc_program program = model_program(&m.model);

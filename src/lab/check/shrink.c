@@ -147,8 +147,7 @@ static void reduce(struct shrinker *shrinker) {
     } while (shrinker->has_shrunk && script_objects(&shrinker->best.script) < HOPELESS_OBJECTS);
 }
 
-/* A further step may let fewer objects do, by making the heap smaller or its pauses more frequent.
- */
+/* An added step may let fewer objects do, by making the heap smaller or pauses more frequent. */
 static void reduce_with(struct shrinker *shrinker, const char *before, const char *after) {
     struct script script = {0};
     script_add(&script, "%s", before);
@@ -190,9 +189,7 @@ static void keep_if_it_fails(struct failure *failure, const struct failure *shru
     }
 }
 
-/* The first finding is usually the plainest, so another is taken only for the sake of a few
- * objects.
- */
+/* The first finding is usually the plainest, so another is taken only if a few objects show it. */
 void shrink(struct failure *failure, struct trial trial) {
     struct shrinker shrinker = {
         .best = {script_copy(&failure->script), lab_format("%s", failure->finding)},

@@ -10,6 +10,10 @@
  * than the first; and any may be full when live data takes this share of what it could hold. */
 enum { LEAST_REQUIRED_CEILING = 1 << 16, LEAST_USABLE_PERCENT = 25, SPARE_CELLS = 64 };
 
+static const char gave_up[] =
+    "collect returned false, which says that its own memory ran out. It must return true, and cope "
+    "with any shape of data: a fixed-size stack or queue will not do.";
+
 static struct gc_options options_for(const struct gc_collector *collector,
                                      const struct script *script) {
     enum { DEFAULT_GROWTH_UNIT = 24 };
@@ -84,8 +88,7 @@ void subject_destroy(struct subject *subject) {
 
 static const char *exhaustion_mistake(const struct subject *subject, bool is_at_ceiling) {
     if (strstr(gc_failure(subject->heap), "room to work") != NULL) {
-        return "collect returned false, which says that its own memory ran out. It must return "
-               "true, and cope with any shape of data: a fixed-size stack or queue will not do.";
+        return gave_up;
     }
     if (is_at_ceiling) {
         return "Dead cells are not handed out again. After a collection take_run must find them: "
@@ -139,10 +142,7 @@ bool subject_make_garbage(const struct subject *subject, size_t pairs) {
 
 static _Noreturn void fail_collection(void) {
     require_system_memory();
-    finding_exit((struct finding){.title = "the collection gave up",
-                                  .mistake = "False says that the collector's own memory ran out. "
-                                             "collect must return true, and cope with any shape of "
-                                             "data: a fixed-size stack or queue will not do."},
+    finding_exit((struct finding){.title = "the collection gave up", .mistake = gave_up},
                  "collect returned false, with no shortage of memory");
 }
 

@@ -1,5 +1,4 @@
-/* Builds a graph of numbered objects in a real heap, and has the compacting collector collect it.
- */
+/* Builds a graph of numbered objects in a real heap, and has `compact` collect it. */
 #ifndef USCHEME_LAB_GRAPH_H
 #define USCHEME_LAB_GRAPH_H
 

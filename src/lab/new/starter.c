@@ -24,12 +24,13 @@ static size_t cells_in_use(const struct collector *gc) {
  * 1. Find the roots. gc_visit_roots(gc->heap, GC_ALL_FRAMES, visitor, gc) calls
  *    visitor(gc, slot, kind, name) for each one. A slot may hold a number, so test
  *    gc_is_reference(*slot) before you take gc_address(*slot).
- * 2. Find what they lead to. An object has gc_cells_in(object) cells of two words each, and any
- * word may be a reference. Objects are shared and form cycles, and a list may be a million long:
- * visit each object once, and do not recurse.
+ * 2. Find what they lead to. An object has gc_cells_in(object) cells of two words each, and
+ *    any word may be a reference. Objects are shared and form cycles, and a list may be a
+ *    million long: visit each object once, and do not recurse.
  * 3. Make the other cells free. Either move the live objects together and update every reference
- *    (see gc_evacuate, gc_is_forwarded and gc_retarget), or leave them where they are and have
- *    take_run find the holes between them (see support/bitmap.h).
+ *    (see gc_evacuate, gc_is_forwarded and gc_retarget), or leave them where they are (see
+ *    support/bitmap.h). If they stay, free cells lie in holes between them: take_run must find
+ *    the holes, and visit_regions must show them.
  * 4. Report the cells that are live, and the cells that you copied or marked. */
 
 static bool collect(void *state, bool full, struct gc_report *report) {
@@ -40,8 +41,7 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     return true;
 }
 
-/* Allocation. The program fills a run of free cells from its start, and hands back the used part.
- */
+/* Allocation. The program fills a free run from its start, and hands back the used part. */
 
 static bool take_run(void *state, size_t cells, struct gc_run *run) {
     struct collector *gc = state;
