@@ -232,8 +232,11 @@ static _Noreturn void fail_lost(const struct evidence *e) {
         mistake = gc_phrase("Its cells counted as free even before the collection. return_run must "
                             "record that the cells up to used.end now hold objects.");
     } else if (is_count_right(e) && !moves_objects(e) && !e->verifier->is_between_steps) {
-        mistake = gc_phrase("A live cell was swept. The live count is right, so the object was "
-                            "marked: the marks were then cleared too soon, or are read wrongly.");
+        mistake =
+            gc_phrase("A live cell was swept, or is only shown as free. The live count is right, "
+                      "so the object was marked: the marks were then cleared too soon, or are read "
+                      "wrongly. Or visit_regions ignores them: it must show every survivor as in "
+                      "use, also those past the allocation pointer.");
     }
     gc_fail(e->verifier, finding(e, "a live object was lost", mistake.text),
             "a pointer into dead space: it still points to %s, %s", e->name.text, fate);

@@ -41,7 +41,8 @@ static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
     size_t live = verifier->report.live;
     const char *mistake = "The survivors are intact here, so perhaps only the count is wrong: "
                           "report->live is the cells of all the objects that were kept. If the "
-                          "marking loop does the counting, it stops early or never runs.";
+                          "marking loop does the counting, it stops early or never runs, or it "
+                          "passes over objects whose marks were not cleared first.";
     if (verifier->report.kind == GC_MINOR) {
         mistake = "After a minor collection, live data is the survivors plus the old generation.";
     } else if (verifier->is_between_steps && !verifier->is_full) {

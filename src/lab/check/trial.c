@@ -75,9 +75,9 @@ void trial_run_here(struct trial trial) {
 static char *explain_ending(const struct process_result *result) {
     struct finding finding = {
         .title = "the collector crashed",
-        .mistake = "If no step is listed, create crashed. Otherwise the collector damaged a live "
-                   "object or wrote outside its own memory, and the crash came later. Replay it "
-                   "under Valgrind."};
+        .mistake = "The collector wrote past the end of a table or stack, or damaged a live "
+                   "object, and the crash came later: replay it under Valgrind, with --in-process. "
+                   "If the script has no steps, create crashed."};
     char *found = NULL;
     if (result->ending == PROCESS_FLOODED || result->ending == PROCESS_EXITED) {
         finding.title = "the collector did not let the program finish";
