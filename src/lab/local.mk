@@ -7,7 +7,7 @@ uscheme_lab_SOURCES = src/lab/main.c src/lab/lab.c src/lab/lab.h src/lab/locate.
   src/lab/check/mutator.c src/lab/check/mutator.h src/lab/check/model.c src/lab/check/model.h \
   src/lab/check/subject.c src/lab/check/subject.h src/lab/check/shrink.c src/lab/check/shrink.h \
   src/lab/check/finding.c src/lab/check/finding.h src/lab/check/programs.c \
-  src/lab/check/programs.h \
+  src/lab/check/programs.h src/lab/check/replay.c src/lab/check/replay.h \
   src/lab/heap/heap.c src/lab/heap/input.c src/lab/heap/input.h src/lab/heap/graph.c \
   src/lab/heap/graph.h src/lab/heap/unreachable.c src/lab/heap/compact.c
 uscheme_lab_CPPFLAGS = $(AM_CPPFLAGS) -DLAB_SOURCE_HEADERS='"$(srcdir)/gc"' \

@@ -43,6 +43,16 @@ for collector in $(collectors); do
 done
 expect 0 'passed every stage' uscheme-lab check "it's here/copy/copy.so"
 
+# A failure that does not come again is said to be so, and no other is.
+uscheme-lab new once --from=copy >/dev/null
+sed -i -e '1i #include <sys/stat.h>' -e 's/\.live = live/& + (mkdir("failed", 0700) == 0)/' once/once.c
+make -s -C once CFLAGS=
+expect 1 'passed when it was run again' uscheme-lab check once/once.so
+uscheme-lab new always >/dev/null
+make -s -C always CFLAGS=
+expect 1 'To see it again' uscheme-lab check always/always.so
+! grep 'run again' expect.out || fail 'a steady failure was called unsteady'
+
 # What does not load is bad input, not a finding.
 echo 'int other;' >blank.c
 cc -shared -fPIC -o blank.so blank.c

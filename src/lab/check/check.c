@@ -1,12 +1,11 @@
 /* uscheme-lab check: takes a collector through the stages, and reports the first failure. */
 #include "lab/check/programs.h"
+#include "lab/check/replay.h"
 #include "lab/check/shrink.h"
 #include "lab/check/stages.h"
 #include "lab/lab.h"
 
-#include <errno.h>
 #include <getopt.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,29 +57,17 @@ struct check {
 
 /* Reporting */
 
-static void print_word(const char *before, const char *word) {
-    char *quoted = lab_shell_word(word);
-    printf("%s%s", before, quoted);
-    free(quoted);
-}
-
-static void start_replay_command(void) {
-    print_word("\nTo see it again:\n  ", program_invocation_name);
-    fputs(" check", stdout);
-}
-
 static void print_replay(const struct check *check, const struct stage *stage,
-                         const struct script *script) {
-    start_replay_command();
-    print_word(" ", check->trial.collector);
-    if (script->length > MOST_STEPS_SHOWN) {
-        printf(" --stage=%s --seed=%" PRIu64, stage->name, check->seed);
-    } else {
-        char *text = script_text(script, "; ");
-        print_word(" --replay=", text);
-        free(text);
+                         const struct failure *failure) {
+    const char *collector = check->trial.collector;
+    if (failure->script.length > MOST_STEPS_SHOWN) {
+        replay_print_stage(collector, stage->name, check->seed);
+        return;
     }
-    putchar('\n');
+    if (!trial_hung(failure->finding)) { /* a hang would cost its whole time limit again */
+        replay_warn_if_it_passes(collector, &failure->script);
+    }
+    replay_print_script(collector, &failure->script);
 }
 
 static void print_script(const struct script *script) {
@@ -120,7 +107,7 @@ static bool run_script(const struct check *check, const struct stage *stage, con
     shrink(&failure, check->trial);
     print_script(&failure.script);
     printf("\n%s", failure.finding);
-    print_replay(check, stage, &failure.script);
+    print_replay(check, stage, &failure);
     failure_free(&failure);
     return false;
 }
@@ -146,18 +133,19 @@ static bool run_programs(const struct check *check, const struct stage *stage) {
     for (const struct program_trial *trial; (trial = program_trial_at(count)) != NULL; count++) {
         char *finding = program_trial_run(trial, check->trial.collector, check->trial.patience);
         if (finding != NULL) {
-            char *command = program_trial_command(trial, check->trial.collector);
             print_verdict(stage, 0, trial->name);
             printf("\n%s", finding);
-            start_replay_command();
-            printf(" --program=%s | %s\n", trial->name, command);
-            free(command);
+            replay_print_program(check->trial.collector, trial);
             free(finding);
             return false;
         }
     }
     print_verdict(stage, count, NULL);
     return true;
+}
+
+static bool run_stage(const struct check *check, const struct stage *stage) {
+    return stage->make != NULL ? run_scripts(check, stage) : run_programs(check, stage);
 }
 
 /* The empty script comes first, so that a collector that does not load is always bad input. */
@@ -168,7 +156,7 @@ static bool run_stages(const struct check *check) {
     }
     for (const struct stage *stage = stages; stage < stages + STAGE_COUNT; stage++) {
         bool is_wanted = check->only_stage == NULL || check->only_stage == stage;
-        if (is_wanted && !(stage->make != NULL ? run_scripts : run_programs)(check, stage)) {
+        if (is_wanted && !run_stage(check, stage)) {
             return false;
         }
     }
