@@ -53,6 +53,10 @@ make -s -C always CFLAGS=
 expect 1 'To see it again' uscheme-lab check always/always.so
 ! grep 'run again' expect.out || fail 'a steady failure was called unsteady'
 
+! grep 'is newer' expect.out || fail 'a fresh build was called stale'
+touch -d '1 minute ago' always/always.so
+expect 1 'always.c is newer than always/always.so' uscheme-lab check always/always.so
+
 # What does not load is bad input, not a finding.
 echo 'int other;' >blank.c
 cc -shared -fPIC -o blank.so blank.c
@@ -69,5 +73,6 @@ expect 2 "'xs = pear 1 2' is not a step" uscheme-lab check ms --replay='collect;
 expect 2 'is not a step' uscheme-lab check ms --replay='garbage 99999999999999999999'
 expect 2 "no stage 'all'" uscheme-lab check ms --stage=all
 expect 2 '--seed takes a whole number' uscheme-lab check ms --seed=1.5
-expect 2 '--replay' uscheme-lab check ms --in-process
+expect 2 'needs a script' uscheme-lab check ms --in-process
+expect 2 'cannot be used together' uscheme-lab check ms --replay=collect --stage=heaps
 expect 2 'one collector' uscheme-lab check

@@ -8,6 +8,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* A longer script is replayed by running its stage again. */
 enum { MOST_STEPS_SHOWN = 60, GREATEST_SEED = 1000000000, GREATEST_PATIENCE = 1000 };
@@ -244,6 +245,24 @@ static const char *take_option(struct check *check, int option, char **argv) {
     }
 }
 
+/* Otherwise a forgotten make looks like a repair that did not work. */
+static void warn_if_stale(const char *collector) {
+    const char *suffix = strrchr(collector, '.');
+    if (suffix == NULL || strcmp(suffix, ".so") != 0) {
+        return;
+    }
+    char *path = lab_format("%.*s.c", (int)(suffix - collector), collector);
+    struct stat source;
+    struct stat built;
+    if (stat(path, &source) == 0 && stat(collector, &built) == 0 &&
+        source.st_mtime > built.st_mtime) {
+        fprintf(stderr,
+                "uscheme-lab: warning: %s is newer than %s; run make to test your changes\n", path,
+                collector);
+    }
+    free(path);
+}
+
 int lab_check(int argc, char **argv) {
     struct check check = {.trial.patience = 1, .seed = 1};
     for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
@@ -256,9 +275,14 @@ int lab_check(int argc, char **argv) {
     if (argc - optind != 1) {
         lab_fail_usage(argv[0], "check takes one collector");
     }
-    if (check.replay == NULL ? check.is_in_process : check.only_stage != NULL) {
-        lab_fail_usage(argv[0], "--replay goes with --in-process, and not with --stage");
+    if (check.is_in_process && check.replay == NULL) {
+        lab_fail_usage(argv[0], "--in-process needs a script: give one with --replay");
+    }
+    if (check.replay != NULL && check.only_stage != NULL) {
+        lab_fail_usage(argv[0], "--replay and --stage cannot be used together");
     }
     check.trial.collector = argv[optind];
-    return (check.replay != NULL ? replay(&check) : run_stages(&check)) ? LAB_SUCCESS : LAB_FINDING;
+    warn_if_stale(check.trial.collector);
+    bool has_passed = check.replay != NULL ? replay(&check) : run_stages(&check);
+    return has_passed ? LAB_SUCCESS : LAB_FINDING;
 }
