@@ -98,16 +98,32 @@ void input_require_shape(const struct place *list, size_t length, const char *sh
     }
 }
 
+/* The start of a value's text. */
+struct excerpt {
+    char text[48];
+};
+
+static struct excerpt excerpt(const struct place *place) {
+    enum { MOST_BYTES = 40 };
+    struct excerpt start;
+    char *text = lab_checked(json_dumps(place->value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
+    snprintf(start.text, sizeof start.text, "%.*s%s", MOST_BYTES, text,
+             strlen(text) > MOST_BYTES ? "..." : "");
+    free(text);
+    return start;
+}
+
 uint64_t input_integer(const struct place *place, int least, const char *what) {
     if (!json_is_integer(place->value) || json_integer_value(place->value) < least) {
-        input_fail(place, "%s must be an integer, and at least %d", what, least);
+        input_fail(place, "%s must be an integer, and at least %d, not %s", what, least,
+                   excerpt(place).text);
     }
     return (uint64_t)json_integer_value(place->value);
 }
 
 bool input_pointer(const struct place *place, uint64_t *address) {
     if (!json_is_integer(place->value) && !json_is_null(place->value)) {
-        input_fail(place, "a pointer must be an integer or null");
+        input_fail(place, "a pointer must be an integer or null, not %s", excerpt(place).text);
     }
     *address = (uint64_t)json_integer_value(place->value);
     return json_is_integer(place->value) && json_integer_value(place->value) >= 0;
