@@ -6,44 +6,63 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* A bucket holds its address, so that a search in a large table misses the cache only once. */
+struct bucket {
+    uint64_t address;
+    size_t object; /* NO_OBJECT if the bucket is empty */
+};
+
 /* Finds an object by its address, in constant time: a hash table that is at most half full. */
 struct directory {
-    uint64_t *addresses; /* by object */
-    size_t *buckets;     /* each an object's number, or NO_OBJECT */
+    struct bucket *buckets;
     size_t bucket_count; /* a power of two */
 };
 
-/* The bucket that holds the address, or else the empty one that would. */
-static size_t *bucket_for(const struct directory *directory, uint64_t address) {
-    size_t mask = directory->bucket_count - 1;
-    size_t i = lab_scramble(address) & mask;
-    while (directory->buckets[i] != NO_OBJECT &&
-           directory->addresses[directory->buckets[i]] != address) {
-        i = (i + 1) & mask;
+static struct directory directory_create(size_t object_count) {
+    size_t count = 1;
+    while (count <= 2 * object_count) {
+        count *= 2;
     }
-    return &directory->buckets[i];
+    struct bucket *buckets = lab_allocate(count, sizeof *buckets);
+    for (size_t i = 0; i < count; i++) {
+        buckets[i].object = NO_OBJECT;
+    }
+    return (struct directory){buckets, count};
 }
 
-static struct directory read_addresses(const struct place *heap, size_t count) {
-    struct directory directory = {lab_allocate(count, sizeof(uint64_t)), NULL, 1};
-    while (directory.bucket_count <= 2 * count) {
-        directory.bucket_count *= 2;
+/* The bucket that holds the address, or else the empty one that would. */
+static struct bucket *bucket_for(const struct directory *directory, uint64_t address) {
+    struct bucket *buckets = directory->buckets;
+    size_t mask = directory->bucket_count - 1;
+    size_t i = lab_scramble(address) & mask;
+    while (buckets[i].object != NO_OBJECT && buckets[i].address != address) {
+        i = (i + 1) & mask;
     }
-    directory.buckets = lab_allocate(directory.bucket_count, sizeof(size_t));
-    for (size_t i = 0; i < directory.bucket_count; i++) {
-        directory.buckets[i] = NO_OBJECT;
-    }
+    return &buckets[i];
+}
+
+static uint64_t *read_addresses(const struct place *heap, size_t count) {
+    uint64_t *addresses = lab_allocate(count, sizeof *addresses);
     for (size_t i = 0; i < count; i++) {
         struct place object = input_element(heap, i);
         input_require_shape(&object, 2, "[address, [reference, ...]]");
         struct place address = input_element(&object, 0);
-        directory.addresses[i] = input_integer(&address, 0, "an address");
-        size_t *bucket = bucket_for(&directory, directory.addresses[i]);
-        if (*bucket != NO_OBJECT) {
-            input_fail(&object, "the address %" PRIu64 " is repeated from heap[%zu]",
-                       directory.addresses[i], *bucket);
+        addresses[i] = input_integer(&address, 0, "an address");
+    }
+    return addresses;
+}
+
+static struct directory index_addresses(const struct place *heap, const uint64_t *addresses,
+                                        size_t count) {
+    struct directory directory = directory_create(count);
+    for (size_t i = 0; i < count; i++) {
+        struct bucket *bucket = bucket_for(&directory, addresses[i]);
+        if (bucket->object != NO_OBJECT) {
+            struct place object = input_element(heap, i);
+            input_fail(&object, "the address %" PRIu64 " is repeated from heap[%zu]", addresses[i],
+                       bucket->object);
         }
-        *bucket = i;
+        *bucket = (struct bucket){addresses[i], i};
     }
     return directory;
 }
@@ -53,8 +72,9 @@ static struct edges read_references(const struct directory *directory, const str
     for (size_t i = 0; i < edges.count; i++) {
         struct place reference = input_element(list, i);
         uint64_t address = 0;
-        edges.targets[i] =
-            input_pointer(&reference, &address) ? *bucket_for(directory, address) : NO_OBJECT;
+        edges.targets[i] = input_pointer(&reference, &address)
+                               ? bucket_for(directory, address)->object
+                               : NO_OBJECT;
     }
     return edges;
 }
@@ -77,17 +97,18 @@ int answer_unreachable(const struct place *file) {
     struct place roots = input_member(file, "roots");
     struct place heap = input_member(file, "heap");
     struct graph graph = graph_create(input_length(&heap));
-    struct directory directory = read_addresses(&heap, graph.object_count);
+    uint64_t *addresses = read_addresses(&heap, graph.object_count);
+    struct directory directory = index_addresses(&heap, addresses, graph.object_count);
     graph.roots = read_references(&directory, &roots);
     for (size_t i = 0; i < graph.object_count; i++) {
         struct place object = input_element(&heap, i);
         struct place references = input_element(&object, 1);
         graph.objects[i] = read_references(&directory, &references);
     }
-    graph_collect(&graph);
-    print_dead(&graph, directory.addresses);
-    graph_free(&graph);
-    free(directory.addresses);
     free(directory.buckets);
+    graph_collect(&graph);
+    print_dead(&graph, addresses);
+    graph_free(&graph);
+    free(addresses);
     return LAB_SUCCESS;
 }
