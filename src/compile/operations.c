@@ -110,7 +110,7 @@ bool generate_test(struct generator *g, const struct term *term, bool sense, int
         return false;
     }
     struct sketch sketch = test_for(g, term, &sense);
-    sketch.opcode += !sense;
+    sketch.opcode += !sense; /* each unless_ follows its if_ in the table */
     sketch.a = label;
     emit(g, term, sketch);
     return true;
@@ -146,7 +146,8 @@ static struct sketch operation_for(struct generator *g, const struct term *term)
     case PRIMITIVE_CDR:
         return (struct sketch){OP_cdr, .b = generate_operand(g, first, false)};
     default:
-        return (struct sketch){OP_output, .b = generate_operand(g, first, false), term->primitive};
+        return (struct sketch){OP_output, .b = generate_operand(g, first, false),
+                               .c = term->primitive};
     }
 }
 
@@ -161,8 +162,10 @@ static void generate_type_test(struct generator *g, const struct term *term, int
     place_label(g, end);
 }
 
+/* Of the predicates, only = and null? have an instruction that gives a value. */
 void generate_operation(struct generator *g, const struct term *term, int to) {
-    if (is_predicate(term) && term->primitive > PRIMITIVE_IS_NULL) {
+    if (is_predicate(term) && term->primitive != PRIMITIVE_EQUAL &&
+        term->primitive != PRIMITIVE_IS_NULL) {
         generate_type_test(g, term, to);
     } else {
         emit_value(g, term, operation_for(g, term), to);

@@ -14,8 +14,18 @@ bool is_predicate(const struct term *term) {
     if (term->kind != TERM_PRIMITIVE) {
         return false;
     }
-    return term->primitive == PRIMITIVE_EQUAL ||
-           (term->primitive >= PRIMITIVE_IS_NULL && term->primitive <= PRIMITIVE_IS_FUNCTION);
+    switch (term->primitive) {
+    case PRIMITIVE_EQUAL:
+    case PRIMITIVE_IS_NULL:
+    case PRIMITIVE_IS_BOOLEAN:
+    case PRIMITIVE_IS_NUMBER:
+    case PRIMITIVE_IS_PAIR:
+    case PRIMITIVE_IS_SYMBOL:
+    case PRIMITIVE_IS_FUNCTION:
+        return true;
+    default:
+        return false;
+    }
 }
 
 void account_for_child(struct term *term, const struct term *child) {

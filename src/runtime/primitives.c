@@ -1,32 +1,35 @@
 #include "runtime/primitives.h"
 
-static const char *const names[PRIMITIVE_END] = {
-    [PRIMITIVE_ADD] = "+",
-    [PRIMITIVE_SUBTRACT] = "-",
-    [PRIMITIVE_MULTIPLY] = "*",
-    [PRIMITIVE_DIVIDE] = "/",
-    [PRIMITIVE_LESS] = "<",
-    [PRIMITIVE_GREATER] = ">",
-    [PRIMITIVE_EQUAL] = "=",
-    [PRIMITIVE_CONS] = "cons",
-    [PRIMITIVE_CAR] = "car",
-    [PRIMITIVE_CDR] = "cdr",
-    [PRIMITIVE_IS_NULL] = "null?",
-    [PRIMITIVE_IS_BOOLEAN] = "boolean?",
-    [PRIMITIVE_IS_NUMBER] = "number?",
-    [PRIMITIVE_IS_PAIR] = "pair?",
-    [PRIMITIVE_IS_SYMBOL] = "symbol?",
-    [PRIMITIVE_IS_FUNCTION] = "function?",
-    [PRIMITIVE_PRINT] = "print",
-    [PRIMITIVE_PRINTLN] = "println",
-    [PRIMITIVE_PRINTU] = "printu",
-    [PRIMITIVE_ERROR] = "error",
+static const struct {
+    const char *name;
+    int arity;
+} primitives[PRIMITIVE_END] = {
+    [PRIMITIVE_ADD] = {"+", 2},
+    [PRIMITIVE_SUBTRACT] = {"-", 2},
+    [PRIMITIVE_MULTIPLY] = {"*", 2},
+    [PRIMITIVE_DIVIDE] = {"/", 2},
+    [PRIMITIVE_LESS] = {"<", 2},
+    [PRIMITIVE_GREATER] = {">", 2},
+    [PRIMITIVE_EQUAL] = {"=", 2},
+    [PRIMITIVE_CONS] = {"cons", 2},
+    [PRIMITIVE_CAR] = {"car", 1},
+    [PRIMITIVE_CDR] = {"cdr", 1},
+    [PRIMITIVE_IS_NULL] = {"null?", 1},
+    [PRIMITIVE_IS_BOOLEAN] = {"boolean?", 1},
+    [PRIMITIVE_IS_NUMBER] = {"number?", 1},
+    [PRIMITIVE_IS_PAIR] = {"pair?", 1},
+    [PRIMITIVE_IS_SYMBOL] = {"symbol?", 1},
+    [PRIMITIVE_IS_FUNCTION] = {"function?", 1},
+    [PRIMITIVE_PRINT] = {"print", 1},
+    [PRIMITIVE_PRINTLN] = {"println", 1},
+    [PRIMITIVE_PRINTU] = {"printu", 1},
+    [PRIMITIVE_ERROR] = {"error", 1},
 };
 
 const char *primitive_name(enum primitive primitive) {
-    return names[primitive];
+    return primitives[primitive].name;
 }
 
 int primitive_arity(enum primitive primitive) {
-    return primitive < PRIMITIVE_CAR ? 2 : 1;
+    return primitives[primitive].arity;
 }

@@ -1,10 +1,9 @@
-/* The primitive functions, and their names. */
+/* The primitive functions, with their names and arities. */
 #ifndef RUNTIME_PRIMITIVES_H
 #define RUNTIME_PRIMITIVES_H
 
 enum primitive {
     NO_PRIMITIVE,
-    /* These take two arguments. */
     PRIMITIVE_ADD,
     PRIMITIVE_SUBTRACT,
     PRIMITIVE_MULTIPLY,
@@ -13,7 +12,6 @@ enum primitive {
     PRIMITIVE_GREATER,
     PRIMITIVE_EQUAL,
     PRIMITIVE_CONS,
-    /* These take one. */
     PRIMITIVE_CAR,
     PRIMITIVE_CDR,
     PRIMITIVE_IS_NULL,

@@ -73,12 +73,13 @@ static void output(struct machine *machine) {
     struct runtime *runtime = machine->runtime;
     enum primitive primitive = machine->pc->c;
     value argument = machine->fp[machine->pc->b];
-    if (primitive == PRIMITIVE_ERROR) {
+    switch (primitive) {
+    case PRIMITIVE_ERROR:
         fail(&runtime->failure, FAILURE_RUN_TIME, "%s", brief_value(runtime, argument).text);
-    }
-    if (primitive == PRIMITIVE_PRINTU) {
+    case PRIMITIVE_PRINTU:
         print_code_point(machine, argument);
-    } else {
+        break;
+    default: /* print and println */
         print_value(runtime, argument);
         if (primitive == PRIMITIVE_PRINTLN || runtime->is_classic) {
             putchar_unlocked('\n');
@@ -123,7 +124,7 @@ void take_slow_path(struct machine *machine) {
         fail_selection(machine);
     case OP_fail:
         fail_as_resolved(machine);
-    default:
+    default: /* arithmetic and comparisons */
         fail_arithmetic(machine);
     }
 }
