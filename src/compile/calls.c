@@ -8,7 +8,8 @@ enum { MOST_SEARCHED = 64 };
 
 static struct sketch start_call(const struct term *term) {
     if (term->kind == TERM_KNOWN_CALL) {
-        return (struct sketch){OP_call_known, .callee = term->callee, term->count};
+        return (struct sketch){OP_call_known, .callee = term->callee,
+                               .argument_count = term->count};
     }
     int count = term->count - 1;
     return (struct sketch){OP_call, .k.number = count, .argument_count = count};
@@ -48,16 +49,18 @@ static bool may_need(const struct term *term, int home, int *fuel) {
     return false;
 }
 
-/* Argument i belongs in register i. */
+struct slot {
+    int source;  /* where the argument waits: NO_REGISTER if in place, or if a constant */
+    int readers; /* waiting arguments that are in this register */
+};
+
+/* Argument i belongs in register i, and slot i describes both. */
 struct shuffle {
     struct generator *g;
     const struct term *call;
     struct term *const *arguments;
     int count;
-    struct slot {
-        int source;  /* where the argument waits: NO_REGISTER if in place, or if a constant */
-        int readers; /* waiting arguments that are in this register */
-    } * slots;
+    struct slot *slots;
 };
 
 static bool later_arguments_need(const struct shuffle *shuffle, int i) {
@@ -132,7 +135,9 @@ static void generate_tail_call(struct generator *g, const struct term *term) {
     struct sketch call = start_call(term);
     int count = call.argument_count;
     call.opcode = call.opcode == OP_call ? OP_tail_call : OP_loop;
-    reserve(g, g->top < count ? count - g->top : 0);
+    if (g->top < count) {
+        reserve(g, count - g->top);
+    }
     if (call.opcode == OP_tail_call) {
         call.c = generate_operand(g, term->children[0], term->assigns);
         if (call.c < count) {

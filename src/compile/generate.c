@@ -33,13 +33,16 @@ const struct term *generate_steps(struct generator *g, const struct term *begin)
  * repeated as padding. */
 static void generate_closure(struct generator *g, const struct term *term, int to) {
     int count = term->count;
-    if (count > 2 && to != g->top) {
+    bool needs_fills = count > 2;
+    if (needs_fills && to != g->top) {
         generate_term(g, term, g->top);
         deliver(g, term, g->top, to);
         return;
     }
     int *captures = allocate((size_t)(count + 1) * sizeof(int));
-    reserve(g, count > 2);
+    if (needs_fills) {
+        reserve(g, 1);
+    }
     for (int i = 0; i < count; i++) {
         captures[i] = generate_operand(g, term->children[i], term->assigns);
     }
@@ -49,7 +52,7 @@ static void generate_closure(struct generator *g, const struct term *term, int t
     emit_value(g, term, closure, to);
     for (int i = 2; i < count; i += 2) {
         int cells_from_end = (count - i + 1) / 2;
-        emit(g, term, (struct sketch){OP_fill, cells_from_end, .b = captures[i], captures[i + 1]});
+        emit(g, term, (struct sketch){OP_fill, cells_from_end, captures[i], .c = captures[i + 1]});
     }
     free(captures);
 }

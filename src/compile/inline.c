@@ -69,14 +69,16 @@ static struct term *inline_call(struct body *body, const struct term *call) {
     return finish_steps(&steps, lower(&copy, callee->body));
 }
 
-/* Turns the call into a term whose children start with the arguments. */
-static struct term *drop_head(struct term *call, enum term_kind kind, bool keep_last) {
+/* Turns the call into a term whose children are the arguments, then the closure if it is needed. */
+static struct term *drop_head(struct term *call, enum term_kind kind, bool needs_closure) {
     struct term *head = call->children[0];
     for (int i = 1; i < call->count; i++) {
         call->children[i - 1] = call->children[i];
     }
     call->children[call->count - 1] = head;
-    call->count -= !keep_last;
+    if (!needs_closure) {
+        call->count--;
+    }
     call->kind = kind;
     return finish_term(call);
 }

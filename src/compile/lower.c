@@ -1,7 +1,11 @@
 /* Trees to terms: variables, closures and control. */
 #include "compile/lower.h"
 
-enum { BASE_FUEL = 160, BASE_WASTE = 1 << 20, WASTE_PER_NODE = 8 };
+/* How many nodes one function may put in line. */
+enum { BASE_FUEL = 160, FUEL_PER_NODE = 4 };
+
+/* How many instructions a program may have discarded, and still have its globals assumed. */
+enum { BASE_WASTE = 1 << 20, WASTE_PER_NODE = 8 };
 
 struct term *term_for(struct body *body, enum term_kind kind, const struct node *node, int count) {
     const struct sexp *blame = node->source->file != NULL ? node->source : body->call;
@@ -291,7 +295,7 @@ struct term *lower_function(struct runtime *runtime, struct arena *arena,
     if (function->primitive != NO_PRIMITIVE) {
         return primitive_body(arena, function);
     }
-    int fuel = BASE_FUEL + 4 * function->size;
+    int fuel = BASE_FUEL + FUEL_PER_NODE * function->size;
     struct body body = {.runtime = runtime, .arena = arena, .function = function, .fuel = &fuel};
     body.bindings = arena_allocate(arena, (size_t)function->variable_count * sizeof(struct term *));
     /* Boxing a formal can run out of memory, so even a formal has a place in the source. */

@@ -37,8 +37,8 @@ struct runtime {
     value *temporaries;                  /* what C code holds while it allocates */
     size_t temporary_count, temporary_capacity;
 
-    uint64_t epoch; /* bytecode from an earlier epoch is stale */
-    uint64_t nodes_resolved, instructions_discarded;
+    uint64_t epoch;                                  /* bytecode from an earlier epoch is stale */
+    uint64_t nodes_resolved, instructions_discarded; /* these ration recompiling */
     bool is_classic;
     volatile sig_atomic_t interrupt;
     int write_error; /* why standard output failed */

@@ -8,8 +8,8 @@
 struct variable {
     struct symbol *name;
     struct function *owner;
-    struct variable *previous; /* the variable that came into scope before this one */
-    struct variable *shadowed;
+    struct variable *previous;     /* the variable that came into scope before this one */
+    struct variable *shadowed;     /* what its name meant until then */
     struct variable *next_awaited; /* in the resolver's list */
     int index;                     /* among its owner's variables; formals come first */
     struct function *function;     /* if it starts out as a lambda */
@@ -29,13 +29,13 @@ struct capture {
 
 /* One for each lambda and each primitive. It never moves, and it outlives its bytecode. */
 struct function {
-    value unused_header, as_value;
+    value unused_header, as_value; /* laid out like a closure's first cell; see function_of */
     int ready_arity; /* the arity once there is code, else NOT_READY: one test serves a call */
     int arity;
     struct instruction *code;
     int code_length;
-    struct arena masks; /* of the code, if its frame is large */
-    struct function *next_compiled;
+    struct arena masks;             /* of the code, if its frame is large */
+    struct function *next_compiled; /* in the machine's list of code to discard */
 
     const struct symbol *name; /* may be NULL */
     enum primitive primitive;

@@ -102,7 +102,7 @@ static void put_test_aside(struct session *session, struct form *form) {
 }
 
 static const struct top_level_form {
-    struct keyword keyword;
+    struct keyword keyword; /* first, so that run_form can find the rest */
     void (*run)(struct session *session, struct form *form);
 } top_level_forms[] = {
     {{"val", true, 2, 2, "(val x e)", NULL}, run_val},

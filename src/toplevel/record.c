@@ -18,7 +18,7 @@ static void check_fields(struct runtime *runtime, const struct sexp *form) {
     }
     for (int i = 0; i < fields->count; i++) {
         const struct sexp *field = &fields->items[i];
-        if (!is_name(field)) {
+        if (!is_name(field)) { /* a field may be a reserved word */
             expect_name(runtime, form, field, "a field's name");
         }
         for (int earlier = 0; earlier < i; earlier++) {

@@ -17,17 +17,17 @@ struct machine {
     struct runtime *runtime;
     const struct instruction *last_call; /* of an unknown function, which may be a primitive */
     value *catcher;                      /* the record of the innermost catch */
-    value thrown;
+    value thrown;                        /* no root: the catch takes it before anything allocates */
 
     /* The dispatch loop saves these when it leaves. `fp` is NULL while nothing runs. */
     struct instruction *pc;
     value *fp;
 
     value *stack, *stack_end; /* a frame may start below the end, and reach past it */
-    bool went_deep;
+    bool went_deep;           /* so there are pages to give back when the form ends */
     /* Frames below this one have not run since it was set. It returns to a stub. */
     value *watermark;
-    const struct instruction *marked_call;
+    const struct instruction *marked_call; /* where it really returns */
     struct stub halt_stub, watermark_stub;
 
     const struct handlers *handlers;
