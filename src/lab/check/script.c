@@ -103,8 +103,9 @@ static bool read_as(enum action action, const char *text, struct step *step) {
     for (const char *spelling = forms[action].spelling; *spelling != '\0';) {
         struct word wanted = next_word(&spelling);
         struct word word = next_word(&text);
-        if (is_placeholder(wanted.start[0]) ? !read_operand(wanted.start[0], word, operand++)
-                                            : !word_is(word, wanted.start, wanted.length)) {
+        bool fits = is_placeholder(wanted.start[0]) ? read_operand(wanted.start[0], word, operand++)
+                                                    : word_is(word, wanted.start, wanted.length);
+        if (!fits) {
             return false;
         }
     }
@@ -159,18 +160,23 @@ void script_free(struct script *script) {
 
 /* Writing */
 
+static void write_operand(FILE *file, struct operand operand) {
+    if (operand.is_root) {
+        fputs(script_root_names[operand.number], file);
+    } else if (operand.role == ROLE_VALUE && operand.number == 0) {
+        fputs("nil", file);
+    } else {
+        fprintf(file, "%" PRId64, operand.number);
+    }
+}
+
 static void write_step(FILE *file, const struct step *step) {
     const struct operand *operand = step->operands;
-    for (const char *c = forms[step->action].spelling; *c != '\0';
-         operand += is_placeholder(*c++)) {
-        if (!is_placeholder(*c)) {
-            fputc(*c, file);
-        } else if (operand->is_root) {
-            fputs(script_root_names[operand->number], file);
-        } else if (operand->role == ROLE_VALUE && operand->number == 0) {
-            fputs("nil", file);
+    for (const char *c = forms[step->action].spelling; *c != '\0'; c++) {
+        if (is_placeholder(*c)) {
+            write_operand(file, *operand++);
         } else {
-            fprintf(file, "%" PRId64, operand->number);
+            fputc(*c, file);
         }
     }
 }

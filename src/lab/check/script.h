@@ -38,6 +38,7 @@ enum action {
     DISGUISE,
     POINT,
 
+    /* The pauses come last: the mutator compares its model before each of them. */
     PAUSE,
     COLLECT,
     COLLECT_HOLDING,
