@@ -82,7 +82,8 @@ static const struct gc_collector *load(const char *path, struct gc_error *error)
     void *library = dlopen(strchr(path, '/') != NULL ? path : local, RTLD_NOW | RTLD_LOCAL);
     if (library == NULL) {
         const char *reason = dlerror();
-        gc_refuse(error, true, "cannot load the collector: %s", reason != NULL ? reason : path);
+        gc_refuse(error, true, "cannot load the collector: %s%s", reason != NULL ? reason : path,
+                  strstr(path, ".so") == NULL ? "; give the .so file that make builds" : "");
         return NULL;
     }
     const struct gc_collector *collector = dlsym(library, "gc_loaded_collector");
@@ -99,8 +100,8 @@ static void refuse_name(const char *name, struct gc_error *error) {
         size_t length = strlen(names);
         (void)snprintf(names + length, sizeof names - length, "%s, ", builtins[i]->name);
     }
-    gc_refuse(error, true, "unknown collector '%.200s'; --gc takes %sor the path of a .so file",
-              name, names);
+    gc_refuse(error, true, "unknown collector '%.200s'; choose %sor the path of a .so file", name,
+              names);
 }
 
 const struct gc_collector *gc_find_collector(const char *name, struct gc_error *error) {

@@ -103,7 +103,7 @@ START_TEST(collectors_are_found_by_name) {
     }
     ck_assert_ptr_null(gc_builtin_collector(COLLECTORS));
     ck_assert_ptr_null(gc_find_collector("boehm", &error));
-    assert_refusal(&error, "unknown collector 'boehm'; --gc takes copy, ms, compact, ");
+    assert_refusal(&error, "unknown collector 'boehm'; choose copy, ms, compact, ");
 }
 END_TEST
 
@@ -127,6 +127,7 @@ static struct gc_collector *loadable_copy_of_ms(void) {
 
 START_TEST(each_fault_of_a_loaded_collector_is_named) {
     assert_unloadable("no/such.so", "No such file");
+    assert_unloadable(BLANK_FOLDER, "give the .so file");
     assert_unloadable(BUILD_FOLDER "/.libs/libuscheme-gc.so", "symbol gc_loaded_collector");
     loadable_copy_of_ms()->abi_version = 99;
     assert_unloadable(BLANK, "ABI version 99");
