@@ -47,8 +47,9 @@ static bool recover(struct source *source) {
             return false;
         }
         runtime->interrupt = NOT_INTERRUPTED;
+        bool was_being_typed =
+            runtime->failure.place.file == NULL && source->input.next == source->input.end;
         source->input.next = source->input.end;
-        bool was_being_typed = runtime->failure.place.file == NULL;
         if (was_being_typed) {
             return true;
         }
