@@ -135,11 +135,12 @@ SECTIONS: dict[str, Callable[[int], None]] = {
 
 def write_into_manual(section: str, figures: str) -> None:
     """Replaces whatever stands between the section's two marks, on any page."""
-    marked = re.compile(rf"(?<=<!-- bench: {section} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    start, end = f"<!-- bench: {section} -->\n", "<!-- end -->"
     for page in MANUAL.glob("*.md"):
-        text, count = marked.subn(lambda _: "\n" + figures, page.read_text(encoding="utf-8"))
-        if count > 0:
-            page.write_text(text, encoding="utf-8")
+        before, found, rest = page.read_text(encoding="utf-8").partition(start)
+        if found:
+            after = rest[rest.index(end) :]
+            page.write_text(f"{before}{start}\n{figures}{after}", encoding="utf-8")
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ mkdir -p docs scheme-tests/bench/classic
 cp "$srcdir"/scheme-tests/bench/*.py scheme-tests/bench
 cp "$srcdir/scheme-tests/bench/classic/fib.scm" scheme-tests/bench/classic
 printf '%s\n' before '<!-- bench: classic -->' stale '<!-- end -->' \
+    '<!-- bench: start-up -->' '<!-- end -->' \
     '<!-- bench: further -->' untouched '<!-- end -->' >docs/page.md
 
 # bench ANSWER ARGUMENT ...
