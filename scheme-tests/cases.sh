@@ -4,4 +4,5 @@
 source "${srcdir:?}/scheme-tests/common.sh"
 
 # shellcheck disable=SC2119
+[[ -z ${SANITIZED-} ]] || exit 77 # cases-growth.sh runs the same cases
 run_cases
