@@ -3,6 +3,6 @@
 # shellcheck source=common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-# shellcheck disable=SC2119
 [[ -z ${SANITIZED-} ]] || exit 77 # cases-growth.sh runs the same cases
+# shellcheck disable=SC2119
 run_cases
