@@ -21,13 +21,11 @@ SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)';
 
 include gc/local.mk
-include gc/verify/local.mk
 include src/local.mk
 include src/lab/local.mk
-include src/lab/measure/local.mk
+include src/sorts/local.mk
 include scheme-tests/local.mk
 include tests/interpreter/local.mk
-include tests/lab/local.mk
 include tests/release/local.mk
 
 # Other names of a program: each is a link, and so are its man page and its completion.

@@ -1,10 +1,4 @@
-# Scheme programs with expected output, the sorting tests, and the benchmarks.
-bin_PROGRAMS += mergetest inserttest
-sort_test_sources = scheme-tests/sorts/sort-test.c scheme-tests/sorts/sort-test.h
-mergetest_SOURCES = scheme-tests/sorts/mergetest.c $(sort_test_sources)
-inserttest_SOURCES = scheme-tests/sorts/inserttest.c $(sort_test_sources)
-dist_man_MANS += docs/mergetest.1
-
+# Scheme programs with expected output, and the benchmarks.
 check_PROGRAMS += scheme-tests/run-cases
 scheme_tests_run_cases_SOURCES = scheme-tests/runner/run-cases.c scheme-tests/runner/cases.c \
 	scheme-tests/runner/cases.h
@@ -30,3 +24,5 @@ EXTRA_DIST += scheme-tests/bench/bench.py scheme-tests/bench/measure.py scheme-t
 .PHONY: bench
 bench: all
 	@python3 -B $(srcdir)/scheme-tests/bench/bench.py $(BENCH)
+
+include scheme-tests/bench/binary-trees/local.mk

@@ -1,6 +1,6 @@
 # The interpreter. All but main is a library, so that tests can link it.
 noinst_LTLIBRARIES += libinterpreter.la
-libinterpreter_la_LIBADD = libgc.la
+libinterpreter_la_LIBADD = libheap.la
 libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \
@@ -14,15 +14,6 @@ libinterpreter_la_SOURCES = \
   src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h src/syntax/resolver.h \
   src/syntax/scope.c src/syntax/sexp.c src/syntax/sexp.h src/syntax/shape.c src/syntax/shape.h \
   src/syntax/tree.h \
-  src/compile/assemble.c src/compile/bytecode.h src/compile/calls.c src/compile/control.c \
-  src/compile/disassemble.c src/compile/draft.h src/compile/emit.c src/compile/generate.c \
-  src/compile/generator.h src/compile/inline.c src/compile/instructions.def \
-  src/compile/liveness.c src/compile/lower.c src/compile/lower.h src/compile/mask.c \
-  src/compile/mask.h src/compile/operations.c src/compile/steps.c src/compile/term.c \
-  src/compile/term.h \
-  src/vm/code.c src/vm/dispatch.c src/vm/faults.c src/vm/frames.c src/vm/fused.def \
-  src/vm/instructions.h src/vm/internal.h src/vm/machine.c src/vm/machine.h src/vm/slow.c \
-  src/vm/stack.c \
   src/toplevel/census.c src/toplevel/commands.c \
   src/toplevel/commands.h src/toplevel/editor.h src/toplevel/embedding.c src/toplevel/files.c \
   src/toplevel/forms.c src/toplevel/forms.h src/toplevel/interrupts.c src/toplevel/interrupts.h \
@@ -50,3 +41,5 @@ bin_PROGRAMS += uscheme
 uscheme_SOURCES = src/toplevel/main.c
 uscheme_LDADD = libinterpreter.la
 uscheme_LDFLAGS = $(GC_EXPORT_LDFLAGS)
+
+include src/vm/local.mk

@@ -1,5 +1,5 @@
 // Takes the manual's picture of the viewer: screenshot.mjs PAGE PICTURE
-import { Chromium } from "../../tests/measure/chromium.mjs";
+import { Chromium } from "../../tests/lab/view/chromium.mjs";
 
 const [page, picture] = process.argv.slice(2);
 const browser = new Chromium("profile");

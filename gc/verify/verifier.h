@@ -7,8 +7,8 @@
 #ifndef USCHEME_VERIFY_VERIFIER_H
 #define USCHEME_VERIFY_VERIFIER_H
 
-#include "support/wrapper.h"
 #include "verify/snapshot.h"
+#include "verify/wrapper.h"
 
 /* Fills dead cells. Its tag is that of no value, header or forwarding word. */
 #define GC_POISON UINT64_C(0xdeadbeefdeadbeef)

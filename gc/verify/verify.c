@@ -3,7 +3,7 @@
  * Around each pause and each resize it takes a snapshot, lets the real collector work, and
  * compares. It passes every call on unchanged, so the statistics are the same with it as without.
  */
-#include "verify/record.h"
+#include "record/record.h"
 #include "verify/verifier.h"
 
 /* Up to this many objects, every step of an incremental collection is checked. */

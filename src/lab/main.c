@@ -1,6 +1,5 @@
 /* uscheme-lab: chooses the verb. */
-#include "lab/lab.h"
-#include "lab/measure/verbs.h"
+#include "lab/common/lab.h"
 
 #include <string.h>
 

@@ -5,10 +5,8 @@ CLEANFILES += $(trees_programs)
 
 trees_driver = %D%/main.c %D%/trees.h
 binary_trees_heap_SOURCES = $(trees_driver) %D%/heap.c
-binary_trees_heap_LDADD = libgc.la
+binary_trees_heap_LDADD = libheap.la
 binary_trees_malloc_SOURCES = $(trees_driver) %D%/malloc.c %D%/nodes.h
 binary_trees_libgc_SOURCES = $(trees_driver) %D%/libgc.c %D%/nodes.h
 binary_trees_libgc_LDADD = -lgc
-# Libtool would take -lgc to mean our own libgc.la.
-binary_trees_libgc_LINK = $(CCLD) $(CFLAGS) $(LDFLAGS) -o $@
 EXTRA_DIST += scheme-tests/bench/heap_figures.py

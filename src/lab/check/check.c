@@ -3,7 +3,7 @@
 #include "lab/check/replay.h"
 #include "lab/check/shrink.h"
 #include "lab/check/stages.h"
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "lab/check/finding.h"
 
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 #include "verify/report.h"
 
 static const char *const headings[] = {"gc-verify: ", "gc-check: "};

@@ -1,7 +1,7 @@
 #include "lab/check/model.h"
 
 #include "lab/check/finding.h"
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,11 +2,13 @@
 
 #include "lab/check/finding.h"
 #include "lab/check/trial.h"
-#include "lab/embedded.h"
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Files that the build embeds. */
+extern const char source_lists_scm[], source_closures_scm[], source_stack_scm[], source_sort_scm[];
 
 enum { CPU_SECONDS = 20, COMMON_WORDS = 5, MOST_WORDS = COMMON_WORDS + MOST_PROGRAM_OPTIONS + 1 };
 

@@ -1,7 +1,7 @@
 /* Random scripts. The same seed gives the same ones on any machine. */
 #include "lab/check/stages.h"
 
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 enum { WANDERING_SCRIPTS = 160, SHUFFLING_SCRIPTS = 12 };
 

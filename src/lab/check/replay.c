@@ -1,7 +1,7 @@
 #include "lab/check/replay.h"
 
-#include "lab/lab.h"
-#include "lab/process.h"
+#include "lab/common/lab.h"
+#include "lab/common/process.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Reading and writing scripts. */
 #include "lab/check/script.h"
 
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #include "lab/check/shrink.h"
 
 #include "lab/check/finding.h"
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 #include <stdlib.h>
 #include <string.h>

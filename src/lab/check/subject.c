@@ -1,8 +1,8 @@
 #include "lab/check/subject.h"
 
+#include "heap/heap.h"
 #include "lab/check/finding.h"
-#include "lab/lab.h"
-#include "support/heap.h"
+#include "lab/common/lab.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #include "collector.h"
 #include "lab/check/finding.h"
 #include "lab/check/mutator.h"
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 #include <signal.h>
 #include <time.h>

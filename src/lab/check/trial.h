@@ -4,7 +4,7 @@
 #define USCHEME_LAB_TRIAL_H
 
 #include "lab/check/script.h"
-#include "lab/process.h"
+#include "lab/common/process.h"
 
 struct trial {
     const char *collector; /* a name or a path */

@@ -1,8 +1,8 @@
 /* uscheme-lab heap compact. The collector decides which objects survive, in what order, and where
  * each pointer leads. This file adds up the sizes that the input declares, and restores offsets. */
+#include "lab/common/lab.h"
 #include "lab/heap/graph.h"
 #include "lab/heap/input.h"
-#include "lab/lab.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "lab/heap/graph.h"
 
 #include "gc.h"
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* uscheme-lab heap: runs the real marker and compactor on a heap that is described in JSON. */
+#include "lab/common/lab.h"
 #include "lab/heap/input.h"
-#include "lab/lab.h"
 
 #include <getopt.h>
 #include <string.h>

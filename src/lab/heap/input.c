@@ -1,6 +1,6 @@
 #include "lab/heap/input.h"
 
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 /* uscheme-lab heap unreachable: the objects that the marker does not reach. */
+#include "lab/common/lab.h"
 #include "lab/heap/graph.h"
 #include "lab/heap/input.h"
-#include "lab/lab.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,12 +1,16 @@
 /* uscheme-lab new: makes a folder with a collector, a Makefile and a README in it. */
-#include "lab/embedded.h"
-#include "lab/lab.h"
+#include "lab/common/lab.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+/* Files that the build embeds. */
+extern const char source_starter_c[], source_copy_c[], source_ms_c[], source_compact_c[],
+    source_generational_c[], source_incremental_c[], source_conservative_c[], source_template_mk[],
+    source_template_md[];
 
 static const char help[] =
     "Usage: uscheme-lab new [--from=COLLECTOR] NAME\n"

@@ -1,0 +1,90 @@
+/* The private side of a heap, and the parts that the files of support/ offer each other. */
+#ifndef USCHEME_HEAP_H
+#define USCHEME_HEAP_H
+
+#include "verify/wrapper.h"
+
+#define GC_NEVER UINT64_MAX
+
+struct heap {
+    struct gc_heap public;
+    struct gc_options options; /* with the defaults filled in, except for gamma */
+    struct gc_program program;
+    struct gc_instance instance;
+    size_t ceiling; /* the size that the options allow, or less if address space is short */
+
+    struct gc_run run;   /* the run that is handed out, or NULLs */
+    size_t until_stress; /* allocations before the next forced collection */
+
+    size_t roots, stack_roots; /* slots shown by the latest visit */
+    bool roots_are_fresh;      /* that visit was in this pause */
+
+    struct gc_totals totals; /* `allocated` as of the last run, `swept` as of the last pause */
+    struct gc_totals at_collection, at_major; /* the totals as they were at the latest of each */
+    uint64_t early_collection_at; /* a value of `allocated` at which to collect, or GC_NEVER */
+
+    uint64_t created_ns;
+    bool lost_output;
+    char failure[200];
+};
+
+static inline struct heap *private_heap(struct gc_heap *heap) {
+    return (struct heap *)heap;
+}
+
+/* What the statistics and the log say of one pause. */
+struct pause {
+    struct gc_report report;
+    uint64_t heap, swept, roots, start_ns, pause_ns;
+};
+
+/* options.c */
+
+/* Fills in `error`, and returns false. */
+__attribute__((format(printf, 3, 4))) bool gc_refuse(struct gc_error *error, bool is_usage,
+                                                     const char *format, ...);
+/* Checks the options, and fills in their defaults. */
+bool gc_settle_options(struct gc_options *options, struct gc_error *error);
+
+/* roots.c */
+
+size_t gc_stack_slots(const struct heap *heap);
+/* The roots that the collector looked at in this pause. */
+size_t gc_roots_seen(const struct heap *heap);
+
+/* sizing.c */
+
+/* Applies the sizing rule after a collection. `stranded` free cells were in holes too small to use.
+ * False when the heap is as good as full and can grow no further. */
+bool gc_adjust_size(struct heap *heap, size_t waiting, size_t stranded);
+/* True when --shrink has waited long enough to learn what is really live. */
+bool gc_shrink_needs_major(const struct heap *heap);
+void gc_set_size(struct heap *heap, size_t cells);
+void gc_explain_exhaustion(struct heap *heap, size_t waiting);
+
+/* statistics.c */
+
+void gc_print_collection(struct heap *heap, const struct pause *pause);
+void gc_print_totals(struct heap *heap);
+
+/* log.c */
+
+void gc_log_options(struct heap *heap);
+void gc_log_pause(struct heap *heap, const struct pause *pause);
+void gc_log_totals(struct heap *heap);
+
+/* pause.c */
+
+uint64_t gc_now_ns(void);
+uint64_t gc_swept_so_far(const struct heap *heap);
+/* Runs the collector once, and counts what it did. False when its own memory ran out. */
+bool gc_run_pause(struct heap *heap, bool full, struct pause *pause);
+/* Ends the pause, which includes any resizing, and reports it. */
+void gc_end_pause(struct heap *heap, struct pause *pause);
+
+/* allocate.c */
+
+/* Gives the current run back to the collector, and counts the part that was used. */
+void gc_retire_run(struct heap *heap);
+
+#endif

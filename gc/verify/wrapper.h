@@ -1,0 +1,18 @@
+/* How the verifier comes between a heap and its collector. */
+#ifndef USCHEME_WRAPPER_H
+#define USCHEME_WRAPPER_H
+
+#include "collector.h"
+
+struct gc_instance {
+    const struct gc_collector *collector;
+    void *state;
+};
+
+/* Replaces a new instance, of size 0, with one that wraps and owns it. The wrapper's optional
+ * callbacks must be NULL where the inner ones are. The pointers last as long as the heap.
+ * False means that memory ran out, and leaves the instance as it was. */
+bool gc_verify_wrap(struct gc_instance *instance, struct gc_heap *heap,
+                    const struct gc_options *options, const struct gc_program *program);
+
+#endif

@@ -1,0 +1,11 @@
+# uscheme-lab check.
+uscheme_lab_SOURCES += src/lab/check/check.c src/lab/check/finding.c src/lab/check/finding.h \
+  src/lab/check/model.c src/lab/check/model.h src/lab/check/mutator.c src/lab/check/mutator.h \
+  src/lab/check/programs.c src/lab/check/programs.h src/lab/check/random.c src/lab/check/replay.c \
+  src/lab/check/replay.h src/lab/check/script.c src/lab/check/script.h src/lab/check/shrink.c \
+  src/lab/check/shrink.h src/lab/check/stages.c src/lab/check/stages.h src/lab/check/subject.c \
+  src/lab/check/subject.h src/lab/check/trial.c src/lab/check/trial.h
+lab_embedded += src/lab/check/programs/closures.scm src/lab/check/programs/lists.scm \
+  src/lab/check/programs/sort.scm src/lab/check/programs/stack.scm
+
+include tests/lab/check/local.mk

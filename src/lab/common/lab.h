@@ -1,0 +1,50 @@
+/* What every verb of uscheme-lab shares: exit statuses, messages, memory and locations. */
+#ifndef USCHEME_LAB_H
+#define USCHEME_LAB_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum lab_status { LAB_SUCCESS, LAB_FINDING, LAB_BAD_INPUT };
+
+/* A verb receives its own name as argv[0], and returns a status. */
+typedef int lab_verb(int argc, char **argv);
+
+lab_verb lab_compare, lab_minheap, lab_view, lab_new, lab_check, lab_heap;
+
+/* Each prints "uscheme-lab: " and a line, and exits with LAB_BAD_INPUT. */
+_Noreturn void lab_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Adds a pointer to the verb's --help. */
+_Noreturn void lab_fail_usage(const char *verb, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* For the '?' or ':' from getopt_long, whose option string must start with ':'. */
+_Noreturn void lab_fail_option(int option, char **argv);
+
+/* These fail with "out of memory" rather than return NULL. The caller frees the result. */
+void *lab_checked(void *allocated) __attribute__((returns_nonnull));
+void *lab_allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
+void *lab_reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+char *lab_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *lab_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
+/* A copy in which every `old` has become `replacement`. */
+char *lab_replace(const char *text, const char *old, const char *replacement);
+/* The text as one word of a shell command, in quotes if it needs them. */
+char *lab_shell_word(const char *text);
+
+/* True for a character that means nothing special to the shell, to make, or in a C string. */
+bool lab_is_plain(char c);
+/* A hash. Similar numbers give unrelated results, so it also serves as a random source. */
+uint64_t lab_scramble(uint64_t number);
+
+/* Closes a file that was written, and fails if any of the writing did. */
+void lab_close(FILE *file, const char *name);
+
+/* The path of uscheme, mergetest or inserttest, which stand beside uscheme-lab. */
+char *lab_program_path(const char *name);
+/* The folder that holds collector.h: in the source if run from a build, else in the install. */
+char *lab_header_folder(void);
+
+#endif

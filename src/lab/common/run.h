@@ -1,0 +1,44 @@
+/* One run of one program on one collector, as a process of its own. */
+#ifndef USCHEME_MEASURE_RUN_H
+#define USCHEME_MEASURE_RUN_H
+
+#include "lab/common/setup.h"
+
+struct run_request {
+    struct program *program;
+    const struct collector *collector;
+    unsigned gamma;   /* 0 leaves it to the program and the collector */
+    const char *heap; /* for --heap, or NULL */
+    bool wants_snapshots;
+    double timeout;
+};
+
+enum run_verdict {
+    RUN_SUCCEEDED,
+    RUN_DISAGREED, /* it succeeded, but printed other than the program's first run did */
+    RUN_FAILED,    /* with a status other than 0 */
+    RUN_CRASHED,
+    RUN_TIMED_OUT
+};
+
+struct run {
+    enum run_verdict verdict;
+    char *problem; /* what the run did, to follow its name; NULL if it succeeded */
+    int status;
+    FILE *log, *snapshots;
+    double cpu_ms, peak_rss_kb;
+};
+
+struct run run_program(const struct run_request *request);
+void run_free(struct run *run);
+
+/* Such as "copy at gamma 3". The caller frees it. */
+char *run_settings(const struct run_request *request);
+/* Prints the problem on standard error, and returns the sentence, which the caller frees. */
+char *run_complain(const struct run_request *request, const char *problem);
+
+/* At a terminal, a line that says what is running. `total` is 0 if it is not known. */
+void progress_show(const struct run_request *request, size_t number, size_t total);
+void progress_clear(void);
+
+#endif

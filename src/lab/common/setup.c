@@ -1,0 +1,176 @@
+/* Finds the collectors, and checks the numbers and the output files, that a command names. */
+#include "lab/common/setup.h"
+
+#include "lab/common/lab.h"
+#include "lab/common/text.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DEFAULT_TIMEOUT = 60 };
+
+struct setup setup_create(const char *verb) {
+    return (struct setup){.verb = verb, .timeout = DEFAULT_TIMEOUT};
+}
+
+void for_each_item(const char *list, void (*take)(void *context, const char *item), void *context) {
+    char *copy = lab_format("%s", list);
+    for (char *rest = copy; rest != NULL;) {
+        take(context, strsep(&rest, ","));
+    }
+    free(copy);
+}
+
+bool parse_count(const char *text, unsigned long most, unsigned long *count) {
+    *count = strtoul(text, NULL, 10);
+    return text[0] != '\0' && text[strspn(text, "0123456789")] == '\0' && *count <= most;
+}
+
+static void set_timeout(struct setup *setup, const char *text) {
+    char *end = NULL;
+    setup->timeout = strtod(text, &end);
+    if (*end != '\0' || !isfinite(setup->timeout) || setup->timeout <= 0) {
+        lab_fail_usage(setup->verb, "--timeout needs a number of seconds above 0, not '%s'", text);
+    }
+}
+
+unsigned setup_parse_gamma(const struct setup *setup, const char *text) {
+    unsigned gamma = 0;
+    if (!gc_parse_gamma(text, &gamma)) {
+        lab_fail_usage(setup->verb,
+                       "--gamma needs a number like 2.5, with at most two decimals, not '%s'",
+                       text);
+    }
+    return gamma;
+}
+
+/* A built-in collector's place in the list. A loaded one comes after all of those. */
+static size_t choose_style(const struct setup *setup, const struct gc_collector *descriptor) {
+    size_t style = 0;
+    for (; gc_builtin_collector(style) != NULL; style++) {
+        if (gc_builtin_collector(style) == descriptor) {
+            return style;
+        }
+    }
+    for (size_t i = 0; i < setup->collector_count; i++) {
+        style += setup->collectors[i].style == style;
+    }
+    return style;
+}
+
+static bool is_name_taken(const struct setup *setup, const struct gc_collector *descriptor) {
+    bool is_taken = false;
+    for (size_t i = 0; gc_builtin_collector(i) != NULL; i++) {
+        const struct gc_collector *builtin = gc_builtin_collector(i);
+        is_taken |= builtin != descriptor && strcmp(builtin->name, descriptor->name) == 0;
+    }
+    for (size_t i = 0; i < setup->collector_count; i++) {
+        is_taken |= strcmp(setup->collectors[i].descriptor->name, descriptor->name) == 0;
+    }
+    return is_taken;
+}
+
+static void add_collector(void *context, const char *argument) {
+    struct setup *setup = context;
+    struct gc_error error = {0};
+    const struct gc_collector *descriptor = gc_find_collector(argument, &error);
+    if (descriptor == NULL) {
+        lab_fail("%s", error.message);
+    }
+    for (size_t i = 0; i < setup->collector_count; i++) {
+        if (setup->collectors[i].descriptor == descriptor) {
+            return;
+        }
+    }
+    const char *label = is_name_taken(setup, descriptor) ? argument : descriptor->name;
+    struct collector collector = {descriptor, lab_format("%s", argument), text_printable(label),
+                                  choose_style(setup, descriptor)};
+    setup->collectors =
+        lab_reallocate(setup->collectors, setup->collector_count + 1, sizeof collector);
+    setup->collectors[setup->collector_count++] = collector;
+}
+
+/* A path may hold a comma. */
+void setup_add_collectors(struct setup *setup, const char *list) {
+    if (access(list, F_OK) == 0) {
+        add_collector(setup, list);
+    } else {
+        for_each_item(list, add_collector, setup);
+    }
+}
+
+void setup_add_builtin_collectors(struct setup *setup) {
+    for (size_t i = 0; gc_builtin_collector(i) != NULL; i++) {
+        add_collector(setup, gc_builtin_collector(i)->name);
+    }
+}
+
+void setup_take_option(struct setup *setup, int option, char **argv, const char *help) {
+    if (option == 'c') {
+        setup_add_collectors(setup, optarg);
+    } else if (option == 't') {
+        set_timeout(setup, optarg);
+    } else if (option == 'h') {
+        fputs(help, stdout);
+        lab_close(stdout, "standard output");
+        exit(LAB_SUCCESS);
+    } else {
+        lab_fail_option(option, argv);
+    }
+}
+
+static void refuse_same_file(const char *output, const char *input) {
+    struct stat a;
+    struct stat b;
+    if (input != NULL && stat(output, &a) == 0 && stat(input, &b) == 0 && S_ISREG(a.st_mode) &&
+        a.st_dev == b.st_dev && a.st_ino == b.st_ino) {
+        lab_fail("will not write %s: it is also an input", output);
+    }
+}
+
+void setup_check_output(const struct setup *setup, const char *path) {
+    for (size_t i = 0; i < setup->program_count; i++) {
+        refuse_same_file(path, setup->programs[i].path);
+    }
+    for (size_t i = 0; i < setup->collector_count; i++) {
+        const char *argument = setup->collectors[i].argument;
+        refuse_same_file(path, strchr(argument, '/') != NULL ? argument : NULL);
+    }
+    struct stat status;
+    bool is_new = lstat(path, &status) != 0;
+    if (is_new || !S_ISFIFO(status.st_mode)) {
+        lab_close(text_create(path, "a"), path);
+    }
+    if (is_new) {
+        unlink(path);
+    }
+}
+
+static void free_program(struct program *program) {
+    if (program->expected != NULL) {
+        fclose(program->expected);
+    }
+    if (program->size > 0) {
+        munmap(program->text, program->size);
+    }
+    free(program->label);
+    free(program->path);
+    free(program->expected_from);
+}
+
+void setup_free(struct setup *setup) {
+    for (size_t i = 0; i < setup->program_count; i++) {
+        free_program(&setup->programs[i]);
+    }
+    for (size_t i = 0; i < setup->collector_count; i++) {
+        free(setup->collectors[i].argument);
+        free(setup->collectors[i].label);
+    }
+    free(setup->programs);
+    free(setup->collectors);
+}

@@ -1,0 +1,113 @@
+/* Quoting for HTML, CSV and gnuplot, and the templates that the quoted text goes into. */
+#include "lab/common/text.h"
+
+#include "lab/common/lab.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+/* Pages and charts are UTF-8 whatever the user's locale. Numbers keep the C locale. */
+static void use_utf8(void) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+/* The bytes in the printable character that starts `bytes`, or 0. */
+static size_t printable_length(const char *bytes, wchar_t *character) {
+    size_t length = mbrtowc(character, bytes, MB_CUR_MAX, &(mbstate_t){0});
+    return length <= MB_CUR_MAX && iswprint((wint_t)*character) ? length : 0;
+}
+
+char *text_printable(const char *bytes) {
+    use_utf8();
+    char *text = lab_allocate(strlen(bytes) + 1, sizeof "\\xNN");
+    for (char *end = text; *bytes != '\0';) {
+        wchar_t character = 0;
+        size_t length = printable_length(bytes, &character);
+        if (length > 0) {
+            end = mempcpy(end, bytes, length);
+            bytes += length;
+        } else {
+            end += sprintf(end, "\\x%02x", (unsigned char)*bytes++);
+        }
+    }
+    return text;
+}
+
+size_t text_width(const char *text) {
+    use_utf8();
+    size_t width = 0;
+    wchar_t character = 0;
+    for (size_t length = 0; (length = printable_length(text, &character)) > 0; text += length) {
+        width += (size_t)wcwidth(character);
+    }
+    return width;
+}
+
+void text_write_html(FILE *file, const char *text) {
+    static const char special[] = "<>&\"'";
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
+    for (; *text != '\0'; text++) {
+        const char *found = strchr(special, *text);
+        if (found != NULL) {
+            fputs(entities[found - special], file);
+        } else {
+            fputc(*text, file);
+        }
+    }
+}
+
+/* A spreadsheet runs a formula even in quotes, but not after an apostrophe. */
+void text_write_csv(FILE *file, const char *text) {
+    bool is_formula = strspn(text + strspn(text, " "), "=+-@") > 0;
+    if (!is_formula && strpbrk(text, ",;\"") == NULL) {
+        fputs(text, file);
+        return;
+    }
+    fputs(is_formula ? "\"'" : "\"", file);
+    for (; *text != '\0'; text++) {
+        fprintf(file, *text == '"' ? "\"%c" : "%c", *text);
+    }
+    fputc('"', file);
+}
+
+/* Between single quotes gnuplot expands no backticks or macros. It misreads a doubled quote at the
+ * start or after another, so quotes and backslashes are joined on in octal. It also copies "]]>"
+ * into SVG, where that is an error, so an invisible character breaks it up. */
+void text_write_gnuplot(FILE *file, const char *text) {
+    fputc('\'', file);
+    for (; *text != '\0'; text++) {
+        bool is_special = strchr("'\"\\", *text) != NULL;
+        fprintf(file, is_special ? "' . \"\\%03o\" . '" : "%c", (unsigned char)*text);
+        fputs(strncmp(text, "]]>", strlen("]]>")) == 0 ? "\u2060" : "", file);
+    }
+    fputc('\'', file);
+}
+
+void template_fill(FILE *file, const char *source, const struct template_hole *holes,
+                   const void *context) {
+    while (*source != '\0') {
+        const struct template_hole *hole = holes;
+        while (hole->name != NULL && strncmp(source, hole->name, strlen(hole->name)) != 0) {
+            hole++;
+        }
+        if (hole->name != NULL) {
+            hole->write(file, context);
+            source += strlen(hole->name);
+        } else {
+            fputc(*source++, file);
+        }
+    }
+}
+
+FILE *text_create(const char *path, const char *mode) {
+    FILE *file = fopen(path, mode);
+    if (file == NULL) {
+        lab_fail("cannot write %s: %s", path, strerror(errno));
+    }
+    return file;
+}

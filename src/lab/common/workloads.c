@@ -1,0 +1,116 @@
+/* Turns each PROGRAM argument into programs that can be run any number of times. */
+#include "lab/common/lab.h"
+#include "lab/common/process.h"
+#include "lab/common/setup.h"
+#include "lab/common/text.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void add_program(struct setup *setup, const char *name, struct program program) {
+    program.label = text_printable(name);
+    setup->programs = lab_reallocate(setup->programs, setup->program_count + 1, sizeof program);
+    setup->programs[setup->program_count++] = program;
+}
+
+/* A shared mapping, unlike the lab's own memory, does not count in a child's resident size. */
+static void add_memory_file(struct setup *setup, const char *name, int file, size_t size) {
+    char *text = size > 0 ? mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0) : NULL;
+    if (text == MAP_FAILED) {
+        lab_fail("cannot hold %s in memory: %s", name, strerror(errno));
+    }
+    close(file);
+    add_program(setup, name, (struct program){.text = text, .size = size});
+}
+
+static void add_stream(struct setup *setup, const char *name, FILE *stream) {
+    int source = process_memory_file(NULL, 0);
+    char buffer[BUFSIZ];
+    size_t total = 0;
+    while (!feof(stream)) {
+        size_t count = fread(buffer, 1, sizeof buffer, stream);
+        if (ferror(stream) || write(source, buffer, count) != (ssize_t)count) {
+            lab_fail("cannot read %s: %s", name, strerror(errno));
+        }
+        total += count;
+        if (total > PROCESS_OUTPUT_LIMIT) {
+            lab_fail("%s is over %d MiB; save it as a file", name, PROCESS_OUTPUT_LIMIT >> 20);
+        }
+    }
+    add_memory_file(setup, name, source, total);
+}
+
+/* An ordinary file is run where it is, so that `use` finds the files beside it. A pipe can be read
+ * only once, and a child's /dev/stdin is not ours. */
+static void add_file(struct setup *setup, const char *path) {
+    struct stat status;
+    FILE *file = fopen(path, "r");
+    if (file == NULL || fstat(fileno(file), &status) != 0) {
+        lab_fail("cannot read %s: %s", path, strerror(errno));
+    }
+    if (S_ISREG(status.st_mode) && strcmp(path, "/dev/stdin") != 0) {
+        char *argument = lab_format("%s%s", path[0] == '-' ? "./" : "", path);
+        add_program(setup, path, (struct program){.path = argument});
+    } else {
+        add_stream(setup, path, file);
+    }
+    fclose(file);
+}
+
+struct sort_test {
+    struct setup *setup;
+    const char *generator;
+};
+
+static void add_sort_test(void *context, const char *size) {
+    const struct sort_test *test = context;
+    unsigned long count = 0;
+    if (!parse_count(size, INT_MAX, &count)) {
+        lab_fail_usage(test->setup->verb, "%s: needs sizes such as 500,2000, not '%s'",
+                       test->generator, size);
+    }
+    char *path = lab_program_path(test->generator);
+    char *name = lab_format("%s:%lu", test->generator, count);
+    struct process_result made =
+        process_run(&(struct process_request){.argv = (const char *[]){path, size, NULL}});
+    if (made.ending != PROCESS_EXITED || made.code != 0) {
+        lab_fail("cannot make %s: %.*s", name, (int)strcspn(made.errors.bytes, "\n"),
+                 made.ending == PROCESS_FLOODED ? "" : made.errors.bytes);
+    }
+    int file = process_memory_file(made.output.bytes, made.output.size);
+    add_memory_file(test->setup, name, file, made.output.size);
+    process_free(&made);
+    free(name);
+    free(path);
+}
+
+static bool add_sort_tests(struct setup *setup, const char *generator, const char *argument) {
+    size_t length = strlen(generator);
+    if (strncmp(argument, generator, length) != 0 || argument[length] != ':') {
+        return false;
+    }
+    for_each_item(argument + length + 1, add_sort_test, &(struct sort_test){setup, generator});
+    return true;
+}
+
+void setup_add_programs(struct setup *setup, char **arguments) {
+    if (arguments[0] == NULL) {
+        lab_fail_usage(setup->verb, "name a program: a file, -, or a test such as mergetest:1234");
+    }
+    for (; *arguments != NULL; arguments++) {
+        if (strcmp(*arguments, "-") == 0) {
+            if (feof(stdin)) {
+                lab_fail_usage(setup->verb, "standard input can be named only once");
+            }
+            add_stream(setup, "stdin", stdin);
+        } else if (!add_sort_tests(setup, "mergetest", *arguments) &&
+                   !add_sort_tests(setup, "inserttest", *arguments)) {
+            add_file(setup, *arguments);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+# uscheme-lab view, and its tests.
+uscheme_lab_SOURCES += src/lab/view/thinning.c src/lab/view/thinning.h src/lab/view/view.c
+lab_embedded += src/lab/view/viewer/controls.js src/lab/view/viewer/layout.js \
+  src/lab/view/viewer/page.html src/lab/view/viewer/paint.js src/lab/view/viewer/pane.js \
+  src/lab/view/viewer/recording.js src/lab/view/viewer/style.css
+
+view_tests = tests/lab/view/view.sh tests/lab/view/browser.sh
+TESTS += $(view_tests)
+EXTRA_DIST += $(view_tests) tests/lab/view/browser.mjs tests/lab/view/chromium.mjs tests/web

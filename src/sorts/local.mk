@@ -1,0 +1,6 @@
+# mergetest and inserttest.
+bin_PROGRAMS += mergetest inserttest
+sort_test_sources = src/sorts/sort-test.c src/sorts/sort-test.h
+mergetest_SOURCES = src/sorts/mergetest.c $(sort_test_sources)
+inserttest_SOURCES = src/sorts/inserttest.c $(sort_test_sources)
+dist_man_MANS += docs/mergetest.1

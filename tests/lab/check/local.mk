@@ -1,0 +1,14 @@
+# Tests of the verifier, and of uscheme-lab check.
+check_tests = %D%/classic-faults.sh %D%/verifier.sh
+check_slow_tests = %D%/further-faults.sh %D%/correct-collectors.sh %D%/no-memory.sh
+TESTS += $(check_tests)
+SLOW_TESTS += $(check_slow_tests)
+EXTRA_DIST += $(check_tests) $(check_slow_tests) %D%/plant.sh %D%/faults %D%/free-list.c
+
+check_PROGRAMS += %D%/misuse
+%C%_misuse_SOURCES = %D%/misuse.c
+%C%_misuse_LDADD = libheap.la
+
+check_LTLIBRARIES += %D%/refuse.la
+%C%_refuse_la_SOURCES = %D%/refuse.c
+%C%_refuse_la_LDFLAGS = -module -avoid-version -shared -rpath $(libdir)

@@ -1,6 +1,0 @@
-#!/usr/bin/env bash
-# The classic faults.
-# shellcheck source=plant.sh
-source "${srcdir:?}/tests/lab/plant.sh"
-
-plant classic.txt

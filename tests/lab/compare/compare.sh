@@ -1,0 +1,133 @@
+#!/usr/bin/env bash
+# uscheme-lab compare and minheap: the figures, the formats, and runs that go wrong.
+# shellcheck disable=SC2016 # the dollars are awk's
+# shellcheck source=common.sh
+source "${srcdir:?}/tests/lab/compare/measuring.sh"
+
+column() {
+    awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) c[$i] = i; next }
+        { printf "%s%s", (NR > 2 ? " " : ""), $c[name] }' "${2:--}"
+}
+
+echo "The table has every collector, in 100 columns"
+uscheme-lab compare mergetest:1234 >table
+same collectors "$(awk 'NR > 2 { print $2 }' table)" "$(collectors)"
+(($(wc -L <table) <= 100)) || fail "the table is too wide"
+
+if command -v script >/dev/null; then
+    echo "At a terminal there is progress, and a long name gets a line of its own"
+    long=a-program-with-a-name-that-is-too-long-for-its-column.scm
+    mergetest 50 >$long
+    script -qec "uscheme-lab compare $long" /dev/null </dev/null >screen
+    has screen 'run 2 of 6: '
+    sed 's/.*\x1b\[K//' screen >table
+    same "lines with the name" "$(grep -c $long table)" 1
+    (($(wc -L <table) <= 100)) || fail "the table is too wide"
+fi
+
+echo "The figures are those of the statistics lines"
+mergetest 300 >sort.scm
+for gc in copy ms compact generational incremental; do
+    uscheme -q --gc=$gc --gamma=3 sort.scm 2>stats >/dev/null
+    uscheme-lab compare --gc=$gc --gamma=3 --csv=- sort.scm >csv
+    wanted=$(awk '/^.GC/ { heap += $5; live += $8 } /^.Mem/ { allocated = $4 }
+        /^.Total/ { printf "%.4f,%d,%d,%d", heap / live, $4, allocated, $7 }' stats)
+    same $gc "$(tail -n 1 csv | cut -d, -f4-7)" "$wanted"
+done
+same header "$(head -n 1 csv | tr , ' ')" "program collector gamma measured_gamma collections \
+allocated work swept work_per_allocation predicted peak_heap peak_live cpu_ms gc_ms max_pause_ms \
+peak_rss_kb"
+same "a collector with no formula" "$(column predicted csv)" ""
+
+echo "In a steady state the formulas hold, once the start is left out"
+cat >steady.scm <<'END'
+(val n 0)
+(val kept '())
+(while (< n 5000) (begin (set kept (cons n kept)) (set n (+ n 1))))
+(while (< n 60000) (begin (cons n n) (set n (+ n 1))))
+END
+off='($c["work_per_allocation"] / $c["predicted"] - 1) ^ 2'
+uscheme-lab compare --gc=copy,ms,compact --gamma=3,4 --steady --csv=steady.csv steady.scm >/dev/null
+every_row steady.csv "$off < 0.01 ^ 2"
+uscheme-lab compare --gc=copy --gamma=4 --csv=- steady.scm >whole.csv
+every_row whole.csv "$off > 0.01 ^ 2"
+expect 0 'no steady state' uscheme-lab compare --gc=ms --steady mergetest:100
+
+echo "Gammas"
+same sweep "$(uscheme-lab compare --gc=copy,ms --sweep --csv=- mergetest:20 | column gamma)" \
+    "2.25 2.78 3.45 4.26 5.28 6.53 8.08 10.00 1.25 1.68 2.26 3.05 4.10 5.52 7.43 10.00"
+expect 0 'copy at gamma 2 is skipped' uscheme-lab compare --gc=copy,ms --gamma=2 --csv=low.csv sort.scm
+same "rows left" "$(column collector low.csv)" ms
+expect 0 '[0-9]±[0-9]+%' uscheme-lab compare --gc=ms --runs=3 sort.scm
+
+echo "A program is the same from a file, a pipe, standard input or the generator"
+mkdir folder
+echo '(use beside.scm)' >folder/main.scm
+cp sort.scm folder/beside.scm
+cp sort.scm ./-dash.scm
+uscheme-lab compare --gc=copy,./moody.so --csv=- -- folder/main.scm -dash.scm - <(cat sort.scm) \
+    mergetest:300 < <(mergetest 300) >sources.csv
+same "different counts" "$(tail -n +2 sources.csv | cut -d, -f3-12 | uniq -c | awk '{ print $1 }')" 10
+same sizes "$(uscheme-lab compare --gc=ms --csv=- inserttest:5,10 | column program)" \
+    "inserttest:5 inserttest:10"
+
+echo "A run that goes wrong is reported, and the others go on"
+echo '(car 1)' >bad.scm
+expect 1 'bad.scm on ms failed with status 1: .*car' uscheme-lab compare --gc=ms --csv=c bad.scm sort.scm
+same survivors "$(column program c)" sort.scm
+moody=(uscheme-lab compare '--gc=ms,./moody.so,compact' --csv=c --timeout=1 mergetest:9)
+MOOD=chatty expect 1 'moody.so disagrees with ms: .* line [0-9]' "${moody[@]}"
+MOOD=crashing expect 1 'moody.so crashed' "${moody[@]}"
+MOOD=sleepy expect 1 'moody.so timed out' "${moody[@]}"
+same survivors "$(column collector c)" "ms compact"
+
+echo "Ctrl-C leaves no child behind"
+set -m # otherwise a job in the background ignores SIGINT
+MOOD=sleepy uscheme-lab compare --gc=./moody.so sort.scm &
+lab=$!
+set +m
+child=
+until [[ -n $child ]]; do
+    sleep 0.05
+    child=$(grep -ls "^PPid:.$lab$" /proc/[0-9]*/status || true)
+done
+kill -INT $lab
+wait $lab && fail "the lab outlived SIGINT"
+for _ in {1..100}; do
+    grep -qs '^State:.[^Z]' "$child" && sleep 0.05
+done
+! grep -qs '^State:.[^Z]' "$child" || fail "a child is still running"
+
+echo "Names stay text"
+for name in =1+1 +1 @a; do
+    cp sort.scm "$name"
+    uscheme-lab compare --gc=ms --csv=names.csv "$name" >/dev/null
+    has names.csv "\"'$name\",ms,"
+done
+has sources.csv "\"'-dash.scm\","
+uscheme-lab compare --gc=ms --csv=names.csv "$hostile" >table
+has names.csv '"a <b> `touch x` '\''c'\'' ""d"" $(touch x) @e \ {{table}} <\x0a\xff.scm",ms,'
+same "lines of the table" "$(wc -l <table)" 3
+[[ ! -e x ]] || fail "a name was run as a command"
+
+echo "Bad usage"
+for bad in --gamma=x --gamma=2.505 '--gamma=3,' --gamma=1 '--gamma=3 --sweep' --runs=0 --runs=1x \
+    --timeout=0 --timeout=nan --gc=nope --gc=./no.so --nope --csv=no/x --csv=sort.scm \
+    --csv=/dev/full --report=sort.scm --report= no.scm folder mergetest: mergetest:-1 '- -'; do
+    # shellcheck disable=SC2086 # some are two words
+    expect 2 '^uscheme-lab: ' uscheme-lab compare --gc=ms $bad sort.scm </dev/null
+done
+cmp sort.scm folder/beside.scm
+expect 2 'name a program' uscheme-lab compare
+expect 0 'uscheme-lab compare mergetest' uscheme-lab compare --help
+
+echo "minheap finds a heap that works, where one cell less does not"
+uscheme-lab minheap --gc=copy,ms,compact,./moody.so sort.scm >least
+same rows "$(wc -l <least)" 6
+while read -r _ gc cells _; do
+    uscheme -qq --gc="$gc" --heap="$cells" sort.scm
+    expect 1 'out of memory' uscheme -qq --gc="$gc" --heap=$((cells - 1)) sort.scm
+done < <(tail -n +3 least)
+expect 0 ' 1 ' uscheme-lab minheap --gc=ms - <<<'(+ 1 2)'
+expect 1 'failed with status 1' uscheme-lab minheap --gc=ms bad.scm
+MOOD=crashing expect 1 crashed uscheme-lab minheap --gc=./moody.so sort.scm

@@ -1,6 +1,0 @@
-#!/usr/bin/env bash
-# Faults of many more kinds.
-# shellcheck source=plant.sh
-source "${srcdir:?}/tests/lab/plant.sh"
-
-plant copying.txt sweeping.txt barriers.txt

@@ -1,0 +1,208 @@
+/* Compares `uscheme-lab heap` with a file of cases, and on random heaps with a slow, plain model.
+ *
+ *     heap-model CASES.json
+ */
+#include "lab/common/lab.h"
+#include "lab/common/process.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { RANDOM_HEAPS = 150, MOST_OBJECTS = 90, MOST_POINTERS = 4, NULL_POINTER = -1, NOBODY = -1 };
+
+struct object {
+    json_int_t start, size, new_start;
+    json_int_t pointers[MOST_POINTERS];
+    int pointer_count;
+    bool is_live;
+};
+
+struct heap {
+    struct object objects[MOST_OBJECTS]; /* in address order */
+    int count;
+    struct object roots;
+};
+
+static uint64_t seed;
+static int failures;
+
+static int below(int bound) {
+    return (int)(lab_scramble(++seed) % (uint64_t)bound);
+}
+
+static void expect(const char *verb, json_t *input, json_t *wanted) {
+    char *text = json_dumps(input, 0);
+    struct process_result result = process_run(
+        &(struct process_request){.argv = (const char *[]){"uscheme-lab", "heap", verb, "-", NULL},
+                                  .input = text,
+                                  .input_size = strlen(text),
+                                  .timeout = 60});
+    json_t *output = json_loads(result.output.bytes, 0, NULL);
+    int status = json_is_string(json_array_get(wanted, 0)) ? LAB_FINDING : LAB_SUCCESS;
+    if (result.ending != PROCESS_EXITED || result.code != status || !json_equal(output, wanted)) {
+        printf("%s %s\ngave status %d and %s%swanted ", verb, text, result.code,
+               result.output.bytes, result.errors.bytes);
+        json_dumpf(wanted, stdout, 0);
+        putchar('\n');
+        failures++;
+    }
+    json_decref(output);
+    process_free(&result);
+    free(text);
+}
+
+/* Making a heap */
+
+static void add_pointers(const struct heap *heap, struct object *holder, int stray_percent) {
+    holder->pointer_count = below(MOST_POINTERS);
+    for (int i = 0; i < holder->pointer_count; i++) {
+        const struct object *target = &heap->objects[below(heap->count)];
+        json_int_t offset = below(100) < stray_percent ? target->size : below((int)target->size);
+        holder->pointers[i] = below(8) == 0 ? NULL_POINTER : target->start + offset;
+    }
+}
+
+static void make_heap(struct heap *heap, int most_size, int stray_percent) {
+    json_int_t next = below(2) == 0 ? 0 : INT64_MAX - (1LL << 50);
+    *heap = (struct heap){.count = 1 + below(MOST_OBJECTS)};
+    for (int i = 0; i < heap->count; i++) {
+        next += below(2) == 0 ? 0 : 1LL << below(40);
+        heap->objects[i] = (struct object){.start = next, .size = 1 + below(most_size)};
+        next += heap->objects[i].size;
+    }
+    for (int i = 0; i < heap->count; i++) {
+        add_pointers(heap, &heap->objects[i], stray_percent);
+    }
+    add_pointers(heap, &heap->roots, stray_percent);
+}
+
+/* The model */
+
+static int owner(const struct heap *heap, json_int_t pointer) {
+    for (int i = 0; i < heap->count; i++) {
+        const struct object *object = &heap->objects[i];
+        if (object->start <= pointer && pointer < object->start + object->size) {
+            return i;
+        }
+    }
+    return NOBODY;
+}
+
+static void mark_from(struct heap *heap, const struct object *holder) {
+    for (int i = 0; i < holder->pointer_count; i++) {
+        int target = owner(heap, holder->pointers[i]);
+        if (target != NOBODY && !heap->objects[target].is_live) {
+            heap->objects[target].is_live = true;
+            mark_from(heap, &heap->objects[target]);
+        }
+    }
+}
+
+static json_t *first_dangling(const struct heap *heap) {
+    for (int i = -1; i < heap->count; i++) {
+        const struct object *holder = i < 0 ? &heap->roots : &heap->objects[i];
+        for (int j = 0; j < holder->pointer_count && (i < 0 || holder->is_live); j++) {
+            if (holder->pointers[j] != NULL_POINTER && owner(heap, holder->pointers[j]) == NOBODY) {
+                return json_pack("[sI]", "dangling-pointer", holder->pointers[j]);
+            }
+        }
+    }
+    return NULL;
+}
+
+/* With a heap, the pointers as they are once it is compacted. */
+static json_t *pointer_list(const struct object *holder, const struct heap *heap) {
+    json_t *list = json_array();
+    for (int i = 0; i < holder->pointer_count; i++) {
+        json_int_t pointer = holder->pointers[i];
+        if (heap != NULL && pointer != NULL_POINTER) {
+            const struct object *target = &heap->objects[owner(heap, pointer)];
+            pointer = target->new_start + (pointer - target->start);
+        }
+        json_array_append_new(list, pointer == NULL_POINTER ? json_null() : json_integer(pointer));
+    }
+    return list;
+}
+
+static json_t *compacted(struct heap *heap, json_int_t top) {
+    json_t *layout = json_array();
+    for (int i = 0; i < heap->count; i++) {
+        heap->objects[i].new_start = top;
+        top += heap->objects[i].is_live ? heap->objects[i].size : 0;
+    }
+    for (const struct object *o = heap->objects; o < heap->objects + heap->count; o++) {
+        if (o->is_live) {
+            json_array_append_new(
+                layout, json_pack("[IIo]", o->new_start, o->start, pointer_list(o, heap)));
+        }
+    }
+    return json_pack("{sososI}", "layout", layout, "roots", pointer_list(&heap->roots, heap), "top",
+                     top);
+}
+
+/* The trials */
+
+static json_t *shuffled_objects(const struct heap *heap, bool has_sizes) {
+    json_t *list = json_array();
+    for (int i = 0; i < heap->count; i++) {
+        const struct object *object = &heap->objects[i];
+        json_t *item = json_pack("[Io]", object->start, pointer_list(object, NULL));
+        if (has_sizes) {
+            json_array_insert_new(item, 1, json_integer(object->size));
+        }
+        json_array_insert_new(list, (size_t)below(i + 1), item);
+    }
+    return list;
+}
+
+static void try_compact(struct heap *heap) {
+    make_heap(heap, 50, below(3) * 3);
+    json_int_t base = below(1000);
+    json_t *input = json_pack("{sososI}", "objects", shuffled_objects(heap, true), "roots",
+                              pointer_list(&heap->roots, NULL), "base", base);
+    mark_from(heap, &heap->roots);
+    json_t *wanted = first_dangling(heap);
+    wanted = wanted != NULL ? wanted : compacted(heap, base);
+    expect("compact", input, wanted);
+    json_decref(input);
+    json_decref(wanted);
+}
+
+static void try_unreachable(struct heap *heap) {
+    make_heap(heap, 1, 10);
+    json_t *objects = shuffled_objects(heap, false);
+    json_t *input = json_pack("{soso}", "heap", objects, "roots", pointer_list(&heap->roots, NULL));
+    json_t *wanted = json_array();
+    mark_from(heap, &heap->roots);
+    for (size_t i = 0; i < json_array_size(objects); i++) {
+        json_t *address = json_array_get(json_array_get(objects, i), 0);
+        if (!heap->objects[owner(heap, json_integer_value(address))].is_live) {
+            json_array_append(wanted, address);
+        }
+    }
+    expect("unreachable", input, wanted);
+    json_decref(input);
+    json_decref(wanted);
+}
+
+int main(int argc, char **argv) {
+    json_t *cases = argc == 2 ? json_load_file(argv[1], 0, NULL) : NULL;
+    if (json_array_size(cases) == 0) {
+        lab_fail("heap-model needs a file of cases");
+    }
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *item = json_array_get(cases, i);
+        expect(json_string_value(json_object_get(item, "verb")), json_object_get(item, "input"),
+               json_object_get(item, "output"));
+    }
+    for (int i = 0; i < RANDOM_HEAPS; i++) {
+        struct heap heap;
+        try_compact(&heap);
+        try_unreachable(&heap);
+    }
+    printf("%zu cases, %d random heaps, %d wrong\n", json_array_size(cases), 2 * RANDOM_HEAPS,
+           failures);
+    json_decref(cases);
+    return failures > 0;
+}
