@@ -1,6 +1,8 @@
+include src/common/local.mk
+
 # The interpreter. All but main is a library, so that tests can link it.
 noinst_LTLIBRARIES += libinterpreter.la
-libinterpreter_la_LIBADD = libheap.la
+libinterpreter_la_LIBADD = libheap.la libcommon.la
 libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \

@@ -1,0 +1,5 @@
+# What uscheme, uscheme-lab and the sorting programs share.
+noinst_LTLIBRARIES += libcommon.la
+libcommon_la_LIBTOOLFLAGS = --tag=disable-shared
+libcommon_la_SOURCES = src/common/numbers.c src/common/numbers.h src/common/outputs.c \
+  src/common/outputs.h
