@@ -12,13 +12,15 @@ check_LTLIBRARIES =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = bootstrap docs
+EXTRA_DIST = bootstrap docs tests/skipped.c
 TESTS =
 SLOW_TESTS =
 
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
-AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)';
+AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' \
+  with_readline='$(with_readline)' with_sqlite='$(with_sqlite)' \
+  COLLECTOR_LDFLAGS='$(COLLECTOR_LDFLAGS)';
 
 include gc/local.mk
 include src/local.mk

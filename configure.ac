@@ -1,4 +1,4 @@
-AC_INIT([uscheme], [1.0])
+AC_INIT([uscheme], [1.1])
 AC_CONFIG_SRCDIR([gc/gc.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux/m4])
@@ -14,23 +14,59 @@ LT_INIT
 AC_COMPILE_IFELSE([AC_LANG_SOURCE([[_Static_assert(sizeof(void *) == 8, "");]])], [],
   [AC_MSG_ERROR([uscheme needs a C11 compiler for a 64-bit system])])
 
+AC_ARG_ENABLE([assertions],
+  [AS_HELP_STRING([--enable-assertions], [check the code's invariants as it runs])])
+AS_IF([test "$enable_assertions" != yes], [AC_DEFINE([NDEBUG])])
+
+# What differs between systems. Only gc/support/system.c and src/common/system.c ask.
+
 AC_SEARCH_LIBS([dlopen], [dl])
-# A collector that is loaded calls the heap in the program that loads it.
-AC_SUBST([GC_EXPORT_LDFLAGS], ['-Wl,--dynamic-list=$(srcdir)/gc/exports.list'])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_CHECK_FUNCS([pthread_getattr_np pthread_get_stackaddr_np])
+
+# A collector that is loaded calls the heap in the program that loads it. So that program exports
+# the heap's functions, and the collector is linked without them.
+AC_SUBST([GC_EXPORT_LDFLAGS], [-export-dynamic])
+AC_MSG_CHECKING([how to link a collector])
+COLLECTOR_LDFLAGS=-shared
+user_ldflags=$LDFLAGS
+LDFLAGS="$LDFLAGS -fPIC $COLLECTOR_LDFLAGS"
+AC_LINK_IFELSE([AC_LANG_CALL([], [gc_visit_roots])], [],
+  [COLLECTOR_LDFLAGS='-shared -undefined dynamic_lookup'])
+LDFLAGS=$user_ldflags
+AC_MSG_RESULT([$COLLECTOR_LDFLAGS])
+AC_SUBST([COLLECTOR_LDFLAGS])
+
+# Libraries
+
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; Debian calls it pkgconf])])
-PKG_CHECK_MODULES([JANSSON], [jansson], [],
-  [AC_MSG_ERROR([Jansson is missing; Debian calls it libjansson-dev])])
-PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
-AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [],
+  [AC_MSG_ERROR([Jansson 2.11 or later is missing; Debian calls it libjansson-dev])])
 
 AC_ARG_WITH([readline],
   [AS_HELP_STRING([--without-readline], [build a prompt with no line editing])],
   [], [with_readline=yes])
 AS_IF([test "$with_readline" != no],
-  [PKG_CHECK_MODULES([READLINE], [readline], [],
-    [AC_MSG_ERROR([GNU Readline is missing; Debian calls it libreadline-dev. Or pass --without-readline])])])
+  [PKG_CHECK_MODULES([READLINE], [readline >= 8.0], [],
+    [AC_MSG_ERROR([GNU Readline 8.0 or later is missing; Debian calls it libreadline-dev. Or pass --without-readline])])])
+AC_SUBST([with_readline])
 AM_CONDITIONAL([WITH_READLINE], [test "$with_readline" != no])
+
+AC_ARG_WITH([sqlite],
+  [AS_HELP_STRING([--without-sqlite], [leave out uscheme-lab heap unreachable --memory])])
+AS_IF([test "$with_sqlite" != no],
+  [PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.8.3], [with_sqlite=yes],
+    [AS_IF([test "$with_sqlite" = yes],
+      [AC_MSG_ERROR([SQLite 3.8.3 or later is missing; Debian calls it libsqlite3-dev])])
+     AC_MSG_WARN([SQLite is missing, so uscheme-lab heap unreachable will lack --memory])
+     with_sqlite=no])])
+AC_SUBST([with_sqlite])
+AM_CONDITIONAL([WITH_SQLITE], [test "$with_sqlite" = yes])
+
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
