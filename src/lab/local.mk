@@ -2,9 +2,10 @@
 bin_PROGRAMS += uscheme-lab
 uscheme_lab_SOURCES = src/lab/main.c
 uscheme_lab_SOURCES += src/lab/common/lab.c src/lab/common/lab.h src/lab/common/locate.c \
-  src/lab/common/process.c src/lab/common/process.h
+  src/lab/common/process.c src/lab/common/process.h src/lab/common/scratch.c \
+  src/lab/common/scratch.h src/common/system.c src/common/system.h
 uscheme_lab_CPPFLAGS = $(AM_CPPFLAGS) -DLAB_SOURCE_HEADERS='"$(srcdir)/gc"' \
-  -DLAB_INSTALLED_HEADERS='"$(pkgincludedir)"'
+  -DLAB_INSTALLED_PROGRAMS='"$(bindir)"' -DLAB_INSTALLED_HEADERS='"$(pkgincludedir)"'
 uscheme_lab_LDADD = libheap.la $(JANSSON_LIBS) -lm
 uscheme_lab_LDFLAGS = $(GC_EXPORT_LDFLAGS)
 dist_man_MANS += docs/uscheme-lab.1
@@ -16,8 +17,14 @@ src/lab/embedded.c: src/embed.sh $(lab_embedded)
 	  name=source_$$(basename "$$file" | tr .- __); \
 	  $(SHELL) $(srcdir)/src/embed.sh "$$name" "$(srcdir)/$$file" || exit; \
 	done >$@.tmp && mv $@.tmp $@
-nodist_uscheme_lab_SOURCES = src/lab/embedded.c
-CLEANFILES += src/lab/embedded.c
+# What --program-prefix and its like make of each program's name.
+src/lab/names.c: Makefile
+	$(AM_V_GEN)$(MKDIR_P) src/lab && { echo 'const char *const lab_installed_names[] = {'; \
+	  for name in $(bin_PROGRAMS); do \
+	    echo "\"$$name\", \"$$(echo $$name | sed '$(transform)')\","; \
+	  done; echo '0};'; } >$@
+nodist_uscheme_lab_SOURCES = src/lab/embedded.c src/lab/names.c
+CLEANFILES += src/lab/embedded.c src/lab/names.c
 EXTRA_DIST += $(lab_embedded)
 
 include src/lab/check/local.mk

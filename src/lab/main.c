@@ -48,6 +48,7 @@ static bool asks_for_help(const char *word) {
 
 int main(int argc, char **argv) {
     int status = LAB_SUCCESS;
+    lab_locate(argv[0]);
     if (argc < 2) {
         print_help(stderr);
         status = LAB_BAD_INPUT;

@@ -54,7 +54,8 @@ void *lab_allocate(size_t count, size_t size) {
 }
 
 void *lab_reallocate(void *items, size_t count, size_t size) {
-    return lab_checked(reallocarray(items, count > 0 ? count : 1, size));
+    count = count > 0 ? count : 1;
+    return lab_checked(count <= SIZE_MAX / size ? realloc(items, count * size) : NULL);
 }
 
 char *lab_vformat(const char *format, va_list arguments) {
@@ -70,6 +71,17 @@ char *lab_format(const char *format, ...) {
     return text;
 }
 
+void lab_append(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *end = lab_vformat(format, arguments);
+    va_end(arguments);
+    char *start = *text;
+    *text = lab_format("%s%s", start != NULL ? start : "", end);
+    free(start);
+    free(end);
+}
+
 char *lab_replace(const char *text, const char *old, const char *replacement) {
     size_t count = 0;
     for (const char *rest = text; (rest = strstr(rest, old)) != NULL; rest += strlen(old)) {
@@ -78,7 +90,7 @@ char *lab_replace(const char *text, const char *old, const char *replacement) {
     char *result = lab_allocate(strlen(text) + count * strlen(replacement) + 1, 1);
     char *end = result;
     for (const char *found; (found = strstr(text, old)) != NULL; text = found + strlen(old)) {
-        end = stpcpy(mempcpy(end, text, (size_t)(found - text)), replacement);
+        end = stpcpy(stpncpy(end, text, (size_t)(found - text)), replacement);
     }
     stpcpy(end, text);
     return result;

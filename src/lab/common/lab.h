@@ -29,6 +29,8 @@ void *lab_allocate(size_t count, size_t size) __attribute__((returns_nonnull)); 
 void *lab_reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *lab_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *lab_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
+/* Adds to the end of an allocated text, which may be NULL at first. */
+void lab_append(char **text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* A copy in which every `old` has become `replacement`. */
 char *lab_replace(const char *text, const char *old, const char *replacement);
 /* The text as one word of a shell command, in quotes if it needs them. */
@@ -42,6 +44,12 @@ uint64_t lab_scramble(uint64_t number);
 /* Closes a file that was written, and fails if any of the writing did. */
 void lab_close(FILE *file, const char *name);
 
+/* The real path of the program that a shell would run for this word, or NULL. */
+char *lab_find_command(const char *command);
+/* Learns from main's argv[0] where the lab is, for the functions below. */
+void lab_locate(const char *command);
+/* What one of our programs is called here: an install may have added a prefix or a suffix. */
+const char *lab_program_name(const char *name);
 /* The path of uscheme, mergetest or inserttest, which stand beside uscheme-lab. */
 char *lab_program_path(const char *name);
 /* The folder that holds collector.h: in the source if run from a build, else in the install. */

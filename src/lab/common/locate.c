@@ -5,52 +5,110 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static char *path_beside_lab(const char *relative) {
-    if (relative[0] == '/') {
-        return lab_format("%s", relative);
-    }
-    char *self = realpath("/proc/self/exe", NULL);
-    if (self == NULL) {
-        lab_fail("cannot find where uscheme-lab is: %s", strerror(errno));
-    }
-    char *path = lab_format("%.*s/%s", (int)(strrchr(self, '/') - self), self, relative);
-    free(self);
-    return path;
+/* Pairs of a program's name and the name that it is installed under. The build writes them. */
+extern const char *const lab_installed_names[];
+
+static char *lab_folder; /* NULL if the lab was not found */
+
+/* Frees the path. */
+static char *resolve_program(char *path) {
+    struct stat status;
+    bool is_program =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    char *resolved = is_program ? realpath(path, NULL) : NULL;
+    free(path);
+    return resolved;
 }
 
-static bool exists_beside_lab(const char *relative) {
-    char *path = path_beside_lab(relative);
+char *lab_find_command(const char *command) {
+    if (strchr(command, '/') != NULL) {
+        return resolve_program(lab_format("%s", command));
+    }
+    char *found = NULL;
+    for (const char *rest = getenv("PATH"); rest != NULL && found == NULL;) {
+        int length = (int)strcspn(rest, ":");
+        found = resolve_program(lab_format("%.*s%s/%s", length, rest, length ? "" : ".", command));
+        rest = rest[length] == ':' ? rest + length + 1 : NULL;
+    }
+    return found;
+}
+
+void lab_locate(const char *command) {
+    lab_folder = lab_find_command(command);
+    if (lab_folder != NULL) {
+        *strrchr(lab_folder, '/') = '\0';
+    }
+}
+
+static char *path_beside_lab(const char *relative) {
+    if (lab_folder == NULL) {
+        lab_fail("cannot find where uscheme-lab is; run it by its full path");
+    }
+    return relative[0] == '/' ? lab_format("%s", relative)
+                              : lab_format("%s/%s", lab_folder, relative);
+}
+
+static bool is_in_build_folder(void) {
+    char *path = path_beside_lab("config.status");
     bool exists = access(path, F_OK) == 0;
     free(path);
     return exists;
 }
 
+const char *lab_program_name(const char *name) {
+    for (const char *const *pair = lab_installed_names; *pair != NULL; pair += 2) {
+        if (strcmp(pair[0], name) == 0 && !is_in_build_folder()) {
+            return pair[1];
+        }
+    }
+    return name;
+}
+
 char *lab_program_path(const char *name) {
-    char *path = path_beside_lab(name);
+    char *path = path_beside_lab(lab_program_name(name));
     if (access(path, X_OK) != 0) {
         lab_fail("cannot run %s: %s", path, strerror(errno));
     }
     return path;
 }
 
-static const char *choose_header_folder(void) {
-    if (exists_beside_lab("config.status")) {
-        return LAB_SOURCE_HEADERS;
+/* The way from one absolute path to another: "../include" from /usr/bin to /usr/include. */
+static char *relative_path(const char *from, const char *to) {
+    char *way = lab_format("%s", "");
+    bool have_parted = false;
+    while (*(from += strspn(from, "/")) != '\0') {
+        to += strspn(to, "/");
+        size_t length = strcspn(from, "/");
+        have_parted = have_parted || strncmp(from, to, length) != 0 || to[length] != '/';
+        lab_append(&way, "%s", have_parted ? "../" : "");
+        to += have_parted ? 0 : length;
+        from += length;
     }
-    if (exists_beside_lab("../include/uscheme/collector.h")) {
-        return "../include/uscheme";
-    }
-    return LAB_INSTALLED_HEADERS;
+    lab_append(&way, "./%s", to);
+    return way;
+}
+
+/* NULL unless collector.h is there. */
+static char *try_header_folder(const char *relative) {
+    char *path = path_beside_lab(relative);
+    char *header = lab_format("%s/collector.h", path);
+    char *folder = access(header, R_OK) == 0 ? realpath(path, NULL) : NULL;
+    free(header);
+    free(path);
+    return folder;
 }
 
 char *lab_header_folder(void) {
-    char *path = path_beside_lab(choose_header_folder());
-    char *folder = realpath(path, NULL);
+    char *moved = relative_path(LAB_INSTALLED_PROGRAMS, LAB_INSTALLED_HEADERS);
+    char *folder = try_header_folder(is_in_build_folder() ? LAB_SOURCE_HEADERS : moved);
+    folder = folder != NULL ? folder : try_header_folder(LAB_INSTALLED_HEADERS);
     if (folder == NULL) {
-        lab_fail("cannot find collector.h in %s: %s", path, strerror(errno));
+        lab_fail("cannot find collector.h in %s/%s or in %s", lab_folder, moved,
+                 LAB_INSTALLED_HEADERS);
     }
-    free(path);
+    free(moved);
     return folder;
 }

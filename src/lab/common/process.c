@@ -1,17 +1,17 @@
-/* Starting, reading from, timing out and reaping a child process. */
+/* Starting, reading from, limiting and reaping a child process. Each child joins the process group
+ * of a guard. The lab kills that group when the child ends, and the guard kills it if the lab dies.
+ */
 #include "lab/common/process.h"
 
+#include "common/system.h"
 #include "lab/common/lab.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -20,13 +20,13 @@
 enum { OUTPUT, ERRORS, START_ERROR, PIPE_COUNT };
 enum { READ_SIZE = 4096, POLL_MS = 20 };
 
-struct child {
-    pid_t pid;
-    int input;
+struct process {
+    struct process_request request;
+    pid_t pid, guard;
     struct pollfd readers[PIPE_COUNT];
-    int writers[PIPE_COUNT];
     struct process_text texts[PIPE_COUNT];
-    double deadline; /* 0 is none */
+    enum process_ending ending;
+    double seconds, last_look; /* how long it has run, and when that was last brought up to date */
 };
 
 static int require(int result, const char *action) {
@@ -42,13 +42,39 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-int process_memory_file(const char *bytes, size_t size) {
-    int file = require(memfd_create("uscheme-lab", 0), "make a file in memory");
-    for (size_t done = 0; done < size;) {
-        ssize_t written = pwrite(file, bytes + done, size - done, (off_t)done);
-        done += (size_t)require((int)written, "fill a file in memory");
+static void nap(double milliseconds) {
+    nanosleep(&(struct timespec){.tv_nsec = (long)(milliseconds * 1e6)}, NULL);
+}
+
+/* Starting */
+
+static pid_t fork_lab(void) {
+    signal(SIGCHLD, SIG_DFL); /* if inherited as ignored, there would be no status to wait for */
+    fflush(NULL);
+    return require(fork(), "start a process");
+}
+
+pid_t process_start_guard(void (*last_rites)(void)) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_t lab = getpid();
+    pid_t guard = fork_lab();
+    if (guard == 0) {
+        while (getppid() == lab) {
+            nap(POLL_MS);
+        }
+        last_rites();
+        _exit(0);
     }
-    return file;
+    setpgid(guard, guard);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return guard;
+}
+
+static void kill_own_group(void) {
+    kill(-getpid(), SIGKILL);
 }
 
 static bool limit_child(unsigned cpu_seconds) {
@@ -60,49 +86,58 @@ static bool limit_child(unsigned cpu_seconds) {
     return setrlimit(RLIMIT_CORE, &no_core) == 0;
 }
 
-/* The kernel kills the child when the lab dies; getppid covers a lab that is dead already. */
-static bool prepare_child(const struct child *child, const struct process_request *request,
-                          pid_t lab) {
-    return prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == lab &&
-           dup2(child->input, STDIN_FILENO) >= 0 &&
-           dup2(child->writers[OUTPUT], STDOUT_FILENO) >= 0 &&
-           dup2(child->writers[ERRORS], STDERR_FILENO) >= 0 && limit_child(request->cpu_seconds) &&
-           (request->folder == NULL || chdir(request->folder) == 0);
-}
-
-static _Noreturn void become_child(const struct child *child, const struct process_request *request,
-                                   pid_t lab) {
-    if (prepare_child(child, request, lab)) {
+/* getppid covers a lab that died before the child was in the guard's group. */
+static _Noreturn void become_child(const struct process *process, pid_t lab, int input,
+                                   const int *writers) {
+    const struct process_request *request = &process->request;
+    if (setpgid(0, process->guard) == 0 && getppid() == lab && dup2(input, STDIN_FILENO) >= 0 &&
+        dup2(writers[OUTPUT], STDOUT_FILENO) >= 0 && dup2(writers[ERRORS], STDERR_FILENO) >= 0 &&
+        limit_child(request->cpu_seconds) &&
+        (request->folder == NULL || chdir(request->folder) == 0)) {
         if (request->function != NULL) {
+            close(writers[START_ERROR]);
             exit(request->function(request->argument));
         }
         execvp(request->argv[0], (char *const *)request->argv);
     }
     int error = errno;
-    _exit(write(child->writers[START_ERROR], &error, sizeof error) < 0 ? 126 : 127);
+    _exit(write(writers[START_ERROR], &error, sizeof error) < 0 ? 126 : 127);
 }
 
-static void start(struct child *child, const struct process_request *request) {
-    child->input = process_memory_file(request->input, request->input_size);
+/* Returns the end to write to. */
+static int open_pipe(struct pollfd *reader) {
+    int ends[2];
+    require(pipe(ends), "make a pipe");
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    *reader = (struct pollfd){.fd = ends[0], .events = POLLIN};
+    return ends[1];
+}
+
+struct process *process_start(const struct process_request *request) {
+    struct process *process = lab_allocate(1, sizeof *process);
+    *process = (struct process){
+        .request = *request, .guard = process_start_guard(kill_own_group), .last_look = now()};
+    int input = request->input_size > 0 ? scratch_file(request->input, request->input_size)
+                                        : require(open("/dev/null", O_RDONLY), "open /dev/null");
+    int writers[PIPE_COUNT];
     for (int i = 0; i < PIPE_COUNT; i++) {
-        int ends[2];
-        require(pipe2(ends, O_CLOEXEC), "make a pipe");
-        child->readers[i] = (struct pollfd){.fd = ends[0], .events = POLLIN};
-        child->writers[i] = ends[1];
-        child->texts[i] = (struct process_text){lab_allocate(1, 1), 0, 1};
+        writers[i] = open_pipe(&process->readers[i]);
+        process->texts[i] = (struct process_text){lab_allocate(1, 1), 0, 1};
     }
     pid_t lab = getpid();
-    signal(SIGCHLD, SIG_DFL); /* if inherited as ignored, there would be no status to wait for */
-    fflush(NULL);
-    child->pid = require(fork(), "start a process");
-    if (child->pid == 0) {
-        become_child(child, request, lab);
+    process->pid = fork_lab();
+    if (process->pid == 0) {
+        become_child(process, lab, input, writers);
     }
-    close(child->input);
+    close(input);
     for (int i = 0; i < PIPE_COUNT; i++) {
-        close(child->writers[i]);
+        close(writers[i]);
     }
+    return process;
 }
+
+/* Watching */
 
 static void read_some(struct pollfd *reader, struct process_text *text) {
     if (text->capacity - text->size <= READ_SIZE) {
@@ -119,70 +154,106 @@ static void read_some(struct pollfd *reader, struct process_text *text) {
     text->bytes[text->size] = '\0';
 }
 
-/* False when every pipe has closed. */
-static bool read_pipes(struct child *child) {
-    bool any_open = false;
-    bool any_ready = poll(child->readers, PIPE_COUNT, POLL_MS) > 0;
-    for (int i = 0; i < PIPE_COUNT; i++) {
-        if (any_ready && child->readers[i].revents != 0) {
-            read_some(&child->readers[i], &child->texts[i]);
-        }
-        any_open = any_open || child->readers[i].fd >= 0;
+/* True if any pipe had something to say. Pipes close a moment before a process can be reaped, or
+ * long before if it closes them itself; so with none open, the naps start short and lengthen. */
+static bool read_pipes(struct process *process, int milliseconds) {
+    struct pollfd *readers = process->readers;
+    if (readers[OUTPUT].fd < 0 && readers[ERRORS].fd < 0 && readers[START_ERROR].fd < 0) {
+        nap(milliseconds * (process->seconds < 1 ? 0.005 : 0.1));
+        return false;
     }
-    return any_open;
+    bool any_ready = poll(readers, PIPE_COUNT, milliseconds) > 0;
+    for (int i = 0; any_ready && i < PIPE_COUNT; i++) {
+        if (readers[i].revents != 0) {
+            read_some(&readers[i], &process->texts[i]);
+        }
+    }
+    return any_ready;
 }
 
-/* Pipes close a moment before a process can be reaped, or long before if it closes them itself. */
-static bool has_ended(const struct child *child, long nap_ns) {
+static bool has_ended(const struct process *process) {
     siginfo_t info = {0};
-    nanosleep(&(struct timespec){.tv_nsec = nap_ns}, NULL);
-    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+    return waitid(P_PID, (id_t)process->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            info.si_pid != 0;
 }
 
-static enum process_ending watch(struct child *child) {
-    bool is_reading = true;
-    while (is_reading || !has_ended(child, 100000)) {
-        is_reading = is_reading && read_pipes(child);
-        if (child->texts[OUTPUT].size + child->texts[ERRORS].size > PROCESS_OUTPUT_LIMIT) {
-            return PROCESS_FLOODED;
-        }
-        if (child->deadline > 0 && now() > child->deadline) {
-            return PROCESS_TIMED_OUT;
-        }
+/* PROCESS_EXITED if the child is within its limits. */
+static enum process_ending limit_passed(const struct process *process) {
+    const struct process_request *request = &process->request;
+    size_t most_output = request->output_limit > 0 ? request->output_limit : PROCESS_OUTPUT_LIMIT;
+    if (process->texts[OUTPUT].size + process->texts[ERRORS].size > most_output) {
+        return PROCESS_FLOODED;
     }
-    return PROCESS_EXITED;
+    if (request->memory_limit > 0 && system_resident_bytes(process->pid) > request->memory_limit) {
+        return PROCESS_SWOLLEN;
+    }
+    bool is_late = request->timeout > 0 && process->seconds > request->timeout;
+    return is_late ? PROCESS_TIMED_OUT : PROCESS_EXITED;
 }
 
-static void reap(struct child *child, struct process_result *result) {
+/* A gap of over a second means that the lab was suspended, which is no fault of the child's. */
+static void count_time(struct process *process) {
+    double gap = now() - process->last_look;
+    process->last_look += gap;
+    process->seconds += gap < 1 ? gap : 1;
+}
+
+/* What an ended child started may hold its pipes open, so they are only emptied, not waited for. */
+bool process_poll(struct process *process) {
+    if (has_ended(process)) {
+        kill(-process->guard, SIGKILL);
+        if (!read_pipes(process, 0)) {
+            return true;
+        }
+    } else {
+        read_pipes(process, POLL_MS);
+        count_time(process);
+    }
+    process->ending = limit_passed(process);
+    return process->ending != PROCESS_EXITED;
+}
+
+/* Ending */
+
+static int reap(pid_t pid, struct rusage *usage) {
     int status = 0;
-    if (result->ending != PROCESS_EXITED) {
-        kill(child->pid, SIGKILL);
+    kill(pid, SIGKILL);
+    while (wait4(pid, &status, 0, usage) < 0) {
+        require(errno == EINTR ? 0 : -1, "end a process");
     }
-    require(TEMP_FAILURE_RETRY(wait4(child->pid, &status, 0, &result->usage)), "end a process");
-    result->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
-    if (child->texts[START_ERROR].size == sizeof result->code) {
-        result->ending = PROCESS_NOT_STARTED;
-        memcpy(&result->code, child->texts[START_ERROR].bytes, sizeof result->code);
-    } else if (result->ending == PROCESS_EXITED && WIFSIGNALED(status)) {
-        result->ending = PROCESS_SIGNALLED;
+    return status;
+}
+
+struct process_result process_finish(struct process *process) {
+    struct process_result result = {.ending = process->ending,
+                                    .output = process->texts[OUTPUT],
+                                    .errors = process->texts[ERRORS]};
+    int status = reap(process->pid, &result.usage);
+    kill(-process->guard, SIGKILL);
+    reap(process->guard, NULL);
+    result.usage.ru_maxrss = system_peak_kib(&result.usage);
+    result.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    if (process->texts[START_ERROR].size == sizeof result.code) {
+        result.ending = PROCESS_NOT_STARTED;
+        memcpy(&result.code, process->texts[START_ERROR].bytes, sizeof result.code);
+    } else if (result.ending == PROCESS_EXITED && WIFSIGNALED(status)) {
+        result.ending = PROCESS_SIGNALLED;
     }
+    for (int i = 0; i < PIPE_COUNT; i++) {
+        if (process->readers[i].fd >= 0) {
+            close(process->readers[i].fd);
+        }
+    }
+    free(process->texts[START_ERROR].bytes);
+    free(process);
+    return result;
 }
 
 struct process_result process_run(const struct process_request *request) {
-    struct child child = {.deadline = request->timeout > 0 ? now() + request->timeout : 0};
-    start(&child, request);
-    struct process_result result = {.ending = watch(&child)};
-    reap(&child, &result);
-    for (int i = 0; i < PIPE_COUNT; i++) {
-        if (child.readers[i].fd >= 0) {
-            close(child.readers[i].fd);
-        }
+    struct process *process = process_start(request);
+    while (!process_poll(process)) {
     }
-    free(child.texts[START_ERROR].bytes);
-    result.output = child.texts[OUTPUT];
-    result.errors = child.texts[ERRORS];
-    return result;
+    return process_finish(process);
 }
 
 void process_free(struct process_result *result) {

@@ -1,10 +1,14 @@
-/* Runs a child process, with no shell, and collects what it printed and what it cost. The child
- * never outlives the lab, however the lab ends. */
+/* Runs a child process, with no shell, and collects what it printed and what it cost. The child and
+ * whatever it starts end together, and never outlive the lab, however the lab ends. */
 #ifndef USCHEME_LAB_PROCESS_H
 #define USCHEME_LAB_PROCESS_H
 
+#include "lab/common/scratch.h"
+
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/resource.h>
+#include <sys/types.h>
 
 enum { PROCESS_OUTPUT_LIMIT = 256 << 20 };
 
@@ -19,13 +23,16 @@ struct process_request {
     const char *folder;   /* where to run; NULL is here */
     double timeout;       /* seconds by the clock; 0 is no limit */
     unsigned cpu_seconds; /* after which the child gets SIGXCPU; 0 is no limit */
+    size_t output_limit;  /* bytes; 0 is PROCESS_OUTPUT_LIMIT */
+    size_t memory_limit;  /* resident bytes of the child itself; 0 is no limit */
 };
 
 enum process_ending {
     PROCESS_EXITED,     /* `code` is the exit status */
     PROCESS_SIGNALLED,  /* `code` is the signal */
     PROCESS_TIMED_OUT,  /* killed at the timeout */
-    PROCESS_FLOODED,    /* killed for printing more than PROCESS_OUTPUT_LIMIT bytes */
+    PROCESS_FLOODED,    /* killed at the output limit */
+    PROCESS_SWOLLEN,    /* killed at the memory limit */
     PROCESS_NOT_STARTED /* `code` is errno; ENOENT means that there is no such program */
 };
 
@@ -39,14 +46,24 @@ struct process_result {
     enum process_ending ending;
     int code;
     struct process_text output, errors;
-    /* A child starts as a copy of the lab, so ru_maxrss is at least the lab's size at the time. */
+    /* ru_maxrss is in KiB on every system. A child starts as a copy of the lab, so that is at least
+     * the lab's size at the time. */
     struct rusage usage;
 };
 
 struct process_result process_run(const struct process_request *request);
 void process_free(struct process_result *result);
 
-/* A file in memory that children inherit, and can open as /dev/fd/N. It leaves nothing behind. */
-int process_memory_file(const char *bytes, size_t size);
+/* process_run in steps, for several children at once. process_poll waits for a moment at most, and
+ * returns true when it is time for process_finish, which frees the process. */
+struct process *process_start(const struct process_request *request);
+bool process_poll(struct process *process);
+struct process_result process_finish(struct process *process);
+
+/* A guard is a process that waits for the lab to die, and then calls `last_rites`. It leads a
+ * process group of its own, and only SIGKILL ends it sooner. */
+pid_t process_start_guard(void (*last_rites)(void));
+
+#define process_memory_file scratch_file
 
 #endif

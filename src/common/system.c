@@ -1,0 +1,40 @@
+/* The one file of src/ that differs between systems. configure chooses the branches. */
+#include "common/system.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifdef HAVE_PROC_PID_RUSAGE /* macOS */
+#include <libproc.h>
+
+long system_peak_kib(const struct rusage *usage) {
+    return usage->ru_maxrss / 1024;
+}
+
+size_t system_resident_bytes(pid_t process) {
+    struct rusage_info_v0 usage;
+    int status = proc_pid_rusage(process, RUSAGE_INFO_V0, (rusage_info_t *)&usage);
+    return status == 0 ? usage.ri_phys_footprint : 0;
+}
+
+#else
+
+long system_peak_kib(const struct rusage *usage) {
+    return usage->ru_maxrss;
+}
+
+/* The second number in statm counts the resident pages. */
+size_t system_resident_bytes(pid_t process) {
+    char text[64];
+    snprintf(text, sizeof text, "/proc/%ld/statm", (long)process);
+    FILE *file = fopen(text, "r");
+    if (file == NULL) {
+        return 0;
+    }
+    int count = fscanf(file, "%*s %20s", text);
+    fclose(file);
+    return count == 1 ? strtoul(text, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+#endif

@@ -1,0 +1,14 @@
+/* What the programs need of the system, and POSIX does not offer. */
+#ifndef USCHEME_COMMON_SYSTEM_H
+#define USCHEME_COMMON_SYSTEM_H
+
+#include <stddef.h>
+#include <sys/resource.h>
+#include <sys/types.h>
+
+/* ru_maxrss in KiB, whatever unit the system gives it in. */
+long system_peak_kib(const struct rusage *usage);
+/* The memory that a running process occupies now, or 0 if the system will not say. */
+size_t system_resident_bytes(pid_t process);
+
+#endif

@@ -1,0 +1,85 @@
+#include "lab/common/scratch.h"
+
+#include "lab/common/lab.h"
+#include "lab/common/process.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Every scratch folder is inside the root. Only the process that made the root removes it; if that
+ * process is killed, the guard does. */
+static char *root;
+static pid_t owner, guard;
+
+static char *name_pattern(void) {
+    const char *folder = getenv("TMPDIR");
+    bool is_usable = folder != NULL && access(folder, W_OK | X_OK) == 0;
+    return lab_format("%s/uscheme-lab-XXXXXX", is_usable ? folder : "/tmp");
+}
+
+int scratch_file(const char *bytes, size_t size) {
+    char *path = name_pattern();
+    int file = mkstemp(path);
+    if (file < 0 || unlink(path) != 0) {
+        lab_fail("cannot create %s: %s", path, strerror(errno));
+    }
+    for (size_t done = 0; done < size;) {
+        ssize_t written = pwrite(file, bytes + done, size - done, (off_t)done);
+        if (written < 0) {
+            lab_fail("cannot write %s: %s", path, strerror(errno));
+        }
+        done += (size_t)written;
+    }
+    free(path);
+    return file;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status;
+    (void)type;
+    (void)walk;
+    remove(path);
+    return 0;
+}
+
+/* A child that has not yet been killed may add a file meanwhile, so one try is not enough. */
+static void remove_root(void) {
+    enum { TRIES = 3, OPEN_FOLDERS = 16 };
+    for (unsigned tries = 0; tries < TRIES && access(root, F_OK) == 0; tries++) {
+        sleep(tries);
+        nftw(root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    }
+}
+
+static void clean_up(void) {
+    if (getpid() == owner) {
+        remove_root();
+        kill(guard, SIGKILL);
+        waitpid(guard, NULL, 0);
+    }
+}
+
+/* Frees the pattern. */
+static char *make_folder(char *pattern) {
+    if (mkdtemp(pattern) == NULL) {
+        lab_fail("cannot create %s: %s", pattern, strerror(errno));
+    }
+    char *path = lab_checked(realpath(pattern, NULL));
+    free(pattern);
+    return path;
+}
+
+char *scratch_folder(void) {
+    if (root == NULL) {
+        root = make_folder(name_pattern());
+        owner = getpid();
+        guard = process_start_guard(remove_root);
+        atexit(clean_up);
+    }
+    return make_folder(lab_format("%s/XXXXXX", root));
+}
