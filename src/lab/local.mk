@@ -6,7 +6,7 @@ uscheme_lab_SOURCES += src/lab/common/lab.c src/lab/common/lab.h src/lab/common/
   src/lab/common/scratch.h src/common/system.c src/common/system.h
 uscheme_lab_CPPFLAGS = $(AM_CPPFLAGS) -DLAB_SOURCE_HEADERS='"$(srcdir)/gc"' \
   -DLAB_INSTALLED_PROGRAMS='"$(bindir)"' -DLAB_INSTALLED_HEADERS='"$(pkgincludedir)"'
-uscheme_lab_LDADD = libheap.la $(JANSSON_LIBS) -lm
+uscheme_lab_LDADD = libcommon.la libheap.la $(JANSSON_LIBS) -lm
 uscheme_lab_LDFLAGS = $(GC_EXPORT_LDFLAGS)
 dist_man_MANS += docs/uscheme-lab.1
 

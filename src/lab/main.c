@@ -1,4 +1,5 @@
 /* uscheme-lab: chooses the verb. */
+#include "common/outputs.h"
 #include "lab/common/lab.h"
 
 #include <string.h>
@@ -48,6 +49,7 @@ static bool asks_for_help(const char *word) {
 
 int main(int argc, char **argv) {
     int status = LAB_SUCCESS;
+    reserve_standard_descriptors();
     lab_locate(argv[0]);
     if (argc < 2) {
         print_help(stderr);
