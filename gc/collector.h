@@ -3,20 +3,13 @@
  * The program allocates by bumping a cursor through a run of free cells. When the run is used up,
  * the heap gives it back and asks for another; when there is none, it asks for a collection, and
  * then for a new size. A collector prints nothing and reads no option.
+ *
+ * Define GC_CONTRACT_ONLY first to get this contract alone, without the toolkit in support/.
  */
 #ifndef USCHEME_COLLECTOR_H
 #define USCHEME_COLLECTOR_H
 
 #include "gc.h"
-
-/* The toolkit that the built-in collectors share. A collector may use any of it, or none. */
-#include "support/bitmap.h"
-#include "support/marker.h"
-#include "support/space.h"
-#include "support/sweeper.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #pragma GCC visibility push(default)
 
@@ -51,11 +44,14 @@ enum gc_trait {
 
 enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
 
+/* The word that the statistics use for a collector's work. */
+enum gc_work_verb { GC_MARKED, GC_COPIED };
+
 struct gc_collector {
     unsigned abi_version;
     const char *name;
     const char *summary;
-    enum { GC_MARKED, GC_COPIED } work_verb;
+    enum gc_work_verb work_verb;
     unsigned least_gamma, default_gamma; /* in hundredths; gamma must be above the least */
     unsigned traits;
 
@@ -98,11 +94,18 @@ struct gc_collector {
     enum gc_colour (*colour_of)(void *state, const gc_cell *object);
 };
 
-/* A loaded collector defines this one symbol. */
+/* A loaded collector defines this one symbol. It may build on one of the others. */
 extern const struct gc_collector gc_loaded_collector;
-
 extern const struct gc_collector gc_copy_collector, gc_ms_collector, gc_compact_collector,
     gc_generational_collector, gc_incremental_collector, gc_conservative_collector;
+
+/* Hooks that few collectors need. Each may be NULL. Unlike gc_collector, this struct can grow. */
+struct gc_extras {
+    size_t size; /* sizeof(struct gc_extras) */
+};
+
+/* A collector that has extras calls this from `create`. The struct is copied. */
+void gc_offer_extras(struct gc_heap *heap, const struct gc_extras *extras);
 
 /* Roots */
 
@@ -112,11 +115,6 @@ void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor
 void gc_set_watermark(struct gc_heap *heap);
 /* The program's own stack, as raw words. */
 struct gc_stack gc_program_stack(struct gc_heap *heap);
-
-typedef void gc_word_visitor(void *visit, gc_word word);
-
-/* Shows every word of this thread's C stack and registers; or none, and returns false. */
-bool gc_visit_c_stack(gc_word_visitor *visitor, void *visit);
 
 /* Small helpers */
 
@@ -128,40 +126,19 @@ static inline size_t gc_max(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
-/* Forwarding words: a copied object's first word says where the copy is. */
-
-enum { GC_FORWARD_TAG = 7 };
-
-static inline bool gc_is_forwarded(const gc_cell *object) {
-    return (object->word[0] & GC_TAG_MASK) == GC_FORWARD_TAG;
-}
-
-static inline void gc_forward(gc_cell *object, const gc_cell *copy) {
-    object->word[0] = (uintptr_t)copy + GC_FORWARD_TAG;
-}
-
-static inline gc_cell *gc_forwarding_address(const gc_cell *object) {
-    return gc_address(object->word[0]);
-}
-
-/* Copies an object, leaves a forwarding word in it, and returns its size. Forwarding comes between
- * the first two words, or compilers join them in one wide store that is slow to read back. */
-static inline size_t gc_evacuate(gc_cell *object, gc_cell *copy) {
-    size_t cells = gc_cells_in(object);
-    copy->word[0] = object->word[0];
-    gc_forward(object, copy);
-    copy->word[1] = object->word[1];
-    for (size_t i = 1; i < cells; i++) {
-        copy[i] = object[i];
-    }
-    return cells;
-}
-
-/* The same kind of reference, to the object's new address. */
-static inline gc_word gc_retarget(gc_word reference, const gc_cell *object) {
-    return (uintptr_t)object + (reference & GC_TAG_MASK);
-}
-
 #pragma GCC visibility pop
+
+/* The contract ends here. The rest is a toolkit, of which a collector may use any part, or none. */
+#ifndef GC_CONTRACT_ONLY
+#include "support/bitmap.h"
+#include "support/c_stack.h"
+#include "support/forwarding.h"
+#include "support/marker.h"
+#include "support/space.h"
+#include "support/sweeper.h"
+
+#include <stdlib.h>
+#include <string.h>
+#endif
 
 #endif

@@ -71,6 +71,19 @@ static inline size_t gc_cells_in(const gc_cell *object) {
     return gc_has_header(object) ? object->word[0] >> 16 : 1;
 }
 
+/* The cells from `start` up to, but not including, `end`. */
+struct gc_run {
+    gc_cell *start, *end;
+};
+
+static inline size_t gc_run_size(struct gc_run run) {
+    return (size_t)(run.end - run.start);
+}
+
+/* A free region holds nothing that the collector needs: the verifier may poison it.
+ * A region may be empty. */
+typedef void gc_region_visitor(void *visit, struct gc_run region, bool is_free, const char *space);
+
 /* What the program tells the heap */
 
 enum gc_root_kind { GC_ROOT_GLOBAL, GC_ROOT_CONSTANT, GC_ROOT_STACK, GC_ROOT_TEMPORARY };
@@ -183,6 +196,9 @@ static inline void gc_store(struct gc_heap *heap, gc_cell *object, size_t index,
 
 /* Collects the whole heap now. False when memory for the collector's own use ran out. */
 bool gc_collect(struct gc_heap *heap);
+/* As gc_collect, but the collector chooses the pause: it may be a minor collection, or one step of
+ * an incremental one. The heap grows only if it is full. */
+bool gc_pause(struct gc_heap *heap);
 
 /* Why the last allocation or collection failed: "out of memory", and what to raise. */
 const char *gc_failure(const struct gc_heap *heap);
@@ -198,8 +214,16 @@ struct gc_totals {
 };
 
 struct gc_totals gc_totals(const struct gc_heap *heap);
+/* The size that the heap will never pass: the options', or less if address space is short. */
+size_t gc_ceiling(const struct gc_heap *heap);
 /* Sends all further statistics lines to `stats`; NULL silences them. */
 void gc_set_stats(struct gc_heap *heap, FILE *stats);
+
+/* `error` is an errno. The handler runs inside a gc_ call, so it must not use the heap. */
+typedef void gc_write_failure_handler(void *context, FILE *file, int error);
+/* The handler is told once of each of `stats`, `log` and `snapshots` that could not be written:
+ * as soon as that happens, or now if it already has. Nothing more is written there. */
+void gc_on_write_failure(struct gc_heap *heap, gc_write_failure_handler *handler, void *context);
 
 #pragma GCC visibility pop
 

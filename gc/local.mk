@@ -1,24 +1,40 @@
 # The heap library and its tests.
 
+# The built-in collectors; the first is the default. gc/NAME.c defines gc_NAME_collector.
+gc_collectors = gc/copy.c
+gc_collectors += gc/ms.c
+gc_collectors += gc/compact.c
+gc_collectors += gc/generational.c
+gc_collectors += gc/incremental.c
+gc_collectors += gc/conservative.c
+
+# The same list for C, as lines such as GC_BUILTIN(copy).
+gc/builtins.def: Makefile
+	$(AM_V_GEN)$(MKDIR_P) gc && for file in $(gc_collectors); do \
+	  echo "GC_BUILTIN($$(basename $$file .c))"; done >$@
+BUILT_SOURCES += gc/builtins.def
+CLEANFILES += gc/builtins.def
+
 # The programs link this statically, and pass GC_EXPORT_LDFLAGS so that a loaded collector can call it.
 noinst_LTLIBRARIES += libheap.la
 libheap_la_LIBADD = $(JANSSON_LIBS) -lpthread
-libheap_la_SOURCES = gc/compact.c gc/conservative.c gc/copy.c gc/generational.c gc/incremental.c \
-  gc/ms.c gc/support/bitmap.c gc/support/c_stack.c gc/support/marker.c gc/support/space.c \
-  gc/support/sweeper.c gc/heap/allocate.c gc/heap/heap.c gc/heap/heap.h gc/heap/log.c \
-  gc/heap/options.c gc/heap/pause.c gc/heap/registry.c gc/heap/roots.c gc/heap/sizing.c \
+libheap_la_SOURCES = $(gc_collectors) gc/support/bitmap.c gc/support/c_stack.c gc/support/marker.c \
+  gc/support/space.c gc/support/sweeper.c gc/support/system.c gc/support/system.h gc/host/host.c \
+  gc/host/host.h gc/heap/allocate.c gc/heap/heap.c gc/heap/heap.h gc/heap/log.c gc/heap/options.c \
+  gc/heap/output.c gc/heap/output.h gc/heap/pause.c gc/heap/registry.c gc/heap/sizing.c \
   gc/heap/statistics.c gc/heap/units.c
 
 # The installed library. Only what the installed headers declare is visible.
 lib_LTLIBRARIES += libuscheme-gc.la
 libuscheme_gc_la_SOURCES =
 libuscheme_gc_la_LIBADD = libheap.la
-libuscheme_gc_la_LDFLAGS = -version-info 1:0:0 -no-undefined
+libuscheme_gc_la_LDFLAGS = -version-info 2:0:1 -no-undefined
 
 gcincludedir = $(includedir)/uscheme
 gcinclude_HEADERS = gc/gc.h gc/collector.h
 gctoolkitdir = $(gcincludedir)/support
-gctoolkit_HEADERS = gc/support/bitmap.h gc/support/marker.h gc/support/space.h gc/support/sweeper.h
+gctoolkit_HEADERS = gc/support/bitmap.h gc/support/c_stack.h gc/support/forwarding.h \
+  gc/support/marker.h gc/support/space.h gc/support/sweeper.h
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = uscheme-gc.pc
@@ -27,11 +43,11 @@ uscheme-gc.pc: gc/uscheme-gc.pc.in Makefile
 	  -e 's|@includedir[@]|$(includedir)|' -e 's|@VERSION[@]|$(VERSION)|' \
 	  -e 's|@PRIVATE_LIBS[@]|$(libheap_la_LIBADD) $(LIBS)|' $(srcdir)/gc/uscheme-gc.pc.in >$@
 CLEANFILES += uscheme-gc.pc
-EXTRA_DIST += gc/exports.list gc/uscheme-gc.pc.in
+EXTRA_DIST += gc/uscheme-gc.pc.in
 
-if HAVE_CHECK
 TESTS += tests/gc/check-gc
 check_PROGRAMS += tests/gc/check-gc
+if HAVE_CHECK
 tests_gc_check_gc_SOURCES = \
   tests/gc/fixture.c tests/gc/fixture.h tests/gc/conservative.c tests/gc/model.c \
   tests/gc/options.c tests/gc/output.c tests/gc/scarcity.c tests/gc/shapes.c tests/gc/sizing.c \
@@ -44,6 +60,8 @@ tests_gc_check_gc_LDADD = libheap.la $(CHECK_LIBS)
 check_LTLIBRARIES += tests/gc/blank-collector.la
 tests_gc_blank_collector_la_SOURCES = tests/gc/blank-collector.c
 tests_gc_blank_collector_la_LDFLAGS = -module -avoid-version -shared -rpath $(libdir)
+else
+tests_gc_check_gc_SOURCES = tests/skipped.c
 endif
 
 include gc/verify/local.mk

@@ -6,10 +6,10 @@ enum { LEAST_STRANDED_CELLS = 4096 };
 
 void gc_retire_run(struct heap *heap) {
     if (heap->run.start != NULL) {
-        struct gc_run used = {heap->run.start, heap->public.cursor};
+        struct gc_run used = {heap->run.start, heap->host.public.cursor};
         heap->totals.allocated += gc_run_size(used);
         heap->instance.collector->return_run(heap->instance.state, used);
-        heap->run.start = heap->public.cursor = heap->public.limit = NULL;
+        heap->run.start = heap->host.public.cursor = heap->host.public.limit = NULL;
     }
 }
 
@@ -19,7 +19,7 @@ static bool take_run(struct heap *heap, size_t cells) {
         return false;
     }
     heap->run = run;
-    heap->public.cursor = run.start;
+    heap->host.public.cursor = run.start;
     return true;
 }
 
@@ -77,7 +77,7 @@ static bool collect_for_run(struct heap *heap, size_t cells) {
 }
 
 /* A forced collection leaves the heap's size alone, unless it finds the heap full. */
-static bool stress_for_run(struct heap *heap, size_t cells) {
+static bool force_pause(struct heap *heap, size_t cells) {
     struct pause pause;
     if (!gc_run_pause(heap, false, &pause)) {
         return false;
@@ -87,7 +87,7 @@ static bool stress_for_run(struct heap *heap, size_t cells) {
         gc_adjust_size(heap, cells, 0);
     }
     gc_end_pause(heap, &pause);
-    return take_run(heap, cells) || collect_for_run(heap, cells);
+    return true;
 }
 
 static bool stress_is_due(struct heap *heap) {
@@ -104,7 +104,7 @@ static bool find_run(struct heap *heap, size_t cells) {
         return false;
     }
     if (stress_is_due(heap)) {
-        return stress_for_run(heap, cells);
+        return force_pause(heap, cells) && (take_run(heap, cells) || collect_for_run(heap, cells));
     }
     bool may_go_on = heap->totals.allocated < heap->early_collection_at;
     return (may_go_on && take_run(heap, cells)) || collect_for_run(heap, cells);
@@ -141,6 +141,11 @@ bool gc_collect(struct gc_heap *heap) {
     gc_adjust_size(self, 0, 0);
     gc_end_pause(self, &pause);
     return true;
+}
+
+bool gc_pause(struct gc_heap *heap) {
+    gc_retire_run(private_heap(heap));
+    return force_pause(private_heap(heap), 1);
 }
 
 void gc_barrier(struct gc_heap *heap, gc_cell *object, gc_word *slot, gc_word value) {

@@ -1,6 +1,8 @@
 /* Making a heap, and ending one. */
 #include "heap.h"
 
+#include "support/system.h"
+
 #include <sys/resource.h>
 
 /* Under a limit on address space, the heap must not take it all. This holds back about a third of
@@ -26,7 +28,7 @@ static void *create_below_ceiling(struct heap *heap) {
     void *state = NULL;
     for (size_t cells = heap->options.max_heap; state == NULL && cells > 0; cells = cells / 4 * 3) {
         heap->ceiling = cells;
-        state = heap->options.collector->create(&heap->public, cells);
+        state = heap->options.collector->create(&heap->host.public, cells);
     }
     gc_space_destroy(&held);
     return state;
@@ -36,7 +38,7 @@ static void *create_below_ceiling(struct heap *heap) {
 static void *create_fixed(struct heap *heap) {
     size_t cells = heap->options.fixed_heap;
     heap->ceiling = cells < SIZE_MAX ? cells + cells % 2 : cells;
-    return heap->options.collector->create(&heap->public, heap->ceiling);
+    return heap->options.collector->create(&heap->host.public, heap->ceiling);
 }
 
 static bool start_collector(struct heap *heap) {
@@ -48,7 +50,7 @@ static bool start_collector(struct heap *heap) {
         return false;
     }
     if (options->verify &&
-        !gc_verify_wrap(&heap->instance, &heap->public, options, &heap->program)) {
+        !gc_verify_wrap(&heap->instance, &heap->host.public, options, &heap->host.program)) {
         return false;
     }
     size_t cells = is_fixed ? options->fixed_heap : options->growth_unit;
@@ -82,11 +84,14 @@ struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc
         return NULL;
     }
     *heap = (struct heap){
+        .host.program = program != NULL ? *program : (struct gc_program){0},
         .options = settled,
-        .program = program != NULL ? *program : (struct gc_program){0},
         .until_stress = settled.stress,
         .early_collection_at = GC_NEVER,
         .created_ns = gc_now_ns(),
+        .stats.file = settled.stats,
+        .log.file = settled.log,
+        .snapshots.file = settled.snapshots,
     };
     if (!start_collector(heap)) {
         free_heap(heap);
@@ -94,7 +99,7 @@ struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc
         return NULL;
     }
     gc_log_options(heap);
-    return &heap->public;
+    return &heap->host.public;
 }
 
 bool gc_heap_destroy(struct gc_heap *heap) {
@@ -105,9 +110,20 @@ bool gc_heap_destroy(struct gc_heap *heap) {
     gc_retire_run(self);
     gc_print_totals(self);
     gc_log_totals(self);
-    bool all_written = !self->lost_output;
+    bool all_written = !(self->stats.has_lost || self->log.has_lost || self->snapshots.has_lost);
     free_heap(self);
     return all_written;
+}
+
+void gc_on_write_failure(struct gc_heap *heap, gc_write_failure_handler *handler, void *context) {
+    struct heap *self = private_heap(heap);
+    gc_watch_output(&self->stats, handler, context);
+    gc_watch_output(&self->log, handler, context);
+    gc_watch_output(&self->snapshots, handler, context);
+}
+
+size_t gc_ceiling(const struct gc_heap *heap) {
+    return ((const struct heap *)heap)->ceiling;
 }
 
 const char *gc_failure(const struct gc_heap *heap) {

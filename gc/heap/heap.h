@@ -1,30 +1,28 @@
-/* The private side of a heap, and the parts that the files of support/ offer each other. */
+/* The private side of a heap, and the parts that the files of heap/ offer each other. */
 #ifndef USCHEME_HEAP_H
 #define USCHEME_HEAP_H
 
+#include "heap/output.h"
+#include "host/host.h"
 #include "verify/wrapper.h"
 
 #define GC_NEVER UINT64_MAX
 
 struct heap {
-    struct gc_heap public;
+    struct gc_host host;
     struct gc_options options; /* with the defaults filled in, except for gamma */
-    struct gc_program program;
     struct gc_instance instance;
     size_t ceiling; /* the size that the options allow, or less if address space is short */
 
     struct gc_run run;   /* the run that is handed out, or NULLs */
     size_t until_stress; /* allocations before the next forced collection */
 
-    size_t roots, stack_roots; /* slots shown by the latest visit */
-    bool roots_are_fresh;      /* that visit was in this pause */
-
     struct gc_totals totals; /* `allocated` as of the last run, `swept` as of the last pause */
     struct gc_totals at_collection, at_major; /* the totals as they were at the latest of each */
     uint64_t early_collection_at; /* a value of `allocated` at which to collect, or GC_NEVER */
 
     uint64_t created_ns;
-    bool lost_output;
+    struct gc_output stats, log, snapshots;
     char failure[200];
 };
 
@@ -45,12 +43,6 @@ __attribute__((format(printf, 3, 4))) bool gc_refuse(struct gc_error *error, boo
                                                      const char *format, ...);
 /* Checks the options, and fills in their defaults. */
 bool gc_settle_options(struct gc_options *options, struct gc_error *error);
-
-/* roots.c */
-
-size_t gc_stack_slots(const struct heap *heap);
-/* The roots that the collector looked at in this pause. */
-size_t gc_roots_seen(const struct heap *heap);
 
 /* sizing.c */
 
@@ -75,7 +67,6 @@ void gc_log_totals(struct heap *heap);
 
 /* pause.c */
 
-uint64_t gc_now_ns(void);
 uint64_t gc_swept_so_far(const struct heap *heap);
 /* Runs the collector once, and counts what it did. False when its own memory ran out. */
 bool gc_run_pause(struct heap *heap, bool full, struct pause *pause);

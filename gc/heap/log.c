@@ -1,7 +1,9 @@
 /* The log, in JSON Lines: the options, a record for each pause, and the totals. */
 #include "heap.h"
 
-#include <jansson.h>
+#include "support/system.h"
+
+#include <errno.h>
 
 enum { LOG_FORMAT = 1 };
 
@@ -12,17 +14,13 @@ struct count {
 
 /* Adds the counts to the record, writes it, and frees it. Jansson lets `record` be NULL. */
 static void write_record(struct heap *heap, json_t *record, const struct count *counts) {
-    bool ok = true;
-    for (; ok && counts->key != NULL; counts++) {
-        uint64_t value = counts->value < INT64_MAX ? counts->value : INT64_MAX;
-        ok = json_object_set_new(record, counts->key, json_integer((json_int_t)value)) == 0;
+    for (; counts->key != NULL; counts++) {
+        json_int_t value = (json_int_t)gc_min(counts->value, INT64_MAX);
+        if (json_object_set_new(record, counts->key, json_integer(value)) != 0) {
+            gc_fail_output(&heap->log, ENOMEM);
+        }
     }
-    FILE *log = heap->options.log;
-    if (!ok || json_dumpf(record, log, JSON_COMPACT | JSON_REAL_PRECISION(12)) != 0 ||
-        fputc('\n', log) == EOF) {
-        heap->lost_output = true;
-    }
-    json_decref(record);
+    gc_write_json(&heap->log, record);
 }
 
 static json_t *gamma_or_null(unsigned hundredths) {
@@ -75,7 +73,7 @@ void gc_log_totals(struct heap *heap) {
     if (heap->options.log == NULL) {
         return;
     }
-    struct gc_totals totals = gc_totals(&heap->public);
+    struct gc_totals totals = gc_totals(&heap->host.public);
     const struct count counts[] = {
         {"collections", totals.collections},
         {"allocated", totals.allocated},
@@ -91,7 +89,5 @@ void gc_log_totals(struct heap *heap) {
         {NULL, 0},
     };
     write_record(heap, json_object(), counts);
-    if (fflush(heap->options.log) != 0) {
-        heap->lost_output = true;
-    }
+    gc_flush_output(&heap->log);
 }

@@ -1,13 +1,7 @@
 /* One pause: timing it, and adding it to the totals. */
 #include "heap.h"
 
-#include <time.h>
-
-uint64_t gc_now_ns(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
+#include "support/system.h"
 
 uint64_t gc_swept_so_far(const struct heap *heap) {
     const struct gc_collector *collector = heap->instance.collector;
@@ -18,13 +12,22 @@ uint64_t gc_swept_so_far(const struct heap *heap) {
  * frame's unset words, a conservative collector would find them again at every collection. */
 __attribute__((noinline, no_sanitize_address)) static void wipe_stack_below(void) {
     char frames[1024];
-    explicit_bzero(frames, sizeof frames);
+    gc_wipe(frames, sizeof frames);
+}
+
+/* A conservative collector looks at every word of the stack, and not just at the roots there. */
+static size_t roots_seen(const struct heap *heap) {
+    const struct gc_host *host = &heap->host;
+    if (heap->options.collector->traits & GC_CONSERVATIVE) {
+        return host->roots - host->stack_roots + gc_stack_slots(host);
+    }
+    return host->roots;
 }
 
 bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
     struct gc_totals *totals = &heap->totals;
     *pause = (struct pause){.heap = totals->heap, .start_ns = gc_now_ns() - heap->created_ns};
-    heap->roots_are_fresh = false;
+    heap->host.roots_are_fresh = false;
     heap->early_collection_at = GC_NEVER;
     wipe_stack_below();
     if (!heap->instance.collector->collect(heap->instance.state, full, &pause->report)) {
@@ -32,7 +35,7 @@ bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
                        "out of memory: the system refused the collector room to work");
         return false;
     }
-    pause->roots = heap->roots_are_fresh ? gc_roots_seen(heap) : 0;
+    pause->roots = heap->host.roots_are_fresh ? roots_seen(heap) : 0;
     pause->swept = gc_swept_so_far(heap) - totals->swept;
     totals->swept += pause->swept;
     totals->work += pause->report.work;

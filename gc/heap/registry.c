@@ -4,9 +4,14 @@
 #include <dlfcn.h>
 #include <limits.h>
 
+/* The build makes builtins.def from the list of collectors in gc/local.mk. */
+#define GC_BUILTIN(name) extern const struct gc_collector gc_##name##_collector;
+#include "gc/builtins.def"
+#undef GC_BUILTIN
+
 static const struct gc_collector *const builtins[] = {
-    &gc_copy_collector,         &gc_ms_collector,          &gc_compact_collector,
-    &gc_generational_collector, &gc_incremental_collector, &gc_conservative_collector,
+#define GC_BUILTIN(name) &gc_##name##_collector,
+#include "gc/builtins.def"
 };
 
 enum { BUILTIN_COUNT = sizeof builtins / sizeof builtins[0] };
@@ -95,7 +100,7 @@ static const struct gc_collector *load(const char *path, struct gc_error *error)
 }
 
 static void refuse_name(const char *name, struct gc_error *error) {
-    char names[128] = "";
+    char names[256] = "";
     for (size_t i = 0; i < BUILTIN_COUNT; i++) {
         size_t length = strlen(names);
         (void)snprintf(names + length, sizeof names - length, "%s, ", builtins[i]->name);

@@ -31,18 +31,18 @@ static size_t whole_units(const struct heap *heap, size_t cells) {
 
 /* 0 when neither the options nor the program set one. */
 static unsigned gamma_that_is_set(const struct heap *heap) {
-    if (heap->options.gamma != 0 || heap->program.desired_gamma == NULL) {
+    if (heap->options.gamma != 0 || heap->host.program.desired_gamma == NULL) {
         return heap->options.gamma;
     }
     unsigned least = heap->options.collector->least_gamma;
-    unsigned desired = heap->program.desired_gamma(heap->program.context, least);
+    unsigned desired = heap->host.program.desired_gamma(heap->host.program.context, least);
     return desired > least ? desired : 0;
 }
 
 /* Roots cost a collection as live data does, so they count, at two to a cell. So does the walk over
  * the stack that finds them, at four slots to a cell. */
 static size_t default_size(const struct heap *heap, const struct gc_sizing *sizing) {
-    size_t root_cells = heap->roots / 2 + sizing->stack_slots / 4;
+    size_t root_cells = heap->host.roots / 2 + sizing->stack_slots / 4;
     size_t doubled = gc_min(2 * sizing->heap, FLOOR_CELLS);
     return gc_max(times_gamma(sizing->live + root_cells, sizing->gamma), doubled);
 }
@@ -93,7 +93,7 @@ static size_t wanted_size(struct heap *heap, size_t waiting, size_t stranded) {
     struct gc_sizing sizing = {
         .heap = heap->totals.heap,
         .live = gc_min(heap->totals.live + stranded, heap->totals.heap),
-        .stack_slots = gc_stack_slots(heap),
+        .stack_slots = gc_stack_slots(&heap->host),
         .growth_unit = heap->options.growth_unit,
         .gamma = gamma != 0 ? gamma : collector->default_gamma,
     };

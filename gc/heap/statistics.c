@@ -1,6 +1,7 @@
 /* The GC, Mem and Total lines. Courses grade on them, so their text never changes. */
 #include "heap.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 
@@ -25,16 +26,18 @@ static struct ratio ratio_of(uint64_t top, uint64_t bottom, const char *if_undef
 }
 
 /* Standard output goes first, so that the two interleave properly when they share a file. A failure
- * there is the program's to find, with ferror. */
+ * there is the program's to find, with ferror, unless these lines go there too. */
 __attribute__((format(printf, 2, 3))) static void print_line(struct heap *heap, const char *format,
                                                              ...) {
-    (void)fflush(stdout);
+    if (fflush(stdout) != 0 && heap->stats.file == stdout) {
+        gc_fail_output(&heap->stats, errno);
+    }
+    char line[200];
     va_list arguments;
     va_start(arguments, format);
-    if (vfprintf(heap->options.stats, format, arguments) < 0) {
-        heap->lost_output = true;
-    }
+    int length = vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    gc_write_line(&heap->stats, line, (size_t)length);
 }
 
 static void print_memory(struct heap *heap) {
@@ -45,7 +48,7 @@ static void print_memory(struct heap *heap) {
 }
 
 void gc_print_collection(struct heap *heap, const struct pause *pause) {
-    if (heap->options.stats == NULL || heap->options.summary_only) {
+    if (heap->stats.file == NULL || heap->options.summary_only) {
         return;
     }
     print_line(heap, "[GC stats: heap size %" PRIu64 " live data %zu ratio %s]\n", pause->heap,
@@ -56,7 +59,7 @@ void gc_print_collection(struct heap *heap, const struct pause *pause) {
 }
 
 void gc_print_totals(struct heap *heap) {
-    if (heap->options.stats == NULL) {
+    if (heap->stats.file == NULL) {
         return;
     }
     const struct gc_totals *totals = &heap->totals;
@@ -66,11 +69,9 @@ void gc_print_totals(struct heap *heap) {
         heap, "[Total GC work: %" PRIu64 " collections %s %" PRIu64 " objects; %s %s/allocation]\n",
         totals->collections, copies ? "copied" : "marked", totals->work,
         ratio_of(totals->work, totals->allocated, "0.00").text, copies ? "copies" : "marks");
-    if (fflush(heap->options.stats) != 0) {
-        heap->lost_output = true;
-    }
+    gc_flush_output(&heap->stats);
 }
 
 void gc_set_stats(struct gc_heap *heap, FILE *stats) {
-    private_heap(heap)->options.stats = stats;
+    gc_redirect_output(&private_heap(heap)->stats, stats);
 }

@@ -1,6 +1,9 @@
 /* Spaces, as mappings whose pages are inaccessible until the space grows over them. */
 #include "space.h"
 
+#include "system.h"
+
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -16,12 +19,23 @@ static size_t reserved_bytes_for(size_t max_cells) {
 
 /* Huge pages save most page faults. The kernel uses one only where all of it is accessible, so a
  * space never takes more memory than its size. Its start keeps small pages, so that a table that is
- * barely used stays cheap. This is advice, and the kernel may refuse it. */
-static void prefer_huge_pages(char *start, size_t bytes) {
+ * barely used stays cheap. */
+static void prefer_huge_pages(char *start, size_t from, size_t to) {
     enum { SMALL_PAGE_BYTES = 1 << 20 };
-    if (bytes > SMALL_PAGE_BYTES) {
-        madvise(start + SMALL_PAGE_BYTES, bytes - SMALL_PAGE_BYTES, MADV_HUGEPAGE);
+    from = from > SMALL_PAGE_BYTES ? from : SMALL_PAGE_BYTES;
+    if (from < to) {
+        gc_prefer_huge_pages(start + from, to - from);
     }
+}
+
+/* Mapping fresh pages over the old ones is the one way to empty them that every system has. If
+ * that fails, the pages stay with us. */
+static void give_back(char *start, size_t from, size_t to) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
+    if (mmap(start + from, to - from, PROT_NONE, flags, -1, 0) == MAP_FAILED) {
+        memset(start + from, 0, to - from);
+    }
+    prefer_huge_pages(start, from, to);
 }
 
 bool gc_space_create(struct gc_space *space, size_t max_cells) {
@@ -34,7 +48,7 @@ bool gc_space_create(struct gc_space *space, size_t max_cells) {
     if (start == MAP_FAILED) {
         return false;
     }
-    prefer_huge_pages((char *)start, reserved_bytes_for(max_cells));
+    prefer_huge_pages((char *)start, 0, reserved_bytes_for(max_cells));
     *space = (struct gc_space){start, start, start + max_cells};
     return true;
 }
@@ -57,9 +71,7 @@ bool gc_space_resize(struct gc_space *space, size_t cells) {
         return false;
     }
     if (want < have) {
-        /* If either call fails, the pages merely stay with us. */
-        madvise(bytes + want, have - want, MADV_DONTNEED);
-        mprotect(bytes + want, have - want, PROT_NONE);
+        give_back(bytes, want, have);
     }
     space->end = space->start + cells;
     return true;

@@ -6,19 +6,6 @@
 
 #pragma GCC visibility push(default)
 
-/* The cells from `start` up to, but not including, `end`. */
-struct gc_run {
-    gc_cell *start, *end;
-};
-
-static inline size_t gc_run_size(struct gc_run run) {
-    return (size_t)(run.end - run.start);
-}
-
-/* A free region holds nothing that the collector needs: the verifier may poison it.
- * A region may be empty. */
-typedef void gc_region_visitor(void *visit, struct gc_run region, bool is_free, const char *space);
-
 /* The cells from `start` to `end` can be used, and `end` can move up as far as `limit`. */
 struct gc_space {
     gc_cell *start, *end, *limit;

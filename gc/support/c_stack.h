@@ -1,0 +1,16 @@
+/* The raw words of the calling thread's C stack and registers, for a conservative collector. */
+#ifndef USCHEME_C_STACK_H
+#define USCHEME_C_STACK_H
+
+#include "../gc.h"
+
+#pragma GCC visibility push(default)
+
+typedef void gc_word_visitor(void *visit, gc_word word);
+
+/* Shows every word of this thread's C stack and registers; or none, and returns false. */
+bool gc_visit_c_stack(gc_word_visitor *visitor, void *visit);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,16 @@
+/* What gc/ needs of the system beyond C, where systems differ. This header is not installed. */
+#ifndef USCHEME_GC_SYSTEM_H
+#define USCHEME_GC_SYSTEM_H
+
+#include "../gc.h"
+
+/* The calling thread's stack grows down from here; NULL if the system will not say. */
+const gc_word *gc_stack_base(void);
+/* This is advice, which the system may not take. */
+void gc_prefer_huge_pages(void *start, size_t bytes);
+/* Writes zeros, even to memory that the compiler can see is never read again. */
+void gc_wipe(void *start, size_t bytes);
+/* The monotonic clock. */
+uint64_t gc_now_ns(void);
+
+#endif
