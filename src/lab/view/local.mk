@@ -6,4 +6,7 @@ lab_embedded += src/lab/view/viewer/controls.js src/lab/view/viewer/layout.js \
 
 view_tests = tests/lab/view/view.sh tests/lab/view/browser.sh
 TESTS += $(view_tests)
-EXTRA_DIST += $(view_tests) tests/lab/view/browser.mjs tests/lab/view/chromium.mjs tests/web
+EXTRA_DIST += $(view_tests) tests/lab/view/browser.mjs tests/lab/view/chromium.mjs
+EXTRA_DIST += tests/web/browser.mjs tests/web/browser.sh tests/web/eslint.config.mjs \
+  tests/web/install tests/web/lint tests/web/package-lock.json tests/web/package.json \
+  tests/web/screenshots.mjs

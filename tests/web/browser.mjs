@@ -1,0 +1,39 @@
+// Opens local pages in the system's own Chromium or Firefox, through Puppeteer.
+import { execFileSync } from "node:child_process";
+import { pathToFileURL } from "node:url";
+import puppeteer from "puppeteer-core";
+
+export const LAPTOP = { width: 1280, height: 720 };
+export const PHONE = { width: 390, height: 740 };
+
+/** Starts $BROWSER_UNDER_TEST, by default chromium, with one tab. */
+export async function startBrowser() {
+  const name = process.env.BROWSER_UNDER_TEST ?? "chromium";
+  const isFirefox = name.includes("firefox");
+  const browser = await puppeteer.launch({
+    browser: isFirefox ? "firefox" : "chrome",
+    executablePath: execFileSync("sh", ["-c", 'command -v "$0"', name]).toString().trim(),
+    args: isFirefox ? [] : ["--no-sandbox"], // its sandbox refuses root, and containers
+    timeout: 120_000,
+  });
+  const page = (await browser.pages())[0];
+  page.setDefaultTimeout(120_000);
+
+  /** @type {string[]} The errors of the pages so far. */
+  const complaints = [];
+  page.on("pageerror", (error) => complaints.push(String(error)));
+  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+
+  return {
+    page,
+    complaints,
+    close: () => browser.close(),
+    /** @param {string} file */
+    async open(file, viewport = LAPTOP) {
+      await page.setViewport(viewport);
+      await page.goto(pathToFileURL(file).href);
+    },
+    /** @param {string} selector */
+    texts: (selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent ?? "")),
+  };
+}
