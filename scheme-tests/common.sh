@@ -12,6 +12,17 @@ fail() {
     exit 1
 }
 
+# needs PROGRAM ...: without one of them the test is skipped, but under REQUIRE_TOOLS it fails.
+needs() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null && continue
+        [[ -z ${REQUIRE_TOOLS-} ]] || fail "$program is not installed"
+        echo "skipped: $program is not installed"
+        exit 77
+    done
+}
+
 # expect STATUS PATTERN COMMAND ...: the command ends so, and a line of its output matches.
 expect() {
     local status=0

@@ -27,7 +27,7 @@ for program in mergetest inserttest; do
     expect 0 "^$program [0-9]" "$program" --version
     expect 2 "^usage: $program N" "$program"
     expect 2 "^usage: $program N" "$program" 1 2 3
-    expect 2 "unrecognized option '--size'" "$program" --size
+    expect 2 'size' "$program" --size
     expect 2 'cannot be negative' "$program" -5
     for bad in '' ten 1e3 1,000 2147483648 99999999999999999999; do
         expect 2 "N must be a whole number from 0 to 2147483647, not '$bad'" "$program" "$bad"

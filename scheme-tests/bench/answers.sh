@@ -3,9 +3,10 @@
 # shellcheck source=../common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-for suite in "$srcdir"/scheme-tests/bench/{classic,further}; do
+for table in "$srcdir"/scheme-tests/bench/*/suite.tsv; do
+    suite=${table%/*}
     programs=("$suite"/*.scm)
-    same "rows of $suite/suite.tsv" "$(sed 1d "$suite/suite.tsv" | wc -l)" ${#programs[@]}
+    same "rows of $table" "$(grep -vc '^name' "$table")" ${#programs[@]}
     while read -r name _ answer; do
         for collector in $(collectors); do
             expect 0 "^$answer\$" uscheme -qq --gc="$collector" "$suite/$name.scm" - \
@@ -14,5 +15,5 @@ for suite in "$srcdir"/scheme-tests/bench/{classic,further}; do
         expect 0 '^ +[0-9]+  return +r[0-9]' uscheme -qq --disassemble "$suite/$name.scm" - \
             <<<'(println (work))'
         same "$name, disassembled" "$(tail -n 1 expect.out)" "$answer"
-    done < <(sed 1d "$suite/suite.tsv")
+    done < <(sed 1d "$table")
 done

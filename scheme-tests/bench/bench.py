@@ -1,6 +1,5 @@
 """Runs the benchmarks from the build folder, and prints their figures as Markdown."""
 import argparse
-import json
 import os
 import platform
 import re
@@ -10,23 +9,14 @@ from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 from statistics import geometric_mean
-from tempfile import NamedTemporaryFile
 
 import heap_figures
-from measure import collectors, least_times, output_of, print_table, resident_mib
-from race import System, installed_peers, race, time_start_up, uscheme
+from race import SUITES, Program, System, Times, on_each_collector, output_of, print_table
+from race import race, race_on, suite, with_installed_peers
 
-HERE = Path(__file__).resolve().parent
-MANUAL = HERE.parent.parent / "docs"
-CELLS_PER_MIB = 65536
-
-HOLD_AND_CHURN = """
-(define build (n xs) (if (= n 0) xs (build (- n 1) (cons n xs))))
-(define churn (n) (while (> n 0) (begin (build 100 '()) (set n (- n 100)))))
-(val held (build 4000000 '()))
-(churn 50000000)
-"""
-DROP_AND_CHURN = "(set held '()) (churn 50000000)"
+MANUAL = Path(__file__).resolve().parents[2] / "docs"
+# A system that starts slowly and runs fast does more work, and its time is divided.
+EXTRA_WORK = {"chez": 10}
 
 
 def machine(runs: int) -> None:
@@ -50,68 +40,61 @@ def compiler_version() -> str:
     return f"{version}, with `{settings['CFLAGS']}`"
 
 
-def print_race(systems: Mapping[str, System], suite: str, runs: int) -> None:
-    seconds = race(systems, HERE / suite, runs)
+def time_start_up(systems: Mapping[str, System]) -> dict[str, Times]:
+    return race_on(Program("(println 0)", "0"), systems, runs=10)
+
+
+def time_suite(name: str, systems: Mapping[str, System], runs: int) -> dict[str, list[float]]:
+    """Each program's CPU seconds on each system, without the system's start-up."""
+    start_up = time_start_up(systems)
+    work = {system: EXTRA_WORK.get(system, 1) for system in systems}
+    programs = {system: suite(name, work[system]) for system in systems}
+    seconds = {}
+    for program in suite(name):
+        times = race({s: (systems[s], programs[s][program]) for s in systems}, runs)
+        seconds[program] = [(times[s].cpu - start_up[s].cpu) / work[s] for s in systems]
+    return seconds
+
+
+def print_suite(name: str, systems: Mapping[str, System], runs: int) -> None:
+    seconds = time_suite(name, systems, runs)
+    ratios = list(zip(*([time / times[0] for time in times] for times in seconds.values())))
     first = next(iter(systems))
-    ratios = [[times[name] / times[first] for times in seconds.values()] for name in systems]
-    rows = [[name, *(f"{t:.3f}" for t in times.values())] for name, times in seconds.items()]
+    rows = [[program, *(f"{t:.3f}" for t in times)] for program, times in seconds.items()]
     rows.append([f"**time / {first}'s: mean**", *(f"**{geometric_mean(r):.2f}**" for r in ratios)])
     rows.append(["least", *(f"{min(r):.2f}" for r in ratios)])
     rows.append(["greatest", *(f"{max(r):.2f}" for r in ratios)])
     print_table(["CPU seconds", *systems], rows)
 
 
-def classic(runs: int) -> None:
-    """The classic suite, beside other Schemes"""
-    print_race({"uscheme": uscheme()} | installed_peers(), "classic", runs)
+def beside_peers(name: str) -> Callable[[int], None]:
+    def section(runs: int) -> None:
+        print_suite(name, with_installed_peers(), runs)
 
-
-def further(runs: int) -> None:
-    """The further suite, beside other Schemes"""
-    print_race({"uscheme": uscheme()} | installed_peers(), "further", runs)
+    section.__doc__ = f"The {name} suite, beside other Schemes"
+    return section
 
 
 def each_collector(runs: int) -> None:
     """The classic suite, on each collector"""
-    print_race({name: uscheme(name) for name in collectors()}, "classic", runs)
+    print_suite("classic", on_each_collector(), runs)
 
 
 def start_up(_runs: int) -> None:
     """Start-up to the first result"""
-    seconds = time_start_up({"uscheme": uscheme()} | installed_peers())
-    times = ["CPU ms", *(f"{t * 1000:.1f}" for t in seconds.values())]
-    ratios = ["time / uscheme's", *(f"{t / seconds['uscheme']:.1f}" for t in seconds.values())]
-    print_table(["", *seconds], [times, ratios])
-    print(f"uscheme's peak resident memory is then {resident_mib([], '(+ 1 2)')[0]:.1f} MiB.\n")
-
-
-def memory_row(collector: str) -> list[str]:
-    options = [f"--gc={collector}", "--gamma=3"]
-    with NamedTemporaryFile("r") as log:
-        peak, kept = resident_mib(
-            [*options, f"--gc-log={log.name}"], HOLD_AND_CHURN + DROP_AND_CHURN
-        )
-        heap = json.loads(log.readlines()[-1])["peak_heap"] / CELLS_PER_MIB
-    _, shrunk = resident_mib([*options, "--shrink=6"], HOLD_AND_CHURN + DROP_AND_CHURN)
-    return [collector, *(f"{mib:.1f}" for mib in (heap, peak, peak - heap, kept, shrunk))]
-
-
-def memory(_runs: int) -> None:
-    """Resident memory"""
-    header = ["MiB", "peak heap", "peak resident", "difference", "at the end", "with `--shrink=6`"]
-    print_table(header, map(memory_row, collectors()))
+    times = time_start_up(with_installed_peers())
+    milliseconds = ["CPU ms", *(f"{t.cpu * 1000:.1f}" for t in times.values())]
+    ratios = ["time / uscheme's", *(f"{t.cpu / times['uscheme'].cpu:.1f}" for t in times.values())]
+    print_table(["", *times], [milliseconds, ratios])
+    peak, _ = heap_figures.resident_mib("(+ 1 2)")
+    print(f"uscheme's peak resident memory is then {peak:.1f} MiB.\n")
 
 
 def time_mergetest(size: int, runs: int) -> dict[str, float]:
     source = output_of(["./mergetest", str(size)])
     numbers = sorted(source[source.rindex("'(") + 2 :].replace(")", "").split(), key=int)
-    with NamedTemporaryFile("w") as file:
-        print(source, file=file, flush=True)
-        commands = {
-            name: ["./uscheme", "-q", "--stats=none", f"--gc={name}", file.name]
-            for name in collectors()
-        }
-        return least_times(commands, f"({' '.join(numbers)})", runs)
+    program = Program(source + "(println it)", f"({' '.join(numbers)})")
+    return {name: t.cpu for name, t in race_on(program, on_each_collector(), runs).items()}
 
 
 def scaling(runs: int) -> None:
@@ -123,11 +106,9 @@ def scaling(runs: int) -> None:
 
 SECTIONS: dict[str, Callable[[int], None]] = {
     "machine": machine,
-    "classic": classic,
-    "further": further,
+    **{name: beside_peers(name) for name in SUITES},
     "collectors": each_collector,
     "start-up": start_up,
-    "memory": memory,
     "scaling": scaling,
     **heap_figures.SECTIONS,
 }

@@ -3,9 +3,11 @@
 # A copy of it works on a tiny suite; no time is judged.
 # shellcheck source=../common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
-python=$(python3 -c 'import sys; print(sys.executable)') || exit 77
+needs python3 guile
+python=$(python3 -c 'import sys; print(sys.executable)')
 
 mkdir -p docs scheme-tests/bench/classic
+ln -s "$srcdir/src" src
 cp "$srcdir"/scheme-tests/bench/*.py scheme-tests/bench
 cp "$srcdir/scheme-tests/bench/classic/fib.scm" scheme-tests/bench/classic
 printf '%s\n' before '<!-- bench: classic -->' stale '<!-- end -->' \
@@ -30,5 +32,5 @@ expect 2 'the sections are: machine classic' bench 75025 unknown
 expect 0 '^\| fib ' bench 75025 --write machine classic start-up
 same 'the page' "$(grep -oE '^(before|stale|untouched|\| fib)' docs/page.md | paste -sd ,)" \
     'before,| fib,untouched'
-! command -v guile || grep -q 'guile-vm.*guile-jit' docs/page.md
+grep -q 'guile-vm.*guile-jit' docs/page.md
 ! command -v chezscheme || grep -q chez docs/page.md

@@ -1,6 +1,8 @@
 /* Prints a uScheme program that sorts pseudo-random integers. */
 #include "sort-test.h"
 
+#include "common/numbers.h"
+
 #include <errno.h>
 #include <getopt.h>
 #include <stdbool.h>
@@ -63,14 +65,12 @@ static int usage_error(const struct sort_test *test) {
 }
 
 /* The greatest count is uScheme's greatest integer. */
-static bool parse_count(const struct sort_test *test, const char *name, const char *text,
-                        long least, long *count) {
-    char *end;
-    *count = strtol(text, &end, 10);
-    if (end != text && *end == '\0' && *count >= least && *count <= INT32_MAX) {
+static bool parse_count(const struct sort_test *test, const char *name, const char *text, int least,
+                        int64_t *count) {
+    if (parse_whole(text, least, INT32_MAX, count)) {
         return true;
     }
-    fprintf(stderr, "%s: %s must be a whole number from %ld to %d, not '%s'\n", test->program, name,
+    fprintf(stderr, "%s: %s must be a whole number from %d to %d, not '%s'\n", test->program, name,
             least, INT32_MAX, text);
     return false;
 }
@@ -85,7 +85,7 @@ static int close_output(const struct sort_test *test) {
 }
 
 static int print_test(const struct sort_test *test, int operand_count, char **operands) {
-    long count, repeats = 1;
+    int64_t count, repeats = 1;
     if (operand_count < 1 || operand_count > 2 || !parse_count(test, "N", operands[0], 0, &count) ||
         (operand_count == 2 && !parse_count(test, "REPEATS", operands[1], 1, &repeats))) {
         return usage_error(test);

@@ -1,0 +1,23 @@
+# The benchmarks, and the tests of their answers and their harness.
+TESTS += %D%/answers.sh
+SLOW_TESTS += %D%/driver.sh %D%/translation.sh
+EXTRA_DIST += %D%/answers.sh %D%/driver.sh %D%/translation.sh \
+  %D%/classic %D%/further %D%/course %D%/higher-order \
+  %D%/bench.py %D%/heap_figures.py %D%/race.py %D%/translate.py
+
+# BENCH holds options and section names, as in `make bench BENCH='--runs=3 classic'`.
+.PHONY: bench
+bench: all
+	@python3 -B $(srcdir)/%D%/bench.py $(BENCH)
+
+# The binary-trees benchmark, which `make bench` builds when it needs it.
+trees_programs = binary-trees-heap binary-trees-libgc binary-trees-malloc
+EXTRA_PROGRAMS += $(trees_programs)
+CLEANFILES += $(trees_programs)
+
+trees_driver = %D%/binary-trees/trees.c %D%/binary-trees/trees.h
+binary_trees_heap_SOURCES = $(trees_driver) %D%/binary-trees/on_heap.c
+binary_trees_heap_LDADD = libheap.la
+binary_trees_malloc_SOURCES = $(trees_driver) %D%/binary-trees/on_malloc.c %D%/binary-trees/nodes.h
+binary_trees_libgc_SOURCES = $(trees_driver) %D%/binary-trees/on_libgc.c %D%/binary-trees/nodes.h
+binary_trees_libgc_LDADD = -lgc
