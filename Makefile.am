@@ -41,21 +41,32 @@ all-local: $(uscheme_links)
 $(uscheme_links):
 	$(AM_V_GEN)ln -sf uscheme $@
 
+# Shell functions for the hooks. `installed NAME ...` applies --program-prefix and its like, and
+# `link_to TARGET SUFFIX NAME ...` makes links in the current folder.
+link_functions = \
+  installed() { printf '%s\n' "$$@" | sed '$(transform)'; }; \
+  link_to() { \
+    target=$$(installed "$$1") suffix=$$2; shift 2; \
+    for name in $$(installed "$$@"); do ln -sf "$$target$$suffix" "$$name$$suffix" || exit; done; \
+  }
+
 install-exec-hook:
-	cd '$(DESTDIR)$(bindir)' && for name in $(uscheme_links); do ln -sf uscheme $$name || exit; done
+	$(link_functions); cd '$(DESTDIR)$(bindir)' && link_to uscheme '' $(uscheme_links)
 
 install-data-hook:
-	cd '$(DESTDIR)$(man1dir)' && ln -sf mergetest.1 inserttest.1 && \
-	for name in $(uscheme_links); do ln -sf uscheme.1 $$name.1 || exit; done
+	$(link_functions); cd '$(DESTDIR)$(man1dir)' && \
+	link_to uscheme .1 $(uscheme_links) && link_to mergetest .1 inserttest
 	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
-	$(INSTALL_DATA) $(srcdir)/src/completion.bash '$(DESTDIR)$(completiondir)/uscheme'
-	cd '$(DESTDIR)$(completiondir)' && \
-	for name in $(completion_links); do ln -sf uscheme $$name || exit; done
+	$(link_functions); names=$$(installed uscheme $(completion_links) | paste -sd ' ' -); \
+	sed "/^complete /s/ uscheme .*/ $$names/" $(srcdir)/src/completion.bash >completion.tmp && \
+	$(INSTALL_DATA) completion.tmp '$(DESTDIR)$(completiondir)'/"$$(installed uscheme)" && \
+	rm completion.tmp && cd '$(DESTDIR)$(completiondir)' && link_to uscheme '' $(completion_links)
 
 uninstall-hook:
-	for name in $(uscheme_links) inserttest; do \
-	  rm -f '$(DESTDIR)$(bindir)'/$$name '$(DESTDIR)$(man1dir)'/$$name.1; done
-	for name in uscheme $(completion_links); do rm -f '$(DESTDIR)$(completiondir)'/$$name; done
+	$(link_functions); for name in $$(installed uscheme $(completion_links)); do \
+	  rm -f '$(DESTDIR)$(bindir)'/$$name '$(DESTDIR)$(man1dir)'/$$name.1 \
+	    '$(DESTDIR)$(completiondir)'/$$name; \
+	done
 
 # Tests that take too long for `make check`.
 .PHONY: check-slow
@@ -68,7 +79,8 @@ CLEANFILES += $(SLOW_TESTS:.sh=.log) $(SLOW_TESTS:.sh=.trs)
 .PHONY: coverage coverage-report
 coverage:
 	$(MKDIR_P) coverage/html
-	cd coverage && $(abs_srcdir)/configure --quiet --disable-static CC=gcc CFLAGS='-g -O1 --coverage'
+	cd coverage && $(abs_srcdir)/configure --quiet --disable-static --enable-assertions \
+	  CC=gcc CFLAGS='-g -O1 --coverage'
 	find coverage '(' -name '*.gcda' -o -name '*conftest*' ')' -delete
 	$(MAKE) $(AM_MAKEFLAGS) -C coverage check
 	SANITIZED=1 $(MAKE) $(AM_MAKEFLAGS) -C coverage check-slow

@@ -5,7 +5,7 @@
 # Prints each word that may stand for the one being typed. The arguments are the command line.
 _uscheme_candidates() {
     local word=${*: -1} command=("$1")
-    if [[ $1 == *uscheme-lab ]]; then
+    if [[ ${1##*/} == *uscheme-lab* ]]; then
         if (($# == 2)); then
             compgen -W "$("$1" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p')" -- "$word"
         else
@@ -15,7 +15,7 @@ _uscheme_candidates() {
     case $word in
     --*=*) _uscheme_values "$1" "${word%%=*}" "${word#*=}" ;;
     -*) compgen -W "$(_uscheme_options "${command[@]}")" -- "$word" ;;
-    *) if [[ $1 == *uscheme-lab ]]; then _uscheme_lab_operands "$@"; fi ;;
+    *) if [[ ${1##*/} == *uscheme-lab* ]]; then _uscheme_lab_operands "$@"; fi ;;
     esac
 }
 
@@ -24,7 +24,8 @@ _uscheme_options() {
 }
 
 _uscheme_collectors() {
-    "${1%-lab}" --gc=list 2>/dev/null | cut -d ' ' -f 1
+    local name=${1##*/}
+    "${1%"$name"}${name/uscheme-lab/uscheme}" --gc=list 2>/dev/null | cut -d ' ' -f 1
 }
 
 # PROGRAM OPTION TYPED. A list such as copy,ms is completed after its last comma.
@@ -33,14 +34,15 @@ _uscheme_values() {
     case $2 in
     --gc | --from) values=$(_uscheme_collectors "$1") ;;
     --stats) values='all summary none' ;;
-    --dialect) values='classic' ;;
+    --dialect) values='standard classic' ;;
+    --homework) values='copy ms compact' ;;
     esac
     compgen -P "${3%"$last"}" -W "$values" -- "$last"
 }
 
 _uscheme_lab_operands() {
     case $#:$2 in
-    3:heap) compgen -W 'unreachable compact' -- "$3" ;;
+    3:heap) compgen -W 'unreachable cycles compact' -- "$3" ;;
     3:check) [[ -z $3 ]] || compgen -W "$(_uscheme_collectors "$1")" -- "$3" ;;
     esac
 }
