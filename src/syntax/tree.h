@@ -48,6 +48,8 @@ struct function {
     int capture_count;
     struct variable *self; /* the letrec variable that always holds this very closure */
     struct function *parent;
+    uint64_t searched_in; /* the last search for reachable functions that judged this one */
+    bool is_reachable;    /* that search's verdict */
 };
 
 enum { NOT_READY = -1 };
@@ -100,6 +102,16 @@ struct function *new_function(struct arena *arena, int arity);
 /* The value of a function that captures nothing, and the second word of any closure. */
 static inline value function_value(const struct function *function) {
     return (uintptr_t)function + FUNCTION_TAG;
+}
+
+/* The variable that a closure keeps at this index among its captures, or NULL past its end. */
+static inline const char *capture_name(const struct function *function, size_t index) {
+    const struct capture *capture = function->captures;
+    bool is_padding = index == (size_t)function->capture_count && index % 2 == 1;
+    for (index -= is_padding; capture != NULL && index > 0; index--) {
+        capture = capture->next;
+    }
+    return capture != NULL ? capture->variable->name->name : NULL;
 }
 
 #endif

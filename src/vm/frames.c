@@ -43,6 +43,11 @@ void visit_frames(struct machine *machine, enum gc_frames frames, gc_root_visito
     } while (frame.fp != last && step_out(machine, &frame));
 }
 
+void visit_named_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
+                        void *visit) {
+    visit_frames(machine, frames, visitor, visit);
+}
+
 struct gc_stack stack_in_use(const struct machine *machine) {
     if (machine->fp == NULL) {
         return (struct gc_stack){machine->stack, machine->stack};

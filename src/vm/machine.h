@@ -24,7 +24,7 @@ struct machine {
     value *fp;
 
     value *stack, *stack_end; /* a frame may start below the end, and reach past it */
-    bool went_deep;           /* so there are pages to give back when the form ends */
+    value *committed_end;     /* the same, for the part that is more than address space so far */
     /* Frames below this one have not run since it was set. It returns to a stub. */
     value *watermark;
     const struct instruction *marked_call; /* where it really returns */
@@ -49,6 +49,9 @@ void interrupt_machine(struct machine *machine, enum interrupt reason);
 /* What the heap asks about the stack. */
 void visit_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
                   void *visit);
+/* The same roots, more slowly, each with a lasting name such as "keep in inner". */
+void visit_named_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
+                        void *visit);
 void set_watermark(struct machine *machine);
 struct gc_stack stack_in_use(const struct machine *machine);
 

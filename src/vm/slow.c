@@ -11,6 +11,7 @@ static void make_room_for(struct machine *machine, size_t cells) {
         fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s", gc_failure(heap));
     }
     heap->cursor = room;
+    check_interrupt(machine->runtime); /* writing about the collection may have failed */
 }
 
 static void prepare_call(struct machine *machine) {
