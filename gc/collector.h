@@ -102,6 +102,8 @@ extern const struct gc_collector gc_copy_collector, gc_ms_collector, gc_compact_
 /* Hooks that few collectors need. Each may be NULL. Unlike gc_collector, this struct can grow. */
 struct gc_extras {
     size_t size; /* sizeof(struct gc_extras) */
+    /* For the viewer: the references to the object from the heap, as the collector counts them. */
+    size_t (*count_of)(void *state, const gc_cell *object);
 };
 
 /* A collector that has extras calls this from `create`. The struct is copied. */

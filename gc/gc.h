@@ -115,6 +115,20 @@ struct gc_program {
     void (*describe)(void *context, gc_word word, char *text, size_t size);
 };
 
+/* Returns a copy of the words of the object that `reference` leads to, or NULL if there is none. */
+typedef const gc_word *gc_object_reader(const void *reader, gc_word reference);
+
+/* How the program writes its objects, for the verifier's findings and for snapshots. The heap may
+ * be in mid-collection or damaged, so neither callback follows a reference itself. Each receives
+ * the context of the gc_program, and each may be NULL. */
+struct gc_describer {
+    /* Writes short text for the object that `reference` leads to, and what that contains. */
+    void (*describe_object)(void *context, gc_word reference, gc_object_reader *read,
+                            const void *reader, char *text, size_t size);
+    /* The name of `words[index]`, in a copy of an object that has a header; or NULL. */
+    const char *(*name_word)(void *context, const gc_word *words, size_t index);
+};
+
 /* Choosing a collector */
 
 struct gc_collector;
@@ -168,6 +182,9 @@ struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc
 /* Prints the closing statistics and log record, and frees the heap. The files stay open.
  * False if any line or record could not be written. */
 bool gc_heap_destroy(struct gc_heap *heap);
+
+/* Copies the struct. It matters only to a heap that is verified. */
+void gc_set_describer(struct gc_heap *heap, const struct gc_describer *describer);
 
 /* Using a heap */
 

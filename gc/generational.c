@@ -201,10 +201,11 @@ static size_t resize(void *state, size_t cells) {
 
 static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
     struct generational *gen = state;
-    visitor(visit, (struct gc_run){gen->old_top - old_cells(gen), gen->old_top}, false, "heap");
-    visitor(visit, (struct gc_run){gen->old_top, gen->nursery.start}, true, "heap");
-    visitor(visit, (struct gc_run){gen->nursery.start, gen->top}, false, "heap");
-    visitor(visit, (struct gc_run){gen->top, gen->end}, true, "heap");
+    const char *old = "old generation";
+    visitor(visit, (struct gc_run){gen->old_top - old_cells(gen), gen->old_top}, false, old);
+    visitor(visit, (struct gc_run){gen->old_top, gen->nursery.start}, true, old);
+    visitor(visit, (struct gc_run){gen->nursery.start, gen->top}, false, "nursery");
+    visitor(visit, (struct gc_run){gen->top, gen->end}, true, "nursery");
 }
 
 static void destroy(void *state) {

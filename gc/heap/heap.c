@@ -115,6 +115,10 @@ bool gc_heap_destroy(struct gc_heap *heap) {
     return all_written;
 }
 
+void gc_set_describer(struct gc_heap *heap, const struct gc_describer *describer) {
+    private_heap(heap)->host.describer = *describer;
+}
+
 void gc_on_write_failure(struct gc_heap *heap, gc_write_failure_handler *handler, void *context) {
     struct heap *self = private_heap(heap);
     gc_watch_output(&self->stats, handler, context);

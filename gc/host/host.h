@@ -9,6 +9,7 @@
 struct gc_host {
     struct gc_heap public;
     struct gc_program program;
+    struct gc_describer describer;
     struct gc_extras extras;   /* NULL where the collector offered nothing */
     size_t roots, stack_roots; /* slots shown by the latest visit */
     bool roots_are_fresh;      /* that visit was in this pause */
@@ -16,6 +17,11 @@ struct gc_host {
 
 static inline const struct gc_extras *gc_extras_of(const struct gc_heap *heap) {
     return &((const struct gc_host *)heap)->extras;
+}
+
+/* The program may fill this in at any time. */
+static inline const struct gc_describer *gc_describer_of(const struct gc_heap *heap) {
+    return &((const struct gc_host *)heap)->describer;
 }
 
 /* The depth of the program's stack, in words. */

@@ -6,5 +6,5 @@ TESTS += tests/lab/heap/heap.sh
 EXTRA_DIST += tests/lab/heap/heap.sh tests/lab/heap/heaps.json
 check_PROGRAMS += tests/lab/heap/heap-model
 tests_lab_heap_heap_model_SOURCES = tests/lab/heap/heap-model.c src/lab/common/lab.c \
-  src/lab/common/process.c
-tests_lab_heap_heap_model_LDADD = $(JANSSON_LIBS)
+  src/lab/common/process.c src/lab/common/scratch.c
+tests_lab_heap_heap_model_LDADD = libcommon.la $(JANSSON_LIBS)
