@@ -5,6 +5,5 @@ uscheme_lab_SOURCES += src/lab/heap/compact.c src/lab/heap/graph.c src/lab/heap/
 TESTS += tests/lab/heap/heap.sh
 EXTRA_DIST += tests/lab/heap/heap.sh tests/lab/heap/heaps.json
 check_PROGRAMS += tests/lab/heap/heap-model
-tests_lab_heap_heap_model_SOURCES = tests/lab/heap/heap-model.c src/lab/common/lab.c \
-  src/lab/common/process.c src/lab/common/scratch.c
-tests_lab_heap_heap_model_LDADD = libcommon.la $(JANSSON_LIBS)
+tests_lab_heap_heap_model_SOURCES = tests/lab/heap/heap-model.c
+tests_lab_heap_heap_model_LDADD = $(JANSSON_LIBS)

@@ -2,12 +2,11 @@
  *
  *     heap-model CASES.json
  */
-#include "lab/common/lab.h"
-#include "lab/common/process.h"
-
 #include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/wait.h>
 
 enum { RANDOM_HEAPS = 150, MOST_OBJECTS = 90, MOST_POINTERS = 4, NULL_POINTER = -1, NOBODY = -1 };
 
@@ -24,32 +23,31 @@ struct heap {
     struct object roots;
 };
 
-static uint64_t seed;
 static int failures;
 
 static int below(int bound) {
-    return (int)(lab_scramble(++seed) % (uint64_t)bound);
+    static unsigned short seed[3] = {1, 2, 3};
+    return (int)(nrand48(seed) % bound);
+}
+
+/* Runs a verb on the file "input". */
+static void expect_of_file(const char *verb, json_t *wanted) {
+    char command[100];
+    snprintf(command, sizeof command, "uscheme-lab heap %s input >output", verb);
+    int status = system(command); /* NOLINT(cert-env33-c): the command is our own */
+    json_t *output = json_load_file("output", 0, NULL);
+    bool is_finding = json_is_string(json_array_get(wanted, 0));
+    if (!WIFEXITED(status) || WEXITSTATUS(status) != is_finding || !json_equal(output, wanted)) {
+        fprintf(stderr, "%s gave wait status %d; wanted, input and output:\n", verb, status);
+        json_dumpf(wanted, stderr, 0);
+        failures += 1 + (system("echo; cat input output") != 0); /* NOLINT(cert-env33-c) */
+    }
+    json_decref(output);
 }
 
 static void expect(const char *verb, json_t *input, json_t *wanted) {
-    char *text = json_dumps(input, 0);
-    struct process_result result = process_run(
-        &(struct process_request){.argv = (const char *[]){"uscheme-lab", "heap", verb, "-", NULL},
-                                  .input = text,
-                                  .input_size = strlen(text),
-                                  .timeout = 60});
-    json_t *output = json_loads(result.output.bytes, 0, NULL);
-    int status = json_is_string(json_array_get(wanted, 0)) ? LAB_FINDING : LAB_SUCCESS;
-    if (result.ending != PROCESS_EXITED || result.code != status || !json_equal(output, wanted)) {
-        printf("%s %s\ngave status %d and %s%swanted ", verb, text, result.code,
-               result.output.bytes, result.errors.bytes);
-        json_dumpf(wanted, stdout, 0);
-        putchar('\n');
-        failures++;
-    }
-    json_decref(output);
-    process_free(&result);
-    free(text);
+    failures += json_dump_file(input, "input", 0) != 0;
+    expect_of_file(verb, wanted);
 }
 
 /* Making a heap */
@@ -189,7 +187,8 @@ static void try_unreachable(struct heap *heap) {
 int main(int argc, char **argv) {
     json_t *cases = argc == 2 ? json_load_file(argv[1], 0, NULL) : NULL;
     if (json_array_size(cases) == 0) {
-        lab_fail("heap-model needs a file of cases");
+        fputs("heap-model needs a file of cases\n", stderr);
+        return 2;
     }
     for (size_t i = 0; i < json_array_size(cases); i++) {
         json_t *item = json_array_get(cases, i);
