@@ -20,7 +20,7 @@ TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' \
   with_readline='$(with_readline)' with_sqlite='$(with_sqlite)' \
-  COLLECTOR_LDFLAGS='$(COLLECTOR_LDFLAGS)';
+  CC='$(CC)' COLLECTOR_LDFLAGS='$(COLLECTOR_LDFLAGS)';
 
 include gc/local.mk
 include src/local.mk

@@ -1,3 +1,8 @@
+# What the last release promised.
+promise_tests = %D%/compatible.sh %D%/formats.sh %D%/history.sh
+TESTS += $(promise_tests)
+EXTRA_DIST += $(promise_tests) %D%/1.0
+
 # Tests of the product as a whole. They build it again, or read the manual, and so have targets of
 # their own.
 release_tests = tests/release/from-tarball.sh tests/release/from-git.sh tests/release/examples.sh \

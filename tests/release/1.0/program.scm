@@ -1,0 +1,5 @@
+(val shared '(1 2))
+(define count-from (n) (lambda () (set n (+ n 1))))
+(val held (list3 shared shared (count-from 0)))
+(define churn (n) (when (> n 0) (cons n n) (churn (- n 1))))
+(churn 60)
