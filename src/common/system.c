@@ -5,6 +5,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifdef HAVE_MALLOPT /* glibc */
+#include <malloc.h>
+
+void share_malloc_arena(void) {
+    mallopt(M_ARENA_MAX, 1);
+}
+
+#else
+
+void share_malloc_arena(void) {
+}
+
+#endif
+
 #ifdef HAVE_PROC_PID_RUSAGE /* macOS */
 #include <libproc.h>
 

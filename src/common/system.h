@@ -11,4 +11,8 @@ long system_peak_kib(const struct rusage *usage);
 /* The memory that a running process occupies now, or 0 if the system will not say. */
 size_t system_resident_bytes(pid_t process);
 
+/* Makes a new thread share the first one's malloc arena. glibc would reserve 64 MiB of address
+ * space for another. */
+void share_malloc_arena(void);
+
 #endif

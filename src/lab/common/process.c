@@ -86,6 +86,12 @@ static bool limit_child(unsigned cpu_seconds) {
     return setrlimit(RLIMIT_CORE, &no_core) == 0;
 }
 
+static void close_all(const int *writers) {
+    for (int i = 0; i < PIPE_COUNT; i++) {
+        close(writers[i]);
+    }
+}
+
 /* getppid covers a lab that died before the child was in the guard's group. */
 static _Noreturn void become_child(const struct process *process, pid_t lab, int input,
                                    const int *writers) {
@@ -95,7 +101,7 @@ static _Noreturn void become_child(const struct process *process, pid_t lab, int
         limit_child(request->cpu_seconds) &&
         (request->folder == NULL || chdir(request->folder) == 0)) {
         if (request->function != NULL) {
-            close(writers[START_ERROR]);
+            close_all(writers);
             exit(request->function(request->argument));
         }
         execvp(request->argv[0], (char *const *)request->argv);
@@ -131,9 +137,7 @@ struct process *process_start(const struct process_request *request) {
         become_child(process, lab, input, writers);
     }
     close(input);
-    for (int i = 0; i < PIPE_COUNT; i++) {
-        close(writers[i]);
-    }
+    close_all(writers);
     return process;
 }
 
