@@ -39,7 +39,10 @@ enum gc_trait {
     GC_FLOATING_GARBAGE = 2, /* an ordinary collection may keep dead objects; a full one may not */
     /* Any word of gc_program_stack or gc_visit_c_stack that points into an object keeps it. So any
      * collection may keep dead objects, and no object moves. */
-    GC_CONSERVATIVE = 4
+    GC_CONSERVATIVE = 4,
+    /* It counts references and traces nothing, so its work need not match the live data. A pause
+     * that frees by counts alone is GC_MINOR, and one that collects cycles too is GC_MAJOR. */
+    GC_COUNTS_REFERENCES = 8
 };
 
 enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
@@ -99,11 +102,17 @@ extern const struct gc_collector gc_loaded_collector;
 extern const struct gc_collector gc_copy_collector, gc_ms_collector, gc_compact_collector,
     gc_generational_collector, gc_incremental_collector, gc_conservative_collector;
 
+struct gc_freed {
+    size_t by_counts, by_trial_deletion;
+};
+
 /* Hooks that few collectors need. Each may be NULL. Unlike gc_collector, this struct can grow. */
 struct gc_extras {
     size_t size; /* sizeof(struct gc_extras) */
-    /* For the viewer: the references to the object from the heap, as the collector counts them. */
+    /* For the viewer: the references to an object from other objects, dead ones included. */
     size_t (*count_of)(void *state, const gc_cell *object);
+    /* For the log and the viewer: the cells that the latest pause freed. */
+    struct gc_freed (*freed)(void *state);
 };
 
 /* A collector that has extras calls this from `create`. The struct is copied. */

@@ -49,6 +49,7 @@ static bool start_collector(struct heap *heap) {
     if (heap->instance.state == NULL) {
         return false;
     }
+    heap->collector_state = heap->instance.state;
     if (options->verify &&
         !gc_verify_wrap(&heap->instance, &heap->host.public, options, &heap->host.program)) {
         return false;

@@ -12,13 +12,17 @@ struct count {
     uint64_t value;
 };
 
-/* Adds the counts to the record, writes it, and frees it. Jansson lets `record` be NULL. */
+/* Takes over the value. Jansson lets it, or the record, be NULL. */
+static void add(struct heap *heap, json_t *record, const char *key, json_t *value) {
+    if (json_object_set_new(record, key, value) != 0) {
+        gc_fail_output(&heap->log, ENOMEM);
+    }
+}
+
+/* Adds the counts to the record, writes it, and frees it. */
 static void write_record(struct heap *heap, json_t *record, const struct count *counts) {
     for (; counts->key != NULL; counts++) {
-        json_int_t value = (json_int_t)gc_min(counts->value, INT64_MAX);
-        if (json_object_set_new(record, counts->key, json_integer(value)) != 0) {
-            gc_fail_output(&heap->log, ENOMEM);
-        }
+        add(heap, record, counts->key, json_integer((json_int_t)gc_min(counts->value, INT64_MAX)));
     }
     gc_write_json(&heap->log, record);
 }
@@ -39,6 +43,9 @@ void gc_log_options(struct heap *heap) {
                   "least_gamma", gamma_or_null(collector->least_gamma), "default_gamma",
                   gamma_or_null(collector->default_gamma), "gamma", gamma_or_null(options->gamma),
                   "shrink", gamma_or_null(options->shrink_gamma), "verify", options->verify);
+    if (collector->traits & GC_COUNTS_REFERENCES) {
+        add(heap, record, "counts_references", json_true());
+    }
     const struct count counts[] = {
         {"growth_unit", options->growth_unit},
         {"fixed_heap", options->fixed_heap},
@@ -55,6 +62,9 @@ void gc_log_pause(struct heap *heap, const struct pause *pause) {
     }
     enum gc_pause_kind kind = pause->report.kind;
     const char *collection = kind == GC_MINOR ? "minor" : "major";
+    bool has_freed = heap->host.extras.freed != NULL;
+    struct gc_freed freed =
+        has_freed ? heap->host.extras.freed(heap->collector_state) : (struct gc_freed){0};
     const struct count counts[] = {
         {"heap", pause->heap},
         {"live", heap->totals.live},
@@ -64,6 +74,8 @@ void gc_log_pause(struct heap *heap, const struct pause *pause) {
         {"roots", pause->roots},
         {"start_ns", pause->start_ns},
         {"pause_ns", pause->pause_ns},
+        {has_freed ? "freed_by_counts" : NULL, freed.by_counts},
+        {"freed_by_trial_deletion", freed.by_trial_deletion},
         {NULL, 0},
     };
     write_record(heap, json_pack("{ss}", "kind", kind == GC_STEP ? "step" : collection), counts);
