@@ -1,8 +1,8 @@
 /* uscheme-lab check: takes a collector through the stages, and reports the first failure. */
+#include "lab/check/examples.h"
 #include "lab/check/programs.h"
 #include "lab/check/replay.h"
 #include "lab/check/shrink.h"
-#include "lab/check/stages.h"
 #include "lab/common/lab.h"
 
 #include <getopt.h>

@@ -4,7 +4,9 @@ uscheme_lab_SOURCES += src/lab/check/check.c src/lab/check/finding.c src/lab/che
   src/lab/check/programs.c src/lab/check/programs.h src/lab/check/random.c src/lab/check/replay.c \
   src/lab/check/replay.h src/lab/check/script.c src/lab/check/script.h src/lab/check/shrink.c \
   src/lab/check/shrink.h src/lab/check/stages.c src/lab/check/stages.h src/lab/check/subject.c \
+  src/lab/check/examples.c src/lab/check/examples.h src/lab/common/build.c src/lab/common/build.h \
   src/lab/check/subject.h src/lab/check/trial.c src/lab/check/trial.h
+uscheme_lab_CPPFLAGS += -DLAB_COLLECTOR_LDFLAGS='"$(COLLECTOR_LDFLAGS)"'
 lab_embedded += src/lab/check/programs/closures.scm src/lab/check/programs/lists.scm \
   src/lab/check/programs/sort.scm src/lab/check/programs/stack.scm
 

@@ -1,5 +1,5 @@
 /* Random scripts. The same seed gives the same ones on any machine. */
-#include "lab/check/stages.h"
+#include "lab/check/examples.h"
 
 #include "lab/common/lab.h"
 

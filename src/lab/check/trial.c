@@ -148,3 +148,21 @@ char *trial_run(struct trial trial) {
     process_free(&result);
     return finding;
 }
+
+static int load_as_child(const void *collector) {
+    struct gc_error error;
+    if (gc_find_collector(collector, &error) == NULL) {
+        fputs(error.message, stderr);
+        return NOT_LOADED;
+    }
+    return PASSED;
+}
+
+char *trial_load(const char *collector) {
+    struct process_result result = process_run(&(struct process_request){
+        .function = load_as_child, .argument = collector, .timeout = trial_timeout(1)});
+    bool has_loaded = result.ending == PROCESS_EXITED && result.code == PASSED;
+    char *reason = has_loaded ? NULL : lab_format("%s", result.errors.bytes);
+    process_free(&result);
+    return reason;
+}

@@ -14,6 +14,8 @@ struct trial {
 
 /* Returns NULL if it passed, and else the finding. A collector that does not load ends the lab. */
 char *trial_run(struct trial trial);
+/* Returns why the collector does not load, or NULL. */
+char *trial_load(const char *collector);
 /* For a debugger: in this process, with no time limit. A finding ends the lab. */
 void trial_run_here(struct trial trial);
 
