@@ -22,7 +22,7 @@ AS_IF([test "$enable_assertions" != yes], [AC_DEFINE([NDEBUG])])
 
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
-AC_CHECK_FUNCS([pthread_getattr_np pthread_get_stackaddr_np proc_pid_rusage])
+AC_CHECK_FUNCS([mallopt pthread_getattr_np pthread_get_stackaddr_np proc_pid_rusage])
 
 # A collector that is loaded calls the heap in the program that loads it. So that program exports
 # the heap's functions, and the collector is linked without them.

@@ -51,11 +51,11 @@ static char any_of(const char *types) {
 }
 
 static char any_type(void) {
-    return any_of("iiiiiibbllls011223pqrmhw");
+    return any_of("iiiiiiibblllls0111223pqrmhwdacfgkz");
 }
 
 static bool is_function(char type) {
-    return strchr("ibls", type) == NULL;
+    return strchr("iblsda", type) == NULL;
 }
 
 static struct variable new_variable(const char *name, char type) {
@@ -250,7 +250,7 @@ static struct variable choose_global(void) {
             return scope[i];
         }
     }
-    return new_variable(name, any_of("iilb0111222333pqrrmhww"));
+    return new_variable(name, any_of("iilbda01111222333ppqqrrmhwwcffggkkz"));
 }
 
 /* A define is its lambda, with other opening words. */
@@ -290,8 +290,15 @@ void generate_form(FILE *text) {
     } else if (one_in(2)) {
         generate_definition(context);
     } else if (changes_predefined && one_in(6)) {
-        static const char *const swaps[] = {"(val < >)", "(set car cadr)", "(val null? atom?)",
-                                            "(set = equal?)", "(val and or)"};
+        static const char *const swaps[] = {"(val < >)",
+                                            "(set car cadr)",
+                                            "(val null? atom?)",
+                                            "(set = equal?)",
+                                            "(val and or)",
+                                            "(val equal? =)",
+                                            "(set point? pair?)",
+                                            "(define o (f g) (lambda (x) (g (f x))))",
+                                            "(define curry (f) (lambda (x) (lambda (y) (f y x))))"};
         fputs(swaps[below(sizeof swaps / sizeof *swaps)], out);
     } else {
         generate_expression(any_of("iiibls"), context);

@@ -37,6 +37,23 @@ const struct rule literals[] = {
     {"m", 1, "(lambda ($0) {1^0i%1})"},
     {"h", 1, "(lambda ($0 $1) {i^01^1i%i})"},
     {"w", 1, "(lambda ($0 $1 $2 $3 $4) {l^0i^1l^2i^31^4i%l})"},
+    {"d", 2, "(make-point 3 -1)"},
+    {"d", 1, "'(make-point 0 8)"},
+    {"a", 1, "'()"},
+    {"a", 3, "'((1 10) (j 2) ((1 2 3) 3) (0 -4) (() 5))"},
+    {"c", 1, "(lambda ($0) {1^01%1})"},
+    {"c", 2, "(lambda ($0) {1^01(lambda ($1) {i^1i(%2 ($0 %i) $1)})})"},
+    {"f", 1, "(lambda ($0 $1) {l^01^1l%l})"},
+    {"g", 1, "(lambda ($0 $1 $2) {i^02^1i^2l%i})"},
+    {"k", 2, "(lambda ($0 $1 $2) {i^0i^11^20(if %b ($1 %i) ($2))})"},
+    {"k", 1, "(lambda ($0 $1 $2) {i^0i^11^20%i})"},
+    {"z", 1, "(lambda ($0 $1) {k^0k^1k%k})"},
+    {"z", 2,
+     "(lambda ($0 $1) (lambda ($2 $3 $4) {i^0k^1k^2i^31^40"
+     "($0 $2 $3 (lambda () {i($1 %i $3 $4)}))}))"},
+    {"z", 2,
+     "(lambda ($0 $1) (lambda ($2 $3 $4) {i^0k^1k^2i^31^40"
+     "($0 %i (lambda ($2) {i^2i($1 %i $3 $4)}) $4)}))"},
     {0},
 };
 
@@ -105,6 +122,41 @@ const struct rule expressions[] = {
     {"1", 6, "(o %1 %1)"},
     {"m", 6, "(curry %2)"},
     {"2", 4, "(uncurry %m)"},
+    /* The style of course work */
+    {"l", 10, "(%f %1 %l)"},
+    {"i", 8, "(%g %2 %i %l)"},
+    {"i", 8, "(%k %i %1 %0)"},
+    {"k", 14, "(%z %k %k)"},
+    {"1", 8, "(%c %1)"},
+    {"c", 6, "((curry o) %1)"},
+    {"c", 4, "(o %c %c)"},
+    {"1", 6, "((curry %2) %i)"},
+    {"1", 3, "(foldr o %1 (list2 %1 %1))"},
+    {"p", 6, "((curry equal?) %i)"},
+    {"p", 6, "((curry <) %i)"},
+    {"p", 6, "(o %p %1)"},
+    {"p", 3, "(o not %p)"},
+    {"q", 6, "((curry %f) %1)"},
+    {"q", 4, "((curry filter) %p)"},
+    {"q", 4, "(o %q %q)"},
+    {"l", 4, "(foldl %r %l %l)"},
+    {"l", 4, "(map point-x (map ((curry make-point) %i) %l))"},
+    {"b", 3, "(exists? ((curry equal?) %u) (list2 %u %v))"},
+    {"b", 3, "(equal? (list2 %l %u) (list2 %l %u))"},
+    {"l", 3, "(letrec ([$0 ~0f]) ^0f($0 %1 %l))"},
+    {"i", 3, "(letrec ([$0 ~0g]) ^0g($0 %2 %i %l))"},
+    {"l", 2, "(let ([$0 %1]) ^01(%f $0 (begin (set $0 %1) %l)))"},
+    {"d", 30, "(make-point %i %i)"},
+    {"i", 5, "(point-x %d)"},
+    {"i", 5, "(point-y %d)"},
+    {"i", 2, "(let ([$0 %d]) ^0d(if (point? $0) (%2 (point-y $0) (point-x $0)) %i))"},
+    {"b", 3, "(point? %u)"},
+    {"b", 1, "(point? (cons 'make-point %l))"},
+    {"a", 20, "(bind %i %i %a)"},
+    {"a", 10, "(bind %u %i %a)"},
+    {"i", 4, "(let ([$0 (find %i %a)]) (if (null? $0) -9 $0))"},
+    {"b", 3, "(null? (find %u %a))"},
+    {"l", 3, "(map alist-pair-attribute %a)"},
     /* Binding and assignment */
     {"", 8, "(let ([$0 %u]) ^0u%t)"},
     {"", 6, "(let ([$0 %t] [$1 %u]) ^0t^1u%s %t)"},
@@ -181,18 +233,48 @@ const struct rule recursions[] = {
     {"w", 2,
      "(lambda ($0 $1 $2 $3 $4) {l^0i^1l^2i^31^4i"
      "(if (< $0 1) (map $3 $1) ($9 $4 (cons %i $1) (- $0 1) $3 $2))})"},
+    {"f", 3, "(lambda ($0 $1) {l^01^1l(if (null? $1) %l (cons ($0 %i) ($9 $0 (cdr $1))))})"},
+    {"f", 1, "(lambda ($0 $1) {l^01^1l(if (null? $1) $1 (cons ($0 (car $1)) ($9 %1 (cdr $1))))})"},
+    {"f", 1,
+     "(lambda ($0 $1) {l^01^1l(cond [(null? $1) %l] [%b (begin %s ($9 $0 (cdr $1)))] "
+     "[#t (cons ($0 (car $1)) ($9 (o $0 $0) (cdr $1)))])})"},
+    {"g", 2, "(lambda ($0 $1 $2) {i^02^1i^2l(if (null? $2) %i ($9 $0 ($0 %i $1) (cdr $2)))})"},
+    {"g", 2,
+     "(lambda ($0 $1 $2) {i^02^1i^2l(if (null? $2) $1 ($0 (car $2) ($9 $0 %i (cdr $2))))})"},
+    {"g", 1, "(lambda ($0 $1 $2) {i^02^1i^2l(if (null? $2) ($0 $1 1) ($9 %2 %i (cdr $2)))})"},
+    {"k", 2,
+     "(lambda ($0 $1 $2) {i^0i^11^20"
+     "(if (< $0 1) (%k %i $1 $2) ($9 (- $0 1) (lambda ($3) {i^3i(if %b ($1 %i) ($2))}) $2))})"},
+    {"k", 1,
+     "(lambda ($0 $1 $2) {i^0i^11^20"
+     "(if (< $0 1) ($2) ($9 (- $0 1) $1 (lambda () {i(%k $0 $1 $2)})))})"},
     {0},
 };
 
 const struct rule predefined[] = {
-    {"2", 1, "+"},       {"2", 1, "-"},    {"2", 1, "*"},       {"2", 1, "/"},
-    {"2", 1, "mod"},     {"2", 1, "max"},  {"2", 1, "gcd"},     {"1", 1, "negated"},
-    {"1", 1, "println"}, {"p", 1, "not"},  {"p", 1, "number?"}, {"q", 1, "cdr"},
-    {"q", 1, "reverse"}, {"r", 1, "cons"}, {"i", 1, "newline"}, {0},
+    {"2", 1, "+"},
+    {"2", 1, "-"},
+    {"2", 1, "*"},
+    {"2", 1, "/"},
+    {"2", 1, "mod"},
+    {"2", 1, "max"},
+    {"2", 1, "gcd"},
+    {"1", 1, "negated"},
+    {"1", 1, "println"},
+    {"p", 1, "not"},
+    {"p", 1, "number?"},
+    {"q", 1, "cdr"},
+    {"q", 1, "reverse"},
+    {"r", 1, "cons"},
+    {"i", 1, "newline"},
+    {"f", 1, "map"},
+    {"g", 1, "foldl"},
+    {"g", 1, "foldr"},
+    {0},
 };
 
 const struct rule uses[] = {
-    {"ibls", 1, "(list2 $9 %t)"},
+    {"iblsda", 1, "(list2 $9 %t)"},
     {"0", 1, "(list2 ($9) ($9))"},
     {"1p", 1, "($9 %i)"},
     {"1p", 1, "(map $9 %l)"},
@@ -204,5 +286,20 @@ const struct rule uses[] = {
     {"m", 1, "(map ($9 %i) %l)"},
     {"h", 1, "($9 %1 %i)"},
     {"w", 1, "($9 %i %l %i %1 %i)"},
+    {"c", 1, "(map ($9 %1) %l)"},
+    {"f", 1, "($9 %1 %l)"},
+    {"g", 1, "($9 %2 %i %l)"},
+    {"k", 1, "($9 %i %1 %0)"},
+    {"z", 1, "(($9 %k %k) %i %1 %0)"},
     {0},
 };
+
+const char record_form[] = "(record point [x y])";
+const char record_meaning[] =
+    "(define make-point (x y) (cons 'make-point (cons x (cons y '()))))"
+    "(define point? (r) (&& (pair? r) (= (car r) 'make-point) (pair? (cdr r))"
+    "                       (pair? (cdr (cdr r))) (= (cdr (cdr (cdr r))) '())))"
+    "(define point-x (r)"
+    "  (if (point? r) (car (cdr r)) (error '(value-passed-to point-x is-not-a point))))"
+    "(define point-y (r)"
+    "  (if (point? r) (car (cdr (cdr r))) (error '(value-passed-to point-y is-not-a point))))";

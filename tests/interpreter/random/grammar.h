@@ -3,7 +3,9 @@
  *     i  an integer                0  () -> i        p  (i) -> b         m  (i) -> 1
  *     b  a boolean                 1  (i) -> i       q  (l) -> l         h  (1 i) -> i
  *     l  a list of integers        2  (i i) -> i     r  (i l) -> l       w  (i l i 1 i) -> l
- *     s  a statement               3  (i i i) -> i
+ *     s  a statement               3  (i i i) -> i   f  (1 l) -> l       c  (1) -> 1
+ *     d  a point record                              g  (2 i l) -> i     z  (k k) -> k
+ *     a  an association list                         k  (i 1 0) -> i, with two continuations
  *
  * In a template, t is the type that is wanted, u and v are types chosen at random, and e is the
  * result of the enclosing function. These marks are replaced:
@@ -30,5 +32,8 @@ extern const struct rule predefined[];
 
 /* The rules' templates call the function $9, or just show it. */
 extern const struct rule uses[];
+
+/* Each program starts with this form, which means these definitions. */
+extern const char record_form[], record_meaning[];
 
 #endif

@@ -1,6 +1,7 @@
 /* Writes a random program, and what the reference evaluator prints for it. Each form is also in
  * an echoed comment, so a difference in the output shows the form that caused it. */
 #include "generator.h"
+#include "grammar.h"
 #include "reference.h"
 
 #include <stdlib.h>
@@ -31,6 +32,14 @@ static bool close_buffer(FILE *stream) {
     return is_whole;
 }
 
+static void run_text(const char *text, FILE *echoes) {
+    for (struct datum *form = parse(&text); form != NULL; form = parse(&text)) {
+        if (run_form(form, echoes) != SUCCEEDED) {
+            abort();
+        }
+    }
+}
+
 static void load_predefined(const char *path) {
     FILE *file = open_file(path, "r");
     FILE *nowhere = open_file("/dev/null", "w");
@@ -39,12 +48,7 @@ static void load_predefined(const char *path) {
     if (getdelim(&text, &size, '\0', file) < 0) {
         abort();
     }
-    const char *next = text;
-    for (struct datum *form = parse(&next); form != NULL; form = parse(&next)) {
-        if (run_form(form, nowhere) != SUCCEEDED) {
-            abort();
-        }
-    }
+    run_text(text, nowhere);
     free(text);
     fclose(nowhere);
     fclose(file);
@@ -82,6 +86,8 @@ int main(int argc, char **argv) {
     start_generating(strtoul(argv[2], NULL, 10));
     FILE *program = open_file(argv[3], "w");
     FILE *expected = open_file(argv[4], "w");
+    fprintf(program, "%s\n", record_form);
+    run_text(record_meaning, expected);
     for (int i = 0; i < TRIES; i++) {
         try_a_form(program, expected);
     }
