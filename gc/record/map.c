@@ -1,29 +1,21 @@
-/* Turns a collector's regions into a picture of bounded size: cells used and live in each block. */
-#include "record_parts.h"
+#include "record/map.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SINGLE_CELLS = GC_MAP_BLOCKS - GC_MAP_SPACES, MOST_BLOCKS = 512 };
+enum { MOST_BLOCKS = 512 };
 
 static size_t cells_of(const struct gc_region *region) {
-    return (size_t)(region->run.end - region->run.start);
+    return gc_run_size(region->run);
 }
 
-static size_t heap_cells(const struct gc_layout *layout) {
+size_t gc_map_block_size(const struct gc_layout *layout) {
     size_t cells = 0;
     for (size_t i = 0; i < layout->count; i++) {
         cells += cells_of(&layout->regions[i]);
     }
-    return cells;
-}
-
-size_t gc_map_block_size(const struct gc_checked_pause *pause) {
-    size_t before = heap_cells(&pause->before->layout);
-    size_t after = heap_cells(pause->after);
-    size_t cells = before > after ? before : after;
     size_t block = 1;
-    while (cells > MOST_SINGLE_CELLS && cells > block * MOST_BLOCKS) {
+    while (cells > GC_SMALL_HEAP && cells > block * MOST_BLOCKS) {
         block *= 2;
     }
     return block;
@@ -95,9 +87,24 @@ size_t gc_map_position(const struct gc_map *map, const gc_cell *address) {
     return map->starts[region - map->layout->regions] + (size_t)(address - region->run.start);
 }
 
-void gc_map_add_live(struct gc_map *map, size_t position, size_t cells, size_t kind) {
-    size_t room = map->block_count * map->block - position;
-    spread(map->live[kind], map->block, position, cells < room ? cells : room);
+/* A broken collector may have put an object where part of it is outside the heap. */
+static void spread_object(const struct gc_map *map, size_t *blocks, size_t position, size_t cells) {
+    spread(blocks, map->block, position, gc_min(cells, map->block_count * map->block - position));
+}
+
+void gc_map_add_object(struct gc_map *map, const gc_cell *address, size_t cells) {
+    const struct gc_region *region = gc_layout_find(map->layout, address);
+    if (region != NULL && region->is_free) {
+        spread_object(map, map->used, gc_map_position(map, address), cells);
+    }
+}
+
+bool gc_map_add_live(struct gc_map *map, const gc_cell *address, size_t cells, size_t kind) {
+    size_t position = gc_map_position(map, address);
+    spread_object(map, map->live[kind], position, cells);
+    bool is_first = !map->has_object[position / map->block];
+    map->has_object[position / map->block] = true;
+    return is_first;
 }
 
 /* A hole is a free stretch with used cells after it in the same space. */
@@ -128,7 +135,7 @@ json_t *gc_map_json(const struct gc_map *map, size_t kind_count) {
     for (size_t i = 0; i < map->space_count; i++) {
         const struct gc_map_space *space = &map->spaces[i];
         gc_json_append(&spaces,
-                       json_pack("{so sI sI}", "name", gc_text_of_name(space->name), "start",
+                       json_pack("{so sI sI}", "name", gc_json_text(space->name), "start",
                                  (json_int_t)space->start, "cells", (json_int_t)space->cells));
     }
     json_t *live = json_array();

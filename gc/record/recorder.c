@@ -1,0 +1,158 @@
+/* Chooses the collections to record, and makes one record of each, of a failure, and of the end. */
+#include "record/recorder.h"
+
+#include "record/picture.h"
+
+#include <stdlib.h>
+
+enum { FORMAT = 1, ALWAYS_RECORDED = 64, RECORDED_PER_DOUBLING = 16 };
+
+struct recorder {
+    gc_record_writer *write;
+    void *context;
+    struct gc_history history;
+};
+
+static bool is_sampled(uint64_t collection) {
+    uint64_t stride = 1;
+    while (collection > ALWAYS_RECORDED && collection > stride * 2 * RECORDED_PER_DOUBLING) {
+        stride *= 2;
+    }
+    return collection % stride == 0;
+}
+
+static json_t *traits_json(const struct gc_collector *collector) {
+    const struct {
+        const char *name;
+        bool holds;
+    } traits[] = {{"copies", collector->work_verb == GC_COPIED},
+                  {"slides", (collector->traits & GC_SLIDES) != 0},
+                  {"floats", (collector->traits & GC_FLOATING_GARBAGE) != 0},
+                  {"conservative", (collector->traits & GC_CONSERVATIVE) != 0},
+                  {"counts", (collector->traits & GC_COUNTS_REFERENCES) != 0},
+                  {"generations", collector->is_young != NULL},
+                  {"colours", collector->colour_of != NULL}};
+    json_t *names = json_array();
+    for (size_t i = 0; i < sizeof traits / sizeof *traits; i++) {
+        if (traits[i].holds) {
+            gc_json_append(&names, json_string(traits[i].name));
+        }
+    }
+    return names;
+}
+
+static json_t *heading(const struct recorder *recorder, const struct gc_sight *sight,
+                       const char *kind) {
+    return json_pack("{si sI ss sI so}", "format", FORMAT, "collection",
+                     (json_int_t)sight->collection, "kind", kind, "allocated",
+                     (json_int_t)recorder->history.allocated, "traits",
+                     traits_json(sight->collector));
+}
+
+static uint64_t swept_so_far(const struct gc_sight *sight) {
+    return sight->collector->swept != NULL ? sight->collector->swept(sight->state) : 0;
+}
+
+static void put_swept(json_t **record, const struct gc_sight *sight, uint64_t before) {
+    if (sight->collector->swept != NULL) {
+        gc_json_put(record, "swept",
+                    json_pack("[II]", (json_int_t)before, (json_int_t)swept_so_far(sight)));
+    }
+}
+
+static json_t *collection_json(const struct recorder *recorder, const struct gc_sight *sight) {
+    const struct gc_history *history = &recorder->history;
+    json_t *record = heading(recorder, sight, sight->report.kind == GC_MINOR ? "minor" : "major");
+    gc_json_put_flag(&record, "full", sight->is_full);
+    put_swept(&record, sight, history->swept);
+    if (history->extras->freed != NULL) {
+        struct gc_freed freed = history->extras->freed(sight->state);
+        gc_json_put_count(&record, "freed_by_counts", freed.by_counts);
+        gc_json_put_count(&record, "freed_by_trial_deletion", freed.by_trial_deletion);
+    }
+    gc_put_collection(&record, sight, history);
+    return record;
+}
+
+/* The observer */
+
+static void filled(void *context, struct gc_run used) {
+    struct recorder *recorder = context;
+    gc_remember_run(&recorder->history, used);
+}
+
+static void before_pause(void *context, const struct gc_sight *sight) {
+    struct gc_history *history = &((struct recorder *)context)->history;
+    history->swept = swept_so_far(sight);
+    gc_forget_notes(history);
+    if (sight->before != NULL && is_sampled(sight->collection)) {
+        gc_remember_notes(history, sight);
+        if (history->steps > 0) {
+            gc_remember_moment(history, sight, false);
+        }
+    }
+}
+
+static void after_pause(void *context, const struct gc_sight *sight) {
+    struct recorder *recorder = context;
+    struct gc_history *history = &recorder->history;
+    bool is_recorded = sight->before != NULL && is_sampled(sight->collection);
+    if (sight->report.kind == GC_STEP) {
+        if (is_recorded) {
+            gc_remember_moment(history, sight, true);
+        }
+        gc_forget_notes(history);
+        history->steps++;
+        return;
+    }
+    if (is_recorded) {
+        recorder->write(recorder->context, collection_json(recorder, sight));
+    }
+    gc_forget_collection(history);
+}
+
+/* The collector may have crashed, so none of its hooks is called. */
+static void failed(void *context, const struct gc_sight *sight, const struct gc_verdict *verdict) {
+    struct recorder *recorder = context;
+    json_t *record = heading(recorder, sight, "failure");
+    gc_json_put(&record, "finding",
+                json_pack("{so so so so}", "moment", gc_json_text(verdict->moment), "title",
+                          gc_json_text(verdict->title), "found", gc_json_text(verdict->found),
+                          "mistake", gc_json_text(verdict->mistake)));
+    if (sight->before != NULL) {
+        gc_put_failure(&record, sight, &recorder->history, verdict->slot);
+    }
+    recorder->write(recorder->context, record);
+}
+
+/* Where the program allocated after the last collection is of interest only for a lazy sweep. */
+static void ended(void *context, const struct gc_sight *sight) {
+    struct recorder *recorder = context;
+    if (sight->collector->swept != NULL && sight->collection > 1 &&
+        gc_map_block_size(sight->layout) == 1) {
+        json_t *record = heading(recorder, sight, "end");
+        put_swept(&record, sight, swept_so_far(sight));
+        gc_put_end(&record, sight, &recorder->history);
+        recorder->write(recorder->context, record);
+    }
+    gc_forget_collection(&recorder->history);
+    free(recorder);
+}
+
+bool gc_recorder_create(struct gc_observer *observer, const struct gc_extras *extras,
+                        gc_record_writer *write, void *context) {
+    struct recorder *recorder = calloc(1, sizeof *recorder);
+    if (recorder == NULL) {
+        return false;
+    }
+    recorder->write = write;
+    recorder->context = context;
+    recorder->history.extras = extras;
+    *observer = (struct gc_observer){.context = recorder,
+                                     .filled = filled,
+                                     .before_pause = before_pause,
+                                     .after_pause = after_pause,
+                                     .failed = failed,
+                                     .ended = ended};
+    return true;
+}
