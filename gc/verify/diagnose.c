@@ -45,8 +45,8 @@ static bool is_intact_at(const struct evidence *e, const gc_cell *address) {
 
 /* A pair of two references has nothing to be recognised by. */
 static bool is_recognisable(const struct evidence *e) {
-    const struct gc_snapshot_word *words = &e->snapshot->words[e->object->first_word];
-    return words[0].target == GC_NONE || words[1].target == GC_NONE;
+    const gc_word *words = &e->snapshot->words[e->object->first_word];
+    return !gc_is_reference(words[0]) || !gc_is_reference(words[1]);
 }
 
 /* Where the object went, if not to where it was or where the slot points. */
@@ -307,10 +307,10 @@ static _Noreturn void fail_wrong_address(const struct evidence *e, const gc_cell
 
 /* True if the slot points to the start of its object, whatever has happened to the rest. */
 static bool starts_right(const struct evidence *e) {
-    const struct gc_snapshot_word *words = &e->snapshot->words[e->object->first_word];
+    const gc_word *words = &e->snapshot->words[e->object->first_word];
     return gc_layout_keeps(&e->verifier->layout, e->address, 1) && e->object->cells > 1 &&
-           e->address->word[0] == words[0].value &&
-           (words[1].target != GC_NONE || e->address->word[1] == words[1].value);
+           e->address->word[0] == words[0] &&
+           (gc_is_reference(words[1]) || e->address->word[1] == words[1]);
 }
 
 /* The slot holds what it held before. */

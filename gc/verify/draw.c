@@ -27,15 +27,9 @@ static struct gc_phrase name_cells(const struct gc_verifier *verifier, const gc_
     return gc_phrase("%s-%s", first.text, gc_name_address(verifier, start + cells - 1).text);
 }
 
-/* `words` holds at most the first MOST_WORDS. */
 static void draw_object(const struct gc_verifier *verifier, const gc_cell *address, size_t cells,
                         const gc_word *words, const char *note) {
     fprintf(stderr, "      %-10s", name_cells(verifier, address, cells).text);
-    if ((words[0] & GC_TAG_MASK) != GC_HEADER_TAG) {
-        fprintf(stderr, " (%s . %s)%s\n", gc_name_word(verifier, words[0]).text,
-                gc_name_word(verifier, words[1]).text, note);
-        return;
-    }
     for (size_t i = 0; i < 2 * cells && i < MOST_WORDS; i++) {
         fprintf(stderr, i == 0 ? " [%s" : " %s", gc_name_word(verifier, words[i]).text);
     }
@@ -50,13 +44,9 @@ static void draw_region(const struct gc_verifier *verifier, const struct gc_regi
 
 static void draw_snapshot_object(const struct gc_verifier *verifier, size_t index) {
     const struct gc_snapshot_object *object = &verifier->before.objects[index];
-    gc_word words[MOST_WORDS] = {0};
-    for (size_t i = 0; i < 2 * object->cells && i < MOST_WORDS; i++) {
-        words[i] = verifier->before.words[object->first_word + i].value;
-    }
-    bool is_traced = verifier->before.reached_count > 0 || verifier->before.root_count == 0;
-    draw_object(verifier, object->address, object->cells, words,
-                is_traced && !object->is_reachable ? "  dead" : "");
+    draw_object(verifier, object->address, object->cells,
+                &verifier->before.words[object->first_word],
+                verifier->before.is_traced && !object->is_reachable ? "  dead" : "");
 }
 
 static void draw_before(const struct gc_verifier *verifier, const char *heading) {

@@ -218,10 +218,10 @@ static void check_survivors_apart(struct gc_verifier *verifier) {
     }
 }
 
-/* An object that the roots do not reach may yet be held from the C stack. */
+/* An object that the roots do not reach may yet be held from the C stack, or by a dead cycle. */
 static bool may_be_retained(const struct gc_verifier *verifier,
                             const struct gc_snapshot_object *object) {
-    return (verifier->collector.traits & GC_CONSERVATIVE) != 0 &&
+    return (verifier->collector.traits & (GC_CONSERVATIVE | GC_COUNTS_REFERENCES)) != 0 &&
            gc_layout_keeps(&verifier->layout, object->address, object->cells);
 }
 
@@ -242,9 +242,16 @@ static void note_survivor(struct gc_verifier *verifier, size_t index, bool all) 
     gc_known_add(&verifier->kept, known);
 }
 
+static void forget_filled_runs(struct gc_verifier *verifier) {
+    while (verifier->filled_runs != NULL) {
+        struct gc_run *run = *(struct gc_run **)verifier->filled_runs;
+        tdelete(run, &verifier->filled_runs, compare_runs);
+        free(run);
+    }
+}
+
 void gc_note_survivors(struct gc_verifier *verifier, bool all) {
-    tdestroy(verifier->filled_runs, free);
-    verifier->filled_runs = NULL;
+    forget_filled_runs(verifier);
     verifier->fresh.count = 0;
     verifier->kept.count = 0;
     for (size_t i = 0; i < verifier->before.object_count; i++) {
@@ -255,7 +262,7 @@ void gc_note_survivors(struct gc_verifier *verifier, bool all) {
 }
 
 void gc_known_free(struct gc_verifier *verifier) {
-    tdestroy(verifier->filled_runs, free);
+    forget_filled_runs(verifier);
     free(verifier->kept.items);
     free(verifier->fresh.items);
 }

@@ -2,16 +2,6 @@
 #include "verify/report.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-
-struct gc_phrase gc_phrase(const char *format, ...) {
-    struct gc_phrase phrase;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
-    va_end(arguments);
-    return phrase;
-}
 
 /* Cells are numbered through both layouts together, so that one address has one name. */
 struct numbering {
@@ -69,7 +59,7 @@ static bool is_the_programs(const struct gc_verifier *verifier, gc_word word) {
     }
     const struct gc_snapshot_object *last = &snapshot->objects[snapshot->object_count - 1];
     for (size_t i = 0; i < last->first_word + 2 * last->cells; i++) {
-        if (snapshot->words[i].value == word) {
+        if (snapshot->words[i] == word) {
             return true;
         }
     }
@@ -100,11 +90,6 @@ struct gc_phrase gc_name_word(const struct gc_verifier *verifier, gc_word word) 
     return gc_phrase("0x%" PRIx64, word);
 }
 
-bool gc_snapshot_is_pair(const struct gc_snapshot *snapshot, size_t object) {
-    gc_word first = snapshot->words[snapshot->objects[object].first_word].value;
-    return (first & GC_TAG_MASK) != GC_HEADER_TAG;
-}
-
 struct gc_phrase gc_name_object(const struct gc_verifier *verifier, size_t object) {
     const struct gc_snapshot_object *named = &verifier->before.objects[object];
     struct gc_phrase address = gc_name_address(verifier, named->address);
@@ -113,7 +98,7 @@ struct gc_phrase gc_name_object(const struct gc_verifier *verifier, size_t objec
     }
     struct gc_phrase kind = gc_phrase("object");
     if (verifier->program.describe != NULL) {
-        kind = describe(verifier, verifier->before.words[named->first_word].value);
+        kind = describe(verifier, verifier->before.words[named->first_word]);
     }
     return gc_phrase("the %zu-cell %s at %s", named->cells, kind.text, address.text);
 }
@@ -132,8 +117,28 @@ struct gc_phrase gc_name_slot(const struct gc_snapshot *snapshot, struct gc_slot
         return root->name != NULL ? gc_phrase("%.60s", root->name)
                                   : gc_phrase("<%s>", gc_name_root_kind(root));
     }
-    if (gc_snapshot_is_pair(snapshot, slot.object)) {
-        return gc_phrase(slot.index == 0 ? "car" : "cdr");
+    bool is_pair = gc_snapshot_is_pair(snapshot, slot.object);
+    const gc_word *words = &snapshot->words[snapshot->objects[slot.object].first_word];
+    const char *name = is_pair || snapshot->describer->name_word == NULL
+                           ? NULL
+                           : snapshot->describer->name_word(snapshot->context, words, slot.index);
+    return name != NULL ? gc_phrase("%.60s", name) : gc_name_field(is_pair, slot.index);
+}
+
+struct gc_phrase gc_spell_path(const struct gc_snapshot *snapshot, struct gc_slot end,
+                               size_t most_spelled) {
+    struct gc_path path = {0};
+    if (end.object != GC_NONE) {
+        const struct gc_snapshot_object *object = &snapshot->objects[end.object];
+        gc_prepend_steps(&path, gc_name_slot(snapshot, end).text, 1);
+        while (object->depth > 0 && path.count < GC_MOST_STRETCHES) {
+            const struct gc_snapshot_object *start = &snapshot->objects[object->stretch_start];
+            gc_prepend_steps(&path, gc_name_slot(snapshot, object->reached_by).text,
+                             object->depth - start->depth);
+            object = start;
+        }
+        path.left_out = object->depth;
+        end = (struct gc_slot){GC_NONE, object->root};
     }
-    return gc_phrase("word %zu", slot.index);
+    return gc_path_text(&path, gc_name_slot(snapshot, end).text, most_spelled);
 }

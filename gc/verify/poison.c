@@ -56,10 +56,9 @@ void gc_allow_free_cells(struct gc_verifier *verifier) {
 /* What a collector writes in a dead object may be a free-list link. */
 static bool was_reused(const struct gc_snapshot *snapshot, const struct gc_snapshot_object *object,
                        const gc_cell *cell) {
-    const struct gc_snapshot_word *was =
+    const gc_word *was =
         &snapshot->words[object->first_word + 2 * (size_t)(cell - object->address)];
-    return !object->is_reachable &&
-           (cell->word[0] != was[0].value || cell->word[1] != was[1].value);
+    return !object->is_reachable && (cell->word[0] != was[0] || cell->word[1] != was[1]);
 }
 
 /* Only cells that held an object are written, so the cost does not grow with the free space. */

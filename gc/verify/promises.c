@@ -84,6 +84,9 @@ bool gc_may_keep_garbage(const struct gc_verifier *verifier) {
 }
 
 static void check_work(struct gc_verifier *verifier) {
+    if ((verifier->collector.traits & GC_COUNTS_REFERENCES) != 0) {
+        return;
+    }
     size_t work = verifier->report.work;
     size_t reachable = verifier->before.reachable_cells;
     const char *mistake = NULL;

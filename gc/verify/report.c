@@ -4,19 +4,6 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-enum { LABEL_WIDTH = 18, TEXT_WIDTH = 78, MOST_STEPS = 10 };
-
-void gc_print_labelled(FILE *file, const char *label, const char *text) {
-    do {
-        size_t length = strlen(text);
-        const char *blank = length > TEXT_WIDTH ? memrchr(text, ' ', TEXT_WIDTH + 1) : NULL;
-        length = blank != NULL ? (size_t)(blank - text) : length;
-        fprintf(file, "  %-*s%.*s\n", LABEL_WIDTH - 2, label, (int)length, text);
-        text += length + (blank != NULL);
-        label = "";
-    } while (*text != '\0');
-}
-
 static struct gc_phrase name_moment(const struct gc_verifier *verifier) {
     static const char *const kinds[] = {"", "minor ", "a step of "};
     uint64_t number = verifier->collections + 1;
@@ -30,61 +17,28 @@ static struct gc_phrase name_moment(const struct gc_verifier *verifier) {
     return gc_phrase("in resize(%zu)", verifier->size_wanted);
 }
 
-/* One field, followed one or more times in a row. */
-struct step {
-    struct gc_phrase field;
-    size_t repeats;
-};
-
-/* The last steps of a path, from its end backwards, and its root. */
-struct path {
-    struct step steps[MOST_STEPS];
-    size_t count, left_out;
-    struct gc_slot root;
-};
-
-static void follow_back(const struct gc_snapshot *snapshot, struct gc_slot slot,
-                        struct path *path) {
-    for (; slot.object != GC_NONE; slot = snapshot->objects[slot.object].reached_by) {
-        struct gc_phrase field = gc_name_slot(snapshot, slot);
-        struct step *last = &path->steps[path->count > 0 ? path->count - 1 : 0];
-        if (path->left_out == 0 && strcmp(last->field.text, field.text) == 0) {
-            last->repeats++;
-        } else if (path->count < MOST_STEPS) {
-            path->steps[path->count++] = (struct step){field, 1};
-        } else {
-            path->left_out++;
-        }
+/* The object that the slot referred to, as the program would write it. */
+static void print_object(const struct gc_snapshot *snapshot, struct gc_slot slot) {
+    enum { MOST_BYTES = 70 };
+    struct gc_snapshot_word word = gc_snapshot_word_at(snapshot, slot);
+    char text[MOST_BYTES] = "";
+    if (snapshot->describer->describe_object != NULL && gc_is_reference(word.value) &&
+        gc_snapshot_read(snapshot, word.value) != NULL && snapshot->is_traced) {
+        snapshot->describer->describe_object(snapshot->context, word.value, gc_snapshot_read,
+                                             snapshot, text, sizeof text);
     }
-    path->root = slot;
-}
-
-static void print_step(const struct step *step) {
-    if (step->repeats > 3) {
-        fprintf(stderr, " -> %s (%zu times)", step->field.text, step->repeats);
-        return;
-    }
-    for (size_t i = 0; i < step->repeats; i++) {
-        fprintf(stderr, " -> %s", step->field.text);
-    }
+    gc_print_labelled(stderr, "object:", text);
 }
 
 static void print_path(const struct gc_snapshot *snapshot, struct gc_slot slot) {
-    struct path path = {0};
-    follow_back(snapshot, slot, &path);
-    const struct gc_snapshot_root *root = &snapshot->roots[path.root.index];
-    struct gc_phrase name = gc_name_slot(snapshot, path.root);
+    size_t index = slot.object == GC_NONE ? slot.index : snapshot->objects[slot.object].root;
+    const struct gc_snapshot_root *root = &snapshot->roots[index];
     const char *kind = gc_name_root_kind(root);
     gc_print_labelled(stderr,
-                      "root:", root->name ? gc_phrase("%s (%s)", name.text, kind).text : kind);
-    fprintf(stderr, "  %-*s%s", LABEL_WIDTH - 2, "path:", name.text);
-    if (path.left_out > 0) {
-        fprintf(stderr, " -> (%zu steps)", path.left_out);
-    }
-    for (size_t i = path.count; i > 0; i--) {
-        print_step(&path.steps[i - 1]);
-    }
-    fputc('\n', stderr);
+                      "root:", root->name ? gc_phrase("%.60s (%s)", root->name, kind).text : kind);
+    gc_print_labelled(stderr,
+                      "path:", gc_spell_path(snapshot, slot, GC_MOST_SPELLED_IN_FINDING).text);
+    print_object(snapshot, slot);
 }
 
 void gc_fail(struct gc_verifier *verifier, struct gc_finding finding, const char *format, ...) {
@@ -95,14 +49,22 @@ void gc_fail(struct gc_verifier *verifier, struct gc_finding finding, const char
     va_end(arguments);
     verifier->is_reporting = true;
     fflush(NULL);
-    fprintf(stderr, "gc-verify: %s, %s: %s\n", verifier->collector.name, name_moment(verifier).text,
+    struct gc_phrase moment = name_moment(verifier);
+    fprintf(stderr, "gc-verify: %s, %s: %s\n", verifier->collector.name, moment.text,
             finding.title);
     if (finding.slot != NULL) {
         print_path(&verifier->before, *finding.slot);
     }
     gc_print_labelled(stderr, "found:", found);
     gc_print_labelled(stderr, "likely mistake:", finding.mistake);
-    gc_draw_heap(verifier);
+    if (verifier->observer.failed != NULL) {
+        struct gc_sight sight = gc_sight_of(verifier);
+        struct gc_verdict verdict = {moment.text, finding.title, found, finding.mistake,
+                                     finding.slot};
+        fflush(stderr);
+        verifier->observer.failed(verifier->observer.context, &sight, &verdict);
+    }
+    gc_draw_heap(verifier); /* last, since it reads cells that may not be there */
     gc_end_watch();
     exit(EXIT_FAILURE);
 }

@@ -24,18 +24,37 @@ struct gc_snapshot_word gc_snapshot_word_at(const struct gc_snapshot *snapshot,
         const struct gc_snapshot_root *root = &snapshot->roots[slot.index];
         return (struct gc_snapshot_word){root->value, root->target};
     }
-    return snapshot->words[snapshot->objects[slot.object].first_word + slot.index];
+    size_t word = snapshot->objects[slot.object].first_word + slot.index;
+    return (struct gc_snapshot_word){snapshot->words[word], snapshot->targets[word]};
+}
+
+const gc_word *gc_snapshot_read(const void *snapshot, gc_word reference) {
+    const struct gc_snapshot *self = snapshot;
+    size_t index = gc_snapshot_find(self, gc_address(reference));
+    bool is_start = index != GC_NONE && self->objects[index].address == gc_address(reference);
+    gc_word tag = is_start && gc_snapshot_is_pair(self, index) ? GC_PAIR_TAG : GC_OBJECT_TAG;
+    return is_start && (reference & GC_TAG_MASK) == tag
+               ? &self->words[self->objects[index].first_word]
+               : NULL;
+}
+
+bool gc_snapshot_is_pair(const struct gc_snapshot *snapshot, size_t object) {
+    return (snapshot->words[snapshot->objects[object].first_word] & GC_TAG_MASK) != GC_HEADER_TAG;
 }
 
 /* Copying */
 
 static void copy_object(struct gc_snapshot *snapshot, const struct gc_known_object *known,
                         size_t first_word) {
-    snapshot->words = gc_verify_reserve(snapshot->words, &snapshot->word_capacity,
-                                        first_word + 2 * known->cells, sizeof *snapshot->words);
+    size_t end = first_word + 2 * known->cells;
+    snapshot->words =
+        gc_verify_reserve(snapshot->words, &snapshot->word_capacity, end, sizeof(gc_word));
+    snapshot->targets =
+        gc_verify_reserve(snapshot->targets, &snapshot->target_capacity, end, sizeof(size_t));
     const gc_word *words = gc_words(known->address);
     for (size_t i = 0; i < 2 * known->cells; i++) {
-        snapshot->words[first_word + i] = (struct gc_snapshot_word){words[i], GC_NONE};
+        snapshot->words[first_word + i] = words[i];
+        snapshot->targets[first_word + i] = GC_NONE;
     }
     snapshot->objects[snapshot->object_count++] =
         (struct gc_snapshot_object){.address = known->address,
@@ -128,34 +147,56 @@ static size_t resolve(struct gc_verifier *verifier, struct gc_slot slot, gc_word
     return target;
 }
 
+static bool is_same_step(const struct gc_snapshot *snapshot, struct gc_slot a, struct gc_slot b) {
+    if (b.object == GC_NONE || a.index != b.index ||
+        gc_snapshot_is_pair(snapshot, a.object) != gc_snapshot_is_pair(snapshot, b.object)) {
+        return false;
+    }
+    return gc_snapshot_is_pair(snapshot, a.object) || snapshot->describer->name_word == NULL ||
+           strcmp(gc_name_slot(snapshot, a).text, gc_name_slot(snapshot, b).text) == 0;
+}
+
 static void reach(struct gc_snapshot *snapshot, struct gc_slot slot, size_t target) {
     struct gc_snapshot_object *object = &snapshot->objects[target];
-    if (!object->is_reachable) {
-        object->is_reachable = true;
-        object->reached_by = slot;
-        snapshot->reached[snapshot->reached_count++] = target;
-        snapshot->reachable_cells += object->cells;
+    if (object->is_reachable) {
+        return;
     }
+    object->is_reachable = true;
+    object->reached_by = slot;
+    object->root = slot.index;
+    if (slot.object != GC_NONE) {
+        const struct gc_snapshot_object *holder = &snapshot->objects[slot.object];
+        object->root = holder->root;
+        object->depth = holder->depth + 1;
+        object->stretch_start =
+            is_same_step(snapshot, slot, holder->reached_by) ? holder->stretch_start : slot.object;
+    }
+    snapshot->reached[snapshot->reached_count++] = target;
+    snapshot->reachable_cells += object->cells;
 }
 
 static void trace_object(struct gc_verifier *verifier, size_t index) {
     struct gc_snapshot *snapshot = &verifier->before;
     const struct gc_snapshot_object *object = &snapshot->objects[index];
     for (size_t i = 0; i < 2 * object->cells; i++) {
-        struct gc_snapshot_word *word = &snapshot->words[object->first_word + i];
+        gc_word word = snapshot->words[object->first_word + i];
         struct gc_slot slot = {index, i};
-        if (gc_is_reference(word->value)) {
-            word->target = resolve(verifier, slot, word->value);
-            reach(snapshot, slot, word->target);
-        } else if (word->value == GC_POISON) {
+        if (gc_is_poison(word)) {
             fail_bad_word(verifier, slot, "which comes from a dead or unfilled cell");
+        }
+        if (gc_is_reference(word)) {
+            size_t target = resolve(verifier, slot, word);
+            snapshot->targets[object->first_word + i] = target;
+            reach(snapshot, slot, target);
         }
     }
 }
 
-static void trace(struct gc_verifier *verifier) {
+/* Follows the roots from `first` on. */
+static void trace(struct gc_verifier *verifier, size_t first) {
     struct gc_snapshot *snapshot = &verifier->before;
-    for (size_t i = 0; i < snapshot->root_count; i++) {
+    size_t next = snapshot->reached_count;
+    for (size_t i = first; i < snapshot->root_count; i++) {
         struct gc_snapshot_root *root = &snapshot->roots[i];
         struct gc_slot slot = {GC_NONE, i};
         if (!root->is_ambiguous) {
@@ -163,8 +204,8 @@ static void trace(struct gc_verifier *verifier) {
         }
         reach(snapshot, slot, root->target);
     }
-    for (size_t i = 0; i < snapshot->reached_count; i++) {
-        trace_object(verifier, snapshot->reached[i]);
+    for (; next < snapshot->reached_count; next++) {
+        trace_object(verifier, snapshot->reached[next]);
     }
 }
 
@@ -177,6 +218,7 @@ static void empty(struct gc_snapshot *snapshot, size_t most_objects) {
     snapshot->root_count = 0;
     snapshot->reached_count = 0;
     snapshot->reachable_cells = 0;
+    snapshot->is_traced = false;
 }
 
 void gc_snapshot_take(struct gc_verifier *verifier) {
@@ -184,6 +226,7 @@ void gc_snapshot_take(struct gc_verifier *verifier) {
     empty(snapshot, verifier->kept.count + verifier->fresh.count);
     gc_layout_copy(&snapshot->layout, &verifier->layout);
     gc_known_sort(&verifier->fresh);
+    verifier->has_snapshot = false;
     verifier->is_probing = true;
     copy_objects(verifier);
     verifier->is_probing = false;
@@ -192,16 +235,21 @@ void gc_snapshot_take(struct gc_verifier *verifier) {
         verifier->program.visit_roots(verifier->program.context, GC_ALL_FRAMES, copy_root,
                                       snapshot);
     }
+    trace(verifier, 0);
+    /* These come second, so a path starts at a raw word only if nothing else keeps its object. */
     if ((verifier->collector.traits & GC_CONSERVATIVE) != 0) {
+        size_t exact_roots = snapshot->root_count;
         copy_ambiguous_roots(verifier);
+        trace(verifier, exact_roots);
     }
-    trace(verifier);
+    snapshot->is_traced = true;
 }
 
 void gc_snapshot_free(struct gc_snapshot *snapshot) {
     free(snapshot->layout.regions);
     free(snapshot->objects);
     free(snapshot->words);
+    free(snapshot->targets);
     free(snapshot->roots);
     free(snapshot->reached);
 }

@@ -32,11 +32,13 @@ struct gc_slot {
 struct gc_snapshot_object {
     gc_cell *address;
     size_t cells;
-    size_t first_word; /* where its words start in the snapshot's `words` */
+    size_t first_word; /* where its words start in the snapshot's `words` and `targets` */
     bool is_reachable;
     bool has_survived;         /* it was there before an earlier collection */
-    bool is_doubtful;          /* it was dead then, but a conservative collector kept its cells */
+    bool is_doubtful;          /* it was dead then, but the collector kept its cells */
     struct gc_slot reached_by; /* the last step of a shortest path from a root */
+    size_t root, depth;        /* where that path starts, and its steps from there */
+    size_t stretch_start;      /* the object from which its steps have all been like the last */
     gc_cell *new_address;      /* NULL for an unreachable object */
 };
 
@@ -56,20 +58,31 @@ struct gc_snapshot_word {
 };
 
 struct gc_snapshot {
+    const struct gc_describer *describer;
+    void *context; /* the program's */
     struct gc_layout layout;
     struct gc_snapshot_object *objects; /* in address order */
     size_t object_count, object_capacity;
-    struct gc_snapshot_word *words;
-    size_t word_capacity;
+    gc_word *words;
+    size_t *targets; /* as in gc_snapshot_word */
+    size_t word_capacity, target_capacity;
     struct gc_snapshot_root *roots;
     size_t root_count, root_capacity;
-    size_t *reached; /* the reachable objects, breadth first from the roots */
+    size_t *reached; /* the reachable objects, breadth first from the exact roots, then the rest */
     size_t reached_count, reached_capacity;
     size_t reachable_cells;
+    bool is_traced;
 };
 
 /* The object that has a cell at `address`, or GC_NONE. */
 size_t gc_snapshot_find(const struct gc_snapshot *snapshot, const void *address);
+
+/* A gc_object_reader, whose `reader` is the snapshot. It knows dead objects too. */
+const gc_word *gc_snapshot_read(const void *snapshot, gc_word reference);
+/* What the slot held when the snapshot was taken. */
+struct gc_snapshot_word gc_snapshot_word_at(const struct gc_snapshot *snapshot,
+                                            struct gc_slot slot);
+bool gc_snapshot_is_pair(const struct gc_snapshot *snapshot, size_t object);
 
 /* The region that has a cell at `address`, or NULL. */
 const struct gc_region *gc_layout_find(const struct gc_layout *layout, const void *address);

@@ -12,6 +12,13 @@
 
 /* Fills dead cells. Its tag is that of no value, header or forwarding word. */
 #define GC_POISON UINT64_C(0xdeadbeefdeadbeef)
+/* Under a copying collector, the second word of a dead cell. It looks like a reference into the
+ * first page of memory, so a scan that strays into free space crashes there. */
+#define GC_BAIT UINT64_C(0xde1)
+
+static inline bool gc_is_poison(gc_word word) {
+    return word == GC_POISON || word == GC_BAIT;
+}
 
 struct gc_known_object {
     gc_cell *address;
@@ -33,7 +40,7 @@ struct gc_verifier {
     void *state;
     struct gc_heap *heap;
     struct gc_program program;
-    FILE *snapshots;
+    struct gc_observer observer;
 
     struct gc_known_objects kept;  /* by the last pause, in address order */
     struct gc_known_objects fresh; /* allocated since */
@@ -68,7 +75,20 @@ static inline bool gc_moves_objects(const struct gc_verifier *verifier) {
            verifier->collector.work_verb == GC_COPIED;
 }
 
-/* memory.c */
+static inline struct gc_sight gc_sight_of(const struct gc_verifier *verifier) {
+    bool has_graph = verifier->has_snapshot && verifier->before.is_traced;
+    return (struct gc_sight){.program = &verifier->program,
+                             .describer = verifier->before.describer,
+                             .collector = &verifier->collector,
+                             .state = verifier->state,
+                             .before = has_graph ? &verifier->before : NULL,
+                             .layout = &verifier->layout,
+                             .report = verifier->report,
+                             .is_full = verifier->is_full,
+                             .collection = verifier->collections + 1};
+}
+
+/* reserve.c */
 
 /* Returns `items`, moved if need be to have room for `count`. */
 void *gc_verify_reserve(void *items, size_t *capacity, size_t count, size_t item_size);
@@ -99,11 +119,8 @@ void gc_known_free(struct gc_verifier *verifier);
 
 void gc_snapshot_take(struct gc_verifier *verifier);
 void gc_snapshot_free(struct gc_snapshot *snapshot);
-/* What the slot held when the snapshot was taken. */
-struct gc_snapshot_word gc_snapshot_word_at(const struct gc_snapshot *snapshot,
-                                            struct gc_slot slot);
 
-/* compare.c */
+/* same_graph.c */
 
 /* Finds every reachable object again, and fills in its new address. */
 void gc_compare_graphs(struct gc_verifier *verifier);

@@ -3,7 +3,8 @@
  * Around each pause and each resize it takes a snapshot, lets the real collector work, and
  * compares. It passes every call on unchanged, so the statistics are the same with it as without.
  */
-#include "record/record.h"
+#include "host/host.h"
+#include "support/system.h"
 #include "verify/verifier.h"
 
 /* Up to this many objects, every step of an incremental collection is checked. */
@@ -21,6 +22,14 @@ static void leave(struct gc_verifier *verifier) {
     verifier->phase = GC_BETWEEN_PAUSES;
     verifier->has_snapshot = false;
     gc_end_watch();
+}
+
+static void show(const struct gc_verifier *verifier,
+                 void (*callback)(void *context, const struct gc_sight *sight)) {
+    if (callback != NULL) {
+        struct gc_sight sight = gc_sight_of(verifier);
+        callback(verifier->observer.context, &sight);
+    }
 }
 
 /* Allocation */
@@ -41,6 +50,9 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
 static void return_run(void *state, struct gc_run used) {
     struct gc_verifier *verifier = enter(state, NULL);
     gc_note_filled_run(verifier, used);
+    if (verifier->observer.filled != NULL) {
+        verifier->observer.filled(verifier->observer.context, used);
+    }
     verifier->hook = "return_run";
     verifier->collector.return_run(verifier->state, used);
     leave(verifier);
@@ -76,18 +88,6 @@ static void check_graph(struct gc_verifier *verifier, bool is_collection) {
     gc_note_survivors(verifier, !is_collection);
 }
 
-static void record(const struct gc_verifier *verifier) {
-    struct gc_checked_pause pause = {.program = &verifier->program,
-                                     .before = &verifier->before,
-                                     .after = &verifier->layout,
-                                     .kind = verifier->report.kind,
-                                     .collection = verifier->collections + 1,
-                                     .allocated = gc_totals(verifier->heap).allocated};
-    if (verifier->snapshots != NULL && !gc_record(verifier->snapshots, &pause)) {
-        gc_verify_out_of_memory();
-    }
-}
-
 static void check_after_pause(struct gc_verifier *verifier) {
     bool is_step = verifier->report.kind == GC_STEP;
     gc_check_kind(verifier);
@@ -97,7 +97,9 @@ static void check_after_pause(struct gc_verifier *verifier) {
     } else {
         gc_check_sliding(verifier);
         gc_check_counts(verifier);
-        record(verifier);
+    }
+    show(verifier, verifier->observer.after_pause);
+    if (!is_step) {
         gc_poison_dead_cells(verifier);
     }
     gc_forbid_free_cells(verifier);
@@ -110,7 +112,7 @@ static void check_after_pause(struct gc_verifier *verifier) {
  * and so hide a pointer that it misses. */
 __attribute__((noinline, no_sanitize_address)) static void wipe_unused_stack(void) {
     char unused[1 << 14];
-    explicit_bzero(unused, sizeof unused);
+    gc_wipe(unused, sizeof unused);
 }
 
 static bool run_pause(struct gc_verifier *verifier) {
@@ -134,12 +136,14 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     if (!may_skip_step(verifier)) {
         check_before_pause(verifier);
     }
+    show(verifier, verifier->observer.before_pause);
     bool is_done = run_pause(verifier);
     if (!verifier->has_snapshot && verifier->report.kind != GC_STEP) {
         gc_snapshot_take(verifier);
     }
     if (!verifier->has_snapshot) {
         verifier->unchecked_work += verifier->report.work;
+        show(verifier, is_done ? verifier->observer.after_pause : NULL);
     } else if (is_done) {
         check_after_pause(verifier);
     } else {
@@ -197,8 +201,10 @@ static uint64_t swept(void *state) {
 }
 
 static void destroy(void *state) {
-    struct gc_verifier *verifier = enter(state, "destroy");
+    struct gc_verifier *verifier = enter(state, NULL);
     gc_allow_free_cells(verifier);
+    show(verifier, verifier->observer.ended);
+    verifier->hook = "destroy";
     verifier->collector.destroy(verifier->state);
     leave(verifier);
     gc_stop_catching_crashes();
@@ -232,17 +238,21 @@ static struct gc_collector wrapper_for(const struct gc_collector *inner) {
 
 bool gc_verify_wrap(struct gc_instance *instance, struct gc_heap *heap,
                     const struct gc_options *options, const struct gc_program *program) {
+    (void)options;
     struct gc_verifier *verifier = malloc(sizeof *verifier);
     if (verifier == NULL) {
         return false;
     }
-    *verifier = (struct gc_verifier){.wrapper = wrapper_for(instance->collector),
-                                     .collector = *instance->collector,
-                                     .state = instance->state,
-                                     .heap = heap,
-                                     .program = *program,
-                                     .snapshots = options->snapshots};
-    *instance = (struct gc_instance){&verifier->wrapper, verifier};
+    *verifier = (struct gc_verifier){
+        .wrapper = wrapper_for(instance->collector),
+        .collector = *instance->collector,
+        .state = instance->state,
+        .heap = heap,
+        .program = *program,
+        .observer = instance->observer,
+        .before = {.describer = gc_describer_of(heap), .context = program->context}};
+    instance->collector = &verifier->wrapper;
+    instance->state = verifier;
     gc_catch_crashes();
     return true;
 }

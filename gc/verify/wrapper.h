@@ -2,11 +2,12 @@
 #ifndef USCHEME_WRAPPER_H
 #define USCHEME_WRAPPER_H
 
-#include "collector.h"
+#include "verify/observer.h"
 
 struct gc_instance {
     const struct gc_collector *collector;
     void *state;
+    struct gc_observer observer; /* for gc_verify_wrap; its callbacks are all set, or all NULL */
 };
 
 /* Replaces a new instance, of size 0, with one that wraps and owns it. The wrapper's optional

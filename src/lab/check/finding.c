@@ -1,7 +1,10 @@
 #include "lab/check/finding.h"
 
 #include "lab/common/lab.h"
-#include "verify/report.h"
+#include "verify/wording.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const char *const headings[] = {"gc-verify: ", "gc-check: "};
 static const char mistake_label[] = "likely mistake:";

@@ -1,6 +1,5 @@
 #include "lab/check/subject.h"
 
-#include "heap/heap.h"
 #include "lab/check/finding.h"
 #include "lab/common/lab.h"
 
@@ -74,7 +73,7 @@ void subject_destroy(struct subject *subject) {
         return;
     }
     uint64_t peak = gc_totals(subject->heap).peak_heap;
-    size_t max_cells = private_heap(subject->heap)->ceiling;
+    size_t max_cells = gc_ceiling(subject->heap);
     if (peak > max_cells) {
         finding_exit((struct finding){.title = "the heap passed its ceiling",
                                       .mistake = "resize rounds up past the max_cells that create "
@@ -146,20 +145,10 @@ static _Noreturn void fail_collection(void) {
                  "collect returned false, with no shortage of memory");
 }
 
-/* No program needs to ask for this, so it is put together from the heap's own parts. Like a
- * pause under stress, it grows the heap only if the collector needs that. */
 void subject_pause(const struct subject *subject) {
-    struct heap *heap = private_heap(subject->heap);
-    struct pause pause;
-    gc_retire_run(heap);
-    if (!gc_run_pause(heap, false, &pause)) {
+    if (!gc_pause(subject->heap)) {
         fail_collection();
     }
-    if (pause.report.kind != GC_STEP &&
-        heap->instance.collector->size_needed(heap->instance.state, 1) > heap->totals.heap) {
-        gc_adjust_size(heap, 1, 0);
-    }
-    gc_end_pause(heap, &pause);
 }
 
 void subject_collect(const struct subject *subject) {

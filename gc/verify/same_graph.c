@@ -15,10 +15,10 @@ gc_word gc_slot_now(const struct gc_snapshot *snapshot, struct gc_slot slot) {
 /* References are left to their own turn, so that a bad one is blamed on the slot that holds it. */
 size_t gc_first_difference(const struct gc_snapshot *snapshot, size_t object,
                            const gc_cell *address) {
-    const struct gc_snapshot_word *words = &snapshot->words[snapshot->objects[object].first_word];
+    const gc_word *was = &snapshot->words[snapshot->objects[object].first_word];
     const gc_word *now = (const gc_word *)address;
     for (size_t i = 0; i < 2 * snapshot->objects[object].cells; i++) {
-        if (words[i].target == GC_NONE && now[i] != words[i].value) {
+        if (!gc_is_reference(was[i]) && now[i] != was[i]) {
             return i;
         }
     }

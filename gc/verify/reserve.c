@@ -12,7 +12,7 @@ void *gc_verify_reserve(void *items, size_t *capacity, size_t count, size_t item
         return items;
     }
     *capacity = count + count / 2 + 16;
-    void *moved = reallocarray(items, *capacity, item_size);
+    void *moved = *capacity <= SIZE_MAX / item_size ? realloc(items, *capacity * item_size) : NULL;
     if (moved == NULL) {
         gc_verify_out_of_memory();
     }
