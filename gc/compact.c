@@ -9,7 +9,13 @@
  * reference can be updated whether or not its target has moved yet. No cell moves up, so sliding in
  * ascending order overwrites only cells that are dead or already moved.
  */
+#define GC_CONTRACT_ONLY
 #include "collector.h"
+#include "support/forwarding.h"
+#include "support/marker.h"
+
+#include <assert.h>
+#include <stdlib.h>
 
 struct compactor {
     struct gc_heap *heap;
@@ -69,6 +75,7 @@ static gc_cell *slide(const struct compactor compactor) {
         uint64_t live = gc_blocks(marks)[gc_block_of(marks, block)];
         for (; live != 0; live &= live - 1, to++) {
             const gc_cell *from = block + __builtin_ctzll(live);
+            assert(to <= from);
             to->word[0] = updated(&compactor, from->word[0]);
             to->word[1] = updated(&compactor, from->word[1]);
         }
@@ -98,6 +105,7 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
 
 static void return_run(void *state, struct gc_run used) {
     struct compactor *compactor = state;
+    assert(used.start == compactor->top && used.end <= compactor->space.end);
     compactor->top = used.end;
 }
 

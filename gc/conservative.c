@@ -9,7 +9,14 @@
  * cells, the `starts` bit is set on the first of each object. So a wild word can keep garbage, but
  * can never lead the marker to a free cell or into the middle of an object.
  */
+#define GC_CONTRACT_ONLY
 #include "collector.h"
+#include "support/c_stack.h"
+#include "support/marker.h"
+#include "support/sweeper.h"
+
+#include <assert.h>
+#include <stdlib.h>
 
 struct conservative {
     struct gc_heap *heap;
@@ -75,6 +82,7 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
 static void return_run(void *state, struct gc_run used) {
     struct conservative *con = state;
     gc_unsweep(&con->sweeper, used.end);
+    assert(gc_next_set(&con->occupied, used.start, used.end) == used.end);
     gc_set_bits(&con->occupied, used);
     gc_set_bits(&con->starts, used);
     for (gc_cell *cell = used.start; cell < used.end; cell++) {

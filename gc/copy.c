@@ -9,7 +9,13 @@
  * object that has been copied holds a forwarding word, so it is copied once and sharing survives.
  * When `scan` meets `top`, nothing refers to from-space, and the two spaces change roles.
  */
+#define GC_CONTRACT_ONLY
 #include "collector.h"
+#include "support/forwarding.h"
+#include "support/space.h"
+
+#include <assert.h>
+#include <stdlib.h>
 
 struct copier {
     struct gc_heap *heap;
@@ -66,6 +72,7 @@ static size_t cells_in_use(const struct copier *copier) {
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct copier *copier = state;
     (void)full;
+    assert(gc_space_size(&copier->to) >= cells_in_use(copier));
     copier->top = copier->to.start;
     gc_visit_roots(copier->heap, GC_ALL_FRAMES, forward_root, copier);
     copier->top = scan_copies(copier->to.start, copier->top);
@@ -85,6 +92,7 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
 
 static void return_run(void *state, struct gc_run used) {
     struct copier *copier = state;
+    assert(used.start == copier->top && used.end <= copier->from.end);
     copier->top = used.end;
 }
 

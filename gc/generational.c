@@ -13,7 +13,13 @@
  * The whole heap belongs to an instance of the compacting collector, and the nursery lies in its
  * free run. A major collection is simply that collector's, over old and young alike.
  */
+#define GC_CONTRACT_ONLY
 #include "collector.h"
+#include "support/forwarding.h"
+#include "support/marker.h"
+
+#include <assert.h>
+#include <stdlib.h>
 
 enum {
     /* Larger lets more objects die young; smaller stays in the cache. */
@@ -119,6 +125,7 @@ static struct gc_report collect_minor(struct generational *gen) {
         promote(&promotion, &cell->word[1]);
     }
     struct gc_run survivors = {gen->old_top, scan_promoted(promotion, gen->old_top)};
+    assert(survivors.end <= gen->nursery.start); /* they fit the reserve */
     compact->return_run(gen->compactor, survivors);
     return (struct gc_report){GC_MINOR, old_cells(gen), gc_run_size(survivors)};
 }
@@ -192,6 +199,7 @@ static size_t size_needed(void *state, size_t cells) {
 
 static size_t resize(void *state, size_t cells) {
     struct generational *gen = state;
+    assert(gen->top == gen->nursery.start);
     if (gc_marker_resize(&gen->remembered, cells)) {
         compact->resize(gen->compactor, cells);
     }

@@ -10,7 +10,13 @@
  *
  * The lazy sweeper goes on through the last cycle's marks while this cycle's are made.
  */
+#define GC_CONTRACT_ONLY
 #include "collector.h"
+#include "support/marker.h"
+#include "support/sweeper.h"
+
+#include <assert.h>
+#include <stdlib.h>
 
 enum {
     MARKS_PER_ALLOCATION = 16,
@@ -54,6 +60,7 @@ static void begin_cycle(struct incremental *inc) {
 }
 
 static void end_cycle(struct incremental *inc) {
+    assert(inc->is_marking && inc->marker.greys == 0);
     set_marking(inc, false);
     inc->live = inc->marker.marked + inc->born_black;
     gc_swap_marks(&inc->marker, &inc->kept);
@@ -146,6 +153,7 @@ static size_t size_needed(void *state, size_t cells) {
 
 static size_t resize(void *state, size_t cells) {
     struct incremental *inc = state;
+    assert(!inc->is_marking);
     if (gc_marker_resize(&inc->marker, cells) && gc_bitmap_resize(&inc->kept, cells) &&
         gc_bitmap_resize(&inc->grey_index, cells)) {
         gc_space_resize(&inc->space, cells);

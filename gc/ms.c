@@ -6,66 +6,144 @@
  *     | survivors and new objects     | live |  hole  | live | hole |  live  |   hole   |
  *     start                           cursor                                          end
  *
- * Invariant. At or after the sweeper's cursor, a cell is in use exactly when it is marked. That is
- * so when marking ends, and it stays so because new objects, which are unmarked, are placed only in
- * holes that the cursor has passed, and the cursor returns to the start only with fresh marks.
- * So the sweeper never hands out a live cell.
- *
- * The marking loop is in support/marker.c, and the search for holes in support/sweeper.c.
+ * Invariant. At or after the cursor, a cell is in use exactly when it is marked. That is so when
+ * marking ends, and it stays so because new objects, which are unmarked, are placed only in holes
+ * that the cursor has passed, and the cursor returns to the start only with fresh marks.
+ * So the sweep never hands out a live cell.
  */
+#define GC_CONTRACT_ONLY
 #include "collector.h"
+#include "support/bitmap.h"
+
+#include <assert.h>
+#include <stdlib.h>
 
 struct mark_sweep {
     struct gc_heap *heap;
     struct gc_space space;
-    struct gc_marker marker;
-    struct gc_sweeper sweeper;
+    struct gc_bitmap marks;
+    struct gc_space stack; /* room for a pointer to every cell, so marking cannot fail */
+    gc_cell **top;         /* of the stack */
+    gc_cell *cursor;
+    gc_cell *hole_end; /* of the last hole found, so that what is left of it is not sought again */
+    uint64_t swept;    /* cells that the cursor has passed, in all */
 };
 
-/* Marking: every object starts white, the roots turn some grey, and each grey object turns black by
- * greying the white ones that it refers to. What is still white at the end is garbage. */
+/* Marking. An object is white until it is reached, grey while it waits on the stack, and black once
+ * its words have been looked at. What is still white at the end is garbage. */
+
+static gc_cell **stack_bottom(const struct mark_sweep *ms) {
+    return (gc_cell **)ms->stack.start;
+}
+
+/* Turns a white object grey. Its first cell's mark keeps it from being pushed twice. */
+static inline void shade(struct mark_sweep *ms, gc_word word) {
+    gc_cell *object = gc_address(word);
+    if (gc_is_reference(word) && !gc_is_set(&ms->marks, object)) {
+        gc_set_bit(&ms->marks, object);
+        __builtin_prefetch(object);
+        *ms->top++ = object;
+    }
+}
+
+static void shade_root(void *state, gc_word *slot, enum gc_root_kind kind, const char *name) {
+    (void)kind, (void)name;
+    shade(state, *slot);
+}
+
+/* Blackens grey objects until there are none, and returns the number of cells in them. An object is
+ * mostly made just after what it refers to, so taking the higher address next runs down through
+ * memory, which caches like. Passing the state by value lets the compiler keep it in registers. */
+static size_t mark(struct mark_sweep ms) {
+    size_t live = 0;
+    while (ms.top > stack_bottom(&ms)) {
+        gc_cell *object = *--ms.top;
+        size_t cells = gc_cells_in(object);
+        for (size_t i = 1; i < cells; i++) {
+            gc_set_bit(&ms.marks, &object[i]);
+            shade(&ms, object[i].word[0]);
+            shade(&ms, object[i].word[1]);
+        }
+        gc_cell first = *object;
+        shade(&ms, gc_min(first.word[0], first.word[1]));
+        shade(&ms, gc_max(first.word[0], first.word[1]));
+        live += cells;
+    }
+    return live;
+}
 
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct mark_sweep *ms = state;
     (void)full;
-    gc_clear_marks(&ms->marker);
-    gc_visit_roots(ms->heap, GC_ALL_FRAMES, gc_shade_root, &ms->marker);
-    gc_mark_all(&ms->marker);
-    gc_restart_sweep(&ms->sweeper);
-    size_t live = ms->marker.marked;
+    gc_clear_bitmap(&ms->marks);
+    ms->top = stack_bottom(ms);
+    gc_visit_roots(ms->heap, GC_ALL_FRAMES, shade_root, ms);
+    size_t live = mark(*ms);
+    ms->cursor = ms->hole_end = ms->space.start;
     *report = (struct gc_report){.kind = GC_MAJOR, .live = live, .work = live};
     return true;
 }
 
-/* Sweeping: there is no free list. A hole too small for the request is passed over, and waits for
- * the next collection. When the cursor reaches the end, it is time for that collection. */
+/* Sweeping. There is no free list, and no dead cell is touched. A hole too small for the request is
+ * passed over, and waits for the next collection, which is due when the cursor reaches the end. */
+
+/* The first run of unmarked cells from `from` on. It is empty only at the end of the space. */
+static struct gc_run next_hole(const struct mark_sweep *ms, gc_cell *from) {
+    if (from < ms->hole_end) {
+        return (struct gc_run){from, ms->hole_end};
+    }
+    gc_cell *start = gc_next_clear(&ms->marks, from, ms->space.end);
+    return (struct gc_run){start, gc_next_set(&ms->marks, start, ms->space.end)};
+}
 
 static bool take_run(void *state, size_t cells, struct gc_run *run) {
     struct mark_sweep *ms = state;
-    return gc_sweep(&ms->sweeper, cells, run);
+    while (ms->cursor < ms->space.end) {
+        *run = next_hole(ms, ms->cursor);
+        ms->swept += (size_t)(run->end - ms->cursor);
+        ms->cursor = ms->hole_end = run->end;
+        if (gc_run_size(*run) >= cells) {
+            return true;
+        }
+    }
+    return false;
 }
 
+/* The cursor goes back to the first cell that the program did not use. */
 static void return_run(void *state, struct gc_run used) {
     struct mark_sweep *ms = state;
-    gc_unsweep(&ms->sweeper, used.end);
+    assert(gc_next_set(&ms->marks, used.start, used.end) == used.end); /* no live cell was used */
+    ms->swept -= (size_t)(ms->cursor - used.end);
+    ms->cursor = used.end;
 }
 
 static uint64_t swept(void *state) {
     struct mark_sweep *ms = state;
-    return ms->sweeper.swept;
+    return ms->swept;
 }
 
-/* Size: new cells are unmarked, so growing lengthens the last hole. The heap cannot shrink past its
- * last live object, however empty the rest may be. */
+/* Size. New cells are unmarked, so growing lengthens the last hole. The heap cannot shrink past its
+ * last object, however empty the rest may be. */
 
 static size_t size_needed(void *state, size_t cells) {
     struct mark_sweep *ms = state;
-    return gc_swept_size_needed(&ms->sweeper, cells);
+    gc_cell *last = gc_previous_set(&ms->marks, ms->space.end);
+    gc_cell *end = last != NULL && last >= ms->cursor ? last + 1 : ms->cursor;
+    struct mark_sweep trial = *ms;
+    struct gc_run hole;
+    bool fits_in_a_hole = cells > 0 && take_run(&trial, cells, &hole) && hole.start < end;
+    return (size_t)(end - ms->space.start) + (fits_in_a_hole ? 0 : cells);
+}
+
+/* A cell of the stack holds two pointers. */
+static size_t stack_cells_for(size_t cells) {
+    return cells / 2 + 1;
 }
 
 static size_t resize(void *state, size_t cells) {
     struct mark_sweep *ms = state;
-    if (gc_marker_resize(&ms->marker, cells)) {
+    if (gc_bitmap_resize(&ms->marks, cells) &&
+        gc_space_resize(&ms->stack, stack_cells_for(cells))) {
         gc_space_resize(&ms->space, cells);
     }
     return gc_space_size(&ms->space);
@@ -73,12 +151,20 @@ static size_t resize(void *state, size_t cells) {
 
 static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
     struct mark_sweep *ms = state;
-    gc_visit_swept_regions(&ms->sweeper, visitor, visit);
+    gc_cell *shown = ms->space.start;
+    struct gc_run hole = next_hole(ms, ms->cursor);
+    while (shown < ms->space.end) {
+        visitor(visit, (struct gc_run){shown, hole.start}, false, "heap");
+        visitor(visit, hole, true, "heap");
+        shown = hole.end;
+        hole = next_hole(ms, shown);
+    }
 }
 
 static void destroy(void *state) {
     struct mark_sweep *ms = state;
-    gc_marker_destroy(&ms->marker);
+    gc_space_destroy(&ms->stack);
+    gc_bitmap_destroy(&ms->marks);
     gc_space_destroy(&ms->space);
     free(ms);
 }
@@ -89,12 +175,13 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
         return NULL;
     }
     if (!gc_space_create(&ms->space, max_cells) ||
-        !gc_marker_create(&ms->marker, ms->space.start, max_cells)) {
+        !gc_bitmap_create(&ms->marks, ms->space.start, max_cells) ||
+        !gc_space_create(&ms->stack, stack_cells_for(max_cells))) {
         destroy(ms);
         return NULL;
     }
     ms->heap = heap;
-    ms->sweeper = gc_sweeper_for(&ms->space, &ms->marker.marks);
+    ms->cursor = ms->hole_end = ms->space.start;
     return ms;
 }
 

@@ -7,6 +7,7 @@ enum { LEAST_STRANDED_CELLS = 4096 };
 void gc_retire_run(struct heap *heap) {
     if (heap->run.start != NULL) {
         struct gc_run used = {heap->run.start, heap->host.public.cursor};
+        assert(used.start <= used.end && used.end <= heap->host.public.limit);
         heap->totals.allocated += gc_run_size(used);
         heap->instance.collector->return_run(heap->instance.state, used);
         heap->run.start = heap->host.public.cursor = heap->host.public.limit = NULL;
@@ -14,6 +15,7 @@ void gc_retire_run(struct heap *heap) {
 }
 
 static bool take_run(struct heap *heap, size_t cells) {
+    assert(heap->run.start == NULL);
     struct gc_run run;
     if (!heap->instance.collector->take_run(heap->instance.state, cells, &run)) {
         return false;

@@ -6,6 +6,8 @@
 #include "host/host.h"
 #include "verify/wrapper.h"
 
+#include <assert.h>
+
 #define GC_NEVER UINT64_MAX
 
 struct heap {

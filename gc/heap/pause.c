@@ -25,6 +25,7 @@ static size_t roots_seen(const struct heap *heap) {
 }
 
 bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
+    assert(heap->run.start == NULL);
     struct gc_totals *totals = &heap->totals;
     *pause = (struct pause){.heap = totals->heap, .start_ns = gc_now_ns() - heap->created_ns};
     heap->host.roots_are_fresh = false;

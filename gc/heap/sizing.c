@@ -9,6 +9,9 @@ enum {
     FLOOR_CELLS = (4 << 20) / sizeof(gc_cell),
     /* Each collection scans the stack, so a deep stack must make collections rarer. */
     SLOTS_PER_FREE_CELL = 32,
+    /* So must many globals. A few are left out, so that small programs follow gamma exactly. */
+    GLOBALS_PER_FREE_CELL = 8,
+    MANY_GLOBALS = 2000,
     LEAST_FREE_PERCENT = 2,
 };
 
@@ -53,14 +56,20 @@ static bool should_shrink(const struct heap *heap) {
                                  (unsigned __int128)heap->totals.live * threshold;
 }
 
+/* Allocating this many cells pays for the next collection's visit to the roots. */
+static size_t least_free_cells(const struct heap *heap, const struct gc_sizing *sizing) {
+    size_t globals = heap->host.global_roots >= MANY_GLOBALS ? heap->host.global_roots : 0;
+    return sizing->stack_slots / SLOTS_PER_FREE_CELL + globals / GLOBALS_PER_FREE_CELL;
+}
+
 /* The size that the heap should have if its objects could be anywhere. */
 static size_t ideal_size(const struct heap *heap, const struct gc_sizing *sizing,
                          bool gamma_is_set) {
     size_t by_gamma =
         gamma_is_set ? times_gamma(sizing->live, sizing->gamma) : default_size(heap, sizing);
-    size_t by_stack = times_gamma(sizing->live + sizing->stack_slots / SLOTS_PER_FREE_CELL,
+    size_t by_roots = times_gamma(sizing->live + least_free_cells(heap, sizing),
                                   heap->options.collector->least_gamma);
-    return gc_max(by_gamma, by_stack);
+    return gc_max(by_gamma, by_roots);
 }
 
 /* A collector that moves nothing cannot shrink past its last object, and when it runs out of cells
@@ -111,6 +120,7 @@ bool gc_shrink_needs_major(const struct heap *heap) {
 }
 
 void gc_set_size(struct heap *heap, size_t cells) {
+    assert(heap->run.start == NULL);
     heap->totals.heap =
         heap->instance.collector->resize(heap->instance.state, gc_min(cells, heap->ceiling));
     heap->totals.peak_heap = gc_max(heap->totals.peak_heap, heap->totals.heap);

@@ -10,9 +10,9 @@ struct gc_host {
     struct gc_heap public;
     struct gc_program program;
     struct gc_describer describer;
-    struct gc_extras extras;   /* NULL where the collector offered nothing */
-    size_t roots, stack_roots; /* slots shown by the latest visit */
-    bool roots_are_fresh;      /* that visit was in this pause */
+    struct gc_extras extras;                 /* NULL where the collector offered nothing */
+    size_t roots, stack_roots, global_roots; /* slots shown by the latest visit */
+    bool roots_are_fresh;                    /* that visit was in this pause */
 };
 
 static inline const struct gc_extras *gc_extras_of(const struct gc_heap *heap) {

@@ -1,6 +1,7 @@
 /* Bitmaps: filling and searching, a block at a time. */
 #include "bitmap.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define ALL_BITS (~(uint64_t)0)
@@ -28,6 +29,7 @@ static void fill_masked(uint64_t *block, uint64_t mask, uint64_t pattern) {
 }
 
 static void fill(const struct gc_bitmap *bitmap, struct gc_run run, uint64_t pattern) {
+    assert(bitmap->base <= run.start && run.start <= run.end);
     uint64_t *block = &gc_blocks(bitmap)[gc_block_of(bitmap, run.start)];
     uint64_t *last = &gc_blocks(bitmap)[gc_block_of(bitmap, run.end)];
     uint64_t mask = ~(gc_bit_of(bitmap, run.start) - 1);

@@ -1,5 +1,7 @@
-/* The marking loop that every collector but `copy` shares. */
+/* The marking loops of the toolkit. ms.c has a plainer one. */
 #include "marker.h"
+
+#include <assert.h>
 
 static size_t stack_cells_for(size_t cells) {
     return cells / (sizeof(gc_cell) / sizeof(gc_cell *)) + 1;
@@ -28,15 +30,28 @@ void gc_clear_marks(struct gc_marker *marker) {
 }
 
 void gc_swap_marks(struct gc_marker *marker, struct gc_bitmap *bitmap) {
+    assert(bitmap->base == marker->marks.base);
     struct gc_bitmap spare = *bitmap;
     *bitmap = marker->marks;
     marker->marks = spare;
     marker->marked = 0;
 }
 
+/* Marks the first cell of a white object, and returns the object; or else NULL. */
+static inline gc_cell *claim(const struct gc_marker *marker, gc_word word) {
+    gc_cell *object = gc_address(word);
+    if (!gc_is_reference(word) || gc_is_set(&marker->marks, object)) {
+        return NULL;
+    }
+    gc_set_bit(&marker->marks, object);
+    return object;
+}
+
 static inline void shade_word(struct gc_marker *marker, gc_word word) {
-    if (gc_is_reference(word)) {
-        gc_shade(marker, gc_address(word));
+    gc_cell *object = claim(marker, word);
+    if (object != NULL) {
+        __builtin_prefetch(object);
+        gc_grey_objects(marker)[marker->greys++] = object;
     }
 }
 
@@ -45,28 +60,48 @@ void gc_shade_root(void *marker, gc_word *slot, enum gc_root_kind kind, const ch
     shade_word(marker, *slot);
 }
 
-/* The car is pushed last and so marked first, which keeps the stack short on a list of lists. */
-static inline size_t blacken(struct gc_marker *marker, gc_cell *object) {
-    shade_word(marker, object->word[1]);
-    if (!gc_has_header(object)) {
-        shade_word(marker, object->word[0]);
-        return 1;
-    }
+/* Blackens all but the first cell, and returns the object's size. */
+static inline size_t blacken_tail(struct gc_marker *marker, gc_cell *object) {
     size_t cells = gc_cells_in(object);
-    for (gc_cell *cell = object + 1; cell < object + cells; cell++) {
-        gc_set_bit(&marker->marks, cell);
-        shade_word(marker, cell->word[0]);
-        shade_word(marker, cell->word[1]);
+    for (size_t i = 1; i < cells; i++) {
+        gc_set_bit(&marker->marks, &object[i]);
+        shade_word(marker, object[i].word[0]);
+        shade_word(marker, object[i].word[1]);
     }
     return cells;
 }
 
-void gc_mark_some(struct gc_marker *marker, size_t cells) {
-    struct gc_marker local = *marker; /* a copy, which the compiler can keep in registers */
+/* The order decides where each step ends, so it must not depend on addresses. The car is pushed
+ * last and so marked first, which keeps the stack short on a list of lists. Passing the marker by
+ * value lets the compiler keep it in registers. */
+static struct gc_marker mark_one_step(struct gc_marker marker, size_t cells) {
     size_t done = 0;
-    while (local.greys > 0 && done < cells) {
-        done += blacken(&local, gc_grey_objects(&local)[--local.greys]);
+    while (marker.greys > 0 && done < cells) {
+        gc_cell *object = gc_grey_objects(&marker)[--marker.greys];
+        shade_word(&marker, object->word[1]);
+        shade_word(&marker, object->word[0]);
+        done += blacken_tail(&marker, object);
     }
-    marker->greys = local.greys;
-    marker->marked += done;
+    marker.marked += done;
+    return marker;
+}
+
+/* An object is mostly made just after what it refers to, so going on to the higher address runs
+ * down through memory, which caches like. That object need not visit the stack. */
+static struct gc_marker mark_to_the_end(struct gc_marker marker) {
+    while (marker.greys > 0) {
+        gc_cell *object = gc_grey_objects(&marker)[--marker.greys];
+        while (object != NULL) {
+            gc_cell first = *object;
+            bool is_car_higher = first.word[0] > first.word[1];
+            marker.marked += blacken_tail(&marker, object);
+            shade_word(&marker, is_car_higher ? first.word[1] : first.word[0]);
+            object = claim(&marker, is_car_higher ? first.word[0] : first.word[1]);
+        }
+    }
+    return marker;
+}
+
+void gc_mark_some(struct gc_marker *marker, size_t cells) {
+    *marker = cells == SIZE_MAX ? mark_to_the_end(*marker) : mark_one_step(*marker, cells);
 }
