@@ -28,6 +28,7 @@ include src/lab/local.mk
 include src/sorts/local.mk
 include scheme-tests/local.mk
 include tests/interpreter/local.mk
+include tests/portable/local.mk
 include tests/release/local.mk
 
 # Other names of a program: each is a link, and so are its man page and its completion.

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Every program, and a starter, compiles and links for macOS. Nothing here can run them.
+# shellcheck source=foreign.sh
+source "${srcdir:?}/tests/portable/foreign.sh"
+needs zig llvm-nm file
+
+compiler='zig cc -target aarch64-macos'
+build_uscheme --host=aarch64-apple-darwin CC="$compiler" AR='zig ar' RANLIB='zig ranlib' NM=llvm-nm
+for program in uscheme uscheme-lab mergetest inserttest; do
+    expect 0 'Mach-O .*arm64 executable' file "build/$program"
+done
+
+# The starter's Makefile asks uname which system it is on.
+mkdir tools
+printf '#!/bin/sh\necho Darwin\n' >tools/uname
+chmod +x tools/uname
+uscheme-lab new mine --from=ms
+PATH=$scratch/tools:$PATH make -C mine CC="$compiler"
+expect 0 'Mach-O .*arm64 dynamically linked shared' file mine/mine.so
+
+# Whatever the collector leaves undefined, a program that loads it must export.
+llvm-nm -u mine/mine.so | grep '^_gc_' | sort >imported
+for program in uscheme uscheme-lab; do
+    llvm-nm -gj --defined-only "build/$program" | sort >exported
+    same "what $program does not export" "$(comm -23 imported exported)" ''
+done
