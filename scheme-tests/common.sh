@@ -28,7 +28,7 @@ expect() {
     local status=0
     "${@:3}" >expect.out 2>&1 || status=$?
     if [[ $status != "$1" ]] || ! grep -qE -- "$2" expect.out; then
-        head -c 3000 expect.out
+        tail -c 6000 expect.out
         fail "${*:3}: wanted status $1 and /$2/; got status $status and the output above"
     fi
 }

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# The tarball is complete. It builds, passes its tests, installs and works on a machine with no
-# Autotools, Python, Check or browser. A missing library stops configure with its package's name.
-# shellcheck source=installed.sh
-source "${srcdir:?}/tests/release/installed.sh"
+# The tarball is complete, and passes `make distcheck` on a machine with no Autotools, Python, Check
+# or browser. A library that is missing or too old stops configure with its package's name.
+# shellcheck source=../../scheme-tests/common.sh
+source "${srcdir:?}/scheme-tests/common.sh"
+unset MAKEFLAGS MAKELEVEL MFLAGS REQUIRE_TOOLS CC
 
 # hide_programs PATTERN ...
 hide_programs() {
@@ -32,19 +33,23 @@ configure_apart() (
 tar -xf "$builddir/${tarball:?}"
 source=${tarball%.tar.gz}
 if [[ -e $srcdir/.git ]]; then
-    same 'files that the tarball lacks' "$(comm -23 <(git -C "$srcdir" ls-files | grep -v '^\.') \
-        <(find "$source" -type f -printf '%P\n' | sort))" ''
+    git -C "$srcdir" ls-files | grep -v '^\.' >tracked
+    find "$source" -type f -printf '%P\n' | sort >packed
+    same 'files that the tarball lacks' "$(comm -23 tracked packed)" ''
 fi
 
 hide_programs 'aclocal*' 'auto*' 'libtool*' m4 'python*' 'chromium*' 'node*' jq 'guile*' 'chez*'
-unset REQUIRE_BROWSER
 system_libraries=$(pkg-config --variable=pc_path pkg-config)
-offer_libraries readline
-expect 1 libjansson-dev configure_apart
 offer_libraries jansson
 expect 1 'libreadline-dev.*--without-readline' configure_apart
-offer_libraries jansson readline
+sed -i 's/^Version:.*/Version: 2.10/' libraries/jansson.pc
+expect 1 'Jansson 2.11 or later .* libjansson-dev' configure_apart
+offer_libraries jansson readline sqlite3
 
-build_in "$source"
-make -s -C "$source" -j "$(nproc)" check
-install_and_use "$source"
+# The other tests have run already, on the same files.
+cd "$source"
+./configure --quiet
+expect 0 '^PASS: scheme-tests/sorts.sh' make -s -j "$(nproc)" distcheck \
+    DISTCHECK_CONFIGURE_FLAGS='--quiet CFLAGS="-O1 -Werror"' \
+    TESTS='scheme-tests/sorts.sh tests/gc/check-gc tests/release/formats.sh'
+same 'tests that were skipped' "$(grep -c '^SKIP: ' expect.out)" 2

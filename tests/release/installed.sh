@@ -1,92 +1,85 @@
-# shellcheck shell=bash
-# Installs from a source folder, deletes the source, and uses what was installed.
+#!/usr/bin/env bash
+# Uses what is installed under $prefix, by the names that the sed script $transform gives.
 # shellcheck source=../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-# Nothing of this build may be in reach.
-PATH=${PATH#"$builddir:$builddir/scheme-tests:"}
-unset MAKEFLAGS MAKELEVEL MFLAGS
-prefix=$scratch/prefix
+# Nothing of a build may be in reach.
+PATH=${prefix:?}/bin:${PATH#"$builddir:$builddir/scheme-tests:"}
+unset MAKEFLAGS MAKELEVEL MFLAGS CC
 
-# build_in SOURCE OPTION ...: builds in the source tree.
-build_in() (
-    cd "$1" || exit
-    ./configure --quiet --prefix="$prefix" "${@:2}"
-    make -s -j "$(nproc)"
-)
+installed() {
+    sed "${transform:?}" <<<"$1"
+}
 
-# A staged install comes first, to show that uninstall leaves no file.
-install_from() (
-    cd "$1" || exit
-    make -s install DESTDIR="$scratch/stage" >/dev/null
-    [[ ! -e $prefix ]] || fail 'install ignored DESTDIR'
-    make -s uninstall DESTDIR="$scratch/stage" >/dev/null
-    same 'files that uninstall left' "$(find "$scratch/stage" ! -type d)" ''
-    make -s install >/dev/null
-)
+run() {
+    "$(installed "$1")" "${@:2}"
+}
 
 check_files() {
-    local program file
+    local program name file
     for program in uscheme uscheme-{copy,ms,compact,lab} mergetest inserttest; do
-        for file in "bin/$program" "share/man/man1/$program.1" \
-            "share/bash-completion/completions/$program"; do
+        name=$(installed "$program")
+        for file in "bin/$name" "share/man/man1/$name.1" "share/bash-completion/completions/$name"; do
             [[ -s $prefix/$file ]] || fail "$file was not installed"
         done
     done
 }
 
+check_completion() (
+    local lab
+    lab=$(installed uscheme-lab)
+    # shellcheck source=../../src/completion.bash
+    source "$prefix/share/bash-completion/completions/$lab"
+    complete -p "$lab" "$(installed uscheme-ms)"
+    same 'completion' "$(_uscheme_candidates "$lab" compare --gc=gen)" generational
+)
+
 check_main_job() {
-    mergetest 1234 >merge.scm
-    expect 0 'Total GC work: .* copied ' uscheme-copy merge.scm
+    run mergetest 1234 >merge.scm
     local collector
     for collector in copy ms compact; do
-        uscheme --gc="$collector" merge.scm >wanted 2>&1
-        "uscheme-$collector" merge.scm 2>&1 | cmp - wanted
+        run uscheme --gc="$collector" merge.scm >"$collector.out" 2>&1
+        run "uscheme-$collector" merge.scm 2>&1 | cmp - "$collector.out"
     done
-    inserttest 50 | uscheme -q | tail -n 1 | tr -d '()' | tr ' ' '\n' >sorted
+    grep -q 'Total GC work: .* marked ' ms.out
+    run inserttest 50 | run uscheme -q | tail -n 1 | tr -d '()' | tr ' ' '\n' >sorted
     sort -nc sorted
     same 'inserttest 50' "$(wc -l <sorted)" 50
 }
 
 check_lab() {
-    uscheme-lab new mine --from=copy
-    make -C mine
-    uscheme-lab check mine/mine.so
-    uscheme --gc=mine/mine.so merge.scm 2>&1 | cmp - <(uscheme-copy merge.scm 2>&1)
-    expect 0 'mine' uscheme-lab compare --gc=ms,mine/mine.so --report=report mergetest:500
+    run uscheme-lab new mine --from=copy
+    make -C mine check
+    run uscheme --gc=mine/mine.so merge.scm 2>&1 | cmp - copy.out
+    expect 0 'mine' run uscheme-lab compare --gc=ms,mine/mine.so --report=report mergetest:500
     grep -q '<html' report/index.html
     grep -q '<svg' report/*.svg
-    uscheme-lab view --gc=mine/mine.so --output=page.html mergetest:50
+    run uscheme-lab view --gc=mine/mine.so --output=page.html mergetest:50
     grep -q '<script' page.html
 }
 
 check_library() {
-    local flags names
-    names=$(nm -D --defined-only "$prefix/lib/libuscheme-gc.so" | awk '{ print $3 }')
-    names+=$'\n'$(nm -g --defined-only "$prefix/lib/libuscheme-gc.a" | awk 'NF == 3 { print $3 }')
-    grep -qx gc_heap_create <<<"$names"
-    ! grep -v '^gc_' <<<"$names" || fail 'the library exports those names'
+    local flags
+    { nm -Dj --defined-only "$prefix/lib/libuscheme-gc.so" &&
+        nm -gj --defined-only "$prefix/lib/libuscheme-gc.a"; } >names
+    grep -qx gc_heap_create names
+    ! grep -vE '^gc_|^$|:$' names || fail 'the library exports those names'
 
-    export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+    export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
     read -ra flags < <(pkg-config --cflags --libs uscheme-gc)
     awk '/^```/ { if (inside) exit; inside = /^```c( |$)/; next } inside' \
         "$srcdir/docs/library.md" >example.c
     cc -std=c11 -Wall -Wextra -Werror example.c "${flags[@]}" -o example
-    expect 0 '^500500000$' env LD_LIBRARY_PATH="$prefix/lib" ./example ms
-    expect 0 '^500500000$' env LD_LIBRARY_PATH="$prefix/lib" ./example mine/mine.so
+    expect 0 '^500500000$' ./example ms
+    expect 0 '^500500000$' ./example mine/mine.so
 
     read -ra flags < <(pkg-config --static --cflags --libs uscheme-gc)
     cc example.c "${flags[@]/#-luscheme-gc/-l:libuscheme-gc.a}" -o example
-    expect 0 '^500500000$' ./example
+    expect 0 '^500500000$' env -u LD_LIBRARY_PATH ./example
 }
 
-# install_and_use SOURCE: it is already built.
-install_and_use() {
-    install_from "$1"
-    rm -rf "$1"
-    PATH=$prefix/bin:$PATH
-    check_files
-    check_main_job
-    check_lab
-    check_library
-}
+check_files
+check_completion
+check_main_job
+check_lab
+check_library

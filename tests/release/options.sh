@@ -29,14 +29,15 @@ check_options() {
 check_options uscheme.1 uscheme
 check_options mergetest.1 mergetest
 check_options mergetest.1 inserttest
-for verb in compare minheap view new check heap; do
+for verb in compare minheap view new check grade heap; do
     expect 0 "\<$verb\>" offers 'uscheme-lab '
     check_options uscheme-lab.1 uscheme-lab "$verb"
 done
 
 expect 0 '^--gamma=$' offers 'uscheme -q --gam'
-expect 0 '^copy compact conservative$' offers 'uscheme --gc=co'
+expect 0 '^copy compact conservative concurrent$' offers 'uscheme --gc=co'
 expect 0 '^copy,ms$' offers 'uscheme-lab compare --gc=copy,m'
 expect 0 '^summary$' offers 'uscheme-ms --stats=s'
+expect 0 '^standard classic$' offers 'uscheme --dialect='
 expect 0 '^unreachable$' offers 'uscheme-lab heap u'
 expect 0 '^$' offers 'uscheme --gc-log=fi'
