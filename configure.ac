@@ -22,7 +22,8 @@ AS_IF([test "$enable_assertions" != yes], [AC_DEFINE([NDEBUG])])
 
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
-AC_CHECK_FUNCS([mallopt pthread_getattr_np pthread_get_stackaddr_np proc_pid_rusage])
+AC_CHECK_FUNCS([mallopt proc_pid_rusage pthread_get_stackaddr_np pthread_getattr_np \
+  sched_getaffinity])
 
 # A collector that is loaded calls the heap in the program that loads it. So that program exports
 # the heap's functions, and the collector is linked without them.
