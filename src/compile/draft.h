@@ -13,8 +13,7 @@ struct sketch {
     bool is_swapped;
     const struct term *term;
     int height;
-    const struct holder *holders;
-    struct version *callee; /* of a known call; a loop with none goes to the label `a` */
+    struct function *callee; /* of a known call; a loop with none goes to the label `a` */
     int argument_count;      /* registers that it passes on, from b up */
     int escape;              /* another label whose live registers are live here */
 };
@@ -27,8 +26,7 @@ struct draft {
     int frame_size;
 };
 
-/* The holders of registers are in the arena. */
-struct draft generate(const struct lowered *lowered, const struct function *function, struct arena *arena);
+struct draft generate(const struct function *function, const struct term *body);
 
 /* Fills in the mask of each instruction's note. Large masks are in the arena. */
 void find_live_registers(const struct draft *draft, struct note *notes, struct arena *arena);

@@ -1,8 +1,6 @@
 /* Adding instructions, labels and registers to a draft. */
 #include "compile/generator.h"
 
-#include <assert.h>
-
 /* What a label holds until it is placed. */
 enum { UNWANTED, WANTED };
 
@@ -26,7 +24,6 @@ void emit(struct generator *g, const struct term *term, struct sketch sketch) {
         want_label(g, sketch.escape);
     }
     sketch.term = term;
-    sketch.holders = g->holders;
     sketch.height = traits & CALLS ? sketch.b - 1 : g->top;
     struct draft *draft = &g->draft;
     draft->sketches = make_room(draft->sketches, draft->count, &draft->capacity, sizeof sketch);
@@ -64,17 +61,6 @@ int reserve(struct generator *g, int count) {
         g->draft.frame_size = g->top + 1;
     }
     return g->top - count;
-}
-
-int hold(struct generator *g, int home, const struct term *term) {
-    assert(home >= 0 && home < g->top);
-    bool has_local = term->kind == TERM_LOCAL || term->kind == TERM_BIND;
-    const struct local *local = has_local ? term->local : term->stands_for;
-    struct holder *holder = arena_allocate(g->arena, sizeof *holder);
-    *holder = (struct holder){home, false, local != NULL ? local->aliases : NULL,
-                              term->site.activation, g->holders};
-    g->holders = holder;
-    return home;
 }
 
 void deliver(struct generator *g, const struct term *term, int from, int to) {

@@ -23,9 +23,8 @@ struct loop {
 
 struct generator {
     struct draft draft;
-    struct arena *arena;
+    const struct function *function;
     int top;
-    struct holder *holders; /* of the registers below `top` */
     bool is_reachable;
     const struct loop *loop;
     const struct catch_region *region;
@@ -39,8 +38,6 @@ int new_label(struct generator *g);
 void place_label(struct generator *g, int label);
 /* Takes `count` registers, and returns the first. */
 int reserve(struct generator *g, int count);
-/* Notes that the register now holds the term's value, and returns the register. */
-int hold(struct generator *g, int home, const struct term *term);
 /* Emits an instruction that writes `a`, and sends its value to the destination. */
 void emit_value(struct generator *g, const struct term *term, struct sketch sketch, int to);
 /* Sends the value in a register to the destination. */
