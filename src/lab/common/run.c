@@ -3,35 +3,49 @@
 
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
+#include "lab/common/scratch.h"
 #include "lab/common/text.h"
 
-#include <malloc.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ARGUMENTS = 10, LONGEST_MESSAGE = 300 };
+enum { MOST_ARGUMENTS = 12, LONGEST_MESSAGE = 300, SECONDS_TO_EXPLAIN = 3 };
 
-static FILE *open_memory_file(const char *bytes, size_t size) {
-    return lab_checked(fdopen(process_memory_file(bytes, size), "r"));
+static FILE *open_scratch_file(const char *bytes, size_t size) {
+    return lab_checked(fdopen(scratch_file(bytes, size), "r"));
+}
+
+/* Returns the place for the next argument. */
+static char **add_option(char **argv, const char *name, const char *value) {
+    if (value != NULL) {
+        *argv++ = lab_format("%s=%s", name, value);
+    }
+    return argv;
+}
+
+static char **add_file_option(char **argv, const char *name, FILE *file) {
+    if (file != NULL) {
+        *argv++ = lab_format("%s=/dev/fd/%d", name, fileno(file));
+    }
+    return argv;
 }
 
 static void make_arguments(char **argv, const struct run_request *request, const struct run *run) {
     const char *path = request->program->path;
     *argv++ = lab_program_path("uscheme");
     *argv++ = lab_format("-q");
-    *argv++ = lab_format("--stats=none");
-    *argv++ = lab_format("--gc=%s", request->collector->argument);
-    *argv++ = lab_format("--gc-log=/dev/fd/%d", fileno(run->log));
+    argv = add_option(argv, "--stats", "none");
+    argv = add_option(argv, "--gc", request->collector->argument);
+    argv = add_option(argv, "--heap", request->heap);
+    argv = add_option(argv, "--dialect", request->setup->dialect);
+    argv = add_option(argv, "--growth-unit", request->setup->growth_unit);
+    argv = add_file_option(argv, "--gc-log", run->log);
+    argv = add_file_option(argv, "--gc-snapshots", run->snapshots);
     if (request->gamma != 0) {
         *argv++ = lab_format("--gamma=%.2f", request->gamma / 100.0);
-    }
-    if (request->heap != NULL) {
-        *argv++ = lab_format("--heap=%s", request->heap);
-    }
-    if (run->snapshots != NULL) {
-        *argv++ = lab_format("--gc-snapshots=/dev/fd/%d", fileno(run->snapshots));
     }
     *argv = lab_format("%s", path != NULL ? path : "-");
 }
@@ -39,12 +53,16 @@ static void make_arguments(char **argv, const struct run_request *request, const
 static struct process_result start(const struct run_request *request, const struct run *run) {
     char *argv[MOST_ARGUMENTS] = {NULL};
     make_arguments(argv, request, run);
-    malloc_trim(0); /* the lab's own size at the fork counts in the child's peak */
-    struct process_result result =
-        process_run(&(struct process_request){.argv = (const char *const *)argv,
-                                              .input = request->program->text,
-                                              .input_size = request->program->size,
-                                              .timeout = request->timeout});
+    struct process_request process = {.argv = (const char *const *)argv,
+                                      .input = request->program->text,
+                                      .input_size = request->program->size,
+                                      .timeout = request->setup->timeout};
+    if (request->wants_snapshots) {
+        /* At SIGXCPU, unlike SIGKILL, the verifier can record where a collector hangs. */
+        process.cpu_seconds = (unsigned)ceil(process.timeout);
+        process.timeout += SECONDS_TO_EXPLAIN;
+    }
+    struct process_result result = process_run(&process);
     for (size_t i = 0; argv[i] != NULL; i++) {
         free(argv[i]);
     }
@@ -79,7 +97,7 @@ static void check_output(struct run *run, const struct run_request *request,
                          const struct process_text *output) {
     struct program *program = request->program;
     if (program->expected == NULL) {
-        program->expected = open_memory_file(output->bytes, output->size);
+        program->expected = open_scratch_file(output->bytes, output->size);
         program->expected_from = run_settings(request);
         return;
     }
@@ -91,21 +109,34 @@ static void check_output(struct run *run, const struct run_request *request,
     }
 }
 
-/* The first message that is not a warning. */
-static char *explain_status(const struct process_result *result) {
-    const char *errors = result->errors.bytes;
+/* The first line that is not a warning. */
+static char *first_error(const char *errors) {
     size_t length = strcspn(errors, "\n");
-    while (errors[length] != '\0' && memmem(errors, length, "arning", strlen("arning")) != NULL) {
+    while (errors[length] != '\0' && strncmp(errors, "warning: ", strlen("warning: ")) == 0) {
         errors += length + 1;
         length = strcspn(errors, "\n");
     }
     char *line =
         lab_format("%.*s", length < LONGEST_MESSAGE ? (int)length : LONGEST_MESSAGE, errors);
     char *message = text_printable(line);
-    char *problem =
-        lab_format("failed with status %d%s%s", result->code, length > 0 ? ": " : "", message);
-    free(message);
     free(line);
+    return message;
+}
+
+static bool is_empty(FILE *file) {
+    return ungetc(getc(file), file) == EOF;
+}
+
+/* uscheme starts its log only after it has accepted the command line. */
+static char *explain_status(const struct run *run, const struct process_result *result) {
+    char *message = first_error(result->errors.bytes);
+    if (result->code == LAB_BAD_INPUT && run->log != NULL && is_empty(run->log)) {
+        progress_clear();
+        lab_fail("%s", message);
+    }
+    char *problem = lab_format("failed with status %d%s%s", result->code,
+                               message[0] != '\0' ? ": " : "", message);
+    free(message);
     return problem;
 }
 
@@ -114,20 +145,25 @@ static void set_problem(struct run *run, enum run_verdict verdict, char *problem
     run->problem = problem;
 }
 
+static bool is_out_of_time(const struct run_request *request, const struct process_result *result) {
+    bool is_out_of_cpu = result->ending == PROCESS_SIGNALLED && result->code == SIGXCPU;
+    return result->ending == PROCESS_TIMED_OUT || (request->wants_snapshots && is_out_of_cpu);
+}
+
 static void judge(struct run *run, const struct run_request *request,
                   const struct process_result *result) {
     if (result->ending == PROCESS_NOT_STARTED) {
         lab_fail("cannot start uscheme: %s", strerror(result->code));
-    } else if (result->ending == PROCESS_TIMED_OUT) {
-        set_problem(run, RUN_TIMED_OUT, lab_format("timed out at --timeout=%g", request->timeout));
+    } else if (is_out_of_time(request, result)) {
+        set_problem(run, RUN_TIMED_OUT,
+                    lab_format("timed out at --timeout=%g", request->setup->timeout));
     } else if (result->ending == PROCESS_FLOODED) {
         set_problem(run, RUN_CRASHED,
                     lab_format("failed: it printed over %d MiB", PROCESS_OUTPUT_LIMIT >> 20));
     } else if (result->ending == PROCESS_SIGNALLED) {
         set_problem(run, RUN_CRASHED, lab_format("crashed: %s", strsignal(result->code)));
     } else if (result->code != 0) {
-        run->status = result->code;
-        set_problem(run, RUN_FAILED, explain_status(result));
+        set_problem(run, RUN_FAILED, explain_status(run, result));
     } else {
         check_output(run, request, &result->output);
     }
@@ -137,19 +173,36 @@ static double milliseconds(struct timeval time) {
     return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
-struct run run_program(const struct run_request *request) {
-    struct run run = {.log = open_memory_file(NULL, 0)};
-    run.snapshots = request->wants_snapshots ? open_memory_file(NULL, 0) : NULL;
+/* On some systems a child's /dev/fd/N shares our offset. */
+static void rewind_files(const struct run *run) {
+    if (run->log != NULL) {
+        rewind(run->log);
+    }
+    if (run->snapshots != NULL) {
+        rewind(run->snapshots);
+    }
+}
+
+struct run run_program(const struct run_request *given) {
+    struct setup defaults = {.timeout = given->timeout};
+    struct run_request whole = *given;
+    whole.setup = given->setup != NULL ? given->setup : &defaults;
+    const struct run_request *request = &whole;
+    struct run run = {.log = request->is_plain ? NULL : open_scratch_file(NULL, 0)};
+    run.snapshots = request->wants_snapshots ? open_scratch_file(NULL, 0) : NULL;
     struct process_result result = start(request, &run);
     run.cpu_ms = milliseconds(result.usage.ru_utime) + milliseconds(result.usage.ru_stime);
     run.peak_rss_kb = (double)result.usage.ru_maxrss;
+    rewind_files(&run);
     judge(&run, request, &result);
     process_free(&result);
     return run;
 }
 
 void run_free(struct run *run) {
-    fclose(run->log);
+    if (run->log != NULL) {
+        fclose(run->log);
+    }
     if (run->snapshots != NULL) {
         fclose(run->snapshots);
     }

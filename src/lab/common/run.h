@@ -9,8 +9,10 @@ struct run_request {
     const struct collector *collector;
     unsigned gamma;   /* 0 leaves it to the program and the collector */
     const char *heap; /* for --heap, or NULL */
+    const struct setup *setup;
+    double timeout; /* used only if there is no setup */
+    bool is_plain;  /* to be timed, so it writes no log */
     bool wants_snapshots;
-    double timeout;
 };
 
 enum run_verdict {
@@ -25,10 +27,11 @@ struct run {
     enum run_verdict verdict;
     char *problem; /* what the run did, to follow its name; NULL if it succeeded */
     int status;
-    FILE *log, *snapshots;
+    FILE *log, *snapshots; /* all that was written, however the run ended; NULL if not wanted */
     double cpu_ms, peak_rss_kb;
 };
 
+/* Fails if uscheme refuses the options. */
 struct run run_program(const struct run_request *request);
 void run_free(struct run *run);
 

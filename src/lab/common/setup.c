@@ -1,11 +1,12 @@
 /* Finds the collectors, and checks the numbers and the output files, that a command names. */
 #include "lab/common/setup.h"
 
+#include "common/numbers.h"
+#include "common/outputs.h"
 #include "lab/common/lab.h"
 #include "lab/common/text.h"
 
 #include <getopt.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -26,15 +27,8 @@ void for_each_item(const char *list, void (*take)(void *context, const char *ite
     free(copy);
 }
 
-bool parse_count(const char *text, unsigned long most, unsigned long *count) {
-    *count = strtoul(text, NULL, 10);
-    return text[0] != '\0' && text[strspn(text, "0123456789")] == '\0' && *count <= most;
-}
-
 static void set_timeout(struct setup *setup, const char *text) {
-    char *end = NULL;
-    setup->timeout = strtod(text, &end);
-    if (*end != '\0' || !isfinite(setup->timeout) || setup->timeout <= 0) {
+    if (!parse_seconds(text, &setup->timeout)) {
         lab_fail_usage(setup->verb, "--timeout needs a number of seconds above 0, not '%s'", text);
     }
 }
@@ -49,14 +43,22 @@ unsigned setup_parse_gamma(const struct setup *setup, const char *text) {
     return gamma;
 }
 
-/* A built-in collector's place in the list. A loaded one comes after all of those. */
-static size_t choose_style(const struct setup *setup, const struct gc_collector *descriptor) {
-    size_t style = 0;
-    for (; gc_builtin_collector(style) != NULL; style++) {
-        if (gc_builtin_collector(style) == descriptor) {
-            return style;
-        }
+/* A built-in collector's place in the list; for a loaded one, the length of the list. */
+static size_t builtin_place(const struct gc_collector *descriptor) {
+    size_t place = 0;
+    while (gc_builtin_collector(place) != NULL && gc_builtin_collector(place) != descriptor) {
+        place++;
     }
+    return place;
+}
+
+static bool is_builtin(const struct gc_collector *descriptor) {
+    return gc_builtin_collector(builtin_place(descriptor)) != NULL;
+}
+
+/* Loaded collectors follow the built-in ones, in the order given. */
+static size_t choose_style(const struct setup *setup, const struct gc_collector *descriptor) {
+    size_t style = builtin_place(descriptor);
     for (size_t i = 0; i < setup->collector_count; i++) {
         style += setup->collectors[i].style == style;
     }
@@ -113,6 +115,10 @@ void setup_add_builtin_collectors(struct setup *setup) {
 void setup_take_option(struct setup *setup, int option, char **argv, const char *help) {
     if (option == 'c') {
         setup_add_collectors(setup, optarg);
+    } else if (option == 'd') {
+        setup->dialect = optarg;
+    } else if (option == 'u') {
+        setup->growth_unit = optarg;
     } else if (option == 't') {
         set_timeout(setup, optarg);
     } else if (option == 'h') {
@@ -124,22 +130,28 @@ void setup_take_option(struct setup *setup, int option, char **argv, const char 
     }
 }
 
-static void refuse_same_file(const char *output, const char *input) {
-    struct stat a;
-    struct stat b;
-    if (input != NULL && stat(output, &a) == 0 && stat(input, &b) == 0 && S_ISREG(a.st_mode) &&
-        a.st_dev == b.st_dev && a.st_ino == b.st_ino) {
-        lab_fail("will not write %s: it is also an input", output);
-    }
-}
-
-void setup_check_output(const struct setup *setup, const char *path) {
+const char *setup_refusal(const struct setup *setup, const char *option, const char *path) {
+    char **inputs = lab_allocate(setup->program_count + setup->collector_count + 1, sizeof *inputs);
+    size_t count = 0;
     for (size_t i = 0; i < setup->program_count; i++) {
-        refuse_same_file(path, setup->programs[i].path);
+        if (setup->programs[i].path != NULL) {
+            inputs[count++] = setup->programs[i].path;
+        }
     }
     for (size_t i = 0; i < setup->collector_count; i++) {
-        const char *argument = setup->collectors[i].argument;
-        refuse_same_file(path, strchr(argument, '/') != NULL ? argument : NULL);
+        if (!is_builtin(setup->collectors[i].descriptor)) {
+            inputs[count++] = setup->collectors[i].argument;
+        }
+    }
+    const char *refusal = output_refusal(option, path, inputs);
+    free(inputs);
+    return refusal;
+}
+
+void setup_require_output(const struct setup *setup, const char *option, const char *path) {
+    const char *refusal = setup_refusal(setup, option, path);
+    if (refusal != NULL) {
+        lab_fail_usage(setup->verb, "%s", refusal);
     }
     struct stat status;
     bool is_new = lstat(path, &status) != 0;

@@ -29,7 +29,7 @@ char *text_printable(const char *bytes) {
         wchar_t character = 0;
         size_t length = printable_length(bytes, &character);
         if (length > 0) {
-            end = mempcpy(end, bytes, length);
+            end = stpncpy(end, bytes, length);
             bytes += length;
         } else {
             end += sprintf(end, "\\x%02x", (unsigned char)*bytes++);

@@ -1,11 +1,13 @@
 /* Turns each PROGRAM argument into programs that can be run any number of times. */
+#include "common/numbers.h"
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
+#include "lab/common/scratch.h"
 #include "lab/common/setup.h"
 #include "lab/common/text.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -19,7 +21,7 @@ static void add_program(struct setup *setup, const char *name, struct program pr
 }
 
 /* A shared mapping, unlike the lab's own memory, does not count in a child's resident size. */
-static void add_memory_file(struct setup *setup, const char *name, int file, size_t size) {
+static void add_mapped_file(struct setup *setup, const char *name, int file, size_t size) {
     char *text = size > 0 ? mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0) : NULL;
     if (text == MAP_FAILED) {
         lab_fail("cannot hold %s in memory: %s", name, strerror(errno));
@@ -29,7 +31,7 @@ static void add_memory_file(struct setup *setup, const char *name, int file, siz
 }
 
 static void add_stream(struct setup *setup, const char *name, FILE *stream) {
-    int source = process_memory_file(NULL, 0);
+    int source = scratch_file(NULL, 0);
     char buffer[BUFSIZ];
     size_t total = 0;
     while (!feof(stream)) {
@@ -42,7 +44,7 @@ static void add_stream(struct setup *setup, const char *name, FILE *stream) {
             lab_fail("%s is over %d MiB; save it as a file", name, PROCESS_OUTPUT_LIMIT >> 20);
         }
     }
-    add_memory_file(setup, name, source, total);
+    add_mapped_file(setup, name, source, total);
 }
 
 /* An ordinary file is run where it is, so that `use` finds the files beside it. A pipe can be read
@@ -67,25 +69,42 @@ struct sort_test {
     const char *generator;
 };
 
-static void add_sort_test(void *context, const char *size) {
+/* Splits an item such as 500x20 into the generator's two arguments. */
+static bool parse_sort_size(const char *item, int64_t *size, int64_t *repeats) {
+    size_t length = strcspn(item, "x");
+    char *before = lab_format("%.*s", (int)length, item);
+    *repeats = 1;
+    bool is_valid = parse_whole(before, 0, INT32_MAX, size) &&
+                    (item[length] == '\0' || parse_whole(item + length + 1, 1, INT32_MAX, repeats));
+    free(before);
+    return is_valid;
+}
+
+static void add_sort_test(void *context, const char *item) {
     const struct sort_test *test = context;
-    unsigned long count = 0;
-    if (!parse_count(size, INT_MAX, &count)) {
-        lab_fail_usage(test->setup->verb, "%s: needs sizes such as 500,2000, not '%s'",
-                       test->generator, size);
+    struct sort sort = {test->generator, 0, 0};
+    if (!parse_sort_size(item, &sort.size, &sort.repeats)) {
+        lab_fail_usage(test->setup->verb, "%s: needs sizes such as 500,2000 or 500x20, not '%s'",
+                       test->generator, item);
     }
     char *path = lab_program_path(test->generator);
-    char *name = lab_format("%s:%lu", test->generator, count);
+    char *size = lab_format("%" PRId64, sort.size);
+    char *repeats = lab_format("%" PRId64, sort.repeats);
+    char *name =
+        lab_format(sort.repeats > 1 ? "%s:%sx%s" : "%s:%s", test->generator, size, repeats);
     struct process_result made =
-        process_run(&(struct process_request){.argv = (const char *[]){path, size, NULL}});
+        process_run(&(struct process_request){.argv = (const char *[]){path, size, repeats, NULL}});
     if (made.ending != PROCESS_EXITED || made.code != 0) {
         lab_fail("cannot make %s: %.*s", name, (int)strcspn(made.errors.bytes, "\n"),
                  made.ending == PROCESS_FLOODED ? "" : made.errors.bytes);
     }
-    int file = process_memory_file(made.output.bytes, made.output.size);
-    add_memory_file(test->setup, name, file, made.output.size);
+    int file = scratch_file(made.output.bytes, made.output.size);
+    add_mapped_file(test->setup, name, file, made.output.size);
+    test->setup->programs[test->setup->program_count - 1].sort = sort;
     process_free(&made);
     free(name);
+    free(repeats);
+    free(size);
     free(path);
 }
 

@@ -1,4 +1,5 @@
 /* uscheme-lab compare: reads the options, plans the rows, and sends the results where asked. */
+#include "common/numbers.h"
 #include "lab/common/lab.h"
 #include "lab/compare/report.h"
 
@@ -18,18 +19,21 @@ static const char help[] =
     "  --sweep            eight gammas for each collector, from just above its least to 10\n"
     "  --steady           leave out the collections before the heap last grew\n"
     "  --runs=N           times are medians of N runs, shown with their spread (1)\n"
-    "" SETUP_TIMEOUT_HELP "  --csv=FILE         write CSV; - prints it in place of the table\n"
+    "" SETUP_OPTIONS_HELP "  --csv=FILE         write CSV; - prints it in place of the table\n"
     "  --report=DIR       write DIR/index.html, with charts, their scripts and the CSV\n\n"
     "Examples:\n"
     "  uscheme-lab compare mergetest:1234\n"
     "  uscheme-lab compare --sweep --report=report mergetest:500,2000 inserttest:500\n";
 
 static const struct option long_options[] = {
-    {"gc", required_argument, NULL, 'c'},   {"gamma", required_argument, NULL, 'g'},
-    {"sweep", no_argument, NULL, 'w'},      {"steady", no_argument, NULL, 's'},
-    {"runs", required_argument, NULL, 'n'}, {"timeout", required_argument, NULL, 't'},
-    {"csv", required_argument, NULL, 'v'},  {"report", required_argument, NULL, 'r'},
-    {"help", no_argument, NULL, 'h'},       {0},
+    SETUP_OPTIONS,
+    {"gamma", required_argument, NULL, 'g'},
+    {"sweep", no_argument, NULL, 'w'},
+    {"steady", no_argument, NULL, 's'},
+    {"runs", required_argument, NULL, 'n'},
+    {"csv", required_argument, NULL, 'v'},
+    {"report", required_argument, NULL, 'r'},
+    {0},
 };
 
 struct comparison {
@@ -49,11 +53,11 @@ static void add_gamma(void *context, const char *text) {
 }
 
 static size_t parse_runs(const char *text) {
-    unsigned long runs = 0;
-    if (!parse_count(text, MOST_RUNS, &runs) || runs == 0) {
+    int64_t runs = 0;
+    if (!parse_whole(text, 1, MOST_RUNS, &runs)) {
         lab_fail_usage("compare", "--runs needs a number from 1 to %d, not '%s'", MOST_RUNS, text);
     }
-    return runs;
+    return (size_t)runs;
 }
 
 static void take_option(struct comparison *comparison, int option, char **argv) {
@@ -132,7 +136,7 @@ static void plan(struct comparison *comparison) {
         report_prepare(setup, comparison->report);
     }
     if (comparison->csv != NULL && !prints_csv(comparison)) {
-        setup_check_output(setup, comparison->csv);
+        setup_require_output(setup, "--csv", comparison->csv);
     }
 }
 

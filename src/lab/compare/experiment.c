@@ -15,7 +15,7 @@ static void add_note(struct experiment *experiment, const struct run_request *re
 
 void experiment_add_row(struct experiment *experiment, struct program *program,
                         const struct collector *collector, unsigned gamma) {
-    struct row row = {.request = {program, collector, gamma, .timeout = experiment->setup.timeout}};
+    struct row row = {.request = {program, collector, gamma, .setup = &experiment->setup}};
     unsigned least = collector->descriptor->least_gamma;
     if (gamma != 0 && gamma <= least) {
         char *reason = lab_format("is skipped: this collector needs gamma above %g", least / 100.0);

@@ -15,14 +15,12 @@ static const char help[] =
     "Find the smallest fixed heap (uscheme --heap) in which each collector finishes.\n"
     "" SETUP_PROGRAM_HELP "\n"
     "  --gc=A,B           these collectors, by name or path (all that are built in)\n"
-    "" SETUP_TIMEOUT_HELP "\n"
+    "" SETUP_OPTIONS_HELP "\n"
     "Example:\n"
     "  uscheme-lab minheap --gc=copy,ms,compact mergetest:1234\n";
 
 static const struct option long_options[] = {
-    {"gc", required_argument, NULL, 'c'},
-    {"timeout", required_argument, NULL, 't'},
-    {"help", no_argument, NULL, 'h'},
+    SETUP_OPTIONS,
     {0},
 };
 
@@ -103,7 +101,7 @@ static bool print_least_heaps(const struct setup *setup) {
     for (size_t p = 0; p < setup->program_count; p++) {
         for (size_t c = 0; c < setup->collector_count; c++) {
             struct run_request request = {&setup->programs[p], &setup->collectors[c],
-                                          .timeout = setup->timeout};
+                                          .setup = setup};
             is_clean = add_row(&table, request) && is_clean;
         }
     }

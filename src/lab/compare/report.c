@@ -63,7 +63,7 @@ void report_prepare(const struct setup *setup, const char *folder) {
     }
     char *path = lab_format("%s/index.html", folder);
     make_folders(path);
-    setup_check_output(setup, path);
+    setup_require_output(setup, "--report", path);
     free(path);
 }
 
