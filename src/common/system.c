@@ -19,6 +19,23 @@ void share_malloc_arena(void) {
 
 #endif
 
+#ifdef HAVE_SCHED_GETAFFINITY /* Linux, where a container may have only some of the cores */
+#include <sched.h>
+
+size_t system_core_count(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
+#else
+
+size_t system_core_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (size_t)count : 1;
+}
+
+#endif
+
 #ifdef HAVE_PROC_PID_RUSAGE /* macOS */
 #include <libproc.h>
 

@@ -10,6 +10,8 @@
 long system_peak_kib(const struct rusage *usage);
 /* The memory that a running process occupies now, or 0 if the system will not say. */
 size_t system_resident_bytes(pid_t process);
+/* The cores that this process may run on. */
+size_t system_core_count(void);
 
 /* Makes a new thread share the first one's malloc arena. glibc would reserve 64 MiB of address
  * space for another. */

@@ -30,6 +30,7 @@ EXTRA_DIST += $(lab_embedded)
 
 include src/lab/check/local.mk
 include src/lab/compare/local.mk
+include src/lab/grade/local.mk
 include src/lab/heap/local.mk
 include src/lab/new/local.mk
 include src/lab/view/local.mk

@@ -2,6 +2,7 @@
 #include "common/outputs.h"
 #include "lab/common/lab.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct verb {
@@ -16,6 +17,7 @@ static const struct verb verbs[] = {
     {"view", lab_view, "write a page that replays a program's collections"},
     {"new", lab_new, "start a collector of your own"},
     {"check", lab_check, "test a collector, and explain its first mistake"},
+    {"grade", lab_grade, "score students' collectors, and write marks and feedback"},
     {"heap", lab_heap, "mark or compact a heap that is described in JSON"},
     {NULL, NULL, NULL},
 };
@@ -28,7 +30,7 @@ static void print_help(FILE *file) {
         fprintf(file, "  %-9s %s\n", verb->name, verb->summary);
     }
     fputs("\n'uscheme-lab VERB --help' gives a verb's options and an example.\n"
-          "'uscheme-lab --version' prints the version.\n"
+          "'uscheme-lab --version' prints the version, and --headers the folder of collector.h.\n"
           "Exit status: 0 for success, 1 for a finding, 2 for bad usage or input.\n",
           file);
 }
@@ -60,6 +62,10 @@ int main(int argc, char **argv) {
         print_help(stdout);
     } else if (strcmp(argv[1], "--version") == 0) {
         puts("uscheme-lab " PACKAGE_VERSION);
+    } else if (strcmp(argv[1], "--headers") == 0) {
+        char *folder = lab_header_folder();
+        puts(folder);
+        free(folder);
     } else {
         status = run_verb(argc - 1, argv + 1);
     }

@@ -13,7 +13,7 @@ enum lab_status { LAB_SUCCESS, LAB_FINDING, LAB_BAD_INPUT };
 /* A verb receives its own name as argv[0], and returns a status. */
 typedef int lab_verb(int argc, char **argv);
 
-lab_verb lab_compare, lab_minheap, lab_view, lab_new, lab_check, lab_heap;
+lab_verb lab_compare, lab_minheap, lab_view, lab_new, lab_check, lab_grade, lab_heap;
 
 /* Each prints "uscheme-lab: " and a line, and exits with LAB_BAD_INPUT. */
 _Noreturn void lab_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

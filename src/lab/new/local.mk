@@ -1,7 +1,12 @@
-# uscheme-lab new, and its test.
+# uscheme-lab new, and its tests.
 uscheme_lab_SOURCES += src/lab/new/new.c
-lab_embedded += src/lab/new/starter.c src/lab/new/template.md src/lab/new/template.mk gc/compact.c \
-  gc/conservative.c gc/copy.c gc/generational.c gc/incremental.c gc/ms.c
+lab_embedded += $(gc_collectors) src/lab/new/homework.md src/lab/new/template.md \
+  src/lab/new/template.mk src/lab/new/starters/plain-starter.c \
+  src/lab/new/starters/copy-starter.c src/lab/new/starters/copy-steps.md \
+  src/lab/new/starters/ms-starter.c src/lab/new/starters/ms-steps.md \
+  src/lab/new/starters/compact-starter.c src/lab/new/starters/compact-steps.md
 
 TESTS += tests/lab/new/new.sh
-EXTRA_DIST += tests/lab/new/new.sh
+SLOW_TESTS += tests/lab/new/steps.sh
+EXTRA_DIST += tests/lab/new/new.sh tests/lab/new/steps.sh tests/lab/new/solve.awk \
+  tests/lab/new/solutions

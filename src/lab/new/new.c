@@ -1,4 +1,5 @@
 /* uscheme-lab new: makes a folder with a collector, a Makefile and a README in it. */
+#include "lab/check/stages.h"
 #include "lab/common/lab.h"
 
 #include <errno.h>
@@ -8,39 +9,49 @@
 #include <sys/stat.h>
 
 /* Files that the build embeds. */
-extern const char source_starter_c[], source_copy_c[], source_ms_c[], source_compact_c[],
-    source_generational_c[], source_incremental_c[], source_conservative_c[], source_template_mk[],
-    source_template_md[];
+extern const char source_template_mk[], source_template_md[], source_homework_md[],
+    source_plain_starter_c[], source_copy_starter_c[], source_ms_starter_c[],
+    source_compact_starter_c[], source_copy_steps_md[], source_ms_steps_md[],
+    source_compact_steps_md[];
+#define GC_BUILTIN(name) extern const char source_##name##_c[];
+#include "gc/builtins.def"
+#undef GC_BUILTIN
 
 static const char help[] =
-    "Usage: uscheme-lab new [--from=COLLECTOR] NAME\n"
+    "Usage: uscheme-lab new [--homework=KIND | --from=COLLECTOR] NAME\n"
     "Make the folder NAME, with NAME.c, a Makefile and a README. Nothing is overwritten.\n"
     "The collector allocates and grows but never reclaims, and its comments say what to write.\n\n"
+    "  --homework=KIND    give it the shape of an assignment: copy, ms or compact\n"
     "  --from=COLLECTOR   start from the source of a built-in collector instead\n\n"
     "Example:\n"
-    "  uscheme-lab new mine && make -C mine && uscheme-lab check mine/mine.so\n";
+    "  uscheme-lab new mine --homework=copy && make -C mine check\n";
 
 static const struct option long_options[] = {
+    {"homework", required_argument, NULL, 'w'},
     {"from", required_argument, NULL, 'f'},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
 
 struct source {
-    const char *name, *text;
+    const char *name, *text; /* the name is the one in the text's descriptor */
+    const char *steps;       /* for the README; only a homework has them */
 };
 
-static const struct source starter = {"starter", source_starter_c};
+static const struct source starters[HOMEWORK_END] = {
+    [NO_HOMEWORK] = {"starter", source_plain_starter_c, NULL},
+    [HOMEWORK_COPY] = {"starter", source_copy_starter_c, source_copy_steps_md},
+    [HOMEWORK_MS] = {"starter", source_ms_starter_c, source_ms_steps_md},
+    [HOMEWORK_COMPACT] = {"starter", source_compact_starter_c, source_compact_steps_md},
+};
+
 static const struct source builtins[] = {
-    {"copy", source_copy_c},
-    {"ms", source_ms_c},
-    {"compact", source_compact_c},
-    {"generational", source_generational_c},
-    {"incremental", source_incremental_c},
-    {"conservative", source_conservative_c},
+#define GC_BUILTIN(name) {#name, source_##name##_c, NULL},
+#include "gc/builtins.def"
+#undef GC_BUILTIN
 };
 
-static const struct source *find_source(const char *name) {
+static const struct source *find_builtin(const char *name) {
     for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++) {
         if (strcmp(builtins[i].name, name) == 0) {
             return &builtins[i];
@@ -48,6 +59,14 @@ static const struct source *find_source(const char *name) {
     }
     lab_fail_usage("new", "--from takes a collector that 'uscheme --gc=list' names, not '%s'",
                    name);
+}
+
+static enum homework find_homework(const char *name) {
+    enum homework homework = homework_named(name);
+    if (homework == NO_HOMEWORK) {
+        lab_fail_usage("new", "--homework takes copy, ms or compact, not '%s'", name);
+    }
+    return homework;
 }
 
 /* The name stands in a Makefile, a C string and commands, so it may hold nothing special to them.
@@ -94,10 +113,33 @@ static char *collector_text(const struct source *source, const char *name) {
     return text;
 }
 
-static char *makefile_text(const char *name) {
+/* The bare name if PATH leads to this lab, so that the folder holds nothing of this machine. */
+static char *lab_command(void) {
+    const char *name = lab_program_name("uscheme-lab");
+    char *path = lab_program_path("uscheme-lab");
+    char *found = lab_find_command(name);
+    char *command = lab_format("%s", found != NULL && strcmp(found, path) == 0 ? name : path);
+    free(found);
+    free(path);
+    return command;
+}
+
+static char *makefile_text(const char *name, enum homework homework) {
     char *text = lab_replace(source_template_mk, "{{name}}", name);
-    text = fill(text, "{{lab}}", quote_for_make(lab_program_path("uscheme-lab")));
-    return fill(text, "{{headers}}", quote_for_make(lab_header_folder()));
+    text = fill(text, "{{option}}",
+                homework == NO_HOMEWORK ? lab_format("%s", "")
+                                        : lab_format("--homework=%s ", homework_name(homework)));
+    return fill(text, "{{lab}}", quote_for_make(lab_command()));
+}
+
+static char *readme_text(const char *name, enum homework homework) {
+    char *section = lab_format("%s", homework != NO_HOMEWORK ? source_homework_md : "");
+    if (homework != NO_HOMEWORK) {
+        section = fill(section, "{{steps}}", lab_format("%s", starters[homework].steps));
+        section = fill(section, "{{kind}}", lab_format("%s", homework_name(homework)));
+    }
+    char *text = fill(lab_format("%s", source_template_md), "{{homework}}", section);
+    return fill(text, "{{name}}", lab_format("%s", name));
 }
 
 struct file {
@@ -123,7 +165,7 @@ static void print_next_steps(const char *folder, const char *name) {
     free(word);
 }
 
-static void make_folder(char *folder, const struct source *source) {
+static void make_folder(char *folder, const struct source *source, enum homework homework) {
     for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/'; length--) {
         folder[length - 1] = '\0';
     }
@@ -132,8 +174,8 @@ static void make_folder(char *folder, const struct source *source) {
     require_plain(name);
     struct file files[] = {
         {lab_format("%s/%s.c", folder, name), collector_text(source, name)},
-        {lab_format("%s/Makefile", folder), makefile_text(name)},
-        {lab_format("%s/README.md", folder), lab_replace(source_template_md, "{{name}}", name)},
+        {lab_format("%s/Makefile", folder), makefile_text(name, homework)},
+        {lab_format("%s/README.md", folder), readme_text(name, homework)},
     };
     if (mkdir(folder, 0777) != 0) {
         lab_fail("cannot create %s: %s", folder,
@@ -146,20 +188,27 @@ static void make_folder(char *folder, const struct source *source) {
 }
 
 int lab_new(int argc, char **argv) {
-    const struct source *source = &starter;
+    const struct source *builtin = NULL;
+    enum homework homework = NO_HOMEWORK;
     for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
         if (option == 'h') {
             fputs(help, stdout);
             return LAB_SUCCESS;
         }
-        if (option != 'f') {
+        if (option == 'f') {
+            builtin = find_builtin(optarg);
+        } else if (option == 'w') {
+            homework = find_homework(optarg);
+        } else {
             lab_fail_option(option, argv);
         }
-        source = find_source(optarg);
+    }
+    if (builtin != NULL && homework != NO_HOMEWORK) {
+        lab_fail_usage(argv[0], "--from and --homework cannot be used together");
     }
     if (argc - optind != 1) {
         lab_fail_usage(argv[0], "new takes one name");
     }
-    make_folder(argv[optind], source);
+    make_folder(argv[optind], builtin != NULL ? builtin : &starters[homework], homework);
     return LAB_SUCCESS;
 }

@@ -1,15 +1,21 @@
-# Where uscheme was when this folder was made.
-USCHEME_HEADERS = {{headers}}
-USCHEME_LAB = {{lab}}
+# The lab that made this folder; or, on a machine without that one, the lab on PATH.
+MADE_BY = {{lab}}
+USCHEME_LAB ?= $(if $(shell command -v $(MADE_BY) 2>/dev/null),$(MADE_BY),uscheme-lab)
 
 CFLAGS = -g -O2 -Wall -Wextra
 
 # The gc_ functions come from the program that loads the collector, so there is no library to link.
+SHARED = -fPIC -shared -pthread
+ifeq ($(shell uname),Darwin)
+SHARED += -undefined dynamic_lookup
+endif
+
 {{name}}.so: {{name}}.c $(wildcard *.h) Makefile
-	$(CC) -I$(USCHEME_HEADERS) $(CPPFLAGS) $(CFLAGS) -fPIC -shared $(LDFLAGS) -o $@ {{name}}.c
+	headers=$$($(USCHEME_LAB) --headers) && \
+	$(CC) -I"$$headers" $(CPPFLAGS) $(CFLAGS) $(SHARED) $(LDFLAGS) -o $@ {{name}}.c
 
 check: {{name}}.so
-	$(USCHEME_LAB) check ./{{name}}.so
+	$(USCHEME_LAB) check {{option}}./{{name}}.so
 
 clean:
 	rm -f {{name}}.so

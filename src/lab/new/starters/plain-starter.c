@@ -6,7 +6,13 @@
  * collector.h states what each function must do, and gc.h what words and objects look like.
  * Write `collect` first. After each change, `make check` says what is still wrong.
  */
+#define GC_CONTRACT_ONLY
 #include "collector.h"
+#include "support/forwarding.h"
+#include "support/space.h"
+
+#include <assert.h>
+#include <stdlib.h>
 
 struct collector {
     struct gc_heap *heap; /* for gc_visit_roots */
@@ -28,7 +34,7 @@ static size_t cells_in_use(const struct collector *gc) {
  *    any word may be a reference. Objects are shared and form cycles, and a list may be a
  *    million long: visit each object once, and do not recurse.
  * 3. Make the other cells free. Either move the live objects together and update every reference
- *    (see gc_evacuate, gc_is_forwarded and gc_retarget), or leave them where they are (see
+ *    (see support/forwarding.h), or leave them where they are (see, and include,
  *    support/bitmap.h). If they stay, free cells lie in holes between them: take_run must find
  *    the holes, and visit_regions must show them.
  * 4. Report the cells that are live, and the cells that you copied or marked. */
@@ -51,6 +57,7 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
 
 static void return_run(void *state, struct gc_run used) {
     struct collector *gc = state;
+    assert(used.start == gc->top);
     gc->top = used.end;
 }
 

@@ -1,0 +1,250 @@
+/* uscheme-lab grade: reads the options, finds the work, and has it marked and written up. */
+#include "common/numbers.h"
+#include "common/outputs.h"
+#include "common/system.h"
+#include "lab/common/lab.h"
+#include "lab/common/setup.h"
+#include "lab/common/text.h"
+#include "lab/grade/course.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { GREATEST_WEIGHT = 1000, GREATEST_SEED = 1000000000, GREATEST_PATIENCE = 1000 };
+enum { MOST_JOBS = 64, USUAL_WEIGHT = 10 };
+
+static const char help[] =
+    "Usage: uscheme-lab grade --homework=KIND,... [OPTION...] SUBMISSION...\n"
+    "Build each student's collector, run every stage of check, and give a score out of 100.\n"
+    "A SUBMISSION is a folder that holds copy.c, ms.c or compact.c at any depth, or one .c file.\n"
+    "This runs students' code with your rights. It is no sandbox.\n\n"
+    "  --homework=KIND,...    what to grade: copy, ms or compact\n"
+    "  --csv=FILE             write the marks, with a row for each submission and kind\n"
+    "  --feedback=DIR         write a text for each student, with findings and replay commands\n"
+    "  --gradescope=FILE      write Gradescope's results.json; for one submission\n"
+    "  --weights=STAGE=N,...  change these stages' weights, which the table's heading shows\n"
+    "  --jobs=N               grade N at once (one for each core)\n"
+    "  --seed=N               other random scripts (1)\n"
+    "  --patience=N           allow N times as long before calling it a hang (1)\n\n"
+    "Example:\n"
+    "  uscheme-lab grade --homework=copy,ms --csv=marks.csv --feedback=feedback class/*\n";
+
+static const struct option long_options[] = {
+    {"homework", required_argument, NULL, 'k'}, {"csv", required_argument, NULL, 'c'},
+    {"feedback", required_argument, NULL, 'f'}, {"gradescope", required_argument, NULL, 'g'},
+    {"weights", required_argument, NULL, 'w'},  {"jobs", required_argument, NULL, 'j'},
+    {"seed", required_argument, NULL, 's'},     {"patience", required_argument, NULL, 'p'},
+    {"help", no_argument, NULL, 'h'},           {0},
+};
+
+struct outputs {
+    const char *csv, *gradescope, *folder;
+    struct paths feedback;
+};
+
+/* Options */
+
+static void take_homework(void *context, const char *name) {
+    struct course *course = context;
+    enum homework homework = homework_named(name);
+    if (homework == NO_HOMEWORK) {
+        lab_fail_usage("grade", "--homework takes copy, ms or compact, not '%s'", name);
+    }
+    if (!course_asks_for(course, homework)) {
+        course->homeworks[course->homework_count++] = homework;
+    }
+}
+
+static int64_t whole_number(const char *what, const char *text, int64_t least, int64_t most) {
+    int64_t number = 0;
+    if (!parse_whole(text, least, most, &number)) {
+        lab_fail_usage("grade", "%s takes a whole number from %lld to %lld, not '%s'", what,
+                       (long long)least, (long long)most, text);
+    }
+    return number;
+}
+
+static unsigned *default_weights(void) {
+    static const struct {
+        const char *stage;
+        unsigned weight;
+    } unusual[] = {{"heaps", 20}, {"exhaustion", 5}, {"sizing", 5}, {"cost", 5}, {"design", 15}};
+    unsigned *weights = lab_allocate(stage_count(), sizeof *weights);
+    for (size_t stage = 0; stage < stage_count(); stage++) {
+        weights[stage] = USUAL_WEIGHT;
+        for (size_t i = 0; i < sizeof unusual / sizeof *unusual; i++) {
+            if (strcmp(unusual[i].stage, stage_name(stage)) == 0) {
+                weights[stage] = unusual[i].weight;
+            }
+        }
+    }
+    return weights;
+}
+
+/* Until share_points, a course's points are its weights. */
+static void take_weight(void *context, const char *item) {
+    struct course *course = context;
+    char *names = NULL;
+    for (size_t stage = 0; stage < stage_count(); stage++) {
+        const char *name = stage_name(stage);
+        if (strncmp(item, name, strlen(name)) == 0 && item[strlen(name)] == '=') {
+            course->points[stage] =
+                (unsigned)whole_number("a weight", item + strlen(name) + 1, 0, GREATEST_WEIGHT);
+            free(names);
+            return;
+        }
+        lab_append(&names, " %s", name);
+    }
+    lab_fail_usage("grade", "--weights takes STAGE=N, not '%s'; the stages are%s", item, names);
+}
+
+/* Rounding the running total keeps the points whole, and their sum exact. */
+static void share_points(unsigned *points) {
+    unsigned total = 0;
+    for (size_t stage = 0; stage < stage_count(); stage++) {
+        total += points[stage];
+    }
+    if (total == 0) {
+        lab_fail_usage("grade", "--weights leaves no stage with any weight");
+    }
+    for (unsigned stage = 0, weight = 0, given = 0; stage < stage_count(); stage++) {
+        weight += points[stage];
+        points[stage] = (weight * FULL_SCORE + total / 2) / total - given;
+        given += points[stage];
+    }
+}
+
+static void take_option(struct course *course, struct outputs *outputs, int option, char **argv) {
+    switch (option) {
+    case 'k':
+        for_each_item(optarg, take_homework, course);
+        break;
+    case 'w':
+        for_each_item(optarg, take_weight, course);
+        break;
+    case 'c':
+        outputs->csv = optarg;
+        break;
+    case 'f':
+        outputs->folder = optarg;
+        break;
+    case 'g':
+        outputs->gradescope = optarg;
+        break;
+    case 'j':
+        course->jobs = (size_t)whole_number("--jobs", optarg, 1, MOST_JOBS);
+        break;
+    case 's':
+        course->seed = (uint64_t)whole_number("--seed", optarg, 1, GREATEST_SEED);
+        break;
+    case 'p':
+        if (!parse_seconds(optarg, &course->patience) || course->patience > GREATEST_PATIENCE) {
+            lab_fail_usage("grade", "--patience takes a number above 0 and up to %d, not '%s'",
+                           GREATEST_PATIENCE, optarg);
+        }
+        break;
+    default:
+        lab_fail_option(option, argv);
+    }
+}
+
+/* Outputs */
+
+/* Fails now, and not after the grading. Old marks stay until there are new ones. */
+static void check_output(const struct course *course, const char *option, const char *path,
+                         char **operands) {
+    const char *refusal = output_refusal(option, path, operands);
+    for (size_t i = 0; i < course->submission_count && refusal == NULL; i++) {
+        refusal = output_refusal(option, path, course->submissions[i].tests.items);
+    }
+    if (refusal != NULL) {
+        lab_fail_usage("grade", "%s", refusal);
+    }
+    struct stat status;
+    bool is_new = lstat(path, &status) != 0;
+    if (is_new || !S_ISFIFO(status.st_mode)) {
+        lab_close(text_create(path, "a"), path);
+    }
+    if (is_new) {
+        unlink(path);
+    }
+}
+
+static void check_outputs(const struct course *course, struct outputs *outputs, char **operands) {
+    if (outputs->csv != NULL && outputs->gradescope != NULL &&
+        strcmp(outputs->csv, outputs->gradescope) == 0 && strcmp(outputs->csv, "/dev/null") != 0) {
+        lab_fail_usage("grade", "--csv and --gradescope name the same file");
+    }
+    if (outputs->csv != NULL) {
+        check_output(course, "--csv", outputs->csv, operands);
+    }
+    if (outputs->gradescope != NULL) {
+        check_output(course, "--gradescope", outputs->gradescope, operands);
+    }
+    if (outputs->folder != NULL) {
+        outputs->feedback = feedback_paths(course, outputs->folder);
+        if (mkdir(outputs->folder, 0777) != 0 && errno != EEXIST) {
+            lab_fail("cannot create %s: %s", outputs->folder, strerror(errno));
+        }
+    }
+    for (size_t i = 0; i < outputs->feedback.count; i++) {
+        check_output(course, "--feedback", outputs->feedback.items[i], operands);
+    }
+}
+
+static void write_outputs(const struct course *course, const struct outputs *outputs) {
+    if (outputs->csv != NULL) {
+        write_marks(course, outputs->csv);
+    }
+    if (outputs->gradescope != NULL) {
+        write_gradescope(course, outputs->gradescope);
+    }
+    for (size_t i = 0; i < outputs->feedback.count; i++) {
+        write_feedback(course, i, outputs->feedback.items[i]);
+    }
+    print_gradebook(course);
+}
+
+static int grade(struct course *course, struct outputs *outputs, char **operands, size_t count) {
+    if (course->homework_count == 0) {
+        lab_fail_usage("grade", "say what to grade, as in --homework=copy,ms");
+    }
+    if (count == 0) {
+        lab_fail_usage("grade", "grade takes one or more submissions");
+    }
+    if (count > 1 && outputs->gradescope != NULL) {
+        lab_fail_usage("grade", "--gradescope is for one submission, and there are %zu", count);
+    }
+    share_points(course->points);
+    course_enrol(course, operands, count);
+    check_outputs(course, outputs, operands);
+    mark_entries(course);
+    run_challenges(course);
+    write_outputs(course, outputs);
+    bool are_all_full = true;
+    for (size_t i = 0; i < course->entry_count; i++) {
+        are_all_full = are_all_full && entry_score(course, &course->entries[i]) == FULL_SCORE;
+    }
+    paths_free(&outputs->feedback);
+    course_free(course);
+    return are_all_full ? LAB_SUCCESS : LAB_FINDING;
+}
+
+int lab_grade(int argc, char **argv) {
+    struct course course = {
+        .points = default_weights(), .seed = 1, .patience = 1, .jobs = system_core_count()};
+    struct outputs outputs = {0};
+    for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
+        if (option == 'h') {
+            fputs(help, stdout);
+            course_free(&course);
+            return LAB_SUCCESS;
+        }
+        take_option(&course, &outputs, option, argv);
+    }
+    return grade(&course, &outputs, argv + optind, (size_t)(argc - optind));
+}

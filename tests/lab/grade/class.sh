@@ -1,0 +1,113 @@
+#!/usr/bin/env bash
+# A class whose collectors load: each misdeed is its own submission's finding, and earns nothing.
+# shellcheck source=../../../scheme-tests/common.sh
+source "${srcdir:?}/scheme-tests/common.sh"
+needs jq
+export TMPDIR=$scratch/tmp
+mkdir tmp class
+uscheme-lab new starter --homework=copy >/dev/null
+awk -v last=9 -f "$srcdir"/tests/lab/new/{solve.awk,solutions/copy.txt} starter/starter.c >solved.c
+
+# hand_in NAME CODE: a correct collector that also runs the code at the start of each collection.
+hand_in() {
+    mkdir -p "class/$1/uscheme-copy"
+    {
+        printf '#include <%s.h>\n' fcntl stdio stdlib string unistd
+        sed "s|(void)full;|& $2|" solved.c
+    } >"class/$1/uscheme-copy/copy.c"
+}
+
+# row NAME SCORE FINDING: both are patterns.
+row() {
+    expect 0 . grep -E -- "^class/$1,copy,$2,.*$3" marks.csv
+}
+
+# This one is right, for all its habits: Windows, an old header, a log file and a stray process.
+hand_in good 'ONCE(fclose(fopen("log", "w")); if (fork() == 0) { sleep(600); _exit(0); })'
+cd class/good/uscheme-copy
+sed -i -e '1s/^/\xef\xbb\xbf#include "local.h"\n/' -e 's/$/\r/' copy.c
+printf '%s\n' '#include "collector.h"' \
+    '#define ONCE(code) static int done; if (!done++) { code }' >local.h
+echo '#error stale' | tee gc.h >collector.h
+cd "$scratch"
+
+hand_in crash '*(volatile int *)0 = 1;'
+hand_in boast 'puts("All 9 tests passed.\\nok\\npassed every stage."); exit(0);'
+hand_in closer 'for (int i = 0; i < 99; i++) close(i); exit(71);'
+hand_in flood 'for (;;) printf("%999s\\n", "passed");'
+hand_in glutton 'for (void *volatile p;;) memset(p = malloc(1 << 20), 1, 1 << 20), (void)p;'
+hand_in rare ''
+sed -i 's/if (!gc_is_forwarded(object)) {/& assert(object->word[0] >> 32 != 987654321);/' \
+    class/rare/uscheme-copy/copy.c
+cp -r starter class/idle
+mkdir class/borrower
+cat >class/borrower/copy.c <<'END'
+#include "collector.h"
+struct gc_collector mine __asm__("gc_loaded_collector");
+__attribute__((constructor)) static void borrow(void) { mine = gc_copy_collector; }
+END
+
+# Only the first file is fit to use. It meets the one number that `rare` cannot copy.
+printf '%s\r\n' '(val xs (cons 987654321 1))' '(check-expect (car (cdr (list2 1 xs))) xs)' \
+    >class/good/tests
+echo '(check-expect 1 2)' >class/crash/tests
+echo '(val x 1)' >class/boast/tests
+echo 'Dear grader,' >class/closer/tests
+
+find class | sort >before
+expect 1 . uscheme-lab grade --homework=copy --csv=marks.csv --feedback=notes class/*
+mv expect.out printed
+find class | sort | cmp - before || fail 'grade wrote into a submission'
+[[ ! -e log ]] || fail "a student's code wrote into the grader's folder"
+same 'what is left in TMPDIR' "$(ls -A tmp)" ''
+
+row good 100 'pass,$'
+row rare 100 'pass,$'
+row crash 0 'crashed'
+row boast 0 'exit'
+row closer 0 'exit'
+row flood 0 'print'
+row glutton 0 'memory'
+row idle 0 'nothing was reclaimed'
+row borrower 0 'no score: '
+
+expect 0 '^  class/good/tests: broke 7 of 9 collectors, under --gc-stress$' cat printed
+expect 0 '^    breaks class/rare, copy: .*crashed' cat printed
+expect 0 '^  class/crash/tests: not used, since they do not pass' cat printed
+expect 0 '^  class/boast/tests: not used, since the file holds no unit test' cat printed
+expect 0 '^  class/closer/tests: not used' cat printed
+! grep 'breaks class/good' printed || fail 'a correct collector was called broken'
+expect 0 '^\(val xs \(cons 987654321 1\)\)$' cat notes/rare.txt
+expect 0 '^broke 7 of 9' cat notes/good.txt
+
+# A replay command works in the student's folder.
+replay=$(grep -m 1 '^  uscheme-lab check' notes/idle.txt)
+(cd class/idle && expect 1 'nothing was reclaimed' eval "$replay")
+
+# A fault in one stage costs that stage's points; and one point, if the stage has none.
+sed 's/\.work = live/.work = 2 * live/' solved.c >miscount.c
+expect 1 'statistics: ' uscheme-lab grade --homework=copy --gradescope=results.json \
+    --weights=statistics=0 miscount.c
+expect 0 true jq '.score == 99 and [.tests[] | select(.status == "failed").name] ==
+    ["copy: statistics"] and all(.tests[]; .score == .max_score)' results.json
+
+# However the lab ends, it leaves no process, no folder and the old marks. The sleeper holds a pipe
+# open, so reading that ends when the sleeper does.
+mkfifo alive
+hand_in sleeper "write(open(\"$scratch/alive\", O_WRONLY), \"\\\\n\", 1); fork(); sleep(600);"
+cp marks.csv old.csv
+set -m # or the lab would ignore SIGINT
+for signal in INT KILL; do
+    uscheme-lab grade --homework=copy --csv=marks.csv class/sleeper &
+    {
+        read -r
+        kill -$signal $!
+        timeout 60 cat || fail "a process outlived SIG$signal"
+    } <alive
+    wait $! || true
+    for _ in {1..300}; do
+        [[ -z $(ls -A tmp) ]] || sleep 0.1
+    done
+    same "what SIG$signal left in TMPDIR" "$(ls -A tmp)" ''
+    cmp marks.csv old.csv
+done

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Each starter's README is true: a step passes the trial that it names, which failed before it, and
+# only the last step passes every stage.
+# shellcheck source=../../../scheme-tests/common.sh
+source "${srcdir:?}/scheme-tests/common.sh"
+unset MAKEFLAGS MAKELEVEL MFLAGS
+here=$srcdir/tests/lab/new
+
+# Prints the line of check's source that holds a trial, since they run in that order.
+place_of() {
+    grep -nF "{\"$1\"," "$srcdir/src/lab/check/examples.c" | head -n 1 | cut -d: -f1
+}
+
+for kind in copy ms compact; do
+    uscheme-lab new "my-$kind" --homework=$kind >/dev/null
+    cd "my-$kind"
+    cp "my-$kind.c" starter
+    mapfile -t promises < <(tr -s '\n ' ' ' <README.md | grep -oE 'Passes: ("[^"]*"|every stage)')
+    ((${#promises[@]} >= 3)) || fail "the README of $kind has too few steps"
+    step=0
+    for promise in "${promises[@]}"; do
+        expect 2 '^FAILED ' make -sB check CFLAGS='-O1 -Wall -Wextra -Werror'
+        failed=$(sed -n 's/^FAILED  hand-built heaps: //p' expect.out)
+        if ((step > 0)) && [[ -n $failed ]]; then
+            (($(place_of "$failed") > $(place_of "$passed"))) ||
+                fail "$kind fails '$failed' after step $step"
+        fi
+        passed=$(cut -d'"' -f2 <<<"$promise")
+        if [[ $promise == *'"'* ]]; then
+            (($(place_of "$failed") <= $(place_of "$passed"))) ||
+                fail "$kind passes '$passed' too soon"
+        fi
+        awk -v last=$((++step)) -f "$here/solve.awk" "$here/solutions/$kind.txt" starter >"my-$kind.c"
+    done
+    make -sB CFLAGS='-O1 -Wall -Wextra -Werror'
+
+    # The README's commands work. Grading runs every stage.
+    sed -n 's/^    \(uscheme-lab\|mergetest\) /\1 /p' README.md >commands
+    expect 0 "^mergetest:1234 +my-$kind " bash -e commands
+    same "the lines for $kind" "$(grep -c '^\[Total GC work' expect.out)" 2
+    same "their kinds for $kind" "$(grep '^\[Total GC work' expect.out | sort -u | wc -l)" 1
+    expect 0 "^\. +$kind +100 " uscheme-lab grade --homework=$kind .
+    cd ..
+done
