@@ -12,9 +12,16 @@ void share_malloc_arena(void) {
     mallopt(M_ARENA_MAX, 1);
 }
 
+void return_free_memory(void) {
+    malloc_trim(0);
+}
+
 #else
 
 void share_malloc_arena(void) {
+}
+
+void return_free_memory(void) {
 }
 
 #endif

@@ -16,5 +16,7 @@ size_t system_core_count(void);
 /* Makes a new thread share the first one's malloc arena. glibc would reserve 64 MiB of address
  * space for another. */
 void share_malloc_arena(void);
+/* Gives freed memory back to the system, where malloc would keep it. */
+void return_free_memory(void);
 
 #endif

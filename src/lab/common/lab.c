@@ -102,7 +102,8 @@ bool lab_is_plain(char c) {
 
 char *lab_shell_word(const char *text) {
     size_t plain = 0;
-    while (lab_is_plain(text[plain]) || (plain > 0 && text[plain] == '=')) {
+    while (lab_is_plain(text[plain]) ||
+           (plain > 0 && text[plain] != '\0' && strchr("=,:", text[plain]) != NULL)) {
         plain++;
     }
     char *escaped = lab_replace(text, "'", "'\\''");

@@ -64,6 +64,4 @@ struct process_result process_finish(struct process *process);
  * process group of its own, and only SIGKILL ends it sooner. */
 pid_t process_start_guard(void (*last_rites)(void));
 
-#define process_memory_file scratch_file
-
 #endif

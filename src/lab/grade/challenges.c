@@ -71,7 +71,8 @@ static struct attempt attempt(const char *path, const char *collector, const cha
                                               .output_limit = OUTPUT_LIMIT,
                                               .memory_limit = MEMORY_LIMIT});
     struct attempt attempt = {summarize(&result), result.output.bytes, result.errors.bytes,
-                              seconds_in(result.usage.ru_utime) + seconds_in(result.usage.ru_stime)};
+                              seconds_in(result.usage.ru_utime) +
+                                  seconds_in(result.usage.ru_stime)};
     if (attempt.summary != NULL && attempt.seconds > 0.95 * seconds) {
         free(attempt.summary); /* the verifier calls it a hang, though it may only be slow */
         attempt.summary = first_line(hang);
@@ -165,7 +166,8 @@ static bool face(const struct course *course, const struct entry *entry,
     }
     const char *finding = finding_in(run.errors);
     job_say("%.300s", run.summary != NULL ? run.summary : "");
-    job_say("%.*s", run.summary != NULL ? LONGEST_REPORT : 0, finding != NULL ? finding : run.errors);
+    job_say("%.*s", run.summary != NULL ? LONGEST_REPORT : 0,
+            finding != NULL ? finding : run.errors);
     bool is_hang = has_hung(&run);
     attempt_free(&run);
     return is_hang;
@@ -202,7 +204,8 @@ static char *take_breakages(void *context, size_t index, struct answer *answer) 
                       homework_name(entry->homework), broken, tried);
 }
 
-static void add_challenge(struct course *course, const struct submission *author, const char *path) {
+static void add_challenge(struct course *course, const struct submission *author,
+                          const char *path) {
     char *absolute = realpath(path, NULL); /* for jobs in other folders */
     course->challenges =
         lab_reallocate(course->challenges, course->challenge_count + 1, sizeof *course->challenges);
@@ -220,7 +223,8 @@ void run_challenges(struct course *course) {
         }
     }
     for (size_t i = 0; i < course->entry_count; i++) {
-        course->entries[i].challenges = lab_allocate(course->challenge_count, sizeof(struct result));
+        course->entries[i].challenges =
+            lab_allocate(course->challenge_count, sizeof(struct result));
     }
     jobs_run(
         &(struct jobs){course->challenge_count, course->jobs, course, qualify, take_qualification});

@@ -21,9 +21,9 @@ static inline bool has_failed(const struct result *result) {
 struct challenge {
     const struct submission *author;
     char *path, *name; /* absolute; and fit to print */
-    char *refusal;  /* why it is not used, or NULL */
-    char *stress;   /* the option under which the built-in collectors passed it */
-    double seconds; /* the most CPU time that one of them took */
+    char *refusal;     /* why it is not used, or NULL */
+    char *stress;      /* the option under which the built-in collectors passed it */
+    double seconds;    /* the most CPU time that one of them took */
 };
 
 /* One submission's collector for one homework. */

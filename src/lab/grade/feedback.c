@@ -76,7 +76,8 @@ static const char *result_word(const struct result *result) {
     return result->has_passed ? "ok" : "FAILED";
 }
 
-static unsigned points_earned(const struct course *course, const struct entry *entry, size_t stage) {
+static unsigned points_earned(const struct course *course, const struct entry *entry,
+                              size_t stage) {
     return entry->stages[stage].has_passed && entry->forfeit == NULL ? course->points[stage] : 0;
 }
 
@@ -95,7 +96,8 @@ static void write_challenge(FILE *file, const struct entry *entry,
     size_t size = tests != NULL ? fread(text, 1, sizeof text, tests) : sizeof text;
     const char *kind = homework_name(entry->homework);
     fprintf(file, "\nTo see it again, build %s.so, and save the tests as tests.scm:\n", kind);
-    fprintf(file, "  uscheme -qq --gc=./%s.so --gc-verify %s tests.scm\n\n", kind, challenge->stress);
+    fprintf(file, "  uscheme -qq --gc=./%s.so --gc-verify %s tests.scm\n\n", kind,
+            challenge->stress);
     if (size < sizeof text) {
         text[size] = '\0';
         char *lines = printable_lines(text);

@@ -27,8 +27,8 @@ static struct table create_table(const struct course *course) {
         table_add(&table, lab_format("%s", i < FIRST ? first[i] : stage_column(i - FIRST)));
     }
     for (size_t i = 0; i < table.columns; i++) {
-        table_add(&table, i < FIRST ? lab_format("%s", "")
-                                    : lab_format("(%u)", course->points[i - FIRST]));
+        table_add(&table,
+                  i < FIRST ? lab_format("%s", "") : lab_format("(%u)", course->points[i - FIRST]));
     }
     return table;
 }

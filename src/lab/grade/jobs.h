@@ -1,4 +1,5 @@
-/* Runs many jobs, a few at a time, each in a copy of the lab. A job answers in a series of texts. */
+/* Runs many jobs, a few at a time, each in a copy of the lab. A job answers in a series of texts.
+ */
 #ifndef USCHEME_LAB_JOBS_H
 #define USCHEME_LAB_JOBS_H
 

@@ -128,7 +128,8 @@ typedef bool source_test(const char *path, enum homework homework);
 static bool is_named_for(const char *path, enum homework homework) {
     const char *kind = homework_name(homework);
     const char *name = base_name(path);
-    return strlen(name) == strlen(kind) + strlen(".c") && strncasecmp(name, kind, strlen(kind)) == 0;
+    return strlen(name) == strlen(kind) + strlen(".c") &&
+           strncasecmp(name, kind, strlen(kind)) == 0;
 }
 
 /* `new` names the file for its folder, and says in the first line what it is for. */

@@ -63,7 +63,7 @@ finding '^class/misnamed,.*there is no copy.c, only copier.c'
 finding '^class/empty,.*there is no copy.c$'
 finding '^class/pipe,.*not an ordinary file'
 finding '^class/dangling,.*cannot read copy.c: No such file'
-finding '^class/blank,.*does not load: .*copy.c does not define'
+finding '^class/blank,.*does not load: .*copy.c .*does not define'
 finding '^class/late.zip,.*must be unpacked'
 finding '^absent,.*No such file'
 

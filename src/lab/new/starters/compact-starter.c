@@ -21,8 +21,8 @@ struct compactor {
     struct gc_space space;
     gc_cell *top;
     struct gc_bitmap marks; /* set for the first cell of each live object */
-    struct gc_space table;  /* a pointer for each cell: the mark stack, and then the new addresses */
-    size_t depth;           /* of the mark stack */
+    struct gc_space table; /* a pointer for each cell: the mark stack, and then the new addresses */
+    size_t depth;          /* of the mark stack */
 };
 
 static void mark_live_objects(struct compactor *compactor);
