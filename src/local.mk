@@ -6,24 +6,27 @@ libinterpreter_la_LIBADD = libheap.la libcommon.la
 libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \
-  src/runtime/c_stack.c src/runtime/c_stack.h \
+  src/runtime/census.c src/runtime/census.h src/runtime/deep_stack.c src/runtime/deep_stack.h \
   src/runtime/failure.c src/runtime/failure.h src/runtime/memory.c src/runtime/memory.h \
   src/runtime/primitives.c src/runtime/primitives.h src/runtime/print.c src/runtime/print.h \
   src/runtime/runtime.c src/runtime/runtime.h src/runtime/symbols.c src/runtime/symbols.h \
-  src/runtime/value.h \
+  src/runtime/value.h src/runtime/walk.c src/runtime/walk.h \
   src/syntax/hints.c src/syntax/hints.h src/syntax/keywords.c src/syntax/lexer.c \
   src/syntax/lexer.h src/syntax/quote.c src/syntax/quote.h src/syntax/reader.c \
   src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h src/syntax/resolver.h \
   src/syntax/scope.c src/syntax/sexp.c src/syntax/sexp.h src/syntax/shape.c src/syntax/shape.h \
   src/syntax/tree.h \
-  src/toplevel/census.c src/toplevel/commands.c \
-  src/toplevel/commands.h src/toplevel/editor.h src/toplevel/embedding.c src/toplevel/files.c \
-  src/toplevel/forms.c src/toplevel/forms.h src/toplevel/interrupts.c src/toplevel/interrupts.h \
-  src/toplevel/options.c src/toplevel/options.h src/toplevel/prompt.c src/toplevel/record.c \
-  src/toplevel/reports.c src/toplevel/reports.h src/toplevel/session.c src/toplevel/session.h \
-  src/toplevel/source.c src/toplevel/source.h src/toplevel/tests.c src/toplevel/tests.h
+  src/toplevel/command_line.c src/toplevel/command_line.h src/toplevel/commands.c \
+  src/toplevel/commands.h src/toplevel/editor.h src/toplevel/endings.c src/toplevel/endings.h \
+  src/toplevel/files.c src/toplevel/files.h src/toplevel/forms.c src/toplevel/forms.h \
+  src/toplevel/interrupts.c src/toplevel/interrupts.h src/toplevel/prompt.c src/toplevel/prompt.h \
+  src/toplevel/record_form.c src/toplevel/record_form.h src/toplevel/reports.c \
+  src/toplevel/reports.h src/toplevel/session.c src/toplevel/session.h src/toplevel/source.c \
+  src/toplevel/source.h src/toplevel/tests.c src/toplevel/tests.h
+libinterpreter_la_SOURCES += src/toplevel/describe.c src/toplevel/describe.h
 if WITH_READLINE
-libinterpreter_la_SOURCES += src/toplevel/readline_editor.c
+libinterpreter_la_SOURCES += src/toplevel/readline_editor.c src/toplevel/history.c \
+  src/toplevel/history.h
 libinterpreter_la_LIBADD += $(READLINE_LIBS)
 else
 libinterpreter_la_SOURCES += src/toplevel/plain_editor.c

@@ -63,7 +63,7 @@ const char *output_refusal(const char *option, const char *path, char *const *in
     snprintf(message, sizeof message,
              "%s would overwrite the %s %s; did you forget to give it a name of its own, "
              "as in %s%sNAME?",
-             option, victim, path, option, option[1] == '-' ? "=" : " ");
+             option, victim, path, option, strlen(option) == 2 ? " " : "=");
     return message;
 }
 

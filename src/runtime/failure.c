@@ -1,6 +1,9 @@
 #include "runtime/failure.h"
 
+#include <assert.h>
 #include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
 
 bool attempt(struct failure *failure, void (*action)(void *), void *argument) {
     jmp_buf here;
@@ -8,6 +11,8 @@ bool attempt(struct failure *failure, void (*action)(void *), void *argument) {
     failure->attempt = &here;
     failure->place = (struct place){0};
     failure->call.text[0] = '\0';
+    failure->callers[0] = '\0';
+    failure->keepers.text[0] = '\0';
     failure->hint[0] = '\0';
     if (setjmp(here) != 0) {
         failure->attempt = outer;
@@ -19,6 +24,7 @@ bool attempt(struct failure *failure, void (*action)(void *), void *argument) {
 }
 
 void raise_failure(struct failure *failure) {
+    assert(failure->attempt != NULL);
     longjmp(*failure->attempt, 1);
 }
 
@@ -38,12 +44,35 @@ void set_hint(struct failure *failure, const char *format, ...) {
     va_end(arguments);
 }
 
+void add_caller(struct failure *failure, const char *format, ...) {
+    char line[sizeof failure->callers / MOST_CALLERS - sizeof "  \n"];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    size_t used = strlen(failure->callers);
+    snprintf(failure->callers + used, sizeof failure->callers - used, "  %s\n", line);
+}
+
+bool shows_places(void) {
+    return getenv("NOERRORLOC") == NULL;
+}
+
+static bool has_place_to_show(const struct failure *failure) {
+    return failure->place.file != NULL && shows_places();
+}
+
 void report_details(const struct failure *failure) {
-    struct place place = failure->place;
-    if (place.file != NULL && failure->kind != FAILURE_SYNTAX) {
+    if (has_place_to_show(failure) && failure->kind != FAILURE_SYNTAX) {
         const char *call = failure->call.text;
-        fprintf(stderr, "  at %s, line %u%s%s\n", place.file, place.line,
+        fprintf(stderr, "  at %s, line %u%s%s\n", failure->place.file, failure->place.line,
                 call[0] != '\0' ? ", in " : "", call);
+    }
+    if (shows_places()) {
+        fputs(failure->callers, stderr);
+    }
+    if (failure->keepers.text[0] != '\0') {
+        fprintf(stderr, "  kept alive by: %s\n", failure->keepers.text);
     }
     if (failure->hint[0] != '\0') {
         fprintf(stderr, "  hint: %s\n", failure->hint);
@@ -52,12 +81,14 @@ void report_details(const struct failure *failure) {
 
 void report_failure(const struct failure *failure) {
     fflush(stdout);
-    if (failure->kind == FAILURE_SYNTAX) {
+    if (failure->kind != FAILURE_SYNTAX) {
+        const char *prefix = failure->kind == FAILURE_LOWERING ? "" : "Run-time error: ";
+        fprintf(stderr, "%s%s\n", prefix, failure->message);
+    } else if (has_place_to_show(failure)) {
         fprintf(stderr, "syntax error in %s, line %u: %s\n", failure->place.file,
                 failure->place.line, failure->message);
     } else {
-        const char *prefix = failure->kind == FAILURE_LOWERING ? "" : "Run-time error: ";
-        fprintf(stderr, "%s%s\n", prefix, failure->message);
+        fprintf(stderr, "syntax error: %s\n", failure->message);
     }
     report_details(failure);
 }

@@ -13,6 +13,8 @@ struct place {
     uint32_t line;
 };
 
+enum { MOST_CALLERS = 10 };
+
 /* Whoever knows the place, the call or a hint fills it in before the error is raised. */
 struct failure {
     jmp_buf *attempt;
@@ -20,6 +22,8 @@ struct failure {
     struct place place;
     struct brief call; /* the user's call, when the error is inside a predefined function */
     char message[4 * BRIEF_LENGTH];
+    char callers[MOST_CALLERS * 2 * BRIEF_LENGTH]; /* whole lines */
+    struct brief keepers; /* after "out of memory", the roots that held the most */
     char hint[2 * BRIEF_LENGTH];
     size_t names_compared; /* in all the searches for a near spelling so far */
 };
@@ -34,10 +38,16 @@ _Noreturn void raise_failure(struct failure *failure);
 
 void set_hint(struct failure *failure, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* Adds a line to the calls that led to the error. It takes no indent and no newline. */
+void add_caller(struct failure *failure, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* False if NOERRORLOC is in the environment. Messages then leave out files and lines. */
+bool shows_places(void);
 
 /* Writes the message, then its details, to standard error. */
 void report_failure(const struct failure *failure);
-/* Writes just the indented lines: the place and the hint. */
+/* Writes just the indented lines: the place, the callers, the keepers and the hint. */
 void report_details(const struct failure *failure);
 
 #endif

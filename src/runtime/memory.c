@@ -1,5 +1,6 @@
 #include "runtime/memory.h"
 
+#include <assert.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ void *make_room(void *array, size_t count, size_t *capacity, size_t element_size
         return array;
     }
     *capacity = 2 * count + 16;
-    array = reallocarray(array, *capacity, element_size);
+    array = *capacity <= SIZE_MAX / element_size ? realloc(array, *capacity * element_size) : NULL;
     if (array == NULL) {
         out_of_system_memory();
     }
@@ -54,6 +55,7 @@ void *arena_allocate(struct arena *arena, size_t size) {
         add_chunk(arena, size);
     }
     arena->room -= size;
+    assert(arena->room % ALIGNMENT == 0);
     return arena->chunks->bytes + arena->room;
 }
 

@@ -64,7 +64,9 @@ static void put(struct printer *printer, const char *text) {
     if (printer->brief != NULL) {
         brief_append(printer->brief, text);
     } else {
-        fputs_unlocked(text, stdout);
+        for (; *text != '\0'; text++) {
+            putchar_unlocked(*text);
+        }
     }
 }
 
@@ -79,7 +81,7 @@ static bool should_stop(const struct printer *printer) {
     if (printer->brief != NULL) {
         return printer->brief->is_cut;
     }
-    return printer->runtime->interrupt != NOT_INTERRUPTED || ferror_unlocked(stdout);
+    return printer->runtime->interrupt != NOT_INTERRUPTED || ferror(stdout);
 }
 
 /* Opens lists down to the first leaf of `v`, and prints that. */

@@ -1,10 +1,15 @@
 #include "runtime/runtime.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 
 /* A global that keeps being redefined would otherwise have everything recompiled each time. */
 enum { MOST_CHANGES = 16 };
+
+/* From this many globals on, the heap is shown them all, references or not. Looking through them
+ * is then a large part of a collection's work, and the heap must know that to space them out. */
+enum { MANY_GLOBALS = 2000 };
 
 void free_runtime(struct runtime *runtime) {
     free(runtime->globals);
@@ -44,6 +49,7 @@ void push_temporary(struct runtime *runtime, value v) {
 }
 
 value pop_temporary(struct runtime *runtime) {
+    assert(runtime->temporary_count > 0);
     return runtime->temporaries[--runtime->temporary_count];
 }
 
@@ -56,7 +62,7 @@ static void visit_constants(struct constant *constant, gc_root_visitor *visitor,
 void visit_runtime_roots(struct runtime *runtime, gc_root_visitor *visitor, void *visit) {
     for (size_t i = 0; i < runtime->global_count; i++) {
         struct global *global = runtime->globals[i];
-        if (gc_is_reference(global->contents)) {
+        if (gc_is_reference(global->contents) || runtime->global_count >= MANY_GLOBALS) {
             visitor(visit, &global->contents, GC_ROOT_GLOBAL, global->name->name);
         }
     }
@@ -68,14 +74,18 @@ void visit_runtime_roots(struct runtime *runtime, gc_root_visitor *visitor, void
 }
 
 bool has_lost_output(struct runtime *runtime) {
-    if (runtime->write_error == 0 && ferror_unlocked(stdout)) {
+    if (runtime->write_error == 0 && ferror(stdout)) {
         runtime->write_error = errno != 0 ? errno : EIO;
     }
     return runtime->write_error != 0;
 }
 
+bool must_end(struct runtime *runtime) {
+    return runtime->is_ending || has_lost_output(runtime);
+}
+
 void check_interrupt(struct runtime *runtime) {
-    if (runtime->interrupt == INTERRUPTED_BY_USER || has_lost_output(runtime)) {
+    if (runtime->interrupt == INTERRUPTED_BY_USER || must_end(runtime)) {
         fail(&runtime->failure, FAILURE_INTERRUPT, "interrupted");
     }
     if (runtime->interrupt == INTERRUPTED_BY_TIMER) {

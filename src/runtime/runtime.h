@@ -11,6 +11,7 @@
 struct global {
     value contents;
     struct symbol *name;
+    bool is_predefined;  /* it existed before the program started */
     bool may_change;     /* so the compiler must not assume its value */
     unsigned changes;    /* how often it has made the bytecode stale */
     uint64_t assumed_in; /* the last epoch whose bytecode assumed its value */
@@ -19,6 +20,7 @@ struct global {
 /* A root slot for one quoted list. */
 struct constant {
     value contents;
+    struct function *owner; /* the innermost one that quotes it */
     struct constant *next;
 };
 
@@ -32,16 +34,27 @@ struct runtime {
 
     struct global **globals; /* oldest first, retired ones too */
     size_t global_count, global_capacity;
-    struct constant *function_constants; /* quoted inside a lambda, so kept for good */
+    struct constant *function_constants; /* quoted inside a lambda that may still run */
     struct constant *form_constants;     /* quoted by the running form alone */
     value *temporaries;                  /* what C code holds while it allocates */
     size_t temporary_count, temporary_capacity;
+
+    /* The search for functions that can no longer run; see syntax/quote.c. */
+    uint64_t searches, search_earnings, search_due;
+
+    /* Shows the roots on the machine's stack, each with the name of its variable. */
+    void (*visit_locals)(void *machine, gc_root_visitor *visitor, void *visit);
+    void *machine;
+    /* If not NULL, it is told of each quoted cell that is built. */
+    void (*count_quoted)(void *profile, struct place place);
+    void *profile;
 
     uint64_t epoch;                                  /* bytecode from an earlier epoch is stale */
     uint64_t nodes_resolved, instructions_discarded; /* these ration recompiling */
     bool is_classic;
     volatile sig_atomic_t interrupt;
-    int write_error; /* why standard output failed */
+    volatile sig_atomic_t is_ending; /* the interrupt is for good */
+    int write_error;                 /* why standard output failed */
     struct failure failure;
 };
 
@@ -59,7 +72,9 @@ value pop_temporary(struct runtime *runtime);
 void visit_runtime_roots(struct runtime *runtime, gc_root_visitor *visitor, void *visit);
 
 bool has_lost_output(struct runtime *runtime);
-/* Raises the error for a pending interrupt or a failed write, if there is one. */
+/* Whether a signal or a failed write has ended the run, so that no further form may start. */
+bool must_end(struct runtime *runtime);
+/* Raises the error for a pending interrupt or for the end of the run, if there is one. */
 void check_interrupt(struct runtime *runtime);
 
 #endif

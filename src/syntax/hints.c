@@ -30,8 +30,8 @@ static const struct advice habits[] = {
     {"record", "a record can be defined only at top level"},
     {"#| |# // /* */ #", "a comment starts with ; and ends with its line"},
     {"#lang", "this line is for Racket; uScheme needs none"},
-    {"exit quit", "a file runs to its end; at the prompt, Ctrl-D leaves"},
-    {",help ,gc ,heap ,time ,stats", "commands work only at a terminal"},
+    {"exit quit", "a file runs to its end; at the prompt, ,quit or Ctrl-D leaves"},
+    {",help ,gc ,heap ,time ,stats ,test ,quit", "commands work only at a terminal"},
     {NULL, NULL},
 };
 
@@ -89,7 +89,9 @@ static const char *lookalike_in(const struct symbol *name) {
 static bool hint_for_lookalike(struct failure *failure, const struct sexp *part, int depth) {
     const char *hint = is_name(part) ? lookalike_in(symbol_of(part->atom)) : NULL;
     if (hint != NULL) {
-        set_hint(failure, "line %u %s", part->line, hint);
+        char place[sizeof "line 4294967295"];
+        snprintf(place, sizeof place, "line %u", part->line);
+        set_hint(failure, "%s %s", shows_places() ? place : "this form", hint);
         return true;
     }
     for (int i = 0; i < part->count && depth > 0 && !starts_with(part, "quote"); i++) {
@@ -249,5 +251,24 @@ void hint_for_name(struct runtime *runtime, const struct symbol *name,
         set_hint(failure, "uScheme's only numbers are integers");
     } else {
         hint_for_spelling(runtime, name, scope);
+    }
+}
+
+void hint_for_set(struct runtime *runtime, const struct symbol *name,
+                  const struct variable *scope) {
+    if (name->global != NULL || (scope != NULL && scope->name == name)) {
+        hint_for_name(runtime, name, scope);
+        return;
+    }
+    struct failure *failure = &runtime->failure;
+    const struct symbol *near = near_spelling(runtime, name, scope);
+    struct brief shown = brief_text(name->name);
+    if (near == name && name->keyword == NULL) {
+        set_hint(failure, "the definition of %s failed; mend that error first", name->name);
+    } else if (near != NULL && near->keyword == NULL) {
+        set_hint(failure, "did you mean %s? If not, define it first with (val %s ...)", near->name,
+                 shown.text);
+    } else {
+        set_hint(failure, "set makes no variable; define it first with (val %s ...)", shown.text);
     }
 }

@@ -14,5 +14,7 @@ void hint_for_call(struct failure *failure, const struct sexp *call, bool is_fun
  * or else the newest one that was in scope. */
 void hint_for_name(struct runtime *runtime, const struct symbol *name,
                    const struct variable *scope);
+/* The same, for a name that `set` was to assign. */
+void hint_for_set(struct runtime *runtime, const struct symbol *name, const struct variable *scope);
 
 #endif

@@ -3,21 +3,16 @@
 #include "syntax/resolver.h"
 
 static struct node *resolve_quote(struct resolver *resolver, const struct sexp *form) {
-    struct runtime *runtime = resolver->runtime;
-    const struct sexp *datum = &form->items[1];
-    check_datum(runtime, datum);
-    value built = resolver->is_checking ? VALUE_NIL : build_datum(runtime, datum);
-    if (!is_pair(built)) {
-        return constant_node(resolver, form, built);
+    struct sexp *datum = (struct sexp *)&form->items[1];
+    check_datum(resolver->runtime, datum);
+    if (!is_list(datum)) {
+        return constant_node(resolver, form, datum->atom);
     }
-    abridge_datum(&resolver->form->arena, (struct sexp *)datum);
-    struct constant **roots =
-        resolver->function->is_top_level ? &runtime->form_constants : &runtime->function_constants;
-    struct constant *constant = arena_allocate(&resolver->form->arena, sizeof *constant);
-    *constant = (struct constant){built, *roots};
-    *roots = constant;
+    if (datum->count == 0 || resolver->is_checking) {
+        return constant_node(resolver, form, VALUE_NIL);
+    }
     struct node *node = new_node(resolver, NODE_QUOTED, form, 0);
-    node->quoted = &constant->contents;
+    node->quoted = quote_list(resolver->runtime, &resolver->form->arena, resolver->function, datum);
     return node;
 }
 

@@ -32,6 +32,15 @@ static int take(struct lexer *lexer) {
     return byte;
 }
 
+static void skip_rest_of_line(struct lexer *lexer, bool is_echoed) {
+    while (peek(lexer) != EOF && !ends_line(peek(lexer))) {
+        int byte = take(lexer);
+        if (is_echoed) {
+            putchar(byte);
+        }
+    }
+}
+
 static void skip_comment(struct lexer *lexer) {
     bool is_echoed = is_at_line_start(lexer);
     take(lexer);
@@ -39,12 +48,7 @@ static void skip_comment(struct lexer *lexer) {
     if (is_echoed) {
         putchar(';');
     }
-    while (peek(lexer) != EOF && !ends_line(peek(lexer))) {
-        int byte = take(lexer);
-        if (is_echoed) {
-            putchar(byte);
-        }
-    }
+    skip_rest_of_line(lexer, is_echoed);
     if (is_echoed) {
         putchar('\n');
     }
@@ -101,7 +105,12 @@ static bool is_byte_order_mark(const struct lexer *lexer) {
     return lexer->length == strlen(byte_order_mark) && strcmp(lexer->text, byte_order_mark) == 0;
 }
 
-/* A byte order mark is dropped before any token, since files get joined together. */
+static bool starts_script(const struct lexer *lexer) {
+    return lexer->line == 1 && lexer->starts_line && strcmp(lexer->text, "#!") == 0;
+}
+
+/* A byte order mark is dropped before any token, since files get joined together. A first line that
+ * starts with #! is dropped too. */
 enum token next_token(struct lexer *lexer) {
     for (;;) {
         enum token token = token_starting_with(skip_blanks(lexer));
@@ -114,13 +123,16 @@ enum token next_token(struct lexer *lexer) {
         }
         do {
             take_into_text(lexer);
-        } while (token == TOKEN_ATOM && !is_byte_order_mark(lexer) &&
+        } while (token == TOKEN_ATOM && !is_byte_order_mark(lexer) && !starts_script(lexer) &&
                  continues_atom(lexer, peek(lexer)));
-        if (!is_byte_order_mark(lexer)) {
+        if (starts_script(lexer)) {
+            skip_rest_of_line(lexer, false);
+        } else if (is_byte_order_mark(lexer)) {
+            lexer->previous = previous;
+            lexer->line = line;
+        } else {
             return token;
         }
-        lexer->previous = previous;
-        lexer->line = line;
     }
 }
 

@@ -1,7 +1,8 @@
 #include "syntax/reader.h"
 
-#include "runtime/c_stack.h"
+#include "runtime/deep_stack.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,7 +74,7 @@ static _Noreturn void reject_end(struct reader *reader) {
     if (outermost->mark == '\'') {
         fail_at(reader, outermost->line, "premature end of file after quote mark", "");
     }
-    if (reader->suspect_line != 0) {
+    if (reader->suspect_line != 0 && shows_places()) {
         set_hint(&reader->runtime->failure, "the list is still open where line %u starts",
                  reader->suspect_line);
     }
@@ -141,7 +142,9 @@ static void close_level(struct reader *reader) {
     if (bracket[0] != (opening.mark == '(' ? ')' : ']')) {
         char mismatch[32];
         snprintf(mismatch, sizeof mismatch, "%c does not match %c", bracket[0], opening.mark);
-        set_hint(&reader->runtime->failure, "the %c is on line %u", opening.mark, opening.line);
+        if (shows_places()) {
+            set_hint(&reader->runtime->failure, "the %c is on line %u", opening.mark, opening.line);
+        }
         abandon_form(reader, -1, mismatch, "");
     }
     finish_level(reader);
@@ -226,6 +229,7 @@ bool read_form(struct reader *reader, struct form *form) {
     while (reader->depth > 0) {
         accept_token(reader, next_token(&reader->lexer));
     }
+    assert(reader->item_count == 1 && reader->quote_depth == 0);
     struct sexp *source = arena_allocate(&form->arena, sizeof *source);
     *source = reader->items[0];
     form->source = source;

@@ -1,4 +1,5 @@
 /* The resolver's entry points, and the expressions that start with no keyword. */
+#include "syntax/quote.h"
 #include "syntax/resolver.h"
 
 struct function *new_function(struct arena *arena, int arity) {
@@ -73,18 +74,19 @@ struct node *resolve(struct resolver *resolver, const struct sexp *expression) {
 
 struct job {
     struct resolver resolver;
-    const struct sexp *expression; /* NULL for the form's own definition */
+    const struct sexp *part;
+    bool is_definition;
     struct function *result;
 };
 
 static void do_job(void *argument) {
     struct job *job = argument;
     struct resolver *resolver = &job->resolver;
-    if (job->expression == NULL) {
-        job->result = resolve_function(resolver, resolver->form->source, 2);
+    if (job->is_definition) {
+        job->result = resolve_function(resolver, job->part, 2);
     } else {
         job->result = resolver->function;
-        job->result->body = resolve(resolver, job->expression);
+        job->result->body = resolve(resolver, job->part);
     }
 }
 
@@ -98,30 +100,32 @@ static bool run_job(struct job *job) {
     return succeeded;
 }
 
-static bool ends_form(const struct form *form, const struct sexp *part) {
+static struct function *resolve_part(struct job *job) {
+    struct form *form = job->resolver.form;
+    if (!run_job(job)) {
+        raise_failure(&job->resolver.runtime->failure);
+    }
     const struct sexp *whole = form->source;
-    return part == NULL || part == whole || part == &whole->items[whole->count - 1];
+    if (job->part == whole || job->part == &whole->items[whole->count - 1]) {
+        arena_free(&form->quoted);
+    }
+    return job->result;
 }
 
 struct function *resolve_expression(struct runtime *runtime, struct form *form,
                                     const struct sexp *expression) {
-    struct job job = {{.runtime = runtime, .form = form}, expression, NULL};
-    if (!run_job(&job)) {
-        raise_failure(&runtime->failure);
-    }
-    if (ends_form(form, expression)) {
-        arena_free(&form->quoted);
-    }
-    return job.result;
+    return resolve_part(&(struct job){{runtime, .form = form}, .part = expression});
 }
 
-struct function *resolve_definition(struct runtime *runtime, struct form *form) {
-    return resolve_expression(runtime, form, NULL);
+struct function *resolve_definition(struct runtime *runtime, struct form *form,
+                                    const struct sexp *definition) {
+    return resolve_part(
+        &(struct job){{runtime, .form = form}, .part = definition, .is_definition = true});
 }
 
 void check_syntax(struct runtime *runtime, const struct sexp *expression) {
     struct form scratch = {.source = expression};
-    struct job job = {{runtime, &scratch, .is_checking = true}, expression, NULL};
+    struct job job = {{runtime, &scratch, .is_checking = true}, .part = expression};
     bool succeeded = run_job(&job);
     arena_free(&scratch.arena);
     if (!succeeded) {
@@ -137,6 +141,7 @@ void finish_form(struct runtime *runtime, struct form *form) {
     }
     arena_free(&form->arena);
     arena_free(&form->quoted);
+    release_quoted_if_due(runtime);
 }
 
 void install_keyword(struct runtime *runtime, const struct keyword *keyword) {

@@ -15,7 +15,8 @@ void install_expression_keywords(struct runtime *runtime);
 struct function *resolve_expression(struct runtime *runtime, struct form *form,
                                     const struct sexp *expression);
 /* Returns the function of a (define f (x ...) e ...). */
-struct function *resolve_definition(struct runtime *runtime, struct form *form);
+struct function *resolve_definition(struct runtime *runtime, struct form *form,
+                                    const struct sexp *definition);
 /* Raises just the syntax errors that no later definition could cure. */
 void check_syntax(struct runtime *runtime, const struct sexp *expression);
 

@@ -1,5 +1,7 @@
 #include "toplevel/commands.h"
 
+#include "runtime/census.h"
+#include "syntax/quote.h"
 #include "toplevel/editor.h"
 #include "toplevel/forms.h"
 
@@ -12,6 +14,7 @@ static void show_help(struct session *session, struct form *form);
 static void collect_now(struct session *session, struct form *form) {
     (void)form;
     struct runtime *runtime = &session->runtime;
+    release_quoted(runtime);
     uint64_t paused_before = gc_totals(runtime->heap).pause_ns;
     if (!gc_collect(runtime->heap)) {
         fail(&runtime->failure, FAILURE_RUN_TIME, "%s", gc_failure(runtime->heap));
@@ -23,6 +26,7 @@ static void collect_now(struct session *session, struct form *form) {
 
 static void show_heap(struct session *session, struct form *form) {
     (void)form;
+    release_quoted(&session->runtime);
     print_census(&session->runtime);
 }
 
@@ -57,6 +61,19 @@ static void switch_stats(struct session *session, struct form *form) {
     }
 }
 
+static void run_pending_tests(struct session *session, struct form *form) {
+    (void)form;
+    if (session->tests->started == session->tests->count) {
+        puts("No tests are pending.");
+    }
+    run_tests(session, session->tests);
+}
+
+static void quit(struct session *session, struct form *form) {
+    (void)form;
+    session->source->reader.lexer.has_ended = true;
+}
+
 static const struct command {
     const char *name, *argument, *summary;
     /* The form is the argument, if the command takes one. */
@@ -67,6 +84,8 @@ static const struct command {
     {",heap", "", "show live cells by kind, and the globals that keep the most alive", show_heap},
     {",time", "EXPR", "run a form, and show its time, allocation and collections", time_form},
     {",stats", "on|off", "show or hide the GC, Mem and Total lines", switch_stats},
+    {",test", "", "run the pending tests", run_pending_tests},
+    {",quit", "", "run the pending tests and leave", quit},
     {0},
 };
 
@@ -79,7 +98,7 @@ static void show_help(struct session *session, struct form *form) {
     }
     fputs(editor_help, stdout);
     puts("  Ctrl-C          stop a running form, or drop a half-typed one\n"
-         "  Ctrl-D          run the pending tests and leave");
+         "  Ctrl-D          the same as ,quit");
 }
 
 const char *command_name(size_t index) {

@@ -10,8 +10,4 @@ void run_command(struct source *source, struct form *form);
 /* NULL after the last. */
 const char *command_name(size_t index);
 
-/* census.c */
-/* Prints the live cells by kind, and the globals that keep the most alive. */
-void print_census(struct runtime *runtime);
-
 #endif

@@ -2,10 +2,11 @@
 #ifndef TOPLEVEL_EDITOR_H
 #define TOPLEVEL_EDITOR_H
 
-#include "runtime/runtime.h"
+#include "toplevel/session.h"
 
-/* The runtime has the names to complete, and the flag that Ctrl-C sets. */
-void start_editor(const struct runtime *runtime);
+/* The session has the names to complete, and the flag that Ctrl-C sets. `more_names` gives further
+ * ones, and NULL after the last. */
+void start_editor(const struct session *session, const char *(*more_names)(size_t index));
 
 /* Returns a line from malloc, with no newline at its end; a pasted one may have some inside.
  * NULL after Ctrl-D or Ctrl-C. Either way, the cursor is left at the start of a line. */

@@ -1,4 +1,9 @@
-/* Finding, opening and reading source files. */
+#include "toplevel/files.h"
+
+#include "syntax/hints.h"
+#include "toplevel/forms.h"
+#include "toplevel/interrupts.h"
+#include "toplevel/prompt.h"
 #include "toplevel/source.h"
 
 #include <errno.h>
@@ -23,7 +28,9 @@ static bool refill(struct input *input) {
         return false;
     }
     fflush(stdout);
-    check_interrupt(&file->source.session->runtime);
+    do {
+        check_interrupt(&file->source.session->runtime);
+    } while (!wait_for_input(file->descriptor, PATIENCE_MS));
     ssize_t length = read(file->descriptor, file->buffer, sizeof file->buffer);
     if (length < 0) {
         file->is_unreadable = true;
@@ -91,6 +98,7 @@ static _Noreturn void reject_path(struct failure *failure, const char *path, int
 static void run_path(struct session *session, const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
+        check_interrupt(&session->runtime);
         reject_path(&session->runtime.failure, path, errno);
     }
     run_descriptor(session, descriptor, path);
@@ -106,7 +114,8 @@ void run_file(struct session *session, const char *path) {
     }
 }
 
-void use_file(struct session *session, const char *path) {
+/* Looks in the current folder, and then beside the source being read. */
+static void use_file(struct session *session, const char *path) {
     const char *user = session->source->input.name;
     const char *last_slash = strrchr(user, '/');
     if (last_slash != NULL && path[0] != '/' && access(path, F_OK) != 0) {
@@ -119,4 +128,20 @@ void use_file(struct session *session, const char *path) {
         }
     }
     run_path(session, path);
+}
+
+static void run_use(struct session *session, struct form *form) {
+    const struct sexp *file = &form->source->items[1];
+    if (!is_name(file)) {
+        hint_for_form(&session->runtime.failure, form->source);
+        syntax_error(&session->runtime, file,
+                     "in %s, expected (use filename), but %s is not a filename",
+                     brief_sexp(form->source).text, brief_sexp(file).text);
+    }
+    use_file(session, expect_unreserved(&session->runtime, file)->name);
+}
+
+void install_use(struct runtime *runtime) {
+    static const struct top_level_form use = {{"use", true, 1, 1, "(use filename)", NULL}, run_use};
+    install_keyword(runtime, &use.keyword);
 }

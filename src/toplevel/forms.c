@@ -1,19 +1,8 @@
 #include "toplevel/forms.h"
 
 #include "syntax/hints.h"
-#include "toplevel/source.h"
-
-value evaluate(struct session *session, struct form *form, const struct sexp *expression) {
-    return run_function(&session->machine, resolve_expression(&session->runtime, form, expression));
-}
-
-static void echo(struct session *session, value v) {
-    if (session->echoes) {
-        print_value(&session->runtime, v);
-        putchar('\n');
-        check_interrupt(&session->runtime);
-    }
-}
+#include "toplevel/record_form.h"
+#include "toplevel/tests.h"
 
 static void run_expression(struct session *session, struct form *form) {
     struct runtime *runtime = &session->runtime;
@@ -40,7 +29,8 @@ static void compute_val(void *argument) {
 static void compute_define(void *argument) {
     struct definition *definition = argument;
     struct runtime *runtime = &definition->session->runtime;
-    definition->result = function_value(resolve_definition(runtime, definition->form));
+    struct form *form = definition->form;
+    definition->result = function_value(resolve_definition(runtime, form, form->source));
 }
 
 /* A new name is bound first, so that a function can call itself. If the definition fails, the
@@ -86,28 +76,13 @@ static void run_define(struct session *session, struct form *form) {
 
 /* The other forms */
 
-static void run_use(struct session *session, struct form *form) {
-    const struct sexp *file = &form->source->items[1];
-    if (!is_name(file)) {
-        hint_for_form(&session->runtime.failure, form->source);
-        syntax_error(&session->runtime, file,
-                     "in %s, expected (use filename), but %s is not a filename",
-                     brief_sexp(form->source).text, brief_sexp(file).text);
-    }
-    use_file(session, expect_unreserved(&session->runtime, file)->name);
-}
-
 static void put_test_aside(struct session *session, struct form *form) {
-    add_test(&session->runtime, &session->source->tests, form);
+    add_test(&session->runtime, session->tests, form);
 }
 
-static const struct top_level_form {
-    struct keyword keyword; /* first, so that run_form can find the rest */
-    void (*run)(struct session *session, struct form *form);
-} top_level_forms[] = {
+static const struct top_level_form top_level_forms[] = {
     {{"val", true, 2, 2, "(val x e)", NULL}, run_val},
     {{"define", true, 2, ANY_NUMBER, "(define fun (formals) body)", NULL}, run_define},
-    {{"use", true, 1, 1, "(use filename)", NULL}, run_use},
     {{"record", false, 2, 2, "(record name [field ...])", NULL}, run_record},
     {{"check-expect", true, 2, 2, "(check-expect exp-to-run exp-expected)", NULL}, put_test_aside},
     {{"check-assert", true, 1, 1, "(check-assert exp)", NULL}, put_test_aside},

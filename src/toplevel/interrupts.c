@@ -2,11 +2,11 @@
 
 #include <poll.h>
 #include <sys/time.h>
-#include <unistd.h>
 
 enum { MICROSECONDS = 1000000 };
 
 static struct machine *watched;
+static bool is_clock_running;
 
 static void notice_signal(int signal) {
     interrupt_machine(watched, signal == SIGINT ? INTERRUPTED_BY_USER : INTERRUPTED_BY_TIMER);
@@ -24,22 +24,24 @@ void catch_ctrl_c(struct session *session) {
 }
 
 /* Unlike read, poll is never restarted after a signal. */
-bool wait_for_key(int milliseconds) {
-    return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, milliseconds) > 0;
+bool wait_for_input(int descriptor, int milliseconds) {
+    return poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
-void start_clock(struct session *session) {
-    if (session->options->time_limit > 0) {
+void start_clock(struct session *session, double seconds) {
+    if (seconds > 0) {
         /* Rounded up, since zero would stop the timer. */
-        long long limit = (long long)(session->options->time_limit * MICROSECONDS) + 1;
+        long long limit = (long long)(seconds * MICROSECONDS) + 1;
         struct itimerval timer = {.it_value = {limit / MICROSECONDS, limit % MICROSECONDS}};
         watch(session, SIGPROF);
         setitimer(ITIMER_PROF, &timer, NULL);
+        is_clock_running = true;
     }
 }
 
 void stop_clock(struct session *session) {
-    if (session->options->time_limit > 0) {
+    if (is_clock_running) {
+        is_clock_running = false;
         setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
         if (session->runtime.interrupt == INTERRUPTED_BY_TIMER) {
             session->runtime.interrupt = NOT_INTERRUPTED;

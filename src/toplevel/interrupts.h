@@ -9,11 +9,11 @@ void catch_ctrl_c(struct session *session);
 
 /* A signal ends the wait too. One that comes just before it does not, hence a bounded wait. */
 enum { PATIENCE_MS = 250 };
-/* Whether standard input has something to read within this time. */
-bool wait_for_key(int milliseconds);
+/* Whether there is something to read within this time. */
+bool wait_for_input(int descriptor, int milliseconds);
 
-/* The time limit runs between these two, if the session has one. */
-void start_clock(struct session *session);
+/* A limit on CPU time runs between these two, unless it is 0. */
+void start_clock(struct session *session, double seconds);
 void stop_clock(struct session *session);
 
 #endif

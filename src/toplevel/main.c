@@ -1,5 +1,8 @@
 /* uscheme: from the command line to the exit status. */
-#include "runtime/c_stack.h"
+#include "common/outputs.h"
+#include "runtime/deep_stack.h"
+#include "toplevel/endings.h"
+#include "toplevel/files.h"
 #include "toplevel/reports.h"
 #include "toplevel/source.h"
 
@@ -27,7 +30,7 @@ static bool run_files(struct session *session, char *const *paths) {
     for (paths = *paths != NULL ? paths : standard_input; *paths != NULL; paths++) {
         was_interactive |= strcmp(*paths, "-") == 0 && isatty(STDIN_FILENO);
         if (!attempt(&runtime->failure, run_argument, &(struct argument){session, *paths})) {
-            if (has_lost_output(runtime)) {
+            if (must_end(runtime)) {
                 break;
             }
             report_failure(&runtime->failure);
@@ -74,41 +77,35 @@ static bool do_task(struct session *session) {
     return true;
 }
 
-static bool flush_output(struct runtime *runtime) {
-    fflush(stdout);
-    if (has_lost_output(runtime)) {
-        fprintf(stderr, "uscheme: cannot write standard output: %s\n",
-                strerror(runtime->write_error));
-    }
-    return !has_lost_output(runtime);
-}
-
 static int run_session(const struct options *options) {
-    struct session session;
+    static struct session session; /* a signal may reach it until the process has ended */
     struct gc_error error;
+    catch_endings(options);
     if (!start_session(&session, options, &error)) {
         fprintf(stderr, "uscheme: %s\n", error.message);
         return error.is_usage ? EXIT_USAGE : EXIT_FAILURE;
     }
-    drop_old_reports(options);
+    load_predefined(&session);
+    install_use(&session.runtime);
+    stop_on_ending(&session);
+    start_reports(&session);
     bool succeeded = do_task(&session);
-    succeeded &= flush_output(&session.runtime);
-    bool has_whole_records = end_session(&session);
-    bool has_whole_files = close_reports(options);
-    if (!has_whole_records && has_whole_files && !ferror(stdout)) {
-        fputs("uscheme: out of memory: a record of the heap's log or snapshots was lost\n", stderr);
-    }
-    return succeeded && has_whole_records && has_whole_files ? EXIT_SUCCESS : EXIT_FAILURE;
+    flush_output(&session);
+    end_session(&session);
+    return close_reports(options) && succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static void *run_and_exit(void *options) {
-    exit(run_session(options));
+    int status = run_session(options);
+    die_if_signalled();
+    exit(status);
 }
 
 int main(int argc, char **argv) {
     /* A failed write gets a message and the closing statistics. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    reserve_standard_descriptors();
     struct options options = parse_options(argc, argv);
     if (options.task == RUN_FILES) {
         open_reports(&options);

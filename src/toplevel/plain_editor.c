@@ -5,21 +5,23 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char editor_help[] = "";
 
 static const struct runtime *watched;
 
-/* With no buffer, no line can wait where wait_for_key does not see it. */
-void start_editor(const struct runtime *runtime) {
-    watched = runtime;
+/* With no buffer, no line can wait where wait_for_input does not see it. */
+void start_editor(const struct session *session, const char *(*more_names)(size_t index)) {
+    (void)more_names;
+    watched = &session->runtime;
     setvbuf(stdin, NULL, _IONBF, 0);
 }
 
 char *edit_line(const char *prompt) {
     fputs(prompt, stdout);
     fflush(stdout);
-    while (watched->interrupt == NOT_INTERRUPTED && !wait_for_key(PATIENCE_MS)) {
+    while (watched->interrupt == NOT_INTERRUPTED && !wait_for_input(STDIN_FILENO, PATIENCE_MS)) {
     }
     char *line = NULL;
     size_t size = 0;

@@ -1,4 +1,5 @@
-/* The source that is typed at a terminal. */
+#include "toplevel/prompt.h"
+
 #include "toplevel/commands.h"
 #include "toplevel/editor.h"
 #include "toplevel/forms.h"
@@ -79,7 +80,7 @@ void run_prompt(struct session *session) {
                                     .session = session,
                                     .run_typed_form = run_typed_form};
     catch_ctrl_c(session);
-    start_editor(&session->runtime);
+    start_editor(session, command_name);
     bool succeeded = run_source(&prompt.source);
     remember(&prompt);
     free(prompt.entry);

@@ -1,71 +1,25 @@
-/* Line editing, completion and history, by GNU Readline. */
+/* Line editing and completion, by GNU Readline. */
 #include "toplevel/editor.h"
 
-#include "syntax/shape.h"
-#include "toplevel/commands.h"
+#include "toplevel/history.h"
 #include "toplevel/interrupts.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <readline/history.h>
 #include <readline/readline.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ENTRIES = 1000, SHORTEST_ABBREVIATION = 3 };
+enum { SHORTEST_ABBREVIATION = 3 };
 
 const char editor_help[] = "  Tab             complete a name, or a file after use\n"
                            "  Up, Ctrl-R      recall or search earlier forms\n";
 
-static const char name_breaks[] = " \t\n()[]{}';";
+/* Not const, for the sake of Readline 8.0. */
+static char name_breaks[] = " \t\n()[]{}';";
 
 /* Readline's callbacks take no context. */
 static const struct runtime *watched;
-
-/* History. The file is in Readline's format with time stamps, as Bash writes it: a line of # and
- * the time starts each entry, so an entry may have many lines. Later releases must read it. */
-
-static char history_path[PATH_MAX]; /* empty if there is no file */
-
-static void check_history(int error) {
-    if (error != 0) {
-        fprintf(stderr, "warning: cannot keep history in %s: %s\n", history_path, strerror(error));
-        history_path[0] = '\0';
-    }
-}
-
-static void load_history(void) {
-    if (getenv("USCHEME_HISTORY") != NULL) {
-        snprintf(history_path, sizeof history_path, "%s", getenv("USCHEME_HISTORY"));
-    } else if (getenv("HOME") != NULL) {
-        snprintf(history_path, sizeof history_path, "%s/.uscheme_history", getenv("HOME"));
-    }
-    history_comment_char = '#';
-    history_write_timestamps = true;
-    history_multiline_entries = true;
-    if (access(history_path, F_OK) == 0) {
-        check_history(read_history(history_path));
-    }
-    /* Rewriting is rare, since it could lose what another session appends just then. */
-    bool is_overfull = history_length > 2 * MOST_ENTRIES;
-    stifle_history(MOST_ENTRIES);
-    if (is_overfull) {
-        check_history(write_history(history_path));
-    }
-}
-
-void remember_entry(const char *entry) {
-    const HIST_ENTRY *last = history_get(history_base + history_length - 1);
-    if (last != NULL && strcmp(last->line, entry) == 0) {
-        return;
-    }
-    add_history(entry);
-    if (history_path[0] != '\0') {
-        int error = append_history(1, history_path);
-        check_history(error == ENOENT ? write_history(history_path) : error);
-    }
-}
+static const char *(*command_at)(size_t index);
 
 /* Completion */
 
@@ -81,7 +35,7 @@ static const char *name_at(size_t index) {
             return word->name;
         }
     }
-    return command_name(index);
+    return command_at(index);
 }
 
 static const char *next_name(const char *start, size_t *index) {
@@ -128,7 +82,8 @@ static int complete_or_indent(int count, int key) {
     }
     char *word = rl_copy_text(start, rl_point);
     bool completes =
-        follows_use(start) || (wait_for_key(0) ? abbreviates_one_name(word) : start < rl_point);
+        follows_use(start) ||
+        (wait_for_input(STDIN_FILENO, 0) ? abbreviates_one_name(word) : start < rl_point);
     free(word);
     if (!completes) {
         return rl_insert(count, key);
@@ -140,7 +95,7 @@ static int complete_or_indent(int count, int key) {
 
 /* Blinking would only make a paste flicker. */
 static int close_bracket(int count, int key) {
-    return wait_for_key(0) ? rl_insert(count, key) : rl_insert_close(count, key);
+    return wait_for_input(STDIN_FILENO, 0) ? rl_insert(count, key) : rl_insert_close(count, key);
 }
 
 /* After Ctrl-C the input seems to end, so Readline tidies the terminal and returns. */
@@ -154,7 +109,7 @@ static int next_key(FILE *terminal) {
         if (watched->interrupt != NOT_INTERRUPTED) {
             return EOF;
         }
-        if (wait_for_key(PATIENCE_MS)) {
+        if (wait_for_input(STDIN_FILENO, PATIENCE_MS)) {
             /* Linux turns a Ctrl-D that was typed ahead, while a form ran, into a NUL. */
             int key = rl_getc(terminal);
             return key == '\0' && rl_end == 0 ? EOF : key;
@@ -162,8 +117,9 @@ static int next_key(FILE *terminal) {
     }
 }
 
-void start_editor(const struct runtime *runtime) {
-    watched = runtime;
+void start_editor(const struct session *session, const char *(*more_names)(size_t index)) {
+    watched = &session->runtime;
+    command_at = more_names;
     rl_readline_name = "uscheme";
     rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
     rl_getc_function = next_key;
@@ -174,13 +130,16 @@ void start_editor(const struct runtime *runtime) {
     rl_variable_bind("blink-matching-paren", "on");
     rl_bind_key(')', close_bracket);
     rl_bind_key(']', close_bracket);
-    clear_history(); /* the command line may name the terminal twice */
-    load_history();
+    load_history(session->options->files);
     /* The user's inputrc is read now, and overrides all that. But names are UTF-8 in any locale. */
     rl_initialize();
     rl_variable_bind("convert-meta", "off");
     rl_variable_bind("input-meta", "on");
     rl_variable_bind("output-meta", "on");
+}
+
+void remember_entry(const char *entry) {
+    add_to_history(entry);
 }
 
 char *edit_line(const char *prompt) {

@@ -1,49 +1,48 @@
 #include "toplevel/reports.h"
 
+#include "common/outputs.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_same_file(const struct stat *a, const struct stat *b) {
-    return S_ISREG(a->st_mode) && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+enum { REPORT_COUNT = 3 };
+
+/* The files whose failure has had its message: the reports, standard output and standard error. */
+static const FILE *failed_files[REPORT_COUNT + 2];
+static size_t failed_count;
+
+static bool is_open_in(const char *path, FILE *stream) {
+    return stream != NULL && is_open_as(path, fileno(stream));
 }
 
-static bool is_open_as(const struct stat *target, FILE *stream) {
-    struct stat file;
-    return stream != NULL && fstat(fileno(stream), &file) == 0 && is_same_file(target, &file);
-}
-
-static bool is_program(const struct options *options, const struct stat *target) {
-    struct stat file;
-    for (char **path = options->files; *path != NULL; path++) {
-        if (stat(*path, &file) == 0 && is_same_file(target, &file)) {
-            return true;
-        }
+static void spare_inputs(const struct options *options, const char *flag, const char *path) {
+    const char *refusal = output_refusal(flag, path, options->files);
+    if (refusal == NULL) {
+        refusal = output_refusal(flag, path, (char *[]){options->collector_path, NULL});
     }
-    return is_open_as(target, stdin);
+    if (refusal != NULL) {
+        reject_usage("%s", refusal);
+    }
 }
 
 static FILE *open_report(const struct options *options, const char *flag, const char *path) {
     if (path == NULL) {
         return NULL;
     }
-    struct stat target = {0};
-    stat(path, &target);
-    if (strcmp(path, "-") == 0 || is_open_as(&target, stdout)) {
+    if (strcmp(path, "-") == 0 || is_open_in(path, stdout)) {
         return stdout;
     }
-    if (is_open_as(&target, stderr)) {
+    if (is_open_in(path, stderr)) {
         return stderr;
     }
-    if (is_program(options, &target)) {
-        reject_usage("%s would overwrite the program %s", flag, path);
-    }
-    if (is_open_as(&target, options->heap.stats) || is_open_as(&target, options->heap.log)) {
+    spare_inputs(options, flag, path);
+    if (is_open_in(path, options->heap.stats) || is_open_in(path, options->heap.log)) {
         reject_usage("%s names %s, which another option already writes", flag, path);
     }
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     FILE *report = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
     if (report == NULL) {
         reject_usage("%s cannot write %s: %s", flag, path, strerror(errno));
@@ -64,33 +63,75 @@ static bool is_own_file(const FILE *report) {
     return report != NULL && report != stdout && report != stderr;
 }
 
-/* The heap may have written its first record already. A pipe or a device has nothing to cut. */
-void drop_old_reports(const struct options *options) {
-    FILE *reports[] = {options->heap.stats, options->heap.log, options->heap.snapshots};
-    for (size_t i = 0; i < sizeof reports / sizeof(FILE *); i++) {
-        int descriptor = is_own_file(reports[i]) ? fileno(reports[i]) : -1;
-        struct stat file;
-        if (descriptor >= 0 && fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) &&
-            ftruncate(descriptor, lseek(descriptor, 0, SEEK_CUR)) != 0) {
-            reject_usage("cannot empty an old report: %s", strerror(errno));
+static const char *name_of(const struct options *options, const FILE *file) {
+    if (!is_own_file(file)) {
+        return file == stdout ? "standard output" : "standard error";
+    }
+    if (file == options->heap.stats) {
+        return options->stats_file;
+    }
+    return file == options->heap.log ? options->log_file : options->snapshot_file;
+}
+
+static void tell_of_failure(const char *name, int error) {
+    fflush(stdout);
+    fprintf(stderr, "uscheme: cannot write %s: %s\n", name, strerror(error));
+}
+
+static bool has_failed(const FILE *file) {
+    for (size_t i = 0; i < failed_count; i++) {
+        if (failed_files[i] == file) {
+            return true;
         }
+    }
+    return false;
+}
+
+static void notice_failure(void *context, FILE *file, int error) {
+    struct session *session = context;
+    if (!has_failed(file)) {
+        failed_files[failed_count++] = file;
+        tell_of_failure(name_of(session->options, file), error);
+        end_early(session);
+    }
+}
+
+/* The heap may have written its first record already. A pipe or a device has nothing to cut. */
+static void drop_old_text(struct session *session, FILE *report) {
+    int descriptor = is_own_file(report) ? fileno(report) : -1;
+    struct stat file;
+    if (descriptor >= 0 && fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) &&
+        ftruncate(descriptor, lseek(descriptor, 0, SEEK_CUR)) != 0) {
+        notice_failure(session, report, errno);
+    }
+}
+
+void start_reports(struct session *session) {
+    drop_old_text(session, session->options->heap.stats);
+    drop_old_text(session, session->options->heap.log);
+    drop_old_text(session, session->options->heap.snapshots);
+    gc_on_write_failure(session->runtime.heap, notice_failure, session);
+}
+
+void flush_output(struct session *session) {
+    fflush(stdout);
+    if (has_lost_output(&session->runtime)) {
+        notice_failure(session, stdout, session->runtime.write_error);
     }
 }
 
 static bool close_report(FILE *report, const char *path) {
-    if (!is_own_file(report)) {
-        return true;
+    bool is_news = !has_failed(report);
+    if (is_own_file(report) && fclose(report) != 0 && is_news) {
+        tell_of_failure(path, errno);
+        return false;
     }
-    bool is_whole = !ferror(report);
-    if (fclose(report) == 0 && is_whole) {
-        return true;
-    }
-    fprintf(stderr, "uscheme: cannot write %s: %s\n", path, strerror(errno));
-    return false;
+    return true;
 }
 
 bool close_reports(const struct options *options) {
-    bool is_whole = close_report(options->heap.stats, options->stats_file);
+    bool is_whole = failed_count == 0;
+    is_whole &= close_report(options->heap.stats, options->stats_file);
     is_whole &= close_report(options->heap.log, options->log_file);
     is_whole &= close_report(options->heap.snapshots, options->snapshot_file);
     return is_whole;

@@ -1,11 +1,80 @@
 #include "toplevel/session.h"
 
-#include "toplevel/forms.h"
-#include "toplevel/source.h"
+#include "toplevel/describe.h"
 
-#include <string.h>
+enum { GAMMA_MARGIN = 25 };
 
-extern const char predefined_scm[];
+/* The answers to what the heap asks of its program. */
+
+/* Only the verifier and the recorder have a use for the names of locals. */
+static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *visitor,
+                        void *visit) {
+    struct session *session = context;
+    visit_runtime_roots(&session->runtime, visitor, visit);
+    if (session->options->heap.verify || session->options->heap.snapshots != NULL) {
+        visit_named_frames(&session->machine, frames, visitor, visit);
+    } else {
+        visit_frames(&session->machine, frames, visitor, visit);
+    }
+}
+
+static void visit_locals(void *machine, gc_root_visitor *visitor, void *visit) {
+    visit_named_frames(machine, GC_ALL_FRAMES, visitor, visit);
+}
+
+static void mark_frames_unchanged(void *context) {
+    set_watermark(&((struct session *)context)->machine);
+}
+
+static struct gc_stack stack(void *context) {
+    return stack_in_use(&((struct session *)context)->machine);
+}
+
+static bool is_first_warning(bool *has_warned) {
+    bool is_first = !*has_warned;
+    *has_warned = true;
+    if (is_first) {
+        fflush(stdout);
+    }
+    return is_first;
+}
+
+static unsigned desired_gamma(void *context, unsigned least) {
+    struct session *session = context;
+    const struct global *global = session->gamma_name->global;
+    if (global == NULL || global == session->unfinished) {
+        return 0;
+    }
+    if (!is_integer(global->contents)) {
+        if (is_first_warning(&session->has_warned_of_odd_gamma)) {
+            fprintf(stderr, "warning: &gamma-desired is %s, not an integer, and is ignored\n",
+                    brief_value(&session->runtime, global->contents).text);
+        }
+        return 0;
+    }
+    int32_t wish = integer_of(global->contents);
+    if (wish > (int32_t)least) {
+        return (unsigned)wish;
+    }
+    if (is_first_warning(&session->has_warned_of_low_gamma)) {
+        fprintf(stderr,
+                "warning: &gamma-desired is 100 times gamma, and must be above %u for this "
+                "collector; %d counts as %u\n",
+                least, wish, least + GAMMA_MARGIN);
+    }
+    return least + GAMMA_MARGIN;
+}
+
+static struct gc_program program_for_heap(struct session *session) {
+    return (struct gc_program){.context = session,
+                               .visit_roots = visit_roots,
+                               .set_watermark = mark_frames_unchanged,
+                               .stack = stack,
+                               .desired_gamma = desired_gamma,
+                               .describe = describe_word};
+}
+
+/* Starting and ending */
 
 static void install_primitives(struct runtime *runtime) {
     for (enum primitive primitive = NO_PRIMITIVE + 1; primitive < PRIMITIVE_END; primitive++) {
@@ -17,46 +86,50 @@ static void install_primitives(struct runtime *runtime) {
     }
 }
 
-static void load_predefined(void *session) {
-    run_predefined(session, predefined_scm, strlen(predefined_scm));
-}
-
-static bool refuse(struct gc_error *error, const char *what, const char *why) {
-    *error = (struct gc_error){0};
-    snprintf(error->message, sizeof error->message, "%s: %.400s", what, why);
-    return false;
-}
-
 bool start_session(struct session *session, const struct options *options, struct gc_error *error) {
     *session = (struct session){.options = options, .runtime.epoch = 1};
     struct runtime *runtime = &session->runtime;
     /* The stack comes first, since the heap takes what address space it can. */
     if (!start_machine(&session->machine, runtime, options->stack_bytes)) {
-        return refuse(error, "out of memory", "the system refused room for a stack");
+        *error = (struct gc_error){.message = "out of memory: the system refused room for a stack"};
+        return false;
     }
+    runtime->visit_locals = visit_locals;
+    runtime->machine = &session->machine;
     struct gc_program program = program_for_heap(session);
     runtime->heap = gc_heap_create(&options->heap, &program, error);
     if (runtime->heap == NULL) {
         stop_machine(&session->machine);
         return false;
     }
+    gc_set_describer(runtime->heap, &scheme_describer);
     session->gamma_name = symbol_named(&runtime->symbols, "&gamma-desired");
     install_expression_keywords(runtime);
-    install_top_level_keywords(runtime);
     install_primitives(runtime);
-    if (!attempt(&runtime->failure, load_predefined, session)) {
-        end_session(session);
-        return refuse(error, "in the predefined functions", runtime->failure.message);
-    }
-    runtime->is_classic = options->is_classic;
-    session->echoes = options->echoes;
-    session->machine.listing = options->disassembles ? stdout : NULL;
     return true;
 }
 
-bool end_session(struct session *session) {
-    bool is_written = gc_heap_destroy(session->runtime.heap);
+void end_early(struct session *session) {
+    session->runtime.is_ending = true;
+    interrupt_machine(&session->machine, INTERRUPTED_BY_USER);
+}
+
+void end_session(struct session *session) {
+    gc_heap_destroy(session->runtime.heap);
     stop_machine(&session->machine);
     free_runtime(&session->runtime);
-    return is_written;
+}
+
+/* Running */
+
+value evaluate(struct session *session, struct form *form, const struct sexp *expression) {
+    return run_function(&session->machine, resolve_expression(&session->runtime, form, expression));
+}
+
+void echo(struct session *session, value v) {
+    if (session->echoes) {
+        print_value(&session->runtime, v);
+        putchar('\n');
+        check_interrupt(&session->runtime);
+    }
 }

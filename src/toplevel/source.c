@@ -3,6 +3,9 @@
 #include "toplevel/forms.h"
 #include "toplevel/interrupts.h"
 
+#include <assert.h>
+#include <string.h>
+
 struct turn {
     struct source *source;
     struct form form;
@@ -17,7 +20,7 @@ static void read_and_run(void *argument) {
     if (turn->has_ended) {
         return;
     }
-    start_clock(source->session);
+    start_clock(source->session, source->session->time_limit);
     if (source->run_typed_form != NULL) {
         source->run_typed_form(source, &turn->form);
     } else {
@@ -43,7 +46,7 @@ static bool take_turn(struct turn *turn) {
 static bool recover(struct source *source) {
     struct runtime *runtime = &source->session->runtime;
     if (runtime->failure.kind == FAILURE_INTERRUPT) {
-        if (source->run_typed_form == NULL || has_lost_output(runtime)) {
+        if (source->run_typed_form == NULL || must_end(runtime)) {
             return false;
         }
         runtime->interrupt = NOT_INTERRUPTED;
@@ -72,6 +75,7 @@ bool run_source(struct source *source) {
     source->reader = start_reading(&session->runtime, &source->input);
     source->user = session->source;
     session->source = source;
+    session->tests = &source->tests;
 
     bool goes_on = true;
     while (goes_on && !turn.has_ended) {
@@ -82,19 +86,23 @@ bool run_source(struct source *source) {
     free_tests(&session->runtime, &source->tests);
     stop_reading(&source->reader);
     session->source = source->user;
+    session->tests = source->user != NULL ? &source->user->tests : NULL;
     return goes_on;
 }
 
-void run_predefined(struct session *session, const char *text, size_t length) {
-    struct source source = {.input = {.next = text, .end = text + length}, .session = session};
-    struct turn turn = {.source = &source};
-    source.reader = start_reading(&session->runtime, &source.input);
-    bool succeeded = true;
-    while (succeeded && !turn.has_ended) {
-        succeeded = take_turn(&turn);
+void load_predefined(struct session *session) {
+    extern const char predefined_scm[];
+    struct runtime *runtime = &session->runtime;
+    struct input input = {.next = predefined_scm, .end = predefined_scm + strlen(predefined_scm)};
+    install_top_level_keywords(runtime);
+    run_source(&(struct source){.input = input, .session = session});
+    assert(!session->has_failed);
+    for (size_t i = 0; i < runtime->global_count; i++) {
+        runtime->globals[i]->is_predefined = true;
     }
-    stop_reading(&source.reader);
-    if (!succeeded) {
-        raise_failure(&session->runtime.failure);
-    }
+    const struct options *options = session->options;
+    runtime->is_classic = options->is_classic;
+    session->echoes = options->echoes;
+    session->time_limit = options->time_limit;
+    session->machine.listing = options->disassembles ? stdout : NULL;
 }

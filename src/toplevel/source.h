@@ -22,17 +22,8 @@ struct source {
  * False if an interrupt abandoned the source; the caller must raise that again. */
 bool run_source(struct source *source);
 
-/* Runs code of the interpreter's own, in which any error is raised. */
-void run_predefined(struct session *session, const char *text, size_t length);
-
-/* files.c */
-/* Runs a file that the command line names; "-" is standard input. */
-void run_file(struct session *session, const char *path);
-/* Runs a file from the current folder, or else from beside the source being read. */
-void use_file(struct session *session, const char *path);
-
-/* prompt.c */
-/* Runs what is typed at the terminal on standard input, up to Ctrl-D. */
-void run_prompt(struct session *session);
+/* Gives a new session its top-level forms and predefined functions, and then applies the options
+ * that are for the user's program alone. */
+void load_predefined(struct session *session);
 
 #endif

@@ -1,10 +1,12 @@
 #include "toplevel/tests.h"
 
-#include "toplevel/forms.h"
 #include "toplevel/interrupts.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
+
+/* Course files test that a loop for ever is an error, since the book's interpreter stops one. */
+enum { CHECK_ERROR_SECONDS = 5 };
 
 void add_test(struct runtime *runtime, struct tests *tests, struct form *form) {
     for (int i = 1; i < form->source->count; i++) {
@@ -73,7 +75,10 @@ __attribute__((format(printf, 2, 3))) static bool complain(const struct sexp *te
     fflush(stdout);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
-    fprintf(stderr, ".\n  test at %s, line %u\n", test->file, test->line);
+    fputs(".\n", stderr);
+    if (shows_places()) {
+        fprintf(stderr, "  test at %s, line %u\n", test->file, test->line);
+    }
     return false;
 }
 
@@ -143,7 +148,9 @@ static bool judge_error(const struct trial *trial, struct failure *failure) {
 static bool run_test(struct session *session, struct form *form) {
     struct runtime *runtime = &session->runtime;
     struct trial trial = {.session = session, .form = form};
-    start_clock(session);
+    bool needs_limit = session->time_limit == 0 && starts_with(form->source, "check-error");
+    check_interrupt(runtime);
+    start_clock(session, needs_limit ? CHECK_ERROR_SECONDS : session->time_limit);
     bool has_value = attempt(&runtime->failure, evaluate_parts, &trial);
     stop_clock(session);
     bool passed = has_value ? judge_value(&trial) : judge_error(&trial, &runtime->failure);
@@ -166,12 +173,13 @@ static void print_summary(size_t passed, size_t count) {
 }
 
 void run_tests(struct session *session, struct tests *tests) {
+    size_t count = tests->count - tests->started;
     size_t passed = 0;
-    for (size_t i = 0; i < tests->count; i++) {
-        passed += run_test(session, &tests->forms[i]);
+    while (tests->started < tests->count) {
+        passed += run_test(session, &tests->forms[tests->started++]);
     }
-    session->has_failed |= passed < tests->count;
-    if (tests->count > 0) {
-        print_summary(passed, tests->count);
+    session->has_failed |= passed < count;
+    if (count > 0) {
+        print_summary(passed, count);
     }
 }

@@ -2,6 +2,7 @@
 # What Readline adds to the prompt: history, completion, blinking and marked pastes.
 # shellcheck source=terminal.sh
 source "${srcdir:?}/tests/interpreter/terminal.sh"
+[[ ${with_readline:?} == yes ]] || exit 77
 up=$'\020' tab=$'<\t'
 
 entries() {
@@ -19,6 +20,12 @@ echo 'The file of release 1.0 is still read.'
 printf '%s\n' '#1700000000' '(* 6' '   7)' '#1700000001' '#f' '#1700000002' '(- 9' '1)' >old
 USCHEME_HISTORY=old session "<$up$up$up$enter" '>42'
 same 'entries after one more' "$(entries old)" 4
+
+echo 'A line that starts with # and a digit need not be a time stamp.'
+printf '%s\r\n' '#1700000000' '#1' '#1700000001' "#2nd (* 6" '#t 7)' >saved
+USCHEME_HISTORY=saved session "<$up$up$enter" '>name #1 not found' "$prompt" \
+    "<(length '(a$enter" $'>\n   ' "<#3$enter" $'>\n   ' "<#4th))$enter" '>3'
+USCHEME_HISTORY=saved session "<$up$enter" $'>))\r\n3' "$prompt" "<$up$up$up$enter" '>#2nd not found'
 
 echo 'An entry is saved before it runs, and two sessions keep each other'\''s.'
 rm .uscheme_history
@@ -38,6 +45,9 @@ same 'the oldest' "$(sed -n 2p long)" '(+ 1501'
 echo 'A history that cannot be kept gets one warning.'
 USCHEME_HISTORY=absent/history session "<1$enter" '>cannot keep history' "$prompt" "<2$enter"
 same warnings "$(grep -c warning screen)" 1
+echo 1 >mine.scm
+USCHEME_HISTORY=mine.scm session "<2$enter"
+same 'a source file' "$(<mine.scm)" 1
 USCHEME_HISTORY='' session "<1$enter"
 never_shown warning
 

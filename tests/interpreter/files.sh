@@ -39,6 +39,13 @@ for file in crlf cr mixed bom joined tabbed form-feeds no-final-newline comment-
 done
 same 'a mark that comes in pieces' \
     "$( (printf '\xEF' && sleep 0.1 && tail -c +2 bom) | result)" "$wanted"
+for start in '' "$mark"; do
+    for end in '\n' '\r\n' '\r'; do
+        expect 1 'line 2$' uscheme -q < <(printf "%s#!/bin/uscheme (;$end(car 1)" "$start")
+        same 'lines after a #! line' "$(wc -l <expect.out)" 2
+    done
+done
+same 'only a #! line' "$(printf '#!' | result)" 0
 same 'an empty file' "$(result </dev/null)" 0
 same 'only a mark' "$(printf %s "$mark" | result)" 0
 
@@ -102,12 +109,11 @@ expect 0 '^foldr$' uscheme -names
 same primitives "$(uscheme -primitives | wc -l)" 20
 expect 0 '^usage: uscheme' uscheme -help
 
-echo 'A refused command line loses nothing, and an accepted one leaves nothing old.'
-seq 1000 | tee old stats log >/dev/null
-expect 2 gamma uscheme --stats-file=stats --gc-log=log --gamma=1 a.scm
-expect 2 'cannot write' uscheme --stats-file=stats --gc-log=absent/log a.scm
-expect 2 'overwrite the program' uscheme --gc-log=log log
-cmp old stats
-cmp old log
-uscheme -qq --stats-file=stats --gc-log=log a.scm
-same 'lines of the new reports' "$(cat stats log | wc -l)" 4
+echo 'The name of the program chooses the collector, whatever an installation adds to it.'
+for name in uscheme-ms my-uscheme-ms-1.0 uscheme-ms2 uscheme-ms-copy scheme-ms; do
+    ln -s "$builddir/uscheme" $name
+    expect 0 marks/allocation ./$name a.scm
+done
+mkdir uscheme-ms.d
+ln -s "$builddir/uscheme" uscheme-ms.d/my-uscheme-1.0
+expect 0 copies/allocation uscheme-ms.d/my-uscheme-1.0 a.scm

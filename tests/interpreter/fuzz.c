@@ -28,8 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (!start_session(&session, &options, &error)) {
         abort();
     }
-    /* A random program has no business opening files. */
-    symbol_named(&session.runtime.symbols, "use")->keyword = NULL;
+    load_predefined(&session); /* but not `use`: a random program has no business opening files */
 
     const char *text = (const char *)bytes;
     struct source source = {.input = {.name = "input", .next = text, .end = text + size},

@@ -10,14 +10,13 @@ check_PROGRAMS += tests/interpreter/terminal
 tests_interpreter_terminal_SOURCES = tests/interpreter/terminal.c
 
 interpreter_scripts = tests/interpreter/random.sh tests/interpreter/prompt.sh \
-  tests/interpreter/files.sh tests/interpreter/messages.sh tests/interpreter/sizes.sh
-if WITH_READLINE
-TESTS += tests/interpreter/editing.sh
-endif
-EXTRA_DIST += tests/interpreter/editing.sh tests/interpreter/terminal.sh \
-  tests/interpreter/messages.txt
+  tests/interpreter/editing.sh tests/interpreter/files.sh tests/interpreter/outputs.sh \
+  tests/interpreter/endings.sh tests/interpreter/messages.sh tests/interpreter/quoted.sh \
+  tests/interpreter/sizes.sh
 TESTS += $(interpreter_scripts)
-EXTRA_DIST += $(interpreter_scripts)
+SLOW_TESTS += tests/interpreter/endless.sh
+EXTRA_DIST += $(interpreter_scripts) tests/interpreter/endless.sh tests/interpreter/terminal.sh \
+  tests/interpreter/messages.txt tests/interpreter/stuck.c
 CLEANFILES += random-failure.scm
 
 # More random programs than `make check` runs, as in `make check-random SEEDS='1 5000'`.
@@ -25,13 +24,15 @@ CLEANFILES += random-failure.scm
 check-random: uscheme tests/interpreter/random-program
 	$(AM_TESTS_ENVIRONMENT) SEEDS='$(SEEDS)' bash $(srcdir)/tests/interpreter/random.sh
 
-if HAVE_CHECK
 TESTS += tests/interpreter/check-interpreter
 check_PROGRAMS += tests/interpreter/check-interpreter
+if HAVE_CHECK
 tests_interpreter_check_interpreter_SOURCES = tests/interpreter/suites.c \
-  tests/interpreter/suites.h tests/interpreter/compiler.c tests/interpreter/reader.c
+  tests/interpreter/suites.h tests/interpreter/compiler.c tests/interpreter/reading.c
 tests_interpreter_check_interpreter_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 tests_interpreter_check_interpreter_LDADD = libinterpreter.la $(CHECK_LIBS)
+else
+tests_interpreter_check_interpreter_SOURCES = tests/skipped.c
 endif
 
 # Builds again in fuzz/, with Clang, and fuzzes there. A finding is left as fuzz/crash-*.

@@ -46,6 +46,19 @@ session "<,help$enter" '>,gc' '>,heap' '>,time' '>,stats' '>Ctrl-D' "$prompt" \
     "$prompt" "<,time$enter" '>usage: ,time EXPR' "$prompt" "<,gc (car 1)$enter" '>usage: ,gc' \
     "$prompt" "<,what (car 1)$enter" '>no command ,what' "$prompt" "<,time (cdr 1)$enter" '>non-pair'
 never_shown 'car applied'
+
+echo ',test runs each test once, and ,quit runs the rest.'
+converse uscheme "$prompt" "<(check-expect 1 2) (check-assert #t)$enter" "$prompt" "<,test$enter" \
+    '>One of two tests passed.' "$prompt" "<,test$enter" '>No tests are pending.' "$prompt" \
+    "<(check-assert #t)$enter" "$prompt" "<,quit$enter" '>The only test passed.' '>[Total GC work'
+session "<(check-assert (begin (println (* 3 37)) (while #t 0))) (check-assert #t)$enter" "$prompt" \
+    "<,test$enter" '>111' "$ctrl_c" '>interrupted' "$prompt" "<,test$enter" '>The only test passed.'
+
+echo 'A signal at the prompt leaves the terminal as it was.'
+converse "stty -g >before; (until [[ -e pid && -e go ]]; do sleep 0.02; done; sleep 0.1; kill \$(<pid)) &
+          bash -c 'echo \$\$ >pid; exec uscheme --gc-log=go'; echo status \$?; stty -g >after" \
+    "$prompt" '>[Total GC work' '>status 143'
+cmp before after
 expect 1 'name ,gc not found' uscheme -q <<<',gc'
 
 cat >data.scm <<'END'

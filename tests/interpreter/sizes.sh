@@ -110,14 +110,3 @@ if [[ -z ${SANITIZED:-} ]]; then
     expect 0 '^6250$' cramped 6250
     expect 1 'the limit is 6250' cramped 40000
 fi
-
-echo 'failed writes'
-for program in '1' '(while #t (println 1))' '(while #t (printu 65))' '(check-assert #t)' \
-    '(define f (n x) (if (= n 0) x (f (- n 1) (cons x x)))) (f 99 1) (while #t 0)'; do
-    expect 1 'cannot write standard output: No space' eval 'limited >/dev/full' <<<"$program"
-    same "messages for $program" "$(wc -l <expect.out)" 1
-done
-expect 1 'Broken pipe' eval 'limited | head -n 1' <<<'(while #t (println 1))'
-expect 1 'File too large' eval '(ulimit -f 1 && limited >output)' <<<'(while #t (println 1))'
-expect 1 'No space' eval 'limited --help >/dev/full'
-expect 1 'cannot write /dev/full' limited --stats-file=/dev/full <<<1

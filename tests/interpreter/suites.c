@@ -1,5 +1,7 @@
 #include "suites.h"
 
+#include "toplevel/source.h"
+
 #include <stdlib.h>
 
 struct session session;
@@ -8,6 +10,7 @@ static void set_up(void) {
     static const struct options options = {.stack_bytes = 1 << 16};
     struct gc_error error;
     ck_assert_msg(start_session(&session, &options, &error), "%s", error.message);
+    load_predefined(&session);
 }
 
 static void tear_down(void) {

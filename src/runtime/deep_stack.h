@@ -1,6 +1,6 @@
 /* The resolver and the compiler recurse on source, so they need more C stack than is usual. */
-#ifndef RUNTIME_C_STACK_H
-#define RUNTIME_C_STACK_H
+#ifndef RUNTIME_DEEP_STACK_H
+#define RUNTIME_DEEP_STACK_H
 
 #include <stddef.h>
 

@@ -1,9 +1,11 @@
-/* (record r [f ...]) stands for definitions. They are written out as text, and run as predefined
- * code, so that an error inside one points at the user's call. */
-#include "syntax/quote.h"
-#include "toplevel/forms.h"
-#include "toplevel/source.h"
+/* The definitions are written out as text, and read as predefined code, so that an error inside
+ * one points at the user's call. */
+#include "toplevel/record_form.h"
 
+#include "syntax/quote.h"
+#include "syntax/reader.h"
+
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,10 +68,15 @@ static void write_accessor(FILE *out, const char *name, const char *field, int i
     fprintf(out, " (error '(value-passed-to %s-%s is-not-a %s))))", name, field, name);
 }
 
+/* The order of the definitions. */
+enum { CONSTRUCTOR, PREDICATE, FIRST_ACCESSOR };
+
 struct expansion {
     struct session *session;
     char *text;
     size_t length;
+    struct reader reader;
+    struct form form; /* a list of the definitions */
 };
 
 static void expand(struct expansion *expansion, const char *name, const struct sexp *fields) {
@@ -77,19 +84,66 @@ static void expand(struct expansion *expansion, const char *name, const struct s
     if (out == NULL) {
         out_of_system_memory();
     }
+    fputc('(', out);
     write_constructor(out, name, fields->count);
     write_predicate(out, name, fields->count);
     for (int i = 0; i < fields->count; i++) {
         write_accessor(out, name, symbol_of(fields->items[i].atom)->name, i);
     }
+    fputc(')', out);
     if (ferror(out) || fclose(out) != 0) {
         out_of_system_memory();
     }
 }
 
-static void run_expansion(void *argument) {
+static struct symbol *name_defined_by(const struct sexp *definition) {
+    return symbol_of(definition->items[1].atom);
+}
+
+/* All that can fail. The functions wait among the temporaries. */
+static void resolve_definitions(void *argument) {
     struct expansion *expansion = argument;
-    run_predefined(expansion->session, expansion->text, expansion->length);
+    struct runtime *runtime = &expansion->session->runtime;
+    read_form(&expansion->reader, &expansion->form);
+    const struct sexp *definitions = expansion->form.source;
+    for (int i = 0; i < definitions->count; i++) {
+        expect_unreserved(runtime, &definitions->items[i].items[1]);
+    }
+    for (int i = 0; i < definitions->count; i++) {
+        struct symbol *name = name_defined_by(&definitions->items[i]);
+        if (name->global == NULL) {
+            declare_global(runtime, name);
+        }
+        struct function *function =
+            resolve_definition(runtime, &expansion->form, &definitions->items[i]);
+        function->name = name;
+        push_temporary(runtime, function_value(function));
+    }
+}
+
+static void define_all(void *argument) {
+    struct expansion *expansion = argument;
+    struct runtime *runtime = &expansion->session->runtime;
+    size_t first_new = runtime->global_count;
+    if (!attempt(&runtime->failure, resolve_definitions, expansion)) {
+        for (size_t i = first_new; i < runtime->global_count; i++) {
+            runtime->globals[i]->name->global = NULL;
+        }
+        raise_failure(&runtime->failure);
+    }
+    const struct sexp *definitions = expansion->form.source;
+    assert(runtime->temporary_count == (size_t)definitions->count);
+    /* So that the compiler can test for the record with one instruction. */
+    struct function *predicate = function_of(runtime->temporaries[PREDICATE]);
+    predicate->record_tag = make_symbol(name_defined_by(&definitions->items[CONSTRUCTOR]));
+    predicate->record_fields = definitions->count - FIRST_ACCESSOR;
+    for (int i = 0; i < definitions->count; i++) {
+        struct global *global = name_defined_by(&definitions->items[i])->global;
+        assign_global(runtime, global, runtime->temporaries[i]);
+    }
+    for (int i = 0; i < definitions->count; i++) {
+        echo(expansion->session, make_symbol(name_defined_by(&definitions->items[i])));
+    }
 }
 
 void run_record(struct session *session, struct form *form) {
@@ -105,7 +159,11 @@ void run_record(struct session *session, struct form *form) {
 
     struct expansion expansion = {.session = session};
     expand(&expansion, name, &source->items[2]);
-    bool succeeded = attempt(&runtime->failure, run_expansion, &expansion);
+    struct input input = {.next = expansion.text, .end = expansion.text + expansion.length};
+    expansion.reader = start_reading(runtime, &input);
+    bool succeeded = attempt(&runtime->failure, define_all, &expansion);
+    stop_reading(&expansion.reader);
+    finish_form(runtime, &expansion.form);
     free(expansion.text);
     if (!succeeded) {
         raise_failure(&runtime->failure);

@@ -1,11 +1,13 @@
-#include "toplevel/options.h"
+#include "toplevel/command_line.h"
+
+#include "common/numbers.h"
 
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_STACK_BYTES = 512 << 20, LEAST_STACK_BYTES = 1024, LONGEST_TIME_LIMIT = 100000000 };
+enum { DEFAULT_STACK_BYTES = 512 << 20, LEAST_STACK_BYTES = 1024 };
 
 enum flag {
     FLAG_QUIET = 'q',
@@ -100,10 +102,9 @@ static size_t size_value(const struct parser *parser) {
 }
 
 static size_t count_value(const struct parser *parser) {
-    size_t count = 0;
-    bool is_plain = optarg[strspn(optarg, "0123456789")] == '\0';
-    expect(parser, is_plain && gc_parse_size(optarg, &count), "a positive whole number");
-    return count;
+    int64_t count = 0;
+    expect(parser, parse_whole(optarg, 1, INT64_MAX, &count), "a positive whole number");
+    return (size_t)count;
 }
 
 static unsigned gamma_value(const struct parser *parser) {
@@ -114,9 +115,8 @@ static unsigned gamma_value(const struct parser *parser) {
 }
 
 static double seconds_value(const struct parser *parser) {
-    char *end = NULL;
-    double seconds = strtod(optarg, &end);
-    expect(parser, *end == '\0' && seconds > 0 && seconds <= LONGEST_TIME_LIMIT,
+    double seconds = 0;
+    expect(parser, parse_seconds(optarg, &seconds),
            "a positive number of seconds, up to 100000000");
     return seconds;
 }
@@ -128,6 +128,7 @@ static void parse_heap_flag(struct parser *parser, enum flag flag) {
     switch (flag) {
     case FLAG_GC:
         parser->collector = optarg;
+        options->collector_path = strpbrk(optarg, "/.") != NULL ? optarg : NULL;
         break;
     case FLAG_GAMMA:
         options->heap.gamma = gamma_value(parser);
@@ -213,15 +214,22 @@ static void parse_flag(struct parser *parser, enum flag flag) {
 
 /* Collectors */
 
-/* Run as uscheme-ms, the program names the collector ms. */
-static const char *collector_in_name(const char *program) {
-    const char *dash = strrchr(basename(program), '-');
+/* Run as uscheme-ms, the program names the collector ms. An installation may add a prefix and a
+ * suffix, as in my-uscheme-ms-1.0. Any other name may end in the collector's, as in scheme-ms. */
+static const char *collector_in_name(const char *path) {
+    const char *program = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+    const char *dash = strrchr(program, '-');
+    const char *at_end = NULL;
     for (size_t i = 0; dash != NULL && gc_builtin_collector(i) != NULL; i++) {
-        if (strcmp(dash + 1, gc_collector_name(gc_builtin_collector(i))) == 0) {
-            return dash + 1;
+        const char *name = gc_collector_name(gc_builtin_collector(i));
+        char link[64];
+        snprintf(link, sizeof link, "uscheme-%s", name);
+        if (strstr(program, link) != NULL) {
+            return name;
         }
+        at_end = strcmp(dash + 1, name) == 0 ? name : at_end;
     }
-    return NULL;
+    return at_end;
 }
 
 static void choose_collector(struct options *options, const char *name) {

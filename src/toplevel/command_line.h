@@ -1,6 +1,6 @@
 /* The command line. */
-#ifndef TOPLEVEL_OPTIONS_H
-#define TOPLEVEL_OPTIONS_H
+#ifndef TOPLEVEL_COMMAND_LINE_H
+#define TOPLEVEL_COMMAND_LINE_H
 
 #include "gc.h"
 
@@ -16,6 +16,7 @@ struct options {
     size_t stack_bytes;
 
     struct gc_options heap; /* all but its files, which are named below */
+    char *collector_path;   /* NULL for a built-in collector */
     bool prints_stats;
     const char *stats_file, *log_file, *snapshot_file;
 };

@@ -1,6 +1,6 @@
 /* The reader alone: what it makes of bytes, however they arrive. */
-#include "syntax/reader.h"
 #include "suites.h"
+#include "syntax/reader.h"
 #include "syntax/resolve.h"
 
 #include <string.h>
@@ -18,6 +18,9 @@ static const struct {
     {"a;b)\nc;", "1:a 2:c "},
     {"\uFEFFa \uFEFF(b)\n\uFEFF\nc", "1:a 1:(b) 3:c "},
     {"\uFEFC \xEF\xBB", "1:\uFEFC 1:\xEF\xBB "},
+    {"#!a (b\r\nc\n#!d", "2:c 3:#!d "},
+    {"\uFEFF#! a\nb", "2:b "},
+    {" #!a", "1:#!a "},
     {"(a\n(b]\nc} d", "2! 3:d "},
     {"{a (b)} ) c", "1! 1! 1:c "},
     {"(a ') b '", "1! 1:b 1! "},

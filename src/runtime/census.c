@@ -1,0 +1,198 @@
+/* A keeper is all the roots of one name. Each object counts for the first keeper that reaches it,
+ * and gets that keeper's mark. If another mark reaches it, it is entered once more, as shared. */
+#include "runtime/census.h"
+
+#include "runtime/walk.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SHOWN = 10, MOST_BLAMED = 5, PAIRS = 0, KINDS = OBJECT_BOX + 1 };
+
+/* Only the keepers that are shown have marks of their own, so that a mark fits in a byte. */
+enum { UNSEEN, SHARED, UNRANKED, FIRST_RANK };
+
+struct keeper {
+    const char *name; /* first, so that a name alone can be the key of a search */
+    size_t cells;
+    uint8_t mark;
+};
+
+struct census {
+    struct runtime *runtime;
+    const char *name_of_quoted;
+    void *names;             /* the keepers, as a tree for tsearch */
+    struct keeper **keepers; /* the same; after a count, the largest is first */
+    size_t keeper_count, keeper_capacity;
+
+    struct walk walk;
+    struct keeper *current;
+    value it;
+    struct tally {
+        size_t objects[KINDS], cells[KINDS];
+        size_t shared[FIRST_RANK + MOST_SHOWN]; /* for each mark */
+    } tally;
+};
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static struct keeper *keeper_named(struct census *census, const char *name) {
+    struct keeper **found = tfind(&name, &census->names, compare_names);
+    if (found != NULL) {
+        return *found;
+    }
+    struct keeper *keeper = allocate(sizeof *keeper);
+    *keeper = (struct keeper){.name = name, .mark = UNRANKED};
+    census->keepers = make_room(census->keepers, census->keeper_count, &census->keeper_capacity,
+                                sizeof(struct keeper *));
+    census->keepers[census->keeper_count++] = keeper;
+    if (tsearch(keeper, &census->names, compare_names) == NULL) {
+        out_of_system_memory();
+    }
+    return keeper;
+}
+
+static int kind_of(const gc_cell *object) {
+    if (!gc_has_header(object)) {
+        return PAIRS;
+    }
+    return gc_header_kind(object->word[0]) == OBJECT_BOX ? OBJECT_BOX : OBJECT_CLOSURE;
+}
+
+static bool count_object(void *context, gc_cell *object, uint8_t *mark) {
+    struct census *census = context;
+    size_t cells = gc_cells_in(object);
+    if (*mark == SHARED || *mark == census->current->mark) {
+        return false;
+    }
+    if (*mark == UNSEEN) {
+        census->tally.objects[kind_of(object)]++;
+        census->tally.cells[kind_of(object)] += cells;
+        census->current->cells += cells;
+        *mark = census->current->mark;
+    } else {
+        census->tally.shared[*mark] += cells;
+        *mark = SHARED;
+    }
+    return true;
+}
+
+static void count_from(struct census *census, const char *name, value root) {
+    if (gc_is_reference(root) && !census->walk.has_given_up) {
+        census->current = keeper_named(census, name);
+        walk_from(&census->walk, root);
+    }
+}
+
+static void count_root(void *context, gc_word *slot, enum gc_root_kind kind, const char *name) {
+    struct census *census = context;
+    if (kind == GC_ROOT_GLOBAL && strcmp(name, "it") == 0) {
+        census->it = *slot;
+    } else if (kind == GC_ROOT_CONSTANT) {
+        count_from(census, census->name_of_quoted, *slot);
+    } else {
+        count_from(census, name != NULL ? name : "(temporary values)", *slot);
+    }
+}
+
+static int largest_first(const void *a, const void *b) {
+    const struct keeper *first = *(struct keeper *const *)a;
+    const struct keeper *second = *(struct keeper *const *)b;
+    int order = (first->cells < second->cells) - (first->cells > second->cells);
+    return order != 0 ? order : strcmp(first->name, second->name);
+}
+
+/* False if it had to give up. `it` comes last, since it often holds what has a better name. */
+static bool count_all(struct census *census) {
+    struct runtime *runtime = census->runtime;
+    census->tally = (struct tally){0};
+    for (size_t i = 0; i < census->keeper_count; i++) {
+        census->keepers[i]->cells = 0;
+    }
+    census->walk = (struct walk){.runtime = runtime, .enter = count_object, .context = census};
+    visit_runtime_roots(runtime, count_root, census);
+    runtime->visit_locals(runtime->machine, count_root, census);
+    count_from(census, "it", census->it);
+    end_walk(&census->walk);
+    if (census->keeper_count > 0) {
+        qsort(census->keepers, census->keeper_count, sizeof(struct keeper *), largest_first);
+    }
+    return !census->walk.has_given_up;
+}
+
+static void end_census(struct census *census) {
+    for (size_t i = 0; i < census->keeper_count; i++) {
+        tdelete(census->keepers[i], &census->names, compare_names);
+        free(census->keepers[i]);
+    }
+    free(census->keepers);
+}
+
+/* How many of the largest keepers hold anything, up to `most`. */
+static size_t count_leaders(const struct census *census, size_t most) {
+    size_t count = 0;
+    while (count < most && count < census->keeper_count && census->keepers[count]->cells > 0) {
+        count++;
+    }
+    return count;
+}
+
+static void print_tables(const struct census *census) {
+    static const char *const kinds[KINDS] = {
+        [PAIRS] = "pairs", [OBJECT_CLOSURE] = "closures", [OBJECT_BOX] = "boxes"};
+    const struct tally *tally = &census->tally;
+    size_t live = 0;
+    printf("%10s %10s  %s\n", "cells", "objects", "kind");
+    for (int kind = 0; kind < KINDS; kind++) {
+        printf("%10zu %10zu  %s\n", tally->cells[kind], tally->objects[kind], kinds[kind]);
+        live += tally->cells[kind];
+    }
+    printf("%10zu %10s  live, in a heap of %zu\n", live, "",
+           (size_t)gc_totals(census->runtime->heap).heap);
+    if (live > 0) {
+        printf("\n%10s %10s  %s\n", "cells", "shared", "kept alive by");
+    }
+    for (size_t i = 0; i < count_leaders(census, MOST_SHOWN); i++) {
+        const struct keeper *keeper = census->keepers[i];
+        printf("%10zu %10zu  %s\n", keeper->cells, tally->shared[keeper->mark],
+               brief_text(keeper->name).text);
+    }
+}
+
+/* The first count ranks the keepers, and the second finds what the leaders share. */
+void print_census(struct runtime *runtime) {
+    struct census census = {.runtime = runtime, .name_of_quoted = "(lists quoted in functions)"};
+    bool is_whole = count_all(&census);
+    for (size_t i = 0; i < count_leaders(&census, MOST_SHOWN); i++) {
+        census.keepers[i]->mark = (uint8_t)(FIRST_RANK + i);
+    }
+    is_whole = is_whole && count_all(&census);
+    if (is_whole) {
+        print_tables(&census);
+    }
+    end_census(&census);
+    if (!is_whole) {
+        check_interrupt(runtime);
+        fail(&runtime->failure, FAILURE_RUN_TIME, "out of memory: there is no room for a census");
+    }
+}
+
+void fail_out_of_memory(struct runtime *runtime) {
+    struct census census = {.runtime = runtime, .name_of_quoted = "(quoted lists)"};
+    size_t count = count_all(&census) ? count_leaders(&census, MOST_BLAMED) : 0;
+    struct brief keepers = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct keeper *keeper = census.keepers[i];
+        char cells[64];
+        snprintf(cells, sizeof cells, " (%zu cell%s)%s", keeper->cells,
+                 keeper->cells == 1 ? "" : "s", i + 1 < count ? ", " : "");
+        brief_append(&keepers, keeper->name);
+        brief_append(&keepers, cells);
+    }
+    end_census(&census);
+    runtime->failure.keepers = keepers;
+    fail(&runtime->failure, FAILURE_RUN_TIME, "%s", gc_failure(runtime->heap));
+}

@@ -1,0 +1,13 @@
+/* What is alive in the heap, and which roots keep it so. */
+#ifndef RUNTIME_CENSUS_H
+#define RUNTIME_CENSUS_H
+
+#include "runtime/runtime.h"
+
+/* Prints the live cells by kind, and the roots that keep the most alive. */
+void print_census(struct runtime *runtime);
+
+/* Raises the error for an allocation that has just failed, and names the roots that held most. */
+_Noreturn void fail_out_of_memory(struct runtime *runtime);
+
+#endif

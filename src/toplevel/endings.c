@@ -1,0 +1,139 @@
+#include "toplevel/endings.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The seconds that a run gets to finish. A loaded collector may be stuck for good, but a built-in
+ * one can only be busy with a large heap. */
+enum { LOADED_PATIENCE = 1, BUILT_IN_PATIENCE = 10 };
+
+/* How often the CPU time is compared with its hard limit, and how long before that the run ends. */
+enum { CPU_CHECK_MICROSECONDS = 10000 };
+static const double CPU_MARGIN = 0.1;
+
+static const int endings[] = {SIGTERM, SIGHUP, SIGINT, SIGXCPU, SIGALRM};
+
+/* Handlers take no context. */
+static struct session *volatile watched;
+static volatile sig_atomic_t ending, seconds_left;
+static int outputs[5]; /* standard output and error, and three reports; -1 for none */
+static double cpu_deadline;
+
+static void handle(int signal, void (*handler)(int), int flags) {
+    sigaction(signal, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, NULL);
+}
+
+static void unblock(int signal) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, signal);
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+}
+
+void die_if_signalled(void) {
+    if (ending != 0) {
+        handle(ending, SIG_DFL, 0);
+        unblock(ending);
+        raise(ending);
+        _exit(128 + ending); /* the first process of a container cannot signal itself */
+    }
+}
+
+/* A pipe that nobody reads must not keep the other files from being finished. */
+static bool close_full_outputs(void) {
+    bool has_closed = false;
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
+        if (outputs[i] >= 0 && poll(&(struct pollfd){outputs[i], POLLOUT, 0}, 1, 0) == 0) {
+            close(outputs[i]);
+            outputs[i] = -1;
+            has_closed = true;
+        }
+    }
+    return has_closed;
+}
+
+/* Runs each second after the signal. A run that has not stopped, and is not blocked in a write, is
+ * not inside stdio, so it is safe to flush. Should that hang all the same, the next second ends it.
+ */
+static void notice_overtime(int signal) {
+    (void)signal;
+    int error = errno;
+    alarm(1);
+    if (!close_full_outputs() && --seconds_left <= 0) {
+        if (seconds_left == 0) {
+            fflush(stdout);
+        }
+        die_if_signalled();
+    }
+    errno = error;
+}
+
+/* Later signals change nothing: `timeout` sends its signal twice. The alarm has no SA_RESTART, so
+ * it breaks a system call that is blocked. */
+static void notice_ending(int signal) {
+    if (ending == 0) {
+        ending = signal;
+        handle(SIGALRM, notice_overtime, SA_NODEFER);
+        alarm(1);
+        if (watched != NULL) {
+            end_early(watched);
+        }
+    }
+}
+
+static void check_cpu_time(int signal) {
+    (void)signal;
+    struct timespec used = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    if ((double)used.tv_sec + (double)used.tv_nsec / 1e9 >= cpu_deadline) {
+        notice_ending(SIGKILL);
+    }
+}
+
+/* At the hard limit, which plain `ulimit -t` sets, the system sends SIGKILL with no warning. */
+static void forestall_cpu_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_CPU, &limit) == 0 && limit.rlim_max != RLIM_INFINITY) {
+        struct timeval period = {.tv_usec = CPU_CHECK_MICROSECONDS};
+        cpu_deadline = (double)limit.rlim_max - CPU_MARGIN;
+        handle(SIGVTALRM, check_cpu_time, SA_RESTART);
+        setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
+    }
+}
+
+/* A signal that was ignored at the start, as under nohup, stays so. */
+static void catch_ending(int signal) {
+    struct sigaction old;
+    if (sigaction(signal, NULL, &old) == 0 && old.sa_handler != SIG_IGN) {
+        handle(signal, notice_ending, SA_RESTART);
+    }
+}
+
+void catch_endings(const struct options *options) {
+    FILE *files[] = {stdout, stderr, options->heap.stats, options->heap.log,
+                     options->heap.snapshots};
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
+        outputs[i] = files[i] != NULL ? fileno(files[i]) : -1;
+    }
+    seconds_left = options->collector_path != NULL ? LOADED_PATIENCE : BUILT_IN_PATIENCE;
+    unblock(SIGALRM);
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        catch_ending(endings[i]);
+    }
+    forestall_cpu_limit();
+}
+
+void stop_on_ending(struct session *session) {
+    watched = session;
+    if (ending != 0) {
+        end_early(session);
+    }
+    /* A verifier takes this signal to mean that the collector hangs, which no built-in one does. */
+    if (session->options->collector_path == NULL) {
+        catch_ending(SIGXCPU);
+    }
+}

@@ -1,0 +1,137 @@
+#include "toplevel/history.h"
+
+#include "common/outputs.h"
+#include "runtime/memory.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <readline/history.h> /* needs stdio.h */
+
+enum { MOST_ENTRIES = 1000 };
+
+static char history_path[PATH_MAX]; /* empty if there is no file */
+
+static void give_up_file(const char *reason) {
+    fprintf(stderr, "warning: cannot keep history in %s: %s\n", history_path, reason);
+    history_path[0] = '\0';
+}
+
+static void check_history(int error) {
+    if (error != 0) {
+        give_up_file(strerror(error));
+    }
+}
+
+static bool looks_like_stamp(const char *line) {
+    size_t digits = line[0] == '#' ? strspn(line + 1, "0123456789") : 0;
+    return digits > 0 && (line[1 + digits] == '\n' || line[1 + digits] == '\0');
+}
+
+struct entry {
+    char stamp[32]; /* empty in a file with no stamps, where each line is an entry */
+    char *text;
+    size_t length, capacity;
+};
+
+static void add_line(struct entry *entry, const char *line) {
+    size_t size = strlen(line) + sizeof "\n";
+    entry->text = make_room(entry->text, entry->length + size, &entry->capacity, 1);
+    const char *separator = entry->length > 0 ? "\n" : "";
+    entry->length += (size_t)snprintf(entry->text + entry->length, size, "%s%s", separator, line);
+}
+
+static void finish_entry(struct entry *entry) {
+    if (entry->length > 0) {
+        add_history(entry->text);
+        if (entry->stamp[0] != '\0') {
+            add_history_time(entry->stamp);
+        }
+    }
+    entry->length = 0;
+}
+
+/* Readline's own reader takes any line that starts with # and a digit for a stamp. Here a stamp is
+ * nothing but those, and the line after one is always text. */
+static void read_entries(FILE *file) {
+    struct entry entry = {0};
+    char *line = NULL;
+    size_t size = 0;
+    bool follows_stamp = false;
+    while (getline(&line, &size, file) >= 0) {
+        line[strcspn(line, "\r\n")] = '\0';
+        bool is_stamp = !follows_stamp && looks_like_stamp(line);
+        if (is_stamp || entry.stamp[0] == '\0') {
+            finish_entry(&entry);
+        }
+        if (is_stamp) {
+            snprintf(entry.stamp, sizeof entry.stamp, "%s", line);
+        } else {
+            add_line(&entry, line);
+        }
+        follows_stamp = is_stamp;
+    }
+    check_history(ferror(file) ? errno : 0);
+    finish_entry(&entry);
+    free(entry.text);
+    free(line);
+}
+
+static void choose_file(char *const *programs) {
+    if (getenv("USCHEME_HISTORY") != NULL) {
+        snprintf(history_path, sizeof history_path, "%s", getenv("USCHEME_HISTORY"));
+    } else if (getenv("HOME") != NULL) {
+        snprintf(history_path, sizeof history_path, "%s/.uscheme_history", getenv("HOME"));
+    }
+    if (output_refusal("USCHEME_HISTORY", history_path, programs) != NULL) {
+        give_up_file("it is a program or a source file");
+    }
+}
+
+void load_history(char *const *programs) {
+    clear_history(); /* the command line may name the terminal twice */
+    history_comment_char = '#';
+    history_write_timestamps = true;
+    choose_file(programs);
+    FILE *file = fopen(history_path, "r");
+    if (file != NULL) {
+        read_entries(file);
+        fclose(file);
+    } else if (errno != ENOENT) {
+        check_history(errno);
+    }
+    /* Rewriting is rare, since it could lose what another session appends just then. */
+    bool is_overfull = history_length > 2 * MOST_ENTRIES;
+    stifle_history(MOST_ENTRIES);
+    if (is_overfull && history_path[0] != '\0') {
+        check_history(write_history(history_path));
+    }
+}
+
+/* A later line that looks like a stamp gets a blank before it, which means nothing to a form. */
+static char *disguise_stamps(const char *entry) {
+    char *text = allocate(2 * strlen(entry) + 1);
+    for (char *end = text; *entry != '\0'; entry++) {
+        *end++ = *entry;
+        if (*entry == '\n' && looks_like_stamp(entry + 1)) {
+            *end++ = ' ';
+        }
+    }
+    return text;
+}
+
+void add_to_history(const char *entry) {
+    char *text = disguise_stamps(entry);
+    const HIST_ENTRY *last = history_get(history_base + history_length - 1);
+    if (last == NULL || strcmp(last->line, text) != 0) {
+        add_history(text);
+        if (history_path[0] != '\0') {
+            int error = append_history(1, history_path);
+            check_history(error == ENOENT ? write_history(history_path) : error);
+        }
+    }
+    free(text);
+}

@@ -1,0 +1,11 @@
+/* Readline's history, and its file. The file has the format that Bash writes: a line of # and the
+ * time starts each entry, so an entry may have many lines. Later releases must read it. */
+#ifndef TOPLEVEL_HISTORY_H
+#define TOPLEVEL_HISTORY_H
+
+/* `programs` are the files on the command line, which the history must not overwrite. */
+void load_history(char *const *programs);
+/* Appends to the file at once. */
+void add_to_history(const char *entry);
+
+#endif

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Quoted data dies with its function, and collections stay few among many globals. By counts.
+# shellcheck source=../../scheme-tests/common.sh
+source "${srcdir:?}/scheme-tests/common.sh"
+
+# total KEY OPTION ... <PROGRAM: a figure from the log's closing record.
+total() {
+    uscheme -qq --gc-log=log "${@:2}" || fail "status $? with $*"
+    tail -n 1 log | sed "s/.*\"$1\":\([0-9]*\).*/\1/"
+}
+
+upto="(define upto (n xs) (if (= n 0) xs (upto (- n 1) (cons n xs))))"
+echo "(define table () '($(seq -s ' ' 100))) (record point [x y]) (length (reverse (table)))" >file.scm
+
+# reloads N
+reloads() {
+    seq "$1" | sed 's/.*/(use file.scm)/'
+}
+
+echo 'Reloading fits in a fixed heap that has room for the old lists and the new.'
+for collector in $(collectors); do
+    reloads 100 | uscheme -qq --gc="$collector" --heap=1000 || fail "reloading on $collector"
+done
+
+echo 'Beside much live data, searches are rare, but dead lists stay a small share.'
+peak=$(total peak_live --gamma=3 < <(echo "$upto (val kept (upto 30000 '()))" && reloads 2000))
+((peak < 33000)) || fail "the live data reached $peak"
+
+echo 'When a list does not fit, there is a search at once.'
+uscheme -qq --gc=compact --heap=30300 < <(
+    echo "$upto (val kept (upto 30000 '()))" &&
+        seq 100 | sed "s/.*/(define table () '($(seq -s ' ' 100)))/"
+) || fail 'redefining in a heap that is almost full'
+
+echo 'Ten times the globals and ten times the allocation do not make more collections.'
+collections() {
+    total collections --gamma=3 < <(
+        seq "$1" | sed 's/.*/(val g& 0)/' &&
+            echo "(val i 0) (while (< i ${1}00) (cons i i) (set i (+ i 1)))"
+    )
+}
+few=$(collections 4000)
+many=$(collections 40000)
+((many < 2 * few)) || fail "$few collections became $many"
