@@ -20,15 +20,19 @@ static bool take_byte(FILE *file, int wanted) {
     return byte == wanted;
 }
 
+static _Noreturn void fail_binary(const char *name) {
+    lab_fail("%s: this is UTF-16 or binary data; save it as UTF-8", name);
+}
+
 /* No JSON text starts with any of these bytes, so none needs to be put back. */
 static void skip_byte_order_mark(FILE *file, const char *name) {
     if (take_byte(file, 0xff) || take_byte(file, 0xfe) || take_byte(file, 0) ||
         (take_byte(file, 0xef) && !(take_byte(file, 0xbb) && take_byte(file, 0xbf)))) {
-        lab_fail("%s: this is UTF-16 or binary data; save it as UTF-8", name);
+        fail_binary(name);
     }
 }
 
-struct place input_read(const char *path) {
+struct input input_open(const char *path) {
     bool is_standard = strcmp(path, "-") == 0;
     const char *name = is_standard ? "standard input" : path;
     FILE *file = is_standard ? stdin : fopen(path, "rb");
@@ -36,18 +40,39 @@ struct place input_read(const char *path) {
         lab_fail("cannot read %s: %s", name, strerror(errno));
     }
     skip_byte_order_mark(file, name);
+    return (struct input){file, name};
+}
+
+void input_require_readable(struct input input) {
+    if (ferror(input.file)) {
+        lab_fail("cannot read %s: %s", input.name, strerror(errno));
+    }
+}
+
+char *input_text(struct input input) {
+    char *text = NULL;
+    size_t capacity = 0;
+    ssize_t length = getdelim(&text, &capacity, '\0', input.file);
+    input_require_readable(input);
+    if (length < 0) {
+        free(text);
+        return lab_checked(feof(input.file) ? strdup("") : NULL);
+    }
+    if (text[length - 1] == '\0') {
+        fail_binary(input.name);
+    }
+    return text;
+}
+
+struct place input_parse(const char *text, const char *name) {
     json_error_t error;
     json_set_alloc_funcs(allocate_for_json, free);
-    json_t *value = json_loadf(file, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
-    if (ferror(file)) {
-        lab_fail("cannot read %s: %s", name, strerror(errno));
-    }
+    json_t *value = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     if (value == NULL) {
         bool is_too_big = json_error_code(&error) == json_error_numeric_overflow;
         lab_fail("%s: line %d, column %d: %s%s", name, error.line, error.column, error.text,
                  is_too_big ? "; the greatest is 2^63 - 1" : "");
     }
-    fclose(file);
     return (struct place){.value = value, .name = name};
 }
 

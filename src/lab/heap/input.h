@@ -7,6 +7,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+struct input {
+    FILE *file; /* past any byte-order mark */
+    const char *name;
+};
+
+/* "-" is standard input. */
+struct input input_open(const char *path);
+/* Fails if reading has. */
+void input_require_readable(struct input input);
+/* The rest of the file, which the caller frees. */
+char *input_text(struct input input);
+
 /* A value, and the way to it: objects[3][1] is element 1 of element 3 of the member "objects". */
 struct place {
     json_t *value;
@@ -15,8 +27,8 @@ struct place {
     size_t index;
 };
 
-/* "-" is standard input. The caller releases the value. */
-struct place input_read(const char *path);
+/* The caller releases the value. */
+struct place input_parse(const char *text, const char *name);
 _Noreturn void input_fail(const struct place *place, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
@@ -29,9 +41,5 @@ void input_require_shape(const struct place *list, size_t length, const char *sh
 uint64_t input_integer(const struct place *place, int least, const char *what);
 /* Requires null or an integer. False unless it is one that could be an address. */
 bool input_pointer(const struct place *place, uint64_t *address);
-
-/* The two questions. Each prints its answer, and returns a status. */
-int answer_unreachable(const struct place *file);
-int answer_compact(const struct place *file);
 
 #endif

@@ -1,6 +1,12 @@
 # uscheme-lab heap, and its tests.
-uscheme_lab_SOURCES += src/lab/heap/compact.c src/lab/heap/graph.c src/lab/heap/graph.h \
-  src/lab/heap/heap.c src/lab/heap/input.c src/lab/heap/input.h src/lab/heap/unreachable.c
+uscheme_lab_SOURCES += %D%/compaction.c %D%/description.c %D%/description.h %D%/garbage.c \
+  %D%/graph.c %D%/graph.h %D%/heap_verb.c %D%/input.c %D%/input.h %D%/lines.c %D%/lines.h \
+  %D%/questions.h
+if WITH_SQLITE
+uscheme_lab_SOURCES += %D%/on_disk.c
+uscheme_lab_CPPFLAGS += -DWITH_SQLITE $(SQLITE_CFLAGS)
+uscheme_lab_LDADD += $(SQLITE_LIBS)
+endif
 
 TESTS += tests/lab/heap/heap.sh
 EXTRA_DIST += tests/lab/heap/heap.sh tests/lab/heap/heaps.json

@@ -2,7 +2,7 @@
  * each pointer leads. This file adds up the sizes that the input declares, and restores offsets. */
 #include "lab/common/lab.h"
 #include "lab/heap/graph.h"
-#include "lab/heap/input.h"
+#include "lab/heap/questions.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -171,7 +171,7 @@ static void print_layout(const struct compaction *compaction, uint64_t base) {
     puts("}");
 }
 
-int answer_compact(const struct place *file) {
+static int answer(const struct place *file) {
     struct place list = input_member(file, "objects");
     struct place roots = input_member(file, "roots");
     struct place base = input_member(file, "base");
@@ -194,4 +194,13 @@ int answer_compact(const struct place *file) {
     graph_free(&compaction.graph);
     free(compaction.objects);
     return dangling != NULL ? LAB_FINDING : LAB_SUCCESS;
+}
+
+int answer_compact(struct input input) {
+    char *text = input_text(input);
+    struct place file = input_parse(text, input.name);
+    free(text);
+    int status = answer(&file);
+    json_decref(file.value);
+    return status;
 }
