@@ -1,6 +1,7 @@
 /* Making a heap, and ending one. */
 #include "heap.h"
 
+#include "record/recorder.h"
 #include "support/system.h"
 
 #include <sys/resource.h>
@@ -41,6 +42,24 @@ static void *create_fixed(struct heap *heap) {
     return heap->options.collector->create(&heap->host.public, heap->ceiling);
 }
 
+static void write_snapshot(void *output, json_t *record) {
+    gc_write_json(output, record);
+    gc_flush_output(output); /* so that a run which later crashes can still be watched */
+}
+
+static bool start_verifier(struct heap *heap) {
+    struct gc_observer *observer = &heap->instance.observer;
+    if (heap->options.snapshots != NULL &&
+        !gc_recorder_create(observer, &heap->host.extras, write_snapshot, &heap->snapshots)) {
+        return false;
+    }
+    if (!gc_verify_wrap(&heap->instance, &heap->host.public, &heap->options, &heap->host.program)) {
+        free(observer->context); /* a new recorder is one block */
+        return false;
+    }
+    return true;
+}
+
 static bool start_collector(struct heap *heap) {
     const struct gc_options *options = &heap->options;
     bool is_fixed = options->fixed_heap != 0;
@@ -50,8 +69,7 @@ static bool start_collector(struct heap *heap) {
         return false;
     }
     heap->collector_state = heap->instance.state;
-    if (options->verify &&
-        !gc_verify_wrap(&heap->instance, &heap->host.public, options, &heap->host.program)) {
+    if (options->verify && !start_verifier(heap)) {
         return false;
     }
     size_t cells = is_fixed ? options->fixed_heap : options->growth_unit;
@@ -59,11 +77,10 @@ static bool start_collector(struct heap *heap) {
     return heap->totals.heap >= cells || heap->totals.heap + 1 >= heap->ceiling;
 }
 
-static void free_heap(struct heap *heap) {
+static void stop_collector(struct heap *heap) {
     if (heap->instance.state != NULL) {
         heap->instance.collector->destroy(heap->instance.state);
     }
-    free(heap);
 }
 
 static void refuse_memory(const struct gc_options *options, struct gc_error *error) {
@@ -95,7 +112,8 @@ struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc
         .snapshots.file = settled.snapshots,
     };
     if (!start_collector(heap)) {
-        free_heap(heap);
+        stop_collector(heap);
+        free(heap);
         refuse_memory(&settled, error);
         return NULL;
     }
@@ -111,8 +129,9 @@ bool gc_heap_destroy(struct gc_heap *heap) {
     gc_retire_run(self);
     gc_print_totals(self);
     gc_log_totals(self);
+    stop_collector(self); /* the recorder may write a last snapshot */
     bool all_written = !(self->stats.has_lost || self->log.has_lost || self->snapshots.has_lost);
-    free_heap(self);
+    free(self);
     return all_written;
 }
 
