@@ -162,7 +162,7 @@ static bool keeps_order(const struct gc_snapshot *snapshot) {
     return true;
 }
 
-/* In cells. They cover every object, listed or not. */
+/* They cover every object, listed or not. All count cells, but `remembered` counts objects. */
 struct totals {
     size_t promoted, remembered, ambiguous, held_new, held_reachable;
 };
@@ -171,7 +171,7 @@ static void add_to_totals(struct totals *totals, const struct gc_picture *pictur
     const struct gc_snapshot_object *object = &picture->snapshot->objects[index];
     const struct gc_history *history = picture->history;
     if (history->notes != NULL && history->notes[index].is_remembered) {
-        totals->remembered += object->cells;
+        totals->remembered++;
     }
     if (object->is_reachable) {
         totals->promoted += gc_is_promoted(picture, index) ? object->cells : 0;
