@@ -118,7 +118,8 @@ static void failed(void *context, const struct gc_sight *sight, const struct gc_
     gc_json_put(&record, "finding",
                 json_pack("{so so so so}", "moment", gc_json_text(verdict->moment), "title",
                           gc_json_text(verdict->title), "found", gc_json_text(verdict->found),
-                          "mistake", gc_json_text(verdict->mistake != NULL ? verdict->mistake : "")));
+                          "mistake",
+                          gc_json_text(verdict->mistake != NULL ? verdict->mistake : "")));
     if (sight->before != NULL) {
         gc_put_failure(&record, sight, &recorder->history, verdict->slot);
     }

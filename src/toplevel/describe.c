@@ -3,8 +3,8 @@
 #include "toplevel/describe.h"
 
 #include "runtime/print.h"
+#include "runtime/runtime.h"
 #include "syntax/tree.h"
-#include "toplevel/session.h"
 
 #include <inttypes.h>
 
@@ -19,7 +19,7 @@ static bool is_immediate_value(const struct runtime *runtime, gc_word word) {
 }
 
 void describe_word(void *context, gc_word word, char *text, size_t size) {
-    const struct runtime *runtime = &((struct session *)context)->runtime;
+    const struct runtime *runtime = context;
     if ((word & GC_TAG_MASK) == GC_HEADER_TAG) {
         snprintf(text, size, "%s", gc_header_kind(word) == OBJECT_BOX ? "box" : "closure");
     } else if (is_immediate_value(runtime, word)) {

@@ -1,4 +1,4 @@
-/* Values in words, for the verifier's findings and for snapshots. The context is the session. */
+/* Values in words, for the verifier's findings and for snapshots. The context is the runtime. */
 #ifndef TOPLEVEL_DESCRIBE_H
 #define TOPLEVEL_DESCRIBE_H
 

@@ -1,12 +1,14 @@
 # uscheme-lab view, and its tests.
 uscheme_lab_SOURCES += src/lab/view/thinning.c src/lab/view/thinning.h src/lab/view/view.c
-lab_embedded += src/lab/view/viewer/controls.js src/lab/view/viewer/layout.js \
-  src/lab/view/viewer/page.html src/lab/view/viewer/paint.js src/lab/view/viewer/pane.js \
-  src/lab/view/viewer/recording.js src/lab/view/viewer/style.css
+lab_embedded += src/lab/view/viewer/between.js src/lab/view/viewer/cheney.js \
+  src/lab/view/viewer/controls.js src/lab/view/viewer/draw.js \
+  src/lab/view/viewer/layout.js src/lab/view/viewer/legend.js src/lab/view/viewer/page.html \
+  src/lab/view/viewer/pane.js src/lab/view/viewer/recording.js src/lab/view/viewer/replays.js \
+  src/lab/view/viewer/scenes.js src/lab/view/viewer/sentences.js src/lab/view/viewer/style.css
 
-view_tests = tests/lab/view/view.sh tests/lab/view/browser.sh
+view_tests = tests/lab/view/view.sh
 TESTS += $(view_tests)
-EXTRA_DIST += $(view_tests) tests/lab/view/browser.mjs tests/lab/view/chromium.mjs
+EXTRA_DIST += $(view_tests)
 EXTRA_DIST += tests/web/browser.mjs tests/web/browser.sh tests/web/eslint.config.mjs \
   tests/web/install tests/web/lint tests/web/package-lock.json tests/web/package.json \
   tests/web/screenshots.mjs

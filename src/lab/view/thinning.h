@@ -1,6 +1,6 @@
 /* Carries recorded collections from uscheme's snapshot file into a page of bounded size. */
-#ifndef USCHEME_MEASURE_FRAMES_H
-#define USCHEME_MEASURE_FRAMES_H
+#ifndef USCHEME_LAB_VIEW_THINNING_H
+#define USCHEME_LAB_VIEW_THINNING_H
 
 #include <jansson.h>
 

@@ -10,8 +10,10 @@
 #include <string.h>
 
 /* Files that the build embeds. */
-extern const char source_style_css[], source_recording_js[], source_layout_js[], source_paint_js[],
-    source_pane_js[], source_controls_js[], source_page_html[];
+extern const char source_page_html[], source_style_css[], source_recording_js[],
+    source_sentences_js[], source_scenes_js[], source_between_js[], source_cheney_js[],
+    source_replays_js[], source_layout_js[], source_draw_js[], source_legend_js[], source_pane_js[],
+    source_controls_js[];
 
 enum { RECORDING_BYTES = 8 * 1000 * 1000 };
 
@@ -23,17 +25,15 @@ static const char help[] =
     "  --output=FILE      the page; - is standard output (heap.html)\n"
     "  --gamma=G          run with this gamma; a low one collects often\n"
     "  --heap=SIZE        run in a fixed heap; up to 2048 cells are drawn one by one\n"
-    "" SETUP_TIMEOUT_HELP "\n"
+    "" SETUP_OPTIONS_HELP "\n"
     "Example:\n"
     "  uscheme-lab view --gamma=3 --output=page.html mergetest:20\n";
 
 static const struct option long_options[] = {
-    {"gc", required_argument, NULL, 'c'},
+    SETUP_OPTIONS,
     {"output", required_argument, NULL, 'o'},
     {"gamma", required_argument, NULL, 'g'},
     {"heap", required_argument, NULL, 'p'},
-    {"timeout", required_argument, NULL, 't'},
-    {"help", no_argument, NULL, 'h'},
     {0},
 };
 
@@ -68,11 +68,11 @@ static void read_command(struct view *view, int argc, char **argv) {
         lab_fail_usage("view", "a page shows one program, not %zu", view->setup.program_count);
     }
     if (strcmp(view->output, "-") != 0) {
-        setup_check_output(&view->setup, view->output);
+        setup_require_output(&view->setup, "--output", view->output);
     }
 }
 
-/* A run that fails is shown as far as it got; one whose options uscheme refuses is bad usage. */
+/* A run that fails is shown as far as it got. */
 static void report_trouble(struct view *view, const struct run_request *request,
                            const struct run *run, uint64_t collections) {
     if (run->verdict != RUN_SUCCEEDED) {
@@ -81,17 +81,13 @@ static void report_trouble(struct view *view, const struct run_request *request,
     } else if (collections == 0) {
         free(run_complain(request, "never collected; try a smaller --heap or a longer program"));
     }
-    if (run->status == LAB_BAD_INPUT) {
-        exit(LAB_BAD_INPUT);
-    }
 }
 
 static json_t *record_run(struct view *view, size_t index) {
     const struct setup *setup = &view->setup;
     const struct collector *collector = &setup->collectors[index];
-    struct run_request request = {
-        setup->programs,          collector, view->gamma, view->heap, .wants_snapshots = true,
-        .timeout = setup->timeout};
+    struct run_request request = {setup->programs, collector, view->gamma,
+                                  view->heap,      setup,     .wants_snapshots = true};
     progress_show(&request, index + 1, setup->collector_count);
     struct run run = run_program(&request);
     uint64_t collections = figures_read(run.log, false).counts.collections;
@@ -133,8 +129,15 @@ static void write_recording(FILE *file, const void *recording) {
 
 static void write_script(FILE *file, const void *recording) {
     (void)recording;
-    fprintf(file, "<script>\n%s%s%s%s%s</script>", source_recording_js, source_layout_js,
-            source_paint_js, source_pane_js, source_controls_js);
+    const char *const parts[] = {source_recording_js, source_sentences_js, source_scenes_js,
+                                 source_between_js,   source_cheney_js,    source_replays_js,
+                                 source_layout_js,    source_draw_js,      source_legend_js,
+                                 source_pane_js,      source_controls_js};
+    fputs("<script>\n", file);
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        fputs(parts[i], file);
+    }
+    fputs("</script>", file);
 }
 
 static void write_page(const char *path, const char *recording) {

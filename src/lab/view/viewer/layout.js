@@ -1,115 +1,108 @@
-// Where things go on a collector's canvas: a grid before, a band of moves, and a grid after.
+// Where the squares of a stage go. Its grids stand one above another, and addresses run like text.
 "use strict";
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{text: string, y: number}} Caption
- *
- * @typedef {object} Grid
- * @property {Caption[]} captions
- * @property {Map<number, Point>} corners The top left of each block that is drawn.
- *
- * @typedef {{size: number, width: number, height: number}} Scale `size` is a square's side.
- * @typedef {Scale & {bandTop: number, before: Grid, after: Grid}} Layout
+ * @typedef {Grid & {titleTop: number, top: number, first: number, count: number}} PlacedGrid
+ *   `first` and `count` are in squares.
  */
 
-const BAND_HEIGHT = 104;
-const CAPTION_HEIGHT = 20;
-const LARGEST_SQUARE = 48;
+const TITLE_HEIGHT = 19;
+const TAG_HEIGHT = 13;
+const BAND_HEIGHT = 76;
+const LARGEST_SQUARE = 56;
 
-/**
- * A wholly free space, such as an idle semispace, gets no squares unless it is the only one.
- * @param {Frame} frame
- * @param {Side} side
- */
-function spacesToDraw(frame, side) {
-  const { spaces, used } = frame[side];
-  const busy = spaces.filter((space) => blocksOf(frame, space).some((block) => used[block] > 0));
-  return busy.length > 0 ? busy : spaces.slice(0, 1);
-}
+class Layout {
+  /** @type {PlacedGrid[]} */
+  grids = [];
+  size = LARGEST_SQUARE;
+  columns = 1;
+  bandTop = 0;
 
-/**
- * @param {Frame} frame
- * @param {Side} side
- * @param {Scale} scale
- * @param {number} top
- * @returns {Grid}
- */
-function layOutGrid(frame, side, { size, width }, top) {
-  const columns = Math.max(Math.floor(width / size), 1);
-  const unit = frame.block > 1 ? `, ${figure(frame.block)} to a square` : "";
-  const captions = [];
-  const corners = new Map();
-  let y = top;
-  for (const space of spacesToDraw(frame, side)) {
-    const blocks = blocksOf(frame, space);
-    const name = `${side === "before" ? "Before" : "After"}: ${space.name}`;
-    captions.push({ text: `${name}, ${counted(space.cells, "cell")}${unit}`, y });
-    y += CAPTION_HEIGHT;
-    blocks.forEach((block, i) => {
-      corners.set(block, { x: (i % columns) * size, y: y + Math.floor(i / columns) * size });
-    });
-    y += Math.ceil(blocks.length / columns) * size;
-  }
-  return { captions, corners };
-}
-
-/**
- * The largest squares with which a grid fits.
- * @param {Frame} frame
- * @param {Side} side
- * @param {number} width
- * @param {number} height
- */
-function squareSize(frame, side, width, height) {
-  const counts = spacesToDraw(frame, side).map((space) => Math.ceil(space.cells / frame.block));
-  for (let size = LARGEST_SQUARE; ; size--) {
-    const rows = sum(counts.map((count) => Math.ceil(count / Math.floor(width / size))));
-    if (size === 2 || rows * size + counts.length * CAPTION_HEIGHT <= height) {
-      return size;
+  /**
+   * Takes the largest squares with which the stage fits.
+   * @param {Stage} stage
+   * @param {number} block Cells in a square.
+   * @param {number} width
+   * @param {number} height
+   */
+  constructor(stage, block, width, height) {
+    this.block = block;
+    this.width = width;
+    while (this.stack(stage) > height && this.size > 2) {
+      this.size--;
     }
   }
-}
 
-/**
- * @param {Frame} frame
- * @param {number} width
- * @param {number} height
- * @returns {Layout}
- */
-function layOut(frame, width, height) {
-  const bandTop = Math.floor((height - BAND_HEIGHT) / 2);
-  const size = Math.min(...SIDES.map((side) => squareSize(frame, side, width, bandTop)));
-  const scale = { size, width, height };
-  const before = layOutGrid(frame, "before", scale, 0);
-  const after = layOutGrid(frame, "after", scale, bandTop + BAND_HEIGHT);
-  return { ...scale, bandTop, before, after };
-}
-
-/**
- * @param {Layout} layout
- * @param {Point} point
- */
-function blockAt(layout, { x, y }) {
-  for (const side of SIDES) {
-    for (const [block, corner] of layout[side].corners) {
-      const inside = [x - corner.x, y - corner.y].every((gap) => gap >= 0 && gap < layout.size);
-      if (inside) {
-        return { side, block };
+  /**
+   * Places the grids, and returns their height.
+   * @param {Stage} stage
+   */
+  stack({ grids, cursors, hasBand }) {
+    this.columns = Math.max(Math.floor(this.width / this.size), 1);
+    let y = 0;
+    this.grids = grids.map((grid, i) => {
+      if (hasBand && grid.side === "after" && grids[i - 1]?.side === "before") {
+        this.bandTop = y;
+        y += BAND_HEIGHT;
       }
-    }
+      const margin = cursors?.some(({ side }) => side === grid.side) ? TAG_HEIGHT : 0;
+      const count = Math.ceil(grid.space.cells / this.block);
+      const top = y + TITLE_HEIGHT + margin;
+      y = top + Math.ceil(count / this.columns) * this.size + margin;
+      return { ...grid, top, first: grid.space.start / this.block, count, titleTop: top - margin };
+    });
+    return y;
   }
-  return undefined;
-}
 
-/**
- * The band of moves unrolls each grid into one row. Returns the left edge of each block in the row,
- * and the width of a block.
- * @param {Layout} layout
- * @param {Side} side
- */
-function unroll(layout, side) {
-  const pitch = layout.width / Math.max(layout.before.corners.size, layout.after.corners.size, 1);
-  const edges = new Map([...layout[side].corners.keys()].map((block, i) => [block, i * pitch]));
-  return { edges, pitch };
+  /**
+   * The top left of the square that holds a place, if that is on the stage.
+   * @param {Place} place
+   * @returns {Point | undefined}
+   */
+  corner({ side, at }) {
+    const block = Math.floor(at / this.block);
+    const grid = this.grids.find(
+      ({ first, count, ...grid }) => grid.side === side && block >= first && block < first + count,
+    );
+    const index = block - (grid?.first ?? 0);
+    const [column, row] = [index % this.columns, Math.floor(index / this.columns)];
+    return grid && { x: column * this.size, y: grid.top + row * this.size };
+  }
+
+  /**
+   * The edge just before a place, which may be the end of a grid.
+   * @param {Place} place
+   */
+  edge({ side, at }) {
+    const last = this.corner({ side, at: at - 1 });
+    return this.corner({ side, at }) ?? (last && { x: last.x + this.size, y: last.y });
+  }
+
+  /**
+   * @param {Point} point
+   * @returns {Place | undefined}
+   */
+  placeAt({ x, y }) {
+    const grid = this.grids.findLast(({ top }) => top <= y);
+    const column = Math.floor(x / this.size);
+    const index = Math.floor((y - (grid?.top ?? 0)) / this.size) * this.columns + column;
+    const isInside = grid && column < this.columns && index < grid.count;
+    return isInside ? { side: grid.side, at: (grid.first + index) * this.block } : undefined;
+  }
+
+  /**
+   * The band unrolls each side's grids into one row. This is how far along it a place is.
+   * @param {Place} place
+   */
+  along({ side, at }) {
+    /** @param {Side} which */
+    const spaces = (which) =>
+      this.grids.filter((grid) => grid.side === which).map(({ space }) => space);
+    const below = spaces(side).map(({ start, cells }) => Math.min(Math.max(at - start, 0), cells));
+    const longest = Math.max(
+      ...[spaces("before"), spaces("after")].map((all) => sum(all.map(({ cells }) => cells))),
+    );
+    return (sum(below) * this.width) / longest;
+  }
 }

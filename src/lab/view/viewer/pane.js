@@ -1,7 +1,5 @@
-// One collector's card. Text from the program reaches the page only through textContent.
+// One collector's card. Text from the program reaches the page only as text nodes.
 "use strict";
-
-const ROOTS_LISTED = 12;
 
 /**
  * @template {Element} T
@@ -19,116 +17,147 @@ function find(parent, selector, type) {
 
 /**
  * @param {string} tag
- * @param {string} text
+ * @param {(Node | string)[]} children
  */
-function element(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
+function element(tag, ...children) {
+  const node = document.createElement(tag);
+  node.append(...children);
+  return node;
 }
 
-/** @typedef {{pane: Pane, side: Side, block: number, object?: HeapObject}} Choice */
+/** @param {string[][]} lines A heading and a text for each. */
+function headedLines(lines) {
+  return lines.map(([heading, text]) => element("p", element("b", heading), ` ${text}`));
+}
 
 class Pane {
-  /** @type {Painter | undefined} */
-  painter;
+  /** @type {Frame | undefined} */
+  frame;
+  /** @type {Scene[]} */
+  scenes = [];
+  /** @type {Stage | undefined} */
+  stage;
+  /** @type {Layout | undefined} */
+  layout;
 
   /**
    * @param {Run} run
-   * @param {(choice: Choice | undefined) => void} choose
+   * @param {(pane: Pane, choice: Choice | undefined) => void} choose
    */
   constructor(run, choose) {
     const card = document.importNode(find(document, "#pane", HTMLTemplateElement).content, true);
     this.run = run;
-    this.choose = choose;
+    this.choose = (/** @type {Choice | undefined} */ choice) => choose(this, choice);
     this.card = find(card, "section", HTMLElement);
-    this.canvas = find(card, "canvas", HTMLCanvasElement);
-    this.canvas.hidden = run.frames.length === 0;
-    this.canvas.onclick = (event) => this.click({ x: event.offsetX, y: event.offsetY });
-    this.write("h2", run.collector);
-    this.write(".summary", run.summary);
-    find(this.card, ".summary", HTMLElement).title = run.summary;
-    this.write(".moment", "No collection was recorded. Try a smaller --heap, or a longer program.");
-    this.write(".caveats", listCaveats(run, undefined).join(" "));
+    this.picture = find(card, "svg", SVGSVGElement);
+    this.picture.onclick = (event) => this.click(event);
+    this.part("h2").append(run.collector);
+    this.part(".summary").append(run.summary);
+    this.part(".summary").title = run.summary;
+  }
+
+  /** @param {string} selector */
+  part(selector) {
+    return find(this.card, selector, HTMLElement);
   }
 
   /**
-   * @param {string} selector
-   * @param {string} text
+   * @param {Frame | undefined} frame
+   * @param {boolean} isCurrent Whether this collector is one that has just collected.
    */
-  write(selector, text) {
-    find(this.card, selector, HTMLElement).textContent = text;
-  }
-
-  /**
-   * @param {Frame} frame
-   * @param {boolean} current Whether this collector is the one that has just collected.
-   */
-  show(frame, current) {
-    const number = `${figure(frame.collection)} of ${figure(this.run.collections)}`;
-    const kind = frame.kind === "minor" ? "Minor collection" : "Collection";
-    this.card.classList.toggle("current", current);
-    this.write(".moment", `${kind} ${number}, after ${counted(frame.allocated, "cell")} allocated`);
-    this.write(".story", tellStory(frame));
-    this.write(".caveats", listCaveats(this.run, frame).join(" "));
-    this.canvas.ariaLabel = `The heap of ${this.run.collector}. ${tellStory(frame)}`;
-    this.listRoots(frame);
-    this.painter = this.makePainter(frame);
+  showFrame(frame, isCurrent) {
+    this.frame = frame;
+    this.scenes = frame ? scenesOf(frame) : [];
+    this.card.classList.toggle("current", isCurrent);
+    this.card.classList.toggle("failed", frame?.finding !== undefined);
+    this.part(".moment").textContent = frame ? tellMoment(this.run, frame) : "";
+    this.part(".caveats").textContent = tellCaveats(this.run, frame);
+    this.part(".finding").replaceChildren(
+      ...headedLines(frame?.finding ? tellFinding(frame, frame.finding) : []),
+    );
+    this.part(".stage").hidden = !frame?.before;
+    this.part(".roots").replaceChildren(...(frame?.before ? this.rootButtons(frame) : []));
   }
 
   /** @param {Frame} frame */
-  makePainter(frame) {
-    const { clientWidth: width, clientHeight: height } = this.canvas;
-    this.canvas.width = width * devicePixelRatio;
-    this.canvas.height = height * devicePixelRatio;
-    const context = this.canvas.getContext("2d");
-    context?.scale(devicePixelRatio, devicePixelRatio);
-    return context ? new Painter(context, frame, layOut(frame, width, height)) : undefined;
-  }
-
-  /** @param {Frame} frame */
-  listRoots(frame) {
-    const held = frame.objects.filter((object) => object.depth === 0);
-    const buttons = held.slice(0, ROOTS_LISTED).map((object) => {
-      const button = element("button", object.root);
-      button.onclick = () => this.chooseObject(object, "before");
+  rootButtons(frame) {
+    const buttons = frame.roots.map(({ name, object }) => {
+      const button = element("button", name);
+      button.onclick = () =>
+        this.choose({ ...placeOf(frame.objects[object], "before"), object: frame.objects[object] });
       return button;
     });
-    const more = held.length > ROOTS_LISTED ? ` and ${held.length - ROOTS_LISTED} more` : "";
-    const title = frame.block > 1 ? "Some roots:" : "Roots:";
-    find(this.card, ".roots", HTMLElement).replaceChildren(
-      held.length ? title : "",
-      ...buttons,
-      more,
-    );
+    const more = frame.more_roots > 0 ? ` and ${figure(frame.more_roots)} more` : "";
+    return buttons.length + frame.more_roots > 0
+      ? ["Roots:", ...buttons, more]
+      : ["No root holds a pointer."];
   }
 
-  /** @param {Point} point */
-  click(point) {
-    const hit = this.painter && blockAt(this.painter.layout, point);
-    this.choose(
-      hit && { pane: this, ...hit, object: this.painter?.occupants[hit.side][hit.block] },
+  /** @param {number} wanted A collection with fewer scenes stays at its last. */
+  showScene(wanted) {
+    const last = this.scenes.length - 1;
+    const index = Math.min(wanted, last);
+    const scene = this.scenes.at(index);
+    const title = index > 0 ? `${scene?.title} (${index} of ${last})` : scene?.title;
+    this.part(".basis").textContent =
+      title ||
+      (last > 0
+        ? `Before and after (${counted(last, "scene")} to follow)`
+        : scene
+          ? "Before and after"
+          : "");
+    this.part(".story").textContent = scene?.caption ?? "";
+    this.picture.ariaLabel = `The heap of ${this.run.collector}. ${scene?.caption}`;
+    this.stage = this.frame?.before ? scene?.stage() : undefined;
+    this.card.querySelectorAll(".roots button").forEach((button, i) => {
+      button.classList.toggle("active", i === scene?.root);
+      if (i === scene?.root && button instanceof HTMLElement) {
+        this.part(".roots").scrollTop = button.offsetTop;
+      }
+    });
+  }
+
+  /** @param {Options} options */
+  draw(options) {
+    if (this.frame && this.stage) {
+      const { clientWidth: width, clientHeight: height } = this.part(".stage");
+      this.layout = new Layout(this.stage, this.frame.block, width, height);
+      this.picture.setAttribute("viewBox", `0 0 ${width} ${height}`);
+      this.picture.replaceChildren(
+        ...new Drawing(this.frame, this.stage, this.layout, options).nodes(),
+      );
+    }
+  }
+
+  /** @param {MouseEvent} event */
+  click({ clientX, clientY }) {
+    const point = new DOMPoint(clientX, clientY).matrixTransform(
+      this.picture.getScreenCTM()?.inverse(),
     );
+    const place = this.layout?.placeAt(point);
+    const block = this.frame?.block ?? 1;
+    const piece = this.stage?.pieces.find(
+      ({ side, at, cells }) =>
+        side === place?.side && at < place.at + block && place.at < at + cells,
+    );
+    this.choose(place && { ...place, object: piece?.object });
   }
 
   /**
-   * @param {HeapObject} object
-   * @param {Side} side
-   */
-  chooseObject(object, side) {
-    this.choose({ pane: this, side, block: this.painter?.blockOf(object, side) ?? 0, object });
-  }
-
-  /**
-   * Moves the selection through the live objects in address order.
+   * Moves the selection to the next live object in address order, from wherever it is.
    * @param {Choice | undefined} choice
    * @param {number} direction
    */
   chooseNeighbour(choice, direction) {
-    const side = choice?.side ?? "before";
-    const sorted = [...(this.painter?.rank(side).keys() ?? [])];
-    const index = choice?.object ? sorted.indexOf(choice.object) + direction : 0;
-    const object = sorted.at(index % sorted.length);
-    if (object) {
-      this.chooseObject(object, side);
+    const live = this.stage?.pieces.filter(({ object }) => object?.live) ?? [];
+    const side = live.some((piece) => piece.side === choice?.side) ? choice?.side : "before";
+    const row = live
+      .filter((piece) => piece.side === side)
+      .sort((a, b) => direction * (a.at - b.at));
+    const here = row.find(({ object }) => object === choice?.object)?.at ?? choice?.at ?? NaN;
+    const next = row.find(({ at }) => direction * (at - here) > 0) ?? row.at(0);
+    if (next) {
+      this.choose({ side: next.side, at: next.at, object: next.object });
     }
   }
 }

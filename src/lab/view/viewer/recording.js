@@ -1,43 +1,73 @@
-// What was recorded, and the facts that follow from it. Nothing here touches the page.
+// What was recorded, joined up into a graph. The manual says what each key of a snapshot means.
 "use strict";
 
 /**
- * Positions count cells through a picture's spaces; each space starts on a block boundary.
+ * @typedef {"before" | "after"} Side
  * @typedef {{name: string, start: number, cells: number}} Space
+ * @typedef {{spaces: Space[], used: number[], live: number[][], holes: number}} HeapMap
  *
- * @typedef {object} Picture The heap on one side of a collection.
- * @property {Space[]} spaces
- * @property {number[]} used Cells that are not free, in each block.
- * @property {number[][]} live Reachable cells, for each kind and then each block.
- * @property {number} holes Free stretches with used cells after them.
- *
- * @typedef {object} HeapObject
- * @property {number} from
- * @property {number} to
+ * @typedef {object} Thing An object, live or dead.
+ * @property {number} [from] Missing for garbage that is seen only after the collection.
+ * @property {number} [to] Missing for garbage that was freed, and in a collection that failed.
  * @property {number} cells
- * @property {number} kind
- * @property {string} value
- * @property {string} label A pair's car, unless that is a pointer.
- * @property {string} root
- * @property {string} path
- * @property {number} depth Pointers between the root and here.
- * @property {number} parent The object before this one on the path, or -1.
- * @property {number[]} pointers
+ * @property {string} value Empty if it is not known.
+ * @property {string} label
+ * @property {Link[]} links
+ * @property {boolean} [live]
+ * @property {"counts" | "trial"} [freedBy]
  *
- * @typedef {{from: number, cells: number, value: string, label: string}} DeadObject
+ * @typedef {object} Details The other keys of an object's record.
+ * @property {number[]} [pointers]
+ * @property {number[]} [targets]
+ * @property {string[]} [fields]
+ * @property {boolean} [more_pointers]
+ * @property {boolean} [moved]
+ * @property {boolean} [young]
+ * @property {boolean} [remembered]
+ * @property {boolean} [promoted]
+ * @property {boolean} [ambiguous]
+ * @property {number} [count]
+ * @property {number} [count_after]
+ * @property {string} [colours]
+ * @property {number} [same_from]
  *
- * @typedef {object} Frame One collection.
+ * @typedef {Thing & Details} HeapObject
+ * @typedef {{kind: number, root: string, path: string, depth: number, parent: number}} Reach
+ * @typedef {HeapObject & Reach & {from: number, to: number}} LiveObject
+ * @typedef {{field: string, target: HeapObject}} Link
+ * @typedef {{pause: number, ended: boolean, allocated: number, work: number}} Moment
+ * @typedef {{moment: string, title: string, found: string, mistake: string}} Finding
+ *
+ * @typedef {object} Frame One record. A failure has no `after`, and may have no `before`.
  * @property {number} collection
- * @property {string} kind
+ * @property {"major" | "minor" | "failure" | "end"} kind
  * @property {number} allocated
- * @property {number} block Cells in a block. Above 1, `objects` is a sample.
- * @property {number} moved Cells.
- * @property {boolean} ordered Whether the objects that moved kept their address order.
+ * @property {string[]} traits
+ * @property {boolean} [full]
+ * @property {number} block
  * @property {string[]} kinds
- * @property {Picture} before
- * @property {Picture} after
- * @property {HeapObject[]} objects
- * @property {DeadObject[]} garbage Empty when blocks are above 1.
+ * @property {HeapMap} before
+ * @property {HeapMap} after
+ * @property {LiveObject[]} objects
+ * @property {HeapObject[]} garbage
+ * @property {{name: string, object: number}[]} roots
+ * @property {number} more_roots
+ * @property {number} moved
+ * @property {boolean} ordered
+ * @property {number} promoted
+ * @property {number} remembered
+ * @property {number} ambiguous
+ * @property {number} pauses
+ * @property {Moment[]} moments
+ * @property {number} held_new
+ * @property {number} held_reachable
+ * @property {number} [freed_by_counts]
+ * @property {number} [freed_by_trial_deletion]
+ * @property {number[]} [swept]
+ * @property {number[][]} [filled]
+ * @property {Finding} [finding]
+ * @property {{path: string, holder: number, object: number}} [pointer]
+ * @property {Frame} [next] The record that follows, unless some were left out between them.
  *
  * @typedef {object} Run
  * @property {string} collector
@@ -47,30 +77,218 @@
  * @property {Frame[]} frames
  *
  * @typedef {{program: string, runs: Run[]}} Recording
- * @typedef {"before" | "after"} Side
  * @typedef {{frames: number[], current: boolean[]}} Step
  */
-
-/** @type {Side[]} */
-const SIDES = ["before", "after"];
-const NUMBERS = new Intl.NumberFormat("en");
 
 /** @param {number[]} numbers */
 function sum(numbers) {
   return numbers.reduce((total, number) => total + number, 0);
 }
 
-/** @param {number} number */
-function figure(number) {
-  return NUMBERS.format(number);
+/**
+ * @param {number} start
+ * @param {number} length
+ */
+function range(start, length) {
+  return Array.from({ length }, (_, i) => start + i);
+}
+
+/** @param {HeapObject[]} objects */
+function cellsIn(objects) {
+  return sum(objects.map((object) => object.cells));
 }
 
 /**
- * @param {number} number
- * @param {string} noun
+ * @param {Frame} frame
+ * @returns {HeapObject[]}
  */
-function counted(number, noun) {
-  return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+function everything(frame) {
+  return [...frame.objects, ...frame.garbage];
+}
+
+/**
+ * @param {Frame} frame
+ * @returns {Side[]}
+ */
+function sidesOf(frame) {
+  return /** @type {Side[]} */ (["before", "after"]).filter((side) => frame[side]);
+}
+
+/**
+ * @param {HeapObject} object
+ * @param {Side} side
+ */
+function positionOf(object, side) {
+  return side === "before" ? object.from : object.to;
+}
+
+/**
+ * @param {HeapMap} map
+ * @param {number} position
+ */
+function spaceAt(map, position) {
+  return map.spaces.findLast((space) => space.start <= position) ?? map.spaces[0];
+}
+
+/** @param {HeapMap} map */
+function liveCells(map) {
+  return sum(map.live.map(sum));
+}
+
+/** @param {HeapMap} map */
+function deadCells(map) {
+  return sum(map.used) - liveCells(map);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Side} side
+ * @param {number} block
+ */
+function blockContents(frame, side, block) {
+  const space = spaceAt(frame[side], block * frame.block);
+  const cells = Math.min(frame.block, space.start + space.cells - block * frame.block);
+  const kinds = frame[side].live.map((blocks) => blocks[block]);
+  const used = frame[side].used[block];
+  return { cells, kinds, live: sum(kinds), garbage: used - sum(kinds), free: cells - used };
+}
+
+/**
+ * The object and then its ancestors, as far as they were recorded.
+ * @param {Frame} frame
+ * @param {LiveObject | undefined} object
+ */
+function pathTo(frame, object) {
+  const path = [];
+  for (let link = object; link; link = frame.objects[link.parent]) {
+    path.push(link);
+  }
+  return path;
+}
+
+/**
+ * @param {HeapObject | undefined} object
+ * @returns {object is LiveObject}
+ */
+function isLive(object) {
+  return object?.live === true;
+}
+
+/** @param {Frame} frame */
+function linkObjects(frame) {
+  const startingAt = new Map(everything(frame).map((object) => [object.from, object]));
+  for (const object of everything(frame)) {
+    const targets =
+      object.pointers?.map((index) => frame.objects[index]) ??
+      object.targets?.map((position) => startingAt.get(position));
+    object.live = object.pointers !== undefined;
+    object.links = (object.fields ?? []).flatMap((field, i) =>
+      targets?.[i] ? [{ field, target: targets[i] }] : [],
+    );
+  }
+}
+
+/**
+ * The cells that are in use, but that belong to no object of the record.
+ * @param {Frame} frame
+ * @param {Side} side
+ */
+function unexplainedCells(frame, side) {
+  const cells = new Set(frame[side].used.flatMap((used, cell) => (used > 0 ? [cell] : [])));
+  for (const object of everything(frame)) {
+    range(positionOf(object, side) ?? NaN, object.cells).forEach((cell) => cells.delete(cell));
+  }
+  return cells;
+}
+
+/**
+ * The position in another map of the same offset in the space of the same name, or NaN.
+ * @param {number} position
+ * @param {HeapMap} map
+ * @param {HeapMap} other
+ */
+function samePlace(position, map, other) {
+  const { name, start } = spaceAt(map, position);
+  return position - start + (other.spaces.find((space) => space.name === name)?.start ?? NaN);
+}
+
+/**
+ * The verifier forgets a dead object after one collection, even if the collector holds on to it.
+ * The record before still has its value.
+ * @param {Frame} frame
+ * @param {Frame} earlier
+ */
+function inheritGarbage(frame, earlier) {
+  const before = unexplainedCells(frame, "before");
+  const staysPut = frame.after && (frame.kind === "minor" || frame.moved === 0);
+  const after = staysPut ? unexplainedCells(frame, "after") : new Set();
+  for (const { to: old, cells, value, label } of earlier.garbage) {
+    const from = samePlace(old ?? NaN, earlier.after, frame.before);
+    if (range(from, cells).every((cell) => before.has(cell))) {
+      const to = staysPut ? samePlace(from, frame.before, frame.after) : NaN;
+      frame.garbage.push({
+        from,
+        to: after.has(to) ? to : undefined,
+        cells,
+        value,
+        label,
+        links: [],
+      });
+    }
+  }
+}
+
+/** @param {Frame} frame */
+function addNamelessGarbage(frame) {
+  for (const side of sidesOf(frame)) {
+    for (const cell of unexplainedCells(frame, side)) {
+      const end = side === "before" ? "from" : "to";
+      frame.garbage.push({ [end]: cell, cells: 1, value: "", label: "", links: [] });
+    }
+  }
+}
+
+/**
+ * A collector that swaps its semispaces swaps their names too. Within one collection it is clearer
+ * for each to keep the name that it started with.
+ * @param {Frame} frame
+ */
+function keepSpaceNames({ before, after }) {
+  for (const space of after.spaces) {
+    const same = before.spaces.find(
+      (old) => old.start === space.start && old.cells === space.cells,
+    );
+    space.name = same?.name ?? space.name;
+  }
+}
+
+/**
+ * Afterwards the frames are the records that can be shown, and in a small heap every used cell
+ * belongs to an object.
+ * @param {Run} run
+ */
+function joinUp(run) {
+  run.frames.forEach((frame, i) => {
+    const earlier = run.frames[i - 1];
+    if (earlier?.collection === frame.collection - 1) {
+      earlier.next = frame;
+    }
+    if (frame.before) {
+      linkObjects(frame);
+    }
+    if (frame.block === 1 && earlier?.next === frame && earlier.block === 1) {
+      inheritGarbage(frame, earlier);
+    }
+    if (frame.block === 1) {
+      addNamelessGarbage(frame);
+    }
+  });
+  run.frames = run.frames.filter((frame) => frame.kind !== "end");
+  run.frames.filter((frame) => frame.after).forEach(keepSpaceNames);
+  run.collections = Math.max(
+    run.collections,
+    run.frames.findLast((frame) => frame.after)?.collection ?? 0,
+  );
 }
 
 /**
@@ -95,177 +313,16 @@ function mergeSteps(runs) {
 }
 
 /**
- * @param {HeapObject} object
- * @param {Side} side
+ * The step of the first failure; else the first at which every heap has garbage to collect.
+ * @param {Run[]} runs
+ * @param {Step[]} steps
  */
-function positionOf(object, side) {
-  return side === "before" ? object.from : object.to;
-}
-
-/**
- * @param {Frame} frame
- * @param {Space} space
- */
-function blocksOf(frame, space) {
-  const first = space.start / frame.block;
-  return Array.from({ length: Math.ceil(space.cells / frame.block) }, (_, i) => first + i);
-}
-
-/**
- * @param {Picture} picture
- * @param {number} position
- */
-function spaceAt(picture, position) {
-  return picture.spaces.findLast((space) => space.start <= position) ?? picture.spaces[0];
-}
-
-/**
- * A collector that swaps its semispaces swaps their names too. Within one collection it is clearer
- * for each to keep the name that it started with.
- * @param {Frame} frame
- */
-function keepSpaceNames({ before, after }) {
-  for (const space of after.spaces) {
-    const same = before.spaces.find(
-      (old) => old.start === space.start && old.cells === space.cells,
-    );
-    space.name = same?.name ?? space.name;
+function openingStep(runs, steps) {
+  const shown = steps.map((step) => runs.flatMap((run, i) => run.frames[step.frames[i]] ?? []));
+  const failing = shown.findIndex((frames) => frames.some((frame) => frame.finding));
+  if (failing >= 0) {
+    return failing;
   }
-}
-
-/**
- * @param {Frame} frame
- * @param {Side} side
- * @param {number} block
- */
-function blockContents(frame, side, block) {
-  const space = spaceAt(frame[side], block * frame.block);
-  const offset = block * frame.block - space.start;
-  const cells = Math.min(frame.block, space.cells - offset);
-  const kinds = frame[side].live.map((blocks) => blocks[block]);
-  const live = sum(kinds);
-  const used = Math.max(frame[side].used[block], live);
-  return { space, offset, cells, kinds, live, garbage: used - live, free: cells - used };
-}
-
-/**
- * For each block, an object that lies in it.
- * @param {Frame} frame
- * @param {Side} side
- */
-function occupants(frame, side) {
-  /** @type {(HeapObject | undefined)[]} */
-  const found = new Array(frame[side].used.length);
-  for (const object of frame.objects.toReversed()) {
-    const start = positionOf(object, side);
-    const end = Math.ceil((start + object.cells) / frame.block);
-    found.fill(object, Math.floor(start / frame.block), end);
-  }
-  return found;
-}
-
-/**
- * The object and then its ancestors, as far as they were recorded.
- * @param {Frame} frame
- * @param {HeapObject | undefined} object
- */
-function pathTo(frame, object) {
-  const path = [];
-  for (let link = object; link; link = frame.objects[link.parent]) {
-    path.push(link);
-  }
-  return path;
-}
-
-/** @param {Frame} frame */
-function movedBreadthFirst(frame) {
-  const inNewOrder = frame.objects.toSorted((a, b) => a.to - b.to);
-  return (
-    frame.objects.every((object) => object.from !== object.to) &&
-    inNewOrder.every((object, i) => i === 0 || inNewOrder[i - 1].depth <= object.depth)
-  );
-}
-
-/** @param {Frame} frame */
-function explainBreadthFirst(frame) {
-  const inner = frame.objects.filter((object) => object.depth > 0);
-  const depths = new Set(inner.map((object) => object.depth));
-  const roots = new Set(inner.map((object) => object.root));
-  const effect =
-    depths.size < inner.length || roots.size > 1
-      ? "Lists take turns, a pair from each"
-      : "A list comes out head first";
-  return `breadth first: what the roots point at, then what those point at. ${effect}`;
-}
-
-/** @param {HeapObject} object */
-function shortName(object) {
-  return object.label || "an object";
-}
-
-/**
- * Why an object is the next to take its place.
- * @param {Frame} frame
- * @param {HeapObject} object
- * @param {boolean} scanned Whether the objects moved breadth first.
- */
-function explainTurn(frame, object, scanned) {
-  const parent = frame.objects[object.parent];
-  if (scanned && object.depth === 0) {
-    return `The root ${object.root} points at ${shortName(object)}: copy it`;
-  }
-  if (scanned && parent) {
-    return `The scan reaches ${shortName(parent)}, which points at ${shortName(object)}: copy it`;
-  }
-  if (object.from === object.to) {
-    return `Leave ${shortName(object)} where it is`;
-  }
-  return `Move ${shortName(object)}${frame.ordered ? ", the next in address order" : ""}`;
-}
-
-/**
- * Judged from what the collector did and not from its name, so that it holds for any collector.
- * @param {Frame} frame
- */
-function explainMovement(frame) {
-  const holes = frame.after.holes;
-  if (frame.moved === 0) {
-    const gaps = holes > 0 ? `, which leaves ${counted(holes, "hole")} among the survivors` : "";
-    return `Nothing moved, so every line is upright. Garbage is freed where it lies${gaps}.`;
-  }
-  const moved = `${counted(frame.moved, "cell")} moved`;
-  const gaps = holes > 0 ? `${counted(holes, "hole")} left` : "no holes left";
-  if (frame.ordered) {
-    return `${moved}, in address order, so no lines cross: the order is kept, with ${gaps}.`;
-  }
-  const order = movedBreadthFirst(frame) ? explainBreadthFirst(frame) : "not in address order";
-  return `${moved}, ${order}, so the lines cross, with ${gaps}.`;
-}
-
-/** @param {Frame} frame */
-function tellStory(frame) {
-  const live = sum(frame.before.live.map(sum));
-  const kept = sum(frame.after.used) - live;
-  const census = `Live: ${figure(live)} of ${counted(sum(frame.before.used), "used cell")}.`;
-  const floating = kept > 0 ? ` Still held: ${counted(kept, "cell")} of garbage.` : "";
-  return `${census} ${live > 0 ? explainMovement(frame) : ""}${floating}`;
-}
-
-/**
- * @param {Run} run
- * @param {Frame | undefined} frame
- */
-function listCaveats(run, frame) {
-  const caveats = run.failure ? [`The run ${run.failure}.`] : [];
-  if (frame && frame.block > 1) {
-    caveats.push(
-      `Large heap: each square is a block of ${counted(frame.block, "cell")}, ` +
-        `and the lines follow a sample of ${counted(frame.objects.length, "object")}.`,
-    );
-  }
-  if (run.frames.length < run.collections) {
-    const total = counted(run.collections, "collection");
-    caveats.push(`Long run: ${run.frames.length} of ${total} were sampled.`);
-  }
-  return caveats;
+  const littered = shown.findIndex((frames) => frames.every(({ before }) => deadCells(before) > 0));
+  return Math.max(littered, 0);
 }
