@@ -58,5 +58,5 @@ expect 0 'never collected' uscheme-lab view - <<<'(+ 1 2)'
 expect 2 'one program' uscheme-lab view mergetest:1,2
 expect 2 'gamma' uscheme-lab view --gc=copy --gamma=2 mergetest:5
 expect 2 'heap' uscheme-lab view --heap=lots mergetest:5
-expect 2 'also an input' uscheme-lab view --output=lists.scm lists.scm
+expect 2 'would overwrite' uscheme-lab view --output=lists.scm lists.scm
 expect 2 'cannot write' uscheme-lab view --output=/dev/full mergetest:5
