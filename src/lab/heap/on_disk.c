@@ -116,8 +116,8 @@ static void open_database(struct database *database, size_t bytes) {
     char *limit =
         lab_format("PRAGMA temp_store = FILE; PRAGMA mmap_size = 0; PRAGMA cache_size = -%zu",
                    kib < MOST_KIB ? kib : MOST_KIB);
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    checked(database, sqlite3_open_v2("", &database->connection, flags, NULL));
+    sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+    checked(database, sqlite3_open("", &database->connection));
     sqlite3_progress_handler(database->connection, STEPS_BETWEEN_LOOKS, show_progress, database);
     execute(database, limit);
     execute(database, schema);
