@@ -1,0 +1,444 @@
+/* Deferred reference counting (Deutsch and Bobrow), with cycles collected by trial deletion (Bacon
+ * and Rajan). Objects never move, and nothing ever traces from the roots.
+ *
+ * Invariant. With no run handed out, an object's count is the number of words in occupied cells
+ * that refer to it; roots are not counted. An object whose count is zero is a suspect, and every
+ * unreachable object can be reached from a suspect or from a candidate.
+ *
+ * An object becomes a suspect when it is new and nothing refers to it, when it loses a reference,
+ * and when a root has held it. A pause frees the suspects that have neither count nor root. The
+ * others, like all new objects, may be in garbage cycles: they are candidates for trial deletion.
+ */
+#define GC_CONTRACT_ONLY
+#include "collector.h"
+#include "support/sweeper.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum {
+    /* Few enough that a pause finds the new objects still in the cache. */
+    CELLS_BETWEEN_PAUSES = 1 << 15,
+    /* The sweep starts again when this part of the heap has been allocated. */
+    RESTART_SHARE = 16,
+};
+
+/* An object's tally is its count times ONE, plus these flags. The count has 61 bits, and no memory
+ * holds that many references, so it cannot overflow. */
+enum { SUSPECT = 1, ROOTED = 2, ON_TRIAL = 4, ONE = 8 };
+
+struct refcount {
+    struct gc_heap *heap;
+    struct gc_space space;
+    struct gc_space tallies;     /* a word for each cell; 0 unless an object starts there */
+    struct gc_bitmap occupied;   /* every cell of every object that is not yet freed */
+    struct gc_bitmap candidates; /* the bit of a free cell means nothing */
+    struct gc_space stack;       /* the suspects, each once; trial deletion borrows it */
+    size_t stacked;
+
+    struct gc_sweeper sweeper;
+    struct gc_run run; /* handed out, so its objects are not counted yet */
+    gc_cell *top;      /* no object lies above this, and nor does the sweeper's cursor */
+    size_t until_pause, since_restart; /* in cells allocated */
+
+    size_t live, least_live; /* occupied cells: now, and the fewest since trial deletion */
+    size_t work;             /* not yet reported */
+    struct gc_freed freed;   /* by the latest pause */
+};
+
+static uint64_t *tally(const struct refcount *rc, const gc_cell *object) {
+    return &gc_words(rc->tallies.start)[object - rc->space.start];
+}
+
+static void push(struct refcount *rc, gc_cell *object) {
+    assert(rc->stacked < gc_space_size(&rc->space));
+    ((gc_cell **)rc->stack.start)[rc->stacked++] = object;
+}
+
+static gc_cell *pop(struct refcount *rc) {
+    return ((gc_cell **)rc->stack.start)[--rc->stacked];
+}
+
+typedef void object_action(struct refcount *rc, gc_cell *object);
+
+static inline void follow(struct refcount *rc, gc_word word, object_action *action) {
+    if (gc_is_reference(word)) {
+        action(rc, gc_address(word));
+    }
+}
+
+/* Acts on the target of each reference in an object, and returns the object's size. */
+static inline size_t scan(struct refcount *rc, gc_cell *object, object_action *action) {
+    gc_cell first = *object;
+    follow(rc, first.word[1], action);
+    if (!gc_has_header(&first)) {
+        follow(rc, first.word[0], action);
+        return 1;
+    }
+    size_t cells = gc_cells_in(&first);
+    for (size_t i = 2; i < 2 * cells; i++) {
+        follow(rc, gc_words(object)[i], action);
+    }
+    return cells;
+}
+
+/* Counting */
+
+static inline void suspect(struct refcount *rc, gc_cell *object) {
+    if ((*tally(rc, object) & SUSPECT) == 0) {
+        *tally(rc, object) += SUSPECT;
+        push(rc, object);
+    }
+}
+
+static inline void increment(struct refcount *rc, gc_cell *object) {
+    *tally(rc, object) += ONE;
+}
+
+static inline void decrement(struct refcount *rc, gc_cell *object) {
+    assert(*tally(rc, object) >= ONE);
+    *tally(rc, object) -= ONE;
+    suspect(rc, object);
+}
+
+static void barrier(void *state, gc_cell *object, gc_word *slot, gc_word value) {
+    struct refcount *rc = state;
+    if (object < rc->run.start || object >= rc->run.end) {
+        follow(rc, value, increment);
+        follow(rc, *slot, decrement);
+        rc->work++;
+    }
+}
+
+static inline void suspect_if_unreferenced(struct refcount *rc, gc_cell *object) {
+    if (object != NULL && *tally(rc, object) == 0) {
+        suspect(rc, object);
+    }
+}
+
+/* Every new object is a candidate. Most are referred to by the next one, so waiting for that keeps
+ * them from becoming suspects too. */
+static void count_new_objects(struct refcount *restrict rc, struct gc_run run) {
+    gc_set_bits(&rc->occupied, run);
+    gc_set_bits(&rc->candidates, run);
+    gc_cell *previous = NULL;
+    for (gc_cell *object = run.start; object < run.end;) {
+        size_t cells = scan(rc, object, increment);
+        for (size_t i = 1; i < cells; i++) {
+            gc_clear_bit(&rc->candidates, &object[i]);
+        }
+        suspect_if_unreferenced(rc, previous);
+        previous = object;
+        object += cells;
+    }
+    suspect_if_unreferenced(rc, previous);
+    rc->live += gc_run_size(run);
+    rc->work += gc_run_size(run);
+}
+
+/* Roots hold their objects for the length of a pause. Nothing tells us when a root changes, so
+ * whatever one held is a suspect at the next pause. */
+
+static void hold_root(void *state, gc_word *slot, enum gc_root_kind kind, const char *name) {
+    (void)kind, (void)name;
+    if (gc_is_reference(*slot)) {
+        *tally(state, gc_address(*slot)) |= ROOTED;
+    }
+}
+
+static void release_root(void *state, gc_word *slot, enum gc_root_kind kind, const char *name) {
+    (void)kind, (void)name;
+    if (gc_is_reference(*slot)) {
+        *tally(state, gc_address(*slot)) &= ~(uint64_t)ROOTED;
+        suspect(state, gc_address(*slot));
+    }
+}
+
+/* Freeing by counts */
+
+static inline void vacate(struct refcount *rc, gc_cell *object, size_t cells) {
+    assert(gc_is_set(&rc->occupied, object) && *tally(rc, object) == 0);
+    for (size_t i = 0; i < cells; i++) {
+        gc_clear_bit(&rc->occupied, &object[i]);
+    }
+    rc->live -= cells;
+}
+
+static inline bool alone_holds_its_cdr(const struct refcount *rc, const gc_cell *object) {
+    gc_word cdr = object->word[1];
+    return !gc_has_header(object) && gc_is_reference(cdr) && *tally(rc, gc_address(cdr)) == ONE;
+}
+
+/* Freeing an object makes suspects of what it refers to. The links of a list skip the stack. */
+static inline void free_object(struct refcount *rc, gc_cell *object) {
+    while (alone_holds_its_cdr(rc, object)) {
+        gc_cell pair = *object;
+        *tally(rc, gc_address(pair.word[1])) = 0;
+        follow(rc, pair.word[0], decrement);
+        vacate(rc, object, 1);
+        object = gc_address(pair.word[1]);
+    }
+    vacate(rc, object, scan(rc, object, decrement));
+}
+
+static size_t free_by_counts(struct refcount *rc) {
+    struct refcount local = *rc; /* a copy, which the compiler can keep in registers */
+    while (local.stacked > 0) {
+        gc_cell *object = pop(&local);
+        *tally(&local, object) -= SUSPECT;
+        if (*tally(&local, object) == 0) {
+            free_object(&local, object);
+        } else {
+            gc_set_bit(&local.candidates, object);
+        }
+    }
+    size_t freed = rc->live - local.live;
+    *rc = local;
+    return freed;
+}
+
+/* Trial deletion, in three steps. The candidates go on trial, and so does all that they lead to,
+ * which joins them in their bitmap. An object that a root holds is alive, and needs no trial. */
+
+static inline void put_on_trial(struct refcount *rc, gc_cell *object) {
+    if ((*tally(rc, object) & (ON_TRIAL | ROOTED)) == 0) {
+        *tally(rc, object) += ON_TRIAL;
+        gc_set_bit(&rc->candidates, object);
+        push(rc, object);
+    }
+}
+
+static void subtract_reference(struct refcount *rc, gc_cell *object) {
+    assert(*tally(rc, object) >= ONE);
+    *tally(rc, object) -= ONE;
+    put_on_trial(rc, object);
+}
+
+static inline void acquit(struct refcount *rc, gc_cell *object) {
+    if ((*tally(rc, object) & ON_TRIAL) != 0) {
+        *tally(rc, object) -= ON_TRIAL;
+        gc_clear_bit(&rc->candidates, object);
+        push(rc, object);
+    }
+}
+
+static void restore_reference(struct refcount *rc, gc_cell *object) {
+    increment(rc, object);
+    acquit(rc, object);
+}
+
+static inline void scan_stacked(struct refcount *rc, object_action *action) {
+    while (rc->stacked > 0) {
+        size_t cells = scan(rc, pop(rc), action);
+        rc->work += cells;
+    }
+}
+
+/* 1. Subtract the references that the objects on trial hold, as if they had all been freed. */
+static void delete_on_trial(struct refcount *rc, gc_cell *object) {
+    if (gc_is_set(&rc->occupied, object) && (*tally(rc, object) & ROOTED) == 0) {
+        put_on_trial(rc, object);
+        scan_stacked(rc, subtract_reference);
+    } else {
+        gc_clear_bit(&rc->candidates, object);
+    }
+}
+
+/* 2. A count that remains comes from outside, so that object lives, with all that it leads to. */
+static void restore_if_referenced(struct refcount *rc, gc_cell *object) {
+    if (*tally(rc, object) >= ONE) {
+        acquit(rc, object);
+        scan_stacked(rc, restore_reference);
+    }
+}
+
+/* 3. The rest were held only by each other, and their references are already subtracted. */
+static void condemn(struct refcount *rc, gc_cell *object) {
+    *tally(rc, object) -= ON_TRIAL;
+    gc_clear_bit(&rc->candidates, object);
+    vacate(rc, object, gc_cells_in(object));
+}
+
+static inline void for_each_candidate(struct refcount *rc, object_action *action) {
+    gc_cell *object = gc_next_set(&rc->candidates, rc->space.start, rc->top);
+    for (; object < rc->top; object = gc_next_set(&rc->candidates, object + 1, rc->top)) {
+        action(rc, object);
+    }
+}
+
+static size_t free_by_trial_deletion(struct refcount *rc) {
+    size_t before = rc->live;
+    for_each_candidate(rc, delete_on_trial);
+    for_each_candidate(rc, restore_if_referenced);
+    for_each_candidate(rc, condemn);
+    rc->least_live = rc->live;
+    return before - rc->live;
+}
+
+/* A pause */
+
+/* Counting has not freed enough if what it left has doubled since the last trial deletion, or has
+ * taken three quarters of the cells that were free. */
+static bool trial_is_due(const struct refcount *rc) {
+    size_t growth = rc->live - rc->least_live;
+    return growth > rc->least_live || growth > 3 * (gc_space_size(&rc->space) - rc->live);
+}
+
+/* This and the sweep that follows may search the whole bitmap, so not every pause does it. */
+static void restart_sweep(struct refcount *rc) {
+    gc_cell *last = gc_previous_set(&rc->occupied, rc->top);
+    rc->top = last != NULL ? last + 1 : rc->space.start;
+    rc->since_restart = 0;
+    gc_restart_sweep(&rc->sweeper);
+}
+
+/* Each pause walks the whole stack, so a deep one makes pauses rarer. */
+static size_t cells_between_pauses(const struct refcount *rc) {
+    struct gc_stack stack = gc_program_stack(rc->heap);
+    return CELLS_BETWEEN_PAUSES + rc->stacked + (size_t)(stack.end - stack.start);
+}
+
+static bool collect(void *state, bool full, struct gc_report *report) {
+    struct refcount *rc = state;
+    gc_visit_roots(rc->heap, GC_ALL_FRAMES, hold_root, rc);
+    rc->freed = (struct gc_freed){.by_counts = free_by_counts(rc)};
+    rc->least_live = gc_min(rc->least_live, rc->live);
+    bool tries_deletion = full || trial_is_due(rc);
+    if (tries_deletion) {
+        rc->freed.by_trial_deletion = free_by_trial_deletion(rc);
+    }
+    gc_visit_roots(rc->heap, GC_ALL_FRAMES, release_root, rc);
+    rc->work += rc->freed.by_counts + rc->freed.by_trial_deletion;
+    if (tries_deletion || rc->sweeper.cursor == rc->space.end ||
+        rc->since_restart >= gc_space_size(&rc->space) / RESTART_SHARE) {
+        restart_sweep(rc);
+    }
+    *report = (struct gc_report){tries_deletion ? GC_MAJOR : GC_MINOR, rc->live, rc->work};
+    rc->work = 0;
+    rc->until_pause = cells_between_pauses(rc);
+    return true;
+}
+
+/* Allocation: a run is cut short where the next pause is due. */
+
+static bool take_run(void *state, size_t cells, struct gc_run *run) {
+    struct refcount *rc = state;
+    if (rc->until_pause == 0 || !gc_sweep(&rc->sweeper, cells, run)) {
+        return false;
+    }
+    run->end = run->start + gc_min(gc_run_size(*run), gc_max(cells, rc->until_pause));
+    rc->run = *run;
+    return true;
+}
+
+static void return_run(void *state, struct gc_run used) {
+    struct refcount *rc = state;
+    rc->run.end = rc->run.start;
+    gc_unsweep(&rc->sweeper, used.end);
+    count_new_objects(rc, used);
+    rc->top = used.end > rc->top ? used.end : rc->top;
+    rc->until_pause -= gc_min(gc_run_size(used), rc->until_pause);
+    rc->since_restart += gc_run_size(used);
+}
+
+static uint64_t swept(void *state) {
+    struct refcount *rc = state;
+    return rc->sweeper.swept;
+}
+
+/* Size */
+
+static size_t size_needed(void *state, size_t cells) {
+    struct refcount *rc = state;
+    if (cells <= (size_t)(rc->space.end - rc->top)) {
+        return (size_t)(rc->top - rc->space.start) + cells;
+    }
+    return gc_swept_size_needed(&rc->sweeper, cells);
+}
+
+/* The size of a table with a word for each cell. */
+static size_t table_cells(size_t cells) {
+    return cells / 2 + 1;
+}
+
+static size_t resize(void *state, size_t cells) {
+    struct refcount *rc = state;
+    if (gc_space_resize(&rc->tallies, table_cells(cells)) &&
+        gc_space_resize(&rc->stack, table_cells(cells)) && gc_bitmap_resize(&rc->occupied, cells) &&
+        gc_bitmap_resize(&rc->candidates, cells)) {
+        gc_space_resize(&rc->space, cells);
+    }
+    rc->sweeper.hole_end = rc->sweeper.cursor; /* the last hole may have changed */
+    return gc_space_size(&rc->space);
+}
+
+/* For the verifier, the log and the viewer */
+
+/* A pause frees cells behind the cursor too, so this takes a sweeper of its own. */
+static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
+    struct refcount *rc = state;
+    struct gc_sweeper from_start = gc_sweeper_for(&rc->space, &rc->occupied);
+    gc_visit_swept_regions(&from_start, visitor, visit);
+}
+
+static size_t count_of(void *state, const gc_cell *object) {
+    return *tally(state, object) / ONE;
+}
+
+static struct gc_freed freed(void *state) {
+    struct refcount *rc = state;
+    return rc->freed;
+}
+
+static void destroy(void *state) {
+    struct refcount *rc = state;
+    gc_bitmap_destroy(&rc->candidates);
+    gc_bitmap_destroy(&rc->occupied);
+    gc_space_destroy(&rc->stack);
+    gc_space_destroy(&rc->tallies);
+    gc_space_destroy(&rc->space);
+    free(rc);
+}
+
+static void *create(struct gc_heap *heap, size_t max_cells) {
+    struct refcount *rc = calloc(1, sizeof *rc);
+    if (rc == NULL) {
+        return NULL;
+    }
+    if (!gc_space_create(&rc->space, max_cells) ||
+        !gc_space_create(&rc->tallies, table_cells(max_cells)) ||
+        !gc_space_create(&rc->stack, table_cells(max_cells)) ||
+        !gc_bitmap_create(&rc->occupied, rc->space.start, max_cells) ||
+        !gc_bitmap_create(&rc->candidates, rc->space.start, max_cells)) {
+        destroy(rc);
+        return NULL;
+    }
+    rc->heap = heap;
+    rc->top = rc->run.start = rc->run.end = rc->space.start;
+    rc->until_pause = CELLS_BETWEEN_PAUSES;
+    rc->sweeper = gc_sweeper_for(&rc->space, &rc->occupied);
+    struct gc_extras extras = {.size = sizeof extras, .count_of = count_of, .freed = freed};
+    gc_offer_extras(heap, &extras);
+    heap->barrier_on = true;
+    return rc;
+}
+
+const struct gc_collector gc_refcount_collector = {
+    .abi_version = GC_ABI_VERSION,
+    .name = "refcount",
+    .summary = "deferred reference counting, with trial deletion for cycles",
+    .work_verb = GC_MARKED,
+    .least_gamma = 100,
+    .default_gamma = 200,
+    .traits = GC_COUNTS_REFERENCES,
+    .create = create,
+    .destroy = destroy,
+    .take_run = take_run,
+    .return_run = return_run,
+    .collect = collect,
+    .size_needed = size_needed,
+    .resize = resize,
+    .visit_regions = visit_regions,
+    .barrier = barrier,
+    .swept = swept,
+};
