@@ -1,0 +1,412 @@
+/* Concurrent mark-and-sweep: a second thread marks while the program runs. Objects never move.
+ *
+ * A cycle has two pauses. The first shades the roots, and the second does whatever marking is left.
+ * The cycle keeps what was reachable at the first, the snapshot, and what is allocated in between.
+ *
+ * Invariant. While marking, an old object that the program has not claimed holds what it held in
+ * the snapshot; and whatever a claimed one held then is in the log or has been handed to the
+ * marker.
+ *
+ * The barrier keeps this by claiming and scanning an old object before the first store into it. The
+ * marker reads no claimed object and no new one. So it marks exactly the snapshot, however the
+ * threads take turns, and never reads a word that the program writes.
+ *
+ * The lazy sweeper goes on through the last cycle's marks while this cycle's are made.
+ */
+#define GC_CONTRACT_ONLY
+#include "collector.h"
+#include "support/marker.h"
+#include "support/sweeper.h"
+#include "support/worker.h"
+
+#include <assert.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    SHORT_PAUSE_CELLS = 1 << 16, /* marking this many in a pause hardly shows */
+    WHITENED_PER_ALLOCATION = 64,
+    MOST_RUN_CELLS = 4096, /* the log is handed over between runs */
+    BATCH_CELLS = 1024,    /* the marker looks up from its work this often */
+    ZONE_BYTES = 4096,
+    NO_ZONE = 0,
+};
+
+struct concurrent {
+    /* These are the program's. */
+    struct gc_heap *heap;
+    struct gc_worker *worker; /* the marker's thread */
+    struct gc_space space;
+    struct gc_sweeper sweeper;
+    struct gc_bitmap kept; /* the last cycle's marks */
+    struct gc_marker log;  /* what the barrier has shaded; new objects have their bits here too */
+    gc_cell *first_new;    /* the sweeper's cursor when this cycle began */
+    gc_cell *whitened;     /* between cycles, the other bitmaps are stale from here on */
+    bool is_marking;
+    bool is_growing;               /* most of what the last cycle found new was alive */
+    bool greys_are_sorted;         /* only colour_of sorts them */
+    size_t marked, born;           /* cells that the last cycle marked, and allocated */
+    size_t before_cycle, in_cycle; /* cells allocated since the last cycle ended */
+
+    /* This is the marker's, unless it is parked. */
+    struct gc_marker marker;
+
+    /* Both threads use these at once. */
+    struct gc_bitmap claimed; /* every cell of every object that the barrier has scanned */
+    atomic_uintptr_t zone;    /* that of the object which the marker may be reading */
+};
+
+/* Claims. The program sets an object's claim and then reads the marker's zone; the marker sets its
+ * zone and then reads the claim. All four are sequentially consistent, so on any processor at least
+ * one side sees the other: the marker leaves the object alone, or the program waits for it to move
+ * on. A zone is many cells, so that the marker seldom pays for such a store. */
+
+static uintptr_t zone_of(const gc_cell *object) {
+    return (uintptr_t)object / ZONE_BYTES;
+}
+
+static _Atomic uint64_t *claims_near(const struct gc_bitmap *claimed, const gc_cell *cell) {
+    return (_Atomic uint64_t *)&gc_blocks(claimed)[gc_block_of(claimed, cell)];
+}
+
+static bool is_claimed(const struct gc_bitmap *claimed, const gc_cell *cell) {
+    return (atomic_load(claims_near(claimed, cell)) & gc_bit_of(claimed, cell)) != 0;
+}
+
+static void claim(struct concurrent *con, gc_cell *object, size_t cells) {
+    for (gc_cell *cell = object; cell < object + cells; cell++) {
+        atomic_fetch_or(claims_near(&con->claimed, cell), gc_bit_of(&con->claimed, cell));
+    }
+    while (atomic_load(&con->zone) == zone_of(object)) {
+        sched_yield();
+    }
+}
+
+/* Marking */
+
+/* Marks the first cell of a white object, and returns the object; or else NULL. */
+static inline gc_cell *mark_if_white(const struct gc_marker *marker, gc_word word) {
+    gc_cell *object = gc_address(word);
+    if (!gc_is_reference(word) || gc_is_set(&marker->marks, object)) {
+        return NULL;
+    }
+    gc_set_bit(&marker->marks, object);
+    return object;
+}
+
+static inline void push(struct gc_marker *marker, gc_cell *object) {
+    if (object != NULL) {
+        gc_grey_objects(marker)[marker->greys++] = object;
+    }
+}
+
+static inline void shade_words(struct gc_marker *marker, gc_cell cell) {
+    push(marker, mark_if_white(marker, cell.word[0]));
+    push(marker, mark_if_white(marker, cell.word[1]));
+}
+
+/* Returns a grey object to go on with, which is not on the stack; or NULL. */
+static inline gc_cell *blacken(struct gc_marker *marker, gc_cell *object) {
+    gc_cell first = *object;
+    for (size_t i = 1; i < gc_cells_in(&first); i++) {
+        gc_set_bit(&marker->marks, &object[i]);
+        shade_words(marker, object[i]);
+        marker->marked++;
+    }
+    push(marker, mark_if_white(marker, first.word[0]));
+    return mark_if_white(marker, first.word[1]);
+}
+
+/* False when nothing is left grey. Not even the size of a claimed object may be read, so each of
+ * its cells comes here by itself, from the log. */
+static bool mark_batch(void *state) {
+    struct concurrent *con = state;
+    struct gc_marker marker = con->marker; /* copies, which the compiler can keep in registers */
+    struct gc_bitmap claimed = con->claimed;
+    uintptr_t zone = NO_ZONE;
+    gc_cell *object = NULL;
+    size_t goal = marker.marked + BATCH_CELLS;
+    for (; marker.marked < goal && (object != NULL || marker.greys > 0); marker.marked++) {
+        object = object != NULL ? object : gc_grey_objects(&marker)[--marker.greys];
+        if (zone != zone_of(object)) {
+            zone = zone_of(object);
+            atomic_store(&con->zone, zone);
+        }
+        object = is_claimed(&claimed, object) ? NULL : blacken(&marker, object);
+    }
+    atomic_store(&con->zone, NO_ZONE);
+    push(&marker, object);
+    con->marker = marker;
+    return marker.greys > 0;
+}
+
+/* The sweeper hands out cells in address order, and only those that the last cycle did not keep. */
+static bool is_new(const struct concurrent *con, const gc_cell *object) {
+    return object >= con->first_new && !gc_is_set(&con->kept, object);
+}
+
+static void barrier(void *state, gc_cell *object, gc_word *slot, gc_word value) {
+    struct concurrent *con = state;
+    (void)slot, (void)value;
+    assert(con->is_marking);
+    if (is_new(con, object) || is_claimed(&con->claimed, object)) {
+        return;
+    }
+    size_t cells = gc_cells_in(object);
+    claim(con, object, cells);
+    for (gc_cell *cell = object; cell < object + cells; cell++) {
+        gc_shade(&con->log, cell);
+        shade_words(&con->log, *cell);
+    }
+}
+
+static void hand_over_log(struct concurrent *con) {
+    while (con->log.greys > 0) {
+        gc_shade(&con->marker, gc_grey_objects(&con->log)[--con->log.greys]);
+    }
+    con->greys_are_sorted = false;
+}
+
+/* Gives the log to the marker and wakes it, unless it is busy. When nothing is grey, the whole
+ * snapshot is marked, and the barrier has no more to do. */
+static void feed_marker(struct concurrent *con) {
+    if (gc_worker_is_parked(con->worker)) {
+        hand_over_log(con);
+        con->heap->barrier_on = con->marker.greys > 0;
+        if (con->heap->barrier_on) {
+            gc_worker_resume(con->worker);
+        }
+    }
+}
+
+/* Pacing, by counts alone */
+
+static size_t free_after_cycle(const struct concurrent *con) {
+    return gc_space_size(&con->space) - con->marked - con->born;
+}
+
+/* The marker needs time, but all that is allocated meanwhile is kept. So a cycle gets three cells
+ * for every four that it expects to mark, and only one where the last pause could easily do them.
+ */
+static size_t cycle_length(const struct concurrent *con) {
+    size_t expected = con->is_growing ? con->marked + con->born : con->marked;
+    size_t easy = gc_min(expected, SHORT_PAUSE_CELLS);
+    return gc_min((3 * (expected - easy) + easy) / 4, free_after_cycle(con) / 2) + 1;
+}
+
+/* A cycle begins as late as it can. But while the data grows, waiting would only add to its work,
+ * so it begins as soon as the bitmaps are clear. */
+static size_t cells_before_cycle(const struct concurrent *con) {
+    size_t soonest = gc_space_size(&con->space) / WHITENED_PER_ALLOCATION + 1;
+    size_t unusable = gc_min(con->sweeper.passed_over + cycle_length(con), free_after_cycle(con));
+    size_t latest = gc_max(free_after_cycle(con) - unusable, 1);
+    return con->is_growing ? gc_min(soonest, latest) : latest;
+}
+
+static size_t cells_until_pause(const struct concurrent *con) {
+    size_t due = con->is_marking ? cycle_length(con) : cells_before_cycle(con);
+    return due - gc_min(con->is_marking ? con->in_cycle : con->before_cycle, due);
+}
+
+/* The two pauses */
+
+/* Clearing the bitmaps at once would make a long pause, so allocation does it bit by bit. */
+static void whiten(struct concurrent *con, size_t cells) {
+    struct gc_run stale = {con->whitened, con->space.end};
+    stale.end = stale.start + gc_min(gc_run_size(stale), cells);
+    gc_clear_bits(&con->marker.marks, stale);
+    gc_clear_bits(&con->log.marks, stale);
+    gc_clear_bits(&con->claimed, stale);
+    con->whitened = stale.end;
+}
+
+static void begin_cycle(struct concurrent *con) {
+    assert(con->marker.greys == 0 && con->log.greys == 0);
+    whiten(con, SIZE_MAX);
+    con->first_new = con->sweeper.cursor;
+    con->is_marking = con->heap->barrier_on = true;
+    gc_visit_roots(con->heap, GC_ALL_FRAMES, gc_shade_root, &con->marker);
+}
+
+static void mark_new_objects(struct concurrent *con) {
+    size_t last = gc_block_of(&con->kept, con->sweeper.cursor);
+    for (size_t i = gc_block_of(&con->kept, con->first_new); i <= last; i++) {
+        gc_blocks(&con->marker.marks)[i] |= gc_blocks(&con->log.marks)[i];
+    }
+}
+
+/* Returns the cells that the cycle marked, on either thread. */
+static size_t end_cycle(struct concurrent *con) {
+    hand_over_log(con);
+    while (mark_batch(con)) {
+    }
+    mark_new_objects(con);
+    con->is_growing = con->marker.marked > con->marked + (con->born + con->before_cycle) / 2;
+    con->marked = con->marker.marked;
+    con->born = con->in_cycle;
+    con->before_cycle = con->in_cycle = 0;
+    con->is_marking = con->heap->barrier_on = false;
+    gc_swap_marks(&con->marker, &con->kept);
+    con->whitened = con->space.start;
+    gc_restart_sweep(&con->sweeper);
+    return con->marked;
+}
+
+/* With no thread, the second pause simply finds all the marking left to do. */
+static bool collect(void *state, bool full, struct gc_report *report) {
+    struct concurrent *con = state;
+    gc_worker_park(con->worker);
+    if (!full && !con->is_marking && con->sweeper.cursor < con->space.end) {
+        begin_cycle(con);
+        feed_marker(con);
+        *report = (struct gc_report){GC_STEP, con->marked + con->born, 0};
+        return true;
+    }
+    bool has_begun = con->is_marking;
+    size_t work = has_begun ? end_cycle(con) : 0;
+    if (full || !has_begun) {
+        begin_cycle(con);
+        work += end_cycle(con);
+    }
+    *report = (struct gc_report){GC_MAJOR, con->marked + con->born, work};
+    return true;
+}
+
+/* Allocation: a run is cut short where the next pause is due. */
+
+static bool take_run(void *state, size_t cells, struct gc_run *run) {
+    struct concurrent *con = state;
+    size_t allowed = gc_min(cells_until_pause(con), MOST_RUN_CELLS);
+    if (allowed == 0 || !gc_sweep(&con->sweeper, cells, run)) {
+        return false;
+    }
+    run->end = run->start + gc_min(gc_run_size(*run), gc_max(cells, allowed));
+    if (con->heap->barrier_on) {
+        feed_marker(con);
+    }
+    return true;
+}
+
+static void return_run(void *state, struct gc_run used) {
+    struct concurrent *con = state;
+    gc_unsweep(&con->sweeper, used.end);
+    if (con->is_marking) {
+        con->in_cycle += gc_run_size(used);
+        gc_set_bits(&con->log.marks, used);
+    } else {
+        con->before_cycle += gc_run_size(used);
+        whiten(con, WHITENED_PER_ALLOCATION * gc_run_size(used));
+    }
+}
+
+static uint64_t swept(void *state) {
+    struct concurrent *con = state;
+    return con->sweeper.swept;
+}
+
+/* Size: these are called only between cycles, when the marker is parked. */
+
+static size_t size_needed(void *state, size_t cells) {
+    struct concurrent *con = state;
+    return gc_swept_size_needed(&con->sweeper, cells);
+}
+
+static size_t resize(void *state, size_t cells) {
+    struct concurrent *con = state;
+    assert(!con->is_marking);
+    if (gc_marker_resize(&con->marker, cells) && gc_marker_resize(&con->log, cells) &&
+        gc_bitmap_resize(&con->kept, cells) && gc_bitmap_resize(&con->claimed, cells)) {
+        gc_space_resize(&con->space, cells);
+    }
+    return gc_space_size(&con->space);
+}
+
+/* For the verifier. Each check begins with visit_regions, so the marker is parked all through. */
+
+static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
+    struct concurrent *con = state;
+    gc_worker_park(con->worker);
+    gc_visit_swept_regions(&con->sweeper, visitor, visit);
+}
+
+static int compare_addresses(const void *left, const void *right) {
+    const gc_cell *a = *(gc_cell *const *)left;
+    const gc_cell *b = *(gc_cell *const *)right;
+    return (a > b) - (a < b);
+}
+
+/* The order of the grey objects changes no result, so they can be sorted where they are. */
+static bool is_grey(struct concurrent *con, const gc_cell *object) {
+    gc_cell **greys = gc_grey_objects(&con->marker);
+    if (!con->greys_are_sorted || con->log.greys > 0) {
+        hand_over_log(con);
+        qsort(greys, con->marker.greys, sizeof *greys, compare_addresses);
+        con->greys_are_sorted = true;
+    }
+    return bsearch(&object, greys, con->marker.greys, sizeof *greys, compare_addresses) != NULL;
+}
+
+static enum gc_colour colour_of(void *state, const gc_cell *object) {
+    struct concurrent *con = state;
+    gc_worker_park(con->worker);
+    if (is_new(con, object) || is_claimed(&con->claimed, object)) {
+        return GC_BLACK;
+    }
+    if (is_grey(con, object)) {
+        return GC_GREY;
+    }
+    return gc_is_set(&con->marker.marks, object) ? GC_BLACK : GC_WHITE;
+}
+
+static void destroy(void *state) {
+    struct concurrent *con = state;
+    gc_worker_destroy(con->worker);
+    gc_bitmap_destroy(&con->claimed);
+    gc_bitmap_destroy(&con->kept);
+    gc_marker_destroy(&con->log);
+    gc_marker_destroy(&con->marker);
+    gc_space_destroy(&con->space);
+    free(con);
+}
+
+static void *create(struct gc_heap *heap, size_t max_cells) {
+    struct concurrent *con = calloc(1, sizeof *con);
+    if (con == NULL) {
+        return NULL;
+    }
+    con->worker = gc_worker_create(mark_batch, con);
+    if (con->worker == NULL || !gc_space_create(&con->space, max_cells) ||
+        !gc_marker_create(&con->marker, con->space.start, max_cells) ||
+        !gc_marker_create(&con->log, con->space.start, max_cells) ||
+        !gc_bitmap_create(&con->kept, con->space.start, max_cells) ||
+        !gc_bitmap_create(&con->claimed, con->space.start, max_cells)) {
+        destroy(con);
+        return NULL;
+    }
+    con->heap = heap;
+    con->first_new = con->whitened = con->space.start;
+    con->sweeper = gc_sweeper_for(&con->space, &con->kept);
+    return con;
+}
+
+const struct gc_collector gc_concurrent_collector = {
+    .abi_version = GC_ABI_VERSION,
+    .name = "concurrent",
+    .summary = "mark on a second thread while the program runs, then sweep lazily",
+    .work_verb = GC_MARKED,
+    .least_gamma = 100,
+    .default_gamma = 300,
+    .traits = GC_FLOATING_GARBAGE,
+    .create = create,
+    .destroy = destroy,
+    .take_run = take_run,
+    .return_run = return_run,
+    .collect = collect,
+    .size_needed = size_needed,
+    .resize = resize,
+    .visit_regions = visit_regions,
+    .barrier = barrier,
+    .swept = swept,
+    .colour_of = colour_of,
+};
