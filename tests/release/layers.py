@@ -7,10 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # A part may use those after it in a row. A file belongs to the longest name that starts its path.
-COLLECTOR = ["gc/collector.h", "gc/support/", "gc/contract.h", "gc/gc.h"]
+COLLECTOR = ["gc/collector.h", "gc/support/", "gc/gc.h"]
 HEAP = ["gc/heap/", "gc/record/", "gc/verify/", "gc/", "gc/host/", *COLLECTOR]
 INTERPRETER = ["src/toplevel/", "src/vm/", "src/compile/", "src/syntax/", "src/runtime/"]
-LAB = ["src/lab/common/", "src/common/", "gc/verify/offer.h", *COLLECTOR]
+LAB = ["src/lab/common/", "src/common/", "gc/verify/wording.h", *COLLECTOR]
 ROWS = [
     HEAP,
     [*INTERPRETER, "src/common/", "gc/gc.h"],
