@@ -11,13 +11,13 @@
  * from the globals and the temporaries does. A function is reachable if the search meets it or a
  * function around it, since running the outer one makes the inner. */
 
-/* A search takes a step for each root and each object, and the next one waits until the program has
- * earned as many. So a small program searches after every form, searching takes linear time in all,
- * and the dead lists that wait are a small share of what is live. */
-enum { STEPS_PER_FORM = 512, STEPS_PER_QUOTED_CELL = 16, COLLECTED_CELLS_PER_STEP = 8 };
+/* A search takes a step for each root and each object. A short one is free, and follows every form.
+ * After a longer one, the next waits until the program has earned as many steps. So searching takes
+ * linear time in all, and the dead lists that wait are a small share of what is live. */
+enum { FREE_STEPS = 1024, STEPS_PER_FORM = 8, STEPS_PER_QUOTED_CELL = 8, GC_WORK_PER_STEP = 4 };
 
 static uint64_t steps_earned(const struct runtime *runtime) {
-    return runtime->search_earnings + gc_totals(runtime->heap).work / COLLECTED_CELLS_PER_STEP;
+    return runtime->search_earnings + gc_totals(runtime->heap).work / GC_WORK_PER_STEP;
 }
 
 static void meet(const struct runtime *runtime, struct function *function) {
@@ -106,7 +106,8 @@ void release_quoted(struct runtime *runtime) {
 
 void release_quoted_if_due(struct runtime *runtime) {
     runtime->search_earnings += STEPS_PER_FORM;
-    if (runtime->function_constants != NULL && steps_earned(runtime) >= runtime->search_due) {
+    if (runtime->function_constants != NULL &&
+        steps_earned(runtime) + FREE_STEPS >= runtime->search_due) {
         release(runtime, NULL);
     }
 }

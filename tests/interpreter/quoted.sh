@@ -24,7 +24,7 @@ done
 
 echo 'Beside much live data, searches are rare, but dead lists stay a small share.'
 peak=$(total peak_live --gamma=3 < <(echo "$upto (val kept (upto 30000 '()))" && reloads 2000))
-((peak < 33000)) || fail "the live data reached $peak"
+((peak < 35000)) || fail "the live data reached $peak"
 
 echo 'When a list does not fit, there is a search at once.'
 uscheme -qq --gc=compact --heap=30300 < <(

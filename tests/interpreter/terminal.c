@@ -7,12 +7,12 @@
  * the program's. */
 #include <fcntl.h>
 #include <poll.h>
-#include <pty.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -60,12 +60,35 @@ static void await(const char *text) {
     matched = (size_t)(strstr(screen + matched, text) - screen) + strlen(text);
 }
 
-int main(int argc, char **argv) {
-    program = forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 50, .ws_col = 100});
-    if (program == 0) {
-        execlp("bash", "bash", "-c", argv[1], NULL);
+/* The program leads a new session, which has the terminal's other end as its own. */
+static bool start_program(const char *command) {
+    terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0) {
+        return false;
     }
-    if (program <= 0) {
+    int other_end = open(ptsname(terminal), O_RDWR | O_NOCTTY);
+    if (other_end < 0) {
+        return false;
+    }
+    ioctl(other_end, TIOCSWINSZ, &(struct winsize){.ws_row = 50, .ws_col = 100});
+    program = fork();
+    if (program == 0) {
+        setsid();
+        ioctl(other_end, TIOCSCTTY, 0);
+        for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++) {
+            dup2(other_end, standard);
+        }
+        close(other_end);
+        close(terminal);
+        execlp("bash", "bash", "-c", command, NULL);
+        _exit(EXIT_STUCK);
+    }
+    close(other_end);
+    return program > 0;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2 || !start_program(argv[1])) {
         perror("terminal");
         return EXIT_STUCK;
     }
