@@ -3,38 +3,51 @@
 #include "verify/report.h"
 
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
-enum { SIGNAL_COUNT = sizeof signals / sizeof *signals, SLACK_BYTES = 1 << 20, PAGE_BYTES = 4096 };
+enum { SIGNAL_COUNT = sizeof signals / sizeof *signals, FIRST_PAGE_BYTES = 4096 };
+
+/* No recursion over the data needs more stack than this: so much to start, and so much an object.
+ */
+enum { SPARE_STACK_BYTES = 64 << 20, STACK_BYTES_PER_OBJECT = 1024 };
+enum { GREATEST_USUAL_LIMIT = 256 << 20 };
 
 static struct sigaction earlier_actions[SIGNAL_COUNT];
 static size_t verifier_count;
 static _Thread_local struct gc_verifier *watched;
 static char handler_stack[1 << 17]; /* the C stack may be the thing that overflowed */
 
+/* The stack has overflowed if it runs unbroken from the hook's frame down to near the address. That
+ * holds whatever stopped it: its own limit, the limit on address space, or a thread's guard page.
+ * msync fails if any part of its range is not mapped. */
 static bool is_stack_overflow(const struct gc_verifier *verifier, uintptr_t address) {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_STACK, &limit);
-    uintptr_t depth = verifier->stack_at_hook - address;
-    return address < verifier->stack_at_hook && depth > limit.rlim_cur / 2 &&
-           depth < limit.rlim_cur + SLACK_BYTES;
+    enum { LEAST_DEPTH = 32 << 10, LARGEST_FRAME = 1 << 20 };
+    uintptr_t top = verifier->stack_at_hook;
+    if (address >= top || top - address < LEAST_DEPTH) {
+        return false;
+    }
+    uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+    uintptr_t bottom = (address + gc_min((top - address) / 2, LARGEST_FRAME)) / page * page;
+    return msync((void *)bottom, top - bottom, MS_ASYNC) == 0;
 }
 
-static _Noreturn void fail_overflow(struct gc_verifier *verifier) {
+static _Noreturn void fail_overflow(struct gc_verifier *verifier, size_t depth) {
     const struct gc_snapshot *snapshot = &verifier->before;
     bool has_path = verifier->has_snapshot && snapshot->reached_count > 0;
     size_t deepest = has_path ? snapshot->reached[snapshot->reached_count - 1] : 0;
     gc_fail(verifier,
             (struct gc_finding){
                 "the C stack overflowed", has_path ? &snapshot->objects[deepest].reached_by : NULL,
-                snapshot->reached_count > 1000
+                snapshot->reached_count > depth / STACK_BYTES_PER_OBJECT
                     ? "The collector recurses on the data, and a long list is too deep for that. "
                       "Keep the objects still to be scanned on an explicit stack or queue."
                     : "The recursion never ends, as on a cycle. Mark or forward an object before "
                       "visiting its fields, and stop at one that is marked or forwarded already."},
-            "%s used up the stack; reachable objects: %zu", verifier->hook,
-            snapshot->reached_count);
+            "%s used up the stack, at a depth of %zu KiB; reachable objects: %zu", verifier->hook,
+            depth >> 10, snapshot->reached_count);
 }
 
 /* Looks for a word that is no reference, but would lead to the address if taken for one. */
@@ -57,7 +70,7 @@ static void blame_immediate(struct gc_verifier *verifier, const void *address) {
 }
 
 static const char *access_mistake(const struct gc_verifier *verifier, const gc_cell *address) {
-    if ((uintptr_t)address < PAGE_BYTES) {
+    if ((uintptr_t)address < FIRST_PAGE_BYTES) {
         return "A null pointer was followed: a field that is not set yet, a failed allocation, or "
                "a root or word that holds a small number. Test gc_is_reference first.";
     }
@@ -69,12 +82,25 @@ static const char *access_mistake(const struct gc_verifier *verifier, const gc_c
            "followed (test gc_is_reference first). A debugger will show the line.";
 }
 
+static _Noreturn void fail_bait(struct gc_verifier *verifier) {
+    gc_fail(verifier,
+            (struct gc_finding){"the collector scanned a free cell", NULL,
+                                "The scan goes past the last copy. The free pointer is one cell "
+                                "beyond it, so the loop must test scan < top, and not <=."},
+            "%s followed a word that the verifier had put in a dead cell, where no live object "
+            "holds it",
+            verifier->hook);
+}
+
 static _Noreturn void fail_access(struct gc_verifier *verifier, const void *address) {
     if (verifier->hook != NULL && is_stack_overflow(verifier, (uintptr_t)address)) {
-        fail_overflow(verifier);
+        fail_overflow(verifier, verifier->stack_at_hook - (uintptr_t)address);
     }
     if (verifier->hook != NULL && address != NULL) {
         blame_immediate(verifier, address);
+    }
+    if (verifier->phase == GC_IN_PAUSE && gc_address((uintptr_t)address) == gc_address(GC_BAIT)) {
+        fail_bait(verifier);
     }
     gc_fail(verifier,
             (struct gc_finding){verifier->hook ? "the collector crashed"
@@ -85,7 +111,17 @@ static _Noreturn void fail_access(struct gc_verifier *verifier, const void *addr
             gc_name_address(verifier, gc_address((uintptr_t)address)).text);
 }
 
-/* The processor refuses a word that is no address at all, and does not say which it was. */
+/* For a word that is no address at all, x86 gives no address and none of POSIX's codes. Other
+ * processors give the word, which is too large for any address space. */
+static bool is_wild_pointer(int signal, const siginfo_t *info) {
+    enum { ADDRESS_BITS = 48 };
+    int code = info->si_code;
+    bool has_address = signal == SIGSEGV
+                           ? code == SEGV_MAPERR || code == SEGV_ACCERR
+                           : code == BUS_ADRALN || code == BUS_ADRERR || code == BUS_OBJERR;
+    return !has_address || (uintptr_t)info->si_addr >> ADDRESS_BITS != 0;
+}
+
 static _Noreturn void fail_wild_pointer(struct gc_verifier *verifier) {
     gc_fail(verifier,
             (struct gc_finding){"the collector crashed", NULL,
@@ -93,6 +129,11 @@ static _Noreturn void fail_wild_pointer(struct gc_verifier *verifier) {
                                 "gc_is_reference first; do not read dead objects; and show a cell "
                                 "that holds a free-list link as in use in visit_regions."},
             "%s followed a word that cannot be an address", verifier->hook);
+}
+
+/* As opposed to the same signal from kill or raise. */
+static bool is_bad_access(int signal, const siginfo_t *info) {
+    return (signal == SIGSEGV || signal == SIGBUS) && info->si_code > 0 && info->si_code != SI_USER;
 }
 
 static _Noreturn void fail_signal(struct gc_verifier *verifier, int signal, const siginfo_t *info) {
@@ -106,10 +147,10 @@ static _Noreturn void fail_signal(struct gc_verifier *verifier, int signal, cons
                                 "work that grows with the square of its size looks the same."},
             "%s was still running when the time was up", verifier->hook);
     }
-    if (signal == SIGSEGV && info->si_code == SI_KERNEL && verifier->hook != NULL) {
+    if (is_bad_access(signal, info) && is_wild_pointer(signal, info) && verifier->hook != NULL) {
         fail_wild_pointer(verifier);
     }
-    if (signal == SIGSEGV || signal == SIGBUS) {
+    if (is_bad_access(signal, info)) {
         fail_access(verifier, info->si_addr);
     }
     gc_fail(verifier,
@@ -126,7 +167,7 @@ static void pass_on(int signal, const siginfo_t *info) {
             sigaction(signal, &earlier_actions[i], NULL);
         }
     }
-    if ((signal != SIGSEGV && signal != SIGBUS) || info->si_code <= 0) {
+    if (!is_bad_access(signal, info)) {
         raise(signal); /* a bad access repeats by itself, with its address */
     }
 }
@@ -134,14 +175,13 @@ static void pass_on(int signal, const siginfo_t *info) {
 static void on_signal(int signal, siginfo_t *info, void *context) {
     (void)context;
     struct gc_verifier *verifier = watched;
-    bool is_access = signal == SIGSEGV || signal == SIGBUS;
     if (verifier != NULL && verifier->is_reporting) {
         if (signal != SIGXCPU) {
             fputs("\n  (the rest of the heap cannot be read)\n", stderr);
             _Exit(EXIT_FAILURE);
         }
     } else if (verifier != NULL &&
-               (verifier->hook != NULL || (verifier->is_probing && is_access))) {
+               (verifier->hook != NULL || (verifier->is_probing && is_bad_access(signal, info)))) {
         fail_signal(verifier, signal, info);
     } else {
         pass_on(signal, info);
@@ -174,6 +214,18 @@ void gc_stop_catching_crashes(void) {
     for (size_t i = 0; i < SIGNAL_COUNT; i++) {
         sigaction(signals[i], &earlier_actions[i], NULL);
     }
+}
+
+/* Under `ulimit -s unlimited`, an endless recursion would take all of the machine's memory before
+ * it crashed. The program's own frames count against the limit too. */
+bool gc_bound_stack(const struct gc_verifier *verifier, struct rlimit *old) {
+    size_t objects = verifier->kept.count + verifier->fresh.count;
+    size_t used =
+        verifier->stack_at_creation - gc_min(verifier->stack_at_hook, verifier->stack_at_creation);
+    rlim_t bound = used + SPARE_STACK_BYTES + objects * STACK_BYTES_PER_OBJECT;
+    return getrlimit(RLIMIT_STACK, old) == 0 &&
+           old->rlim_cur > gc_max(bound, GREATEST_USUAL_LIMIT) &&
+           setrlimit(RLIMIT_STACK, &(struct rlimit){bound, old->rlim_max}) == 0;
 }
 
 void gc_begin_watch(struct gc_verifier *verifier) {

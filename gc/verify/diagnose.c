@@ -121,7 +121,8 @@ static struct gc_phrase skipped_slot(const struct evidence *e) {
     }
     if (is_in_old && !e->object->has_survived && verifier->collector.work_verb == GC_MARKED) {
         return gc_phrase("Marks are not cleared. The holder survived an earlier collection; if it "
-                         "is still marked, the marker stops there and never sees this new object.");
+                         "is still marked, the marker stops there and never sees this new "
+                         "object. " GC_ADVICE_ON_MARKS);
     }
     if (is_field) {
         return skipped_field(e);
@@ -227,7 +228,8 @@ static _Noreturn void fail_lost(const struct evidence *e) {
     struct gc_phrase mistake = gc_phrase("%s%s", skipped_slot(e).text, other_cause(e));
     if (e->verifier->phase == GC_AFTER_RESIZE) {
         mistake = gc_phrase("resize must leave every object where it is: it may not reallocate a "
-                            "space, reset the free pointer, or shrink below the last object.");
+                            "space, reset the free pointer, or shrink below the last object.%s",
+                            moves_objects(e) ? " " GC_ADVICE_ON_GROWTH : "");
     } else if (moves_objects(e) && !gc_layout_keeps(&e->snapshot->layout, e->object->address, 1)) {
         mistake = gc_phrase("Its cells counted as free even before the collection. return_run must "
                             "record that the cells up to used.end now hold objects.");

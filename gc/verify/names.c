@@ -68,11 +68,11 @@ static bool is_the_programs(const struct gc_verifier *verifier, gc_word word) {
 
 struct gc_phrase gc_name_word(const struct gc_verifier *verifier, gc_word word) {
     gc_word tag = word & GC_TAG_MASK;
+    if (gc_is_poison(word)) {
+        return gc_phrase("<poison>");
+    }
     if (tag == GC_PAIR_TAG || tag == GC_OBJECT_TAG) {
         return gc_name_address(verifier, gc_address(word));
-    }
-    if (word == GC_POISON) {
-        return gc_phrase("<poison>");
     }
     if (tag == GC_FORWARD_TAG) {
         return gc_phrase("<forwarded to %s>", gc_name_address(verifier, gc_address(word)).text);

@@ -41,7 +41,12 @@ static void for_free_cells(const struct gc_layout *layout, void (*action)(struct
     }
 }
 
+/* A collector that sweeps or leaves holes may keep a free list in its free cells. */
 void gc_forbid_free_cells(struct gc_verifier *verifier) {
+    if ((!gc_slides(verifier) && verifier->collector.work_verb != GC_COPIED) ||
+        verifier->collector.swept != NULL) {
+        return;
+    }
     for_free_cells(&verifier->layout, forbid_run);
     verifier->has_forbidden_cells = true;
 }
@@ -65,6 +70,10 @@ static bool was_reused(const struct gc_snapshot *snapshot, const struct gc_snaps
 void gc_poison_dead_cells(struct gc_verifier *verifier) {
     const struct gc_region *region = verifier->layout.regions;
     const struct gc_region *last = region + verifier->layout.count;
+    bool only_copies = verifier->collector.work_verb == GC_COPIED &&
+                       verifier->collector.barrier == NULL && verifier->collector.traits == 0 &&
+                       verifier->has_moved_objects;
+    gc_cell poison = {{GC_POISON, only_copies ? GC_BAIT : GC_POISON}};
     verifier->is_probing = true;
     for (size_t i = 0; i < verifier->before.object_count; i++) {
         const struct gc_snapshot_object *object = &verifier->before.objects[i];
@@ -74,7 +83,7 @@ void gc_poison_dead_cells(struct gc_verifier *verifier) {
             }
             if (region < last && region->is_free && region->run.start <= cell &&
                 !was_reused(&verifier->before, object, cell)) {
-                *cell = (gc_cell){{GC_POISON, GC_POISON}};
+                *cell = (gc_cell)poison;
             }
         }
     }

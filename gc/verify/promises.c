@@ -25,7 +25,8 @@ static struct census take_census(const struct gc_verifier *verifier) {
 
 static const char stale_marks[] =
     "Marks are not cleared. Objects that an earlier collection marked are still marked, so they "
-    "are neither traced nor counted again, and they never die. Clear all marks before marking.";
+    "are neither traced nor counted again, and they never die. Clear all marks before "
+    "marking. " GC_ADVICE_ON_MARKS;
 
 static _Noreturn void fail_count(struct gc_verifier *verifier, const char *title,
                                  const char *mistake) {
@@ -164,9 +165,12 @@ void gc_check_nothing_moved(struct gc_verifier *verifier) {
         const struct gc_snapshot_object *object = &verifier->before.objects[index];
         if (object->new_address != object->address) {
             gc_fail(verifier,
-                    (struct gc_finding){"an object moved when none may", &object->reached_by,
-                                        "Objects may move only in a major or minor collection, and "
-                                        "never under a conservative collector."},
+                    (struct gc_finding){
+                        "an object moved when none may", &object->reached_by,
+                        verifier->phase == GC_AFTER_RESIZE
+                            ? "resize may move no object. " GC_ADVICE_ON_GROWTH
+                            : "Objects may move only in a major or minor collection, and "
+                              "never under a conservative collector."},
                     "%s is now at %s", gc_name_object(verifier, index).text,
                     gc_name_address(verifier, object->new_address).text);
         }

@@ -16,6 +16,15 @@ struct gc_finding {
 _Noreturn void gc_fail(struct gc_verifier *verifier, struct gc_finding finding, const char *format,
                        ...) __attribute__((format(printf, 3, 4)));
 
+/* What the contract needs of two designs from the textbook, which break it as they stand. */
+#define GC_ADVICE_ON_MARKS                                                                         \
+    "If only the sweep clears marks: a collection can start before the sweep has ended, so "       \
+    "collect must first finish the sweep, or clear the marks that it has not reached."
+#define GC_ADVICE_ON_GROWTH                                                                        \
+    "To grow without copying again, reserve each space at its greatest size in create, with "      \
+    "gc_space_create or mmap, and have resize move only its end (gc_space_resize). Or add a new "  \
+    "chunk to allocate from, and let the next collection copy into a larger to-space."
+
 /* "@12", for the cell that has twelve cells of the heap below it. */
 struct gc_phrase gc_name_address(const struct gc_verifier *verifier, const void *address);
 /* A value as the program shows it, a reference as an address, and others by their tag. */

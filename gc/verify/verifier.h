@@ -10,6 +10,8 @@
 #include "verify/snapshot.h"
 #include "verify/wrapper.h"
 
+#include <sys/resource.h>
+
 /* Fills dead cells. Its tag is that of no value, header or forwarding word. */
 #define GC_POISON UINT64_C(0xdeadbeefdeadbeef)
 /* Under a copying collector, the second word of a dead cell. It looks like a reference into the
@@ -62,7 +64,7 @@ struct gc_verifier {
     size_t steps_in_a_row;    /* with no allocation between them */
     size_t unchecked_work;    /* done by steps since one was last checked */
     size_t size_wanted, size; /* the argument and the result of the last `resize` */
-    uintptr_t stack_at_hook;  /* to recognise an overflow of the C stack */
+    uintptr_t stack_at_creation, stack_at_hook; /* to recognise an overflow of the C stack */
 };
 
 static inline bool gc_slides(const struct gc_verifier *verifier) {
@@ -158,6 +160,8 @@ void gc_allow_run(struct gc_run run);
 
 void gc_catch_crashes(void);
 void gc_stop_catching_crashes(void);
+/* True if it lowered the limit on the C stack, which the caller then restores from `old`. */
+bool gc_bound_stack(const struct gc_verifier *verifier, struct rlimit *old);
 /* Between these two, a crash is a finding about the verifier's collector. */
 void gc_begin_watch(struct gc_verifier *verifier);
 void gc_end_watch(void);

@@ -119,6 +119,8 @@ static bool run_pause(struct gc_verifier *verifier) {
     if ((verifier->collector.traits & GC_CONSERVATIVE) != 0) {
         wipe_unused_stack();
     }
+    struct rlimit stack_limit;
+    bool is_bounded = gc_bound_stack(verifier, &stack_limit);
     verifier->phase = GC_IN_PAUSE;
     verifier->report = (struct gc_report){0};
     verifier->hook = "collect";
@@ -126,6 +128,9 @@ static bool run_pause(struct gc_verifier *verifier) {
         verifier->collector.collect(verifier->state, verifier->is_full, &verifier->report);
     verifier->hook = NULL;
     verifier->phase = GC_AFTER_PAUSE;
+    if (is_bounded) {
+        setrlimit(RLIMIT_STACK, &stack_limit);
+    }
     return is_done;
 }
 
@@ -248,6 +253,7 @@ bool gc_verify_wrap(struct gc_instance *instance, struct gc_heap *heap,
         .collector = *instance->collector,
         .state = instance->state,
         .heap = heap,
+        .stack_at_creation = (uintptr_t)__builtin_frame_address(0),
         .program = *program,
         .observer = instance->observer,
         .before = {.describer = gc_describer_of(heap), .context = program->context}};

@@ -1,199 +1,138 @@
-/* uscheme-lab check: takes a collector through the stages, and reports the first failure. */
-#include "lab/check/examples.h"
+/* uscheme-lab check: takes a collector through the stages, and reports what they find. */
+#include "common/numbers.h"
 #include "lab/check/programs.h"
-#include "lab/check/replay.h"
-#include "lab/check/shrink.h"
+#include "lab/check/stages.h"
+#include "lab/common/build.h"
 #include "lab/common/lab.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-/* A longer script is replayed by running its stage again. */
-enum { MOST_STEPS_SHOWN = 60, GREATEST_SEED = 1000000000, GREATEST_PATIENCE = 1000 };
+enum { GREATEST_NUMBER = 1000000000, GREATEST_PATIENCE = 1000 };
+
+#define ALL_STAGES SIZE_MAX
 
 static const char help[] =
     "Usage: uscheme-lab check [OPTION...] COLLECTOR\n"
-    "Test a collector, given by name or as the path of a .so file. The first failure is\n"
+    "Test a collector, given by name or as the path of a .c or .so file. The first failure is\n"
     "shrunk to a few objects, and explained.\n\n"
-    "  --stage=NAME       only this stage: heaps, random, growth, large, exhaustion or programs\n"
+    "  --homework=KIND    demand what the assignment does of copy, ms or compact; warnings fail\n"
+    "  --keep-going       run every stage, even after a failure\n"
+    "  --stage=NAME       only this stage: heaps, random, growth, large, exhaustion, programs,\n"
+    "                     statistics, sizing, cost or design\n"
+    "  --trial=N          only this trial of that stage\n"
     "  --seed=N           other random scripts (1)\n"
     "  --patience=N       allow N times as long before calling it a hang (1)\n"
     "  --replay=SCRIPT    run only these steps, as a failure report gives them\n"
     "  --in-process       replay with no child process or time limit, for gdb or Valgrind\n"
-    "  --program=NAME     print one of the last stage's programs, and test nothing\n\n"
+    "  --program=NAME     print one of the Scheme programs, and test nothing\n\n"
     "Examples:\n"
-    "  uscheme-lab check mine/mine.so\n"
+    "  uscheme-lab check --homework=copy mine/mine.c\n"
     "  uscheme-lab check copy --replay='xs = pair 1 nil; word 1 of xs = xs; collect'\n";
 
 static const struct option long_options[] = {
-    {"stage", required_argument, NULL, 's'},    {"seed", required_argument, NULL, 'S'},
-    {"patience", required_argument, NULL, 'p'}, {"replay", required_argument, NULL, 'r'},
-    {"in-process", no_argument, NULL, 'i'},     {"program", required_argument, NULL, 'P'},
-    {"help", no_argument, NULL, 'h'},           {0},
+    {"homework", required_argument, NULL, 'H'},
+    {"keep-going", no_argument, NULL, 'k'},
+    {"stage", required_argument, NULL, 's'},
+    {"trial", required_argument, NULL, 't'},
+    {"seed", required_argument, NULL, 'S'},
+    {"patience", required_argument, NULL, 'p'},
+    {"replay", required_argument, NULL, 'r'},
+    {"in-process", no_argument, NULL, 'i'},
+    {"program", required_argument, NULL, 'P'},
+    {"help", no_argument, NULL, 'h'},
+    {0},
 };
 
-static const struct stage {
-    const char *name, *title;
-    script_maker *make; /* NULL for the programs */
-} stages[] = {
-    {"heaps", "hand-built heaps", make_hand_built},
-    {"random", "random mutators against a model", make_random},
-    {"growth", "growth units from 1 up", make_growing},
-    {"large", "long lists, large objects and long runs", make_large},
-    {"exhaustion", "running out of memory", make_exhausting},
-    {"programs", "Scheme programs under stress", NULL},
-};
-
-enum { STAGE_COUNT = sizeof stages / sizeof *stages };
-
-struct check {
-    struct trial trial; /* with no script */
-    const struct stage *only_stage;
-    uint64_t seed;
+struct request {
+    struct check check;
+    size_t only_stage;
     const char *replay;
-    bool is_in_process;
+    bool keeps_going;
 };
 
-/* Reporting */
+/* Running. Each of these returns true if the collector passed. */
 
-static void print_replay(const struct check *check, const struct stage *stage,
-                         const struct failure *failure) {
-    const char *collector = check->trial.collector;
-    if (failure->script.length > MOST_STEPS_SHOWN) {
-        replay_print_stage(collector, stage->name, check->seed);
-        return;
-    }
-    if (!trial_hung(failure->finding)) { /* a hang would cost its whole time limit again */
-        replay_warn_if_it_passes(collector, &failure->script);
-    }
-    replay_print_script(collector, &failure->script);
-}
-
-static void print_script(const struct script *script) {
-    size_t objects = script_objects(script);
-    printf("\nThe smallest script found that fails has %zu object%s", objects,
-           objects == 1 ? "" : "s");
-    if (script->length == 0 || script->length > MOST_STEPS_SHOWN) {
-        printf(" and %zu steps.\n", script->length);
-        return;
-    }
-    char *text = script_text(script, "\n    ");
-    printf(":\n    %s\n", text);
-    free(text);
-}
-
-static void print_verdict(const struct stage *stage, size_t trials, const char *failed_title) {
-    if (failed_title != NULL) {
-        printf("FAILED  %s: %s\n", stage->title, failed_title);
+static void print_outcome(size_t stage, const struct outcome *outcome) {
+    if (outcome->verdict != VERDICT_PASSED) {
+        printf("%-7s %s: %s\n\n%s\nTo see it again:\n  %s\n",
+               outcome->verdict == VERDICT_FAILED ? "FAILED" : "warning", stage_title(stage),
+               outcome->trial, outcome->report, outcome->replay);
+    } else if (outcome->trials == 0) {
+        printf("skipped %s: no trial applies to this collector\n", stage_title(stage));
     } else {
-        printf("ok      %s (%zu trials)\n", stage->title, trials);
+        printf("ok      %s (%zu trial%s)\n", stage_title(stage), outcome->trials,
+               outcome->trials == 1 ? "" : "s");
     }
     fflush(stdout);
 }
 
-/* Running. Each of these returns true if the collector passed. */
-
-static bool run_script(const struct check *check, const struct stage *stage, const char *title,
-                       const struct script *script) {
-    struct trial trial = check->trial;
-    trial.script = script;
-    char *finding = trial_run(trial);
-    if (finding == NULL) {
-        return true;
+static bool is_wanted(const struct request *request, size_t stage) {
+    if (request->only_stage != ALL_STAGES) {
+        return stage == request->only_stage;
     }
-    print_verdict(stage, 0, title);
-    struct failure failure = {script_copy(script), finding};
-    shrink(&failure, check->trial);
-    print_script(&failure.script);
-    printf("\n%s", failure.finding);
-    print_replay(check, stage, &failure);
-    failure_free(&failure);
-    return false;
+    return stage + 1 < stage_count() || request->check.homework != NO_HOMEWORK;
 }
 
-static bool run_scripts(const struct check *check, const struct stage *stage) {
-    for (size_t count = 0;; count++) {
-        struct script script = {0};
-        const char *title = stage->make(&script, count, check->seed);
-        if (title == NULL) {
-            print_verdict(stage, count, NULL);
-            return true;
-        }
-        bool has_passed = run_script(check, stage, title, &script);
-        script_free(&script);
-        if (!has_passed) {
-            return false;
-        }
-    }
-}
-
-static bool run_programs(const struct check *check, const struct stage *stage) {
-    size_t count = 0;
-    for (const struct program_trial *trial; (trial = program_trial_at(count)) != NULL; count++) {
-        char *finding = program_trial_run(trial, check->trial.collector, check->trial.patience);
-        if (finding != NULL) {
-            print_verdict(stage, 0, trial->name);
-            printf("\n%s", finding);
-            replay_print_program(check->trial.collector, trial);
-            free(finding);
-            return false;
-        }
-    }
-    print_verdict(stage, count, NULL);
-    return true;
-}
-
-static bool run_stage(const struct check *check, const struct stage *stage) {
-    return stage->make != NULL ? run_scripts(check, stage) : run_programs(check, stage);
-}
-
-/* The empty script comes first, so that a collector that does not load is always bad input. */
-static bool run_stages(const struct check *check) {
-    static const struct stage loading = {"heaps", "loading", NULL};
-    if (!run_script(check, &loading, "making a heap and ending it", &(struct script){0})) {
-        return false;
-    }
-    for (const struct stage *stage = stages; stage < stages + STAGE_COUNT; stage++) {
-        bool is_wanted = check->only_stage == NULL || check->only_stage == stage;
-        if (is_wanted && !run_stage(check, stage)) {
-            return false;
-        }
-    }
-    printf("%s passed%s.\n", check->trial.collector,
-           check->only_stage == NULL ? " every stage" : " this stage");
-    return true;
-}
-
-static bool replay(const struct check *check) {
-    struct script script = {0};
-    struct trial trial = check->trial;
-    char *finding = NULL;
-    script_add(&script, "%s", check->replay);
-    trial.script = &script;
-    if (check->is_in_process) {
-        trial_run_here(trial);
+static void print_conclusion(const struct request *request, size_t failures, size_t warnings) {
+    const char *label = request->check.label;
+    const char *what = request->check.only_trial != 0      ? "this trial"
+                       : request->only_stage != ALL_STAGES ? "this stage"
+                                                           : "every stage";
+    if (failures > 0) {
+        printf("%s failed %zu stage%s.\n", label, failures, failures == 1 ? "" : "s");
+    } else if (warnings > 0) {
+        printf("%s passed %s, with %zu warning%s; --homework makes a warning a failure.\n", label,
+               what, warnings, warnings == 1 ? "" : "s");
     } else {
-        finding = trial_run(trial);
+        printf("%s passed %s.\n", label, what);
     }
-    bool has_passed = finding == NULL;
-    if (has_passed) {
-        printf("%s passed this script.\n", trial.collector);
+}
+
+static bool run_stages(struct request *request) {
+    size_t counts[VERDICT_FAILED + 1] = {0};
+    for (size_t stage = 0; stage < stage_count(); stage++) {
+        if (!is_wanted(request, stage)) {
+            continue;
+        }
+        struct outcome outcome = check_stage(&request->check, stage);
+        if (request->check.only_trial != 0 && outcome.report == NULL && outcome.trials == 0) {
+            lab_fail_usage("check", "the stage '%s' has no trial %zu for this collector",
+                           stage_name(stage), request->check.only_trial);
+        }
+        print_outcome(stage, &outcome);
+        counts[outcome.verdict]++;
+        outcome_free(&outcome);
+        if (outcome.verdict == VERDICT_FAILED && !request->keeps_going) {
+            return false;
+        }
+        fputs(outcome.verdict != VERDICT_PASSED ? "\n" : "", stdout);
+    }
+    print_conclusion(request, counts[VERDICT_FAILED], counts[VERDICT_WARNED]);
+    return counts[VERDICT_FAILED] == 0;
+}
+
+static bool replay(struct request *request) {
+    struct outcome outcome = check_script(&request->check, request->replay);
+    if (outcome.verdict == VERDICT_PASSED) {
+        printf("%s passed this script.\n", request->check.label);
     } else {
-        fputs(finding, stdout);
+        fputs(outcome.report, stdout);
     }
-    free(finding);
-    script_free(&script);
-    return has_passed;
+    outcome_free(&outcome);
+    return outcome.verdict != VERDICT_FAILED;
 }
 
 /* Options */
 
-static const struct stage *find_stage(const char *name) {
-    for (size_t i = 0; i < STAGE_COUNT; i++) {
-        if (strcmp(stages[i].name, name) == 0) {
-            return &stages[i];
+static size_t find_stage(const char *name) {
+    for (size_t i = 0; i < stage_count(); i++) {
+        if (strcmp(stage_name(i), name) == 0) {
+            return i;
         }
     }
     lab_fail_usage("check", "there is no stage '%s'", name);
@@ -208,33 +147,57 @@ static const char *find_program(const char *name) {
     lab_fail_usage("check", "there is no program '%s'", name);
 }
 
-static double read_number(const char *option, bool is_whole, double greatest) {
-    char *end = NULL;
-    double number = is_whole ? (double)strtoll(optarg, &end, 10) : strtod(optarg, &end);
-    if (*end != '\0' || !(number > 0 && number <= greatest)) {
-        lab_fail_usage("check", "%s takes a %snumber above 0 and up to %.0f, not '%s'", option,
-                       is_whole ? "whole " : "", greatest, optarg);
+static enum homework find_homework(const char *name) {
+    if (homework_named(name) == NO_HOMEWORK) {
+        lab_fail_usage("check", "--homework takes copy, ms or compact, not '%s'", name);
     }
-    return number;
+    return homework_named(name);
+}
+
+static size_t read_count(const char *option, const char *text) {
+    int64_t number = 0;
+    if (!parse_whole(text, 1, GREATEST_NUMBER, &number)) {
+        lab_fail_usage("check", "%s takes a whole number above 0 and up to %d, not '%s'", option,
+                       GREATEST_NUMBER, text);
+    }
+    return (size_t)number;
+}
+
+static double read_patience(const char *text) {
+    double factor = 0;
+    if (!parse_seconds(text, &factor) || factor > GREATEST_PATIENCE) {
+        lab_fail_usage("check", "--patience takes a number above 0 and up to %d, not '%s'",
+                       GREATEST_PATIENCE, text);
+    }
+    return factor;
 }
 
 /* Returns text to print in place of checking, or NULL. */
-static const char *take_option(struct check *check, int option, char **argv) {
+static const char *take_option(struct request *request, int option, char **argv) {
     switch (option) {
+    case 'H':
+        request->check.homework = find_homework(optarg);
+        return NULL;
+    case 'k':
+        request->keeps_going = true;
+        return NULL;
     case 's':
-        check->only_stage = find_stage(optarg);
+        request->only_stage = find_stage(optarg);
+        return NULL;
+    case 't':
+        request->check.only_trial = read_count("--trial", optarg);
         return NULL;
     case 'S':
-        check->seed = (uint64_t)read_number("--seed", true, GREATEST_SEED);
+        request->check.seed = read_count("--seed", optarg);
         return NULL;
     case 'p':
-        check->trial.patience = read_number("--patience", false, GREATEST_PATIENCE);
+        request->check.patience = read_patience(optarg);
         return NULL;
     case 'r':
-        check->replay = optarg;
+        request->replay = optarg;
         return NULL;
     case 'i':
-        check->is_in_process = true;
+        request->check.is_in_process = true;
         return NULL;
     case 'P':
         return find_program(optarg);
@@ -245,28 +208,74 @@ static const char *take_option(struct check *check, int option, char **argv) {
     }
 }
 
-/* Otherwise a forgotten make looks like a repair that did not work. */
-static void warn_if_stale(const char *collector) {
-    const char *suffix = strrchr(collector, '.');
-    if (suffix == NULL || strcmp(suffix, ".so") != 0) {
-        return;
+static void check_combination(const struct request *request) {
+    const struct check *check = &request->check;
+    if (check->is_in_process && request->replay == NULL && check->only_trial == 0) {
+        lab_fail_usage("check", "--in-process needs a script or a trial: give one with --replay, "
+                                "or with --stage and --trial");
     }
-    char *path = lab_format("%.*s.c", (int)(suffix - collector), collector);
+    if (request->replay != NULL && request->only_stage != ALL_STAGES) {
+        lab_fail_usage("check", "--replay and --stage cannot be used together");
+    }
+    if (check->only_trial != 0 && request->only_stage == ALL_STAGES) {
+        lab_fail_usage("check", "--trial needs --stage");
+    }
+    if (request->only_stage == stage_count() - 1 && check->homework == NO_HOMEWORK) {
+        lab_fail_usage("check", "--stage=design needs --homework");
+    }
+}
+
+/* By its name if a shell would find this very program, and else by its path. */
+static char *name_lab(void) {
+    const char *name = lab_program_name("uscheme-lab");
+    char *path = lab_program_path("uscheme-lab");
+    char *found = lab_find_command(name);
+    char *word = lab_format("%s", found != NULL && strcmp(found, path) == 0 ? name : path);
+    free(found);
+    free(path);
+    return word;
+}
+
+/* The collector */
+
+static bool has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot != NULL && strcmp(dot, suffix) == 0;
+}
+
+/* Otherwise a forgotten make looks like a repair that did not work. */
+static void warn_if_stale(const char *library) {
+    char *path = lab_format("%.*s.c", (int)(strlen(library) - strlen(".so")), library);
     struct stat source;
     struct stat built;
-    if (stat(path, &source) == 0 && stat(collector, &built) == 0 &&
+    if (stat(path, &source) == 0 && stat(library, &built) == 0 &&
         source.st_mtime > built.st_mtime) {
         fprintf(stderr,
                 "uscheme-lab: warning: %s is newer than %s; run make to test your changes\n", path,
-                collector);
+                library);
     }
     free(path);
 }
 
+static struct build build_source(const char *source) {
+    if (access(source, R_OK) != 0) {
+        lab_fail("cannot read %s: %s", source, strerror(errno));
+    }
+    char *folder = scratch_folder();
+    struct build build = build_collector(source, folder);
+    free(folder);
+    fputs(build.messages, stderr);
+    if (build.library == NULL) {
+        lab_fail("%s does not compile", source);
+    }
+    return build;
+}
+
 int lab_check(int argc, char **argv) {
-    struct check check = {.trial.patience = 1, .seed = 1};
+    struct request request = {check_create(NULL, NO_HOMEWORK), .only_stage = ALL_STAGES};
+    struct check *check = &request.check;
     for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
-        const char *text = take_option(&check, option, argv);
+        const char *text = take_option(&request, option, argv);
         if (text != NULL) {
             fputs(text, stdout);
             return LAB_SUCCESS;
@@ -275,14 +284,23 @@ int lab_check(int argc, char **argv) {
     if (argc - optind != 1) {
         lab_fail_usage(argv[0], "check takes one collector");
     }
-    if (check.is_in_process && check.replay == NULL) {
-        lab_fail_usage(argv[0], "--in-process needs a script: give one with --replay");
+    check_combination(&request);
+    struct build build = {0};
+    char *lab = name_lab();
+    check->lab = lab;
+    check->collector = check->label = argv[optind];
+    if (has_suffix(check->label, ".c")) {
+        build = build_source(check->label);
+        check->collector = build.library;
+    } else if (has_suffix(check->label, ".so")) {
+        warn_if_stale(check->label);
     }
-    if (check.replay != NULL && check.only_stage != NULL) {
-        lab_fail_usage(argv[0], "--replay and --stage cannot be used together");
+    char *refusal = check_load(check);
+    if (refusal != NULL) {
+        lab_fail("%s", lab_replace(refusal, check->collector, check->label));
     }
-    check.trial.collector = argv[optind];
-    warn_if_stale(check.trial.collector);
-    bool has_passed = check.replay != NULL ? replay(&check) : run_stages(&check);
+    bool has_passed = request.replay != NULL ? replay(&request) : run_stages(&request);
+    build_free(&build);
+    free(lab);
     return has_passed ? LAB_SUCCESS : LAB_FINDING;
 }

@@ -2,6 +2,7 @@
 
 #include "lab/check/finding.h"
 #include "lab/common/lab.h"
+#include "verify/wording.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -139,29 +140,6 @@ struct walk {
     size_t reached_count;
 };
 
-static char *name_path(const struct walk *walk, struct origin origin, const char **root) {
-    enum { MOST_STEPS = 8 };
-    char *path = lab_format("%s", "");
-    for (size_t steps = 0; origin.holder != 0; origin = walk->reached[origin.holder].origin) {
-        char *tail = path;
-        if (++steps > MOST_STEPS + 1) {
-            continue;
-        }
-        if (steps > MOST_STEPS) {
-            path = lab_format(" -> ...%s", tail);
-        } else if ((walk->reached[origin.holder].object.model & GC_TAG_MASK) == GC_PAIR_TAG) {
-            path = lab_format(" -> %s%s", origin.index == 0 ? "car" : "cdr", tail);
-        } else {
-            path = lab_format(" -> word %zu%s", origin.index, tail);
-        }
-        free(tail);
-    }
-    *root = origin.index < ROOT_COUNT ? script_root_names[origin.index] : "<stack>";
-    char *whole = lab_format("%s%s", *root, path);
-    free(path);
-    return whole;
-}
-
 static _Noreturn void fail_difference(const struct walk *walk, struct origin origin,
                                       struct value value) {
     char found[40];
@@ -170,9 +148,17 @@ static _Noreturn void fail_difference(const struct walk *walk, struct origin ori
     if (!gc_is_reference(value.model)) {
         describe(NULL, value.model, wanted, sizeof wanted);
     }
+    struct gc_path steps = {0};
+    for (; origin.holder != 0; origin = walk->reached[origin.holder].origin) {
+        bool is_pair = (walk->reached[origin.holder].object.model & GC_TAG_MASK) == GC_PAIR_TAG;
+        gc_prepend_steps(&steps, gc_name_field(is_pair, origin.index).text, 1);
+    }
+    const char *root = origin.index < ROOT_COUNT ? script_root_names[origin.index] : "<stack>";
+    struct gc_phrase path = gc_path_text(&steps, root, GC_MOST_SPELLED_IN_FINDING);
     struct finding finding = {.title = "the heap differs from what the program put in it",
-                              .mistake = walk->mistake};
-    finding.path = name_path(walk, origin, &finding.root);
+                              .mistake = walk->mistake,
+                              .root = root,
+                              .path = path.text};
     finding_exit(finding, "%s, where there should be %s", found, wanted);
 }
 

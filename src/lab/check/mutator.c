@@ -252,11 +252,33 @@ static void take_step(struct mutator *m, const struct step *step) {
     }
 }
 
+static struct gc_options options_for(const struct gc_collector *collector,
+                                     const struct script *script) {
+    size_t ceiling = script_ceiling(script);
+    struct gc_options options = {
+        .collector = collector,
+        .fixed_heap = script_option(script, USE_FIXED_HEAP, 0),
+        .stress = script_option(script, USE_STRESS, 0),
+        .verify = !script_option(script, USE_NO_VERIFIER, false),
+    };
+    if (options.fixed_heap == 0) {
+        unsigned least = collector->least_gamma;
+        options.max_heap = ceiling;
+        options.growth_unit =
+            gc_min(script_option(script, USE_GROWTH_UNIT, SUBJECT_GROWTH_UNIT), ceiling);
+        options.gamma =
+            least + (unsigned)script_option(script, USE_GAMMA, collector->default_gamma - least);
+        options.shrink_gamma = script_option(script, USE_SHRINKING, false) ? options.gamma + 50 : 0;
+    }
+    return options;
+}
+
 /* The verifier compares the heap across a pause; only the model sees what happens between. */
 void mutator_run(const struct gc_collector *collector, const struct script *script) {
     struct mutator m = {.model = model_create(), .next_filler = FIRST_FILLER};
     struct gc_program program = model_program(&m.model);
-    m.subject = subject_create(collector, script, &program);
+    struct gc_options options = options_for(collector, script);
+    m.subject = subject_create(&options, &program);
     for (size_t i = 0; i < script->length && m.subject.heap != NULL; i++) {
         if (script->steps[i].action >= PAUSE) {
             model_compare(&m.model, stray_write);

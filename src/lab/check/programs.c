@@ -1,16 +1,17 @@
 #include "lab/check/programs.h"
 
 #include "lab/check/finding.h"
-#include "lab/check/trial.h"
 #include "lab/common/lab.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Files that the build embeds. */
 extern const char source_lists_scm[], source_closures_scm[], source_stack_scm[], source_sort_scm[];
 
-enum { CPU_SECONDS = 20, COMMON_WORDS = 5, MOST_WORDS = COMMON_WORDS + MOST_PROGRAM_OPTIONS + 1 };
+enum { COMMON_WORDS = 5, MOST_WORDS = COMMON_WORDS + MOST_PROGRAM_OPTIONS + 1 };
 
 static const struct program_trial trials[] = {
     {"lists", source_lists_scm, {"--gc-stress"}},
@@ -44,55 +45,38 @@ static void command_free(struct command *command) {
     free(command->collector_option);
 }
 
-char *program_trial_command(const struct program_trial *trial, const char *collector) {
+struct process_result program_trial_run(const struct program_trial *trial, const char *collector,
+                                        const char *last_word, struct process_request request) {
     struct command command = command_for(trial, collector);
-    char *text = lab_shell_word(command.program);
-    for (size_t i = 1; command.words[i] != NULL; i++) {
-        char *start = text;
-        char *word = lab_shell_word(command.words[i]);
-        text = lab_format("%s %s", start, word);
-        free(start);
-        free(word);
-    }
+    char *text = lab_format("%s(check-assert (begin (println '%s) #t))\n", trial->text, last_word);
+    request.argv = command.words;
+    request.input = text;
+    request.input_size = strlen(text);
+    struct process_result result = process_run(&request);
+    free(text);
     command_free(&command);
-    return text;
+    return result;
 }
 
-static char *explain_failed_tests(const struct process_result *result) {
+void program_trial_exec(const struct program_trial *trial, const char *collector) {
+    struct command command = command_for(trial, collector);
+    fflush(NULL);
+    if (dup2(scratch_file(trial->text, strlen(trial->text)), STDIN_FILENO) >= 0) {
+        execv(command.program, (char *const *)command.words);
+    }
+    lab_fail("cannot run %s: %s", command.program, strerror(errno));
+}
+
+char *program_trial_finding(const char *messages) {
+    bool is_exhausted = strstr(messages, "out of memory") != NULL;
     char *finding = finding_text(
-        (struct finding){.title = "a program went wrong",
-                         .mistake = "The verifier passed every pause, so the collector either "
-                                    "wrote to a live object between pauses, or ran out of memory "
-                                    "when there was room."},
+        (struct finding){.title = is_exhausted ? FINDING_EXHAUSTION : "a program went wrong",
+                         .mistake = is_exhausted
+                                        ? NULL
+                                        : "The verifier passed every pause, so the collector "
+                                          "probably wrote to a live object between pauses."},
         "the program's own tests, which pass on the built-in collectors, did not pass");
-    char *text = lab_format("%.2000s%s", result->errors.bytes, finding);
+    char *text = lab_format("%.2000s%s", messages, finding);
     free(finding);
     return text;
-}
-
-/* Whatever else is in the output may be the author's own tracing. */
-static char *judge(const struct process_result *result) {
-    if (result->ending == PROCESS_NOT_STARTED) {
-        lab_fail("cannot run uscheme: %s", strerror(result->code));
-    }
-    if (result->ending != PROCESS_EXITED || finding_in(result->errors.bytes) != NULL) {
-        return trial_explain(result);
-    }
-    bool has_passed = result->code == 0 && strstr(result->output.bytes, "tests passed.") != NULL;
-    return has_passed ? NULL : explain_failed_tests(result);
-}
-
-char *program_trial_run(const struct program_trial *trial, const char *collector, double patience) {
-    struct command command = command_for(trial, collector);
-    struct process_result result = process_run(&(struct process_request){
-        .argv = command.words,
-        .input = trial->text,
-        .input_size = strlen(trial->text),
-        .timeout = trial_timeout(patience * CPU_SECONDS),
-        .cpu_seconds = 1 + (unsigned)(patience * CPU_SECONDS),
-    });
-    char *finding = judge(&result);
-    process_free(&result);
-    command_free(&command);
-    return finding;
 }

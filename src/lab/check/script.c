@@ -1,6 +1,7 @@
 /* Reading and writing scripts. */
 #include "lab/check/script.h"
 
+#include "common/numbers.h"
 #include "lab/common/lab.h"
 
 #include <inttypes.h>
@@ -78,10 +79,9 @@ static bool read_root(struct word word, struct operand *operand) {
 }
 
 static bool read_number(struct word word, int64_t least, struct operand *operand) {
-    char *end = NULL;
-    operand->number = strtoll(word.start, &end, 10);
-    return word.length > 0 && end == word.start + word.length && operand->number >= least &&
-           operand->number <= GREATEST_NUMBER;
+    char text[sizeof "-1000000000"];
+    return snprintf(text, sizeof text, "%.*s", (int)word.length, word.start) < (int)sizeof text &&
+           parse_whole(text, least, GREATEST_NUMBER, &operand->number);
 }
 
 static bool read_operand(enum role role, struct word word, struct operand *operand) {

@@ -11,7 +11,6 @@
 enum {
     FEW_OBJECTS = 5,
     HOPELESS_OBJECTS = 100000, /* what still takes so many will not be shown by a few */
-    MOST_CPU_SECONDS = 5,
     MOST_SECONDS = 30,
     EXACT_COUNTS = 64, /* above this, a count is found only to within an eighth */
     HASTE = 30         /* a hang costs its whole time limit, so the limit is divided by this */
@@ -22,7 +21,8 @@ struct shrinker {
     struct trial trial;
     bool keeps_mistake; /* a script counts as failing only with the same likely mistake */
     bool has_shrunk;
-    time_t deadline, cpu_deadline;
+    time_t deadline;
+    double cpu_deadline;
 };
 
 void failure_free(struct failure *failure) {
@@ -30,10 +30,11 @@ void failure_free(struct failure *failure) {
     free(failure->finding);
 }
 
-static time_t cpu_seconds_of_trials(void) {
+static double cpu_seconds_of_trials(void) {
     struct rusage usage = {0};
     getrusage(RUSAGE_CHILDREN, &usage);
-    return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec;
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
 static bool has_time(const struct shrinker *shrinker) {
@@ -43,7 +44,7 @@ static bool has_time(const struct shrinker *shrinker) {
 /* Takes the script over. */
 static bool try_script(struct shrinker *shrinker, struct script script) {
     shrinker->trial.script = &script;
-    struct failure failure = {script, has_time(shrinker) ? trial_run(shrinker->trial) : NULL};
+    struct failure failure = {script, has_time(shrinker) ? trial_run(shrinker->trial).text : NULL};
     shrinker->trial.script = NULL;
     bool fails =
         failure.finding != NULL &&
@@ -182,7 +183,7 @@ static void shrink_fully(struct shrinker *shrinker) {
 static void keep_if_it_fails(struct failure *failure, const struct failure *shrunk,
                              struct trial trial) {
     trial.script = &shrunk->script;
-    char *finding = trial_run(trial);
+    char *finding = trial_run(trial).text;
     if (finding != NULL) {
         failure_free(failure);
         *failure = (struct failure){script_copy(&shrunk->script), finding};
@@ -190,14 +191,20 @@ static void keep_if_it_fails(struct failure *failure, const struct failure *shru
 }
 
 /* The first finding is usually the plainest, so another is taken only if a few objects show it. */
-void shrink(struct failure *failure, struct trial trial) {
+void shrink(struct failure *failure, struct trial trial, double cpu_seconds) {
+    bool hangs = finding_is(failure->finding, FINDING_HANG);
+    bool is_quick_hang =
+        hangs && !trial.is_hasty && script_objects(&failure->script) < HOPELESS_OBJECTS;
+    if (finding_is_costly(failure->finding) && !is_quick_hang) {
+        return;
+    }
     struct shrinker shrinker = {
         .best = {script_copy(&failure->script), lab_format("%s", failure->finding)},
         .trial = trial,
         .keeps_mistake = true,
         .deadline = time(NULL) + MOST_SECONDS,
-        .cpu_deadline = cpu_seconds_of_trials() + MOST_CPU_SECONDS};
-    shrinker.trial.patience /= trial_hung(failure->finding) ? HASTE : 1;
+        .cpu_deadline = cpu_seconds_of_trials() + cpu_seconds};
+    shrinker.trial.patience /= hangs ? HASTE : 1;
     shrink_fully(&shrinker);
     keep_if_it_fails(failure, &shrinker.best, trial);
     if (may_reach_few(&failure->script)) {

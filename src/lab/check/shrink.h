@@ -9,8 +9,8 @@ struct failure {
     char *finding;
 };
 
-/* The trial gives the collector and the patience. */
-void shrink(struct failure *failure, struct trial trial);
+/* The trial gives the collector and the limits. The search stops at about `cpu_seconds`. */
+void shrink(struct failure *failure, struct trial trial, double cpu_seconds);
 void failure_free(struct failure *failure);
 
 #endif

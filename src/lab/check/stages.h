@@ -6,15 +6,11 @@
 #ifndef USCHEME_LAB_STAGES_H
 #define USCHEME_LAB_STAGES_H
 
+#include "lab/check/homework.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-enum homework { NO_HOMEWORK, HOMEWORK_COPY, HOMEWORK_MS, HOMEWORK_COMPACT, HOMEWORK_END };
-
-/* "copy", "ms" or "compact"; and the reverse, with NO_HOMEWORK for any other name. */
-const char *homework_name(enum homework homework);
-enum homework homework_named(const char *name);
 
 /* One collector's way through the stages. */
 struct check {
@@ -25,8 +21,11 @@ struct check {
     uint64_t seed;   /* 1 by default */
     double patience; /* multiplies every time limit; 1 by default */
 
-    /* What earlier stages found, so that later ones do not pay for it again. */
-    bool has_failed, has_hung, is_slow;
+    size_t only_trial;  /* of a stage, counted from 1; 0 runs them all */
+    bool is_in_process; /* for a debugger: no child processes, so a finding ends the caller */
+
+    /* What earlier stages found, so that later ones do not pay as much for it again. */
+    bool has_failed, has_reached_a_limit;
 };
 
 /* The defaults, with the collector as its own label. */
@@ -41,14 +40,15 @@ enum verdict {
 /* The texts are NULL if the stage passed. */
 struct outcome {
     enum verdict verdict;
-    size_t trials;
-    char *trial;   /* the title of the trial that did not pass */
-    char *summary; /* the finding in one line, such as "a live object was lost" */
-    char *report;  /* all of it, in whole lines; it may quote what the collector printed */
-    char *replay;  /* a shell command that shows it again */
+    size_t trials;      /* that passed, not counting those that did not apply */
+    char *trial;        /* the title of the trial that did not pass */
+    char *summary;      /* the finding in one line, such as "a live object was lost" */
+    char *report;       /* all of it, in whole lines; it may quote what the collector printed */
+    char *replay;       /* a shell command that shows it again */
+    bool is_other_work; /* the collector is borrowed, or plainly not of the homework's kind */
 };
 
-/* The stages are numbered from 0, and are meant to run in order. The last, "homework", has no
+/* The stages are numbered from 0, and are meant to run in order. The last, "design", has no
  * trials unless the check has a homework. */
 size_t stage_count(void);
 const char *stage_name(size_t stage);
@@ -57,6 +57,8 @@ const char *stage_title(size_t stage);
 /* Call this first. Returns why the collector does not load, or NULL if it does. */
 char *check_load(const struct check *check);
 struct outcome check_stage(struct check *check, size_t stage);
+/* Runs the steps of one script, as they are. */
+struct outcome check_script(struct check *check, const char *steps);
 void outcome_free(struct outcome *outcome);
 
 #endif

@@ -13,33 +13,31 @@ static const char gave_up[] =
     "collect returned false, which says that its own memory ran out. It must return true, and cope "
     "with any shape of data: a fixed-size stack or queue will not do.";
 
-static struct gc_options options_for(const struct gc_collector *collector,
-                                     const struct script *script) {
-    enum { DEFAULT_GROWTH_UNIT = 24 };
-    size_t ceiling = script_ceiling(script);
-    struct gc_options options = {
-        .collector = collector,
-        .fixed_heap = script_option(script, USE_FIXED_HEAP, 0),
-        .stress = script_option(script, USE_STRESS, 0),
-        .verify = !script_option(script, USE_NO_VERIFIER, false),
-    };
-    if (options.fixed_heap == 0) {
-        unsigned least = collector->least_gamma;
-        options.max_heap = ceiling;
-        options.growth_unit =
-            gc_min(script_option(script, USE_GROWTH_UNIT, DEFAULT_GROWTH_UNIT), ceiling);
-        options.gamma =
-            least + (unsigned)script_option(script, USE_GAMMA, collector->default_gamma - least);
-        options.shrink_gamma = script_option(script, USE_SHRINKING, false) ? options.gamma + 50 : 0;
-    }
-    return options;
+volatile sig_atomic_t subject_is_out_of_time;
+
+bool system_can_spare(size_t bytes) {
+    void *volatile block = malloc(bytes);
+    bool is_granted = block != NULL;
+    free(block);
+    return is_granted;
 }
 
-/* A collector is not to blame for running out of memory if the system has. */
 static void require_system_memory(void) {
     enum { PLENTY_BYTES = 128 << 20 };
-    void *volatile plenty = lab_checked(malloc(PLENTY_BYTES));
-    free(plenty);
+    if (!system_can_spare(PLENTY_BYTES)) {
+        lab_fail("out of memory");
+    }
+}
+
+static void require_time(const struct subject *subject) {
+    if (subject_is_out_of_time) {
+        struct gc_totals totals = gc_totals(subject->heap);
+        finding_exit((struct finding){.title = FINDING_SLOWNESS},
+                     "the time was up after %" PRIu64 " cells were allocated, in %" PRIu64
+                     " collections with work of %" PRIu64 "; live cells: %" PRIu64
+                     ", heap size: %" PRIu64,
+                     totals.allocated, totals.collections, totals.work, totals.live, totals.heap);
+    }
 }
 
 static _Noreturn void fail_creation(size_t cells, size_t ceiling) {
@@ -56,14 +54,12 @@ static _Noreturn void fail_creation(size_t cells, size_t ceiling) {
         cells, cells);
 }
 
-struct subject subject_create(const struct gc_collector *collector, const struct script *script,
-                              const struct gc_program *program) {
-    struct gc_options options = options_for(collector, script);
+struct subject subject_create(const struct gc_options *options, const struct gc_program *program) {
     struct gc_error error;
-    struct subject subject = {collector, gc_heap_create(&options, program, &error),
-                              script_ceiling(script)};
+    struct subject subject = {options->collector, gc_heap_create(options, program, &error),
+                              gc_max(options->fixed_heap, options->max_heap)};
     if (subject.heap == NULL && subject.ceiling >= LEAST_REQUIRED_CEILING) {
-        fail_creation(gc_max(options.fixed_heap, options.growth_unit), subject.ceiling);
+        fail_creation(gc_max(options->fixed_heap, options->growth_unit), subject.ceiling);
     }
     return subject;
 }
@@ -111,7 +107,7 @@ static void judge_exhaustion(const struct subject *subject, size_t cells) {
         return;
     }
     require_system_memory();
-    finding_exit((struct finding){.title = "memory ran out too soon",
+    finding_exit((struct finding){.title = FINDING_EXHAUSTION,
                                   .mistake = exhaustion_mistake(subject, is_at_ceiling)},
                  "a request for %zu failed; live cells: %" PRIu64 ", heap size: %" PRIu64
                  ", ceiling: %zu",
@@ -119,6 +115,7 @@ static void judge_exhaustion(const struct subject *subject, size_t cells) {
 }
 
 gc_cell *subject_allocate(const struct subject *subject, size_t cells) {
+    require_time(subject);
     gc_cell *object = gc_allocate(subject->heap, cells);
     if (object == NULL) {
         judge_exhaustion(subject, cells);
@@ -146,12 +143,14 @@ static _Noreturn void fail_collection(void) {
 }
 
 void subject_pause(const struct subject *subject) {
+    require_time(subject);
     if (!gc_pause(subject->heap)) {
         fail_collection();
     }
 }
 
 void subject_collect(const struct subject *subject) {
+    require_time(subject);
     if (!gc_collect(subject->heap)) {
         fail_collection();
     }

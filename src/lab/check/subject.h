@@ -4,7 +4,13 @@
 #define USCHEME_LAB_SUBJECT_H
 
 #include "collector.h"
-#include "lab/check/script.h"
+
+#include <signal.h>
+
+enum { SUBJECT_GROWTH_UNIT = 24 };
+
+/* Once a timer has set this, the next allocation or pause is a finding. */
+extern volatile sig_atomic_t subject_is_out_of_time;
 
 struct subject {
     const struct gc_collector *collector;
@@ -12,9 +18,8 @@ struct subject {
     size_t ceiling;
 };
 
-/* The options come from the script. */
-struct subject subject_create(const struct gc_collector *collector, const struct script *script,
-                              const struct gc_program *program);
+/* The options must give a collector, and either a fixed heap or a ceiling. */
+struct subject subject_create(const struct gc_options *options, const struct gc_program *program);
 void subject_destroy(struct subject *subject);
 
 /* NULL when the heap is really full. */
@@ -27,5 +32,8 @@ void subject_churn(const struct subject *subject, size_t pairs);
 /* An ordinary pause, such as an allocation may cause: a minor collection, say, or one step. */
 void subject_pause(const struct subject *subject);
 void subject_collect(const struct subject *subject);
+
+/* A collector is not to blame for running out of memory if the system has. */
+bool system_can_spare(size_t bytes);
 
 #endif

@@ -1,38 +1,73 @@
 #include "lab/check/trial.h"
 
-#include "collector.h"
-#include "lab/check/finding.h"
+#include "lab/check/ending.h"
 #include "lab/check/mutator.h"
 #include "lab/common/lab.h"
 
+#include <inttypes.h>
 #include <signal.h>
+#include <sys/time.h>
 #include <time.h>
+#include <unistd.h>
 
-/* No status that a collector might exit with by itself. */
-enum { PASSED = 71, NOT_LOADED = 72 };
-enum { USUAL_STACK_BYTES = 8 << 20, MOST_MESSAGE_LINES = 40 };
+enum { USUAL_STACK_BYTES = 8 << 20, PROGRAM_SECONDS = 10, EXPERIMENT_SECONDS = 20 };
 
 /* Many times what the built-in collectors need, since a plain collector may be slow. */
-static double cpu_seconds_for(struct trial trial) {
-    size_t objects = gc_min(script_objects(trial.script), script_ceiling(trial.script));
-    return trial.patience * (4 + (double)objects / 50000);
+static double usual_cpu_seconds(const struct trial *trial) {
+    if (trial->script != NULL) {
+        size_t objects = gc_min(script_objects(trial->script), script_ceiling(trial->script));
+        return 4 + (double)objects / 100000;
+    }
+    return trial->experiment != NULL ? EXPERIMENT_SECONDS
+           : trial->program != NULL  ? PROGRAM_SECONDS
+                                     : 4;
 }
 
-double trial_timeout(double cpu_seconds) {
-    return 10 + 5 * cpu_seconds;
+static double cpu_seconds(const struct trial *trial) {
+    return trial->patience * usual_cpu_seconds(trial) / (trial->is_hasty ? 4 : 1);
+}
+
+/* The time by the clock allows for a busy machine. */
+static struct process_request request_within_limits(const struct trial *trial) {
+    double seconds = cpu_seconds(trial);
+    return (struct process_request){.timeout = trial->is_hasty ? 2 + 2 * seconds : 10 + 5 * seconds,
+                                    .output_limit = trial->is_hasty ? 16 << 20 : 0,
+                                    .memory_limit = (size_t)(trial->is_hasty ? 1 : 2) << 30};
+}
+
+/* A word that the child prints last. A collector that exits early, with whatever status and
+ * message, does not know it. */
+static const char *password(void) {
+    static char word[sizeof "end-0123456789abcdef"];
+    if (word[0] == '\0') {
+        uint64_t number = lab_scramble((uint64_t)time(NULL) << 24 ^ (uint64_t)getpid());
+        snprintf(word, sizeof word, "end-%016" PRIx64, number);
+    }
+    return word;
 }
 
 /* In the child */
 
-/* The verifier catches the signal, and says which function was running. */
-static void limit_cpu_time(double seconds) {
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGXCPU};
-    time_t whole = (time_t)seconds;
-    struct itimerspec limit = {.it_value = {whole, (long)((seconds - (double)whole) * 1e9) | 1}};
-    timer_t timer = NULL;
-    if (timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer) == 0) {
-        timer_settime(timer, 0, &limit, NULL);
+/* The first signal lets a collector that is only slow reach the next allocation. At the second it
+ * is stuck, and the verifier catches SIGXCPU and says in which function. */
+static void on_time_up(int signal) {
+    (void)signal;
+    if (subject_is_out_of_time) {
+        raise(SIGXCPU);
     }
+    subject_is_out_of_time = true;
+}
+
+static struct timeval as_timeval(double seconds) {
+    time_t whole = (time_t)seconds;
+    return (struct timeval){whole, (suseconds_t)((seconds - (double)whole) * 1e6) | 1};
+}
+
+static void limit_cpu_time(double seconds) {
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_time_up, .sa_flags = SA_RESTART}, NULL);
+    struct itimerval timer = {.it_value = as_timeval(seconds),
+                              .it_interval = as_timeval(seconds / 8)};
+    setitimer(ITIMER_PROF, &timer, NULL);
 }
 
 /* Whether a recursion is too deep should not depend on the user's ulimit. */
@@ -43,126 +78,96 @@ static void limit_stack(void) {
     setrlimit(RLIMIT_STACK, &limit);
 }
 
-static bool load_and_run(const struct trial *trial, struct gc_error *error) {
-    limit_stack();
-    const struct gc_collector *collector = gc_find_collector(trial->collector, error);
-    if (collector != NULL) {
-        mutator_run(collector, trial->script);
+static bool run_experiment(const struct trial *trial, const struct gc_collector *collector) {
+    bool is_loaded = strpbrk(trial->collector, "/.") != NULL;
+    struct rig rig = {.collector = collector,
+                      .path = is_loaded ? trial->collector : NULL,
+                      .homework = trial->homework};
+    bool applies = trial->experiment->run(&rig);
+    rig_stop(&rig);
+    return applies;
+}
+
+struct trial_result trial_run_here(struct trial trial) {
+    if (trial.program != NULL) {
+        program_trial_exec(trial.program, trial.collector);
     }
-    return collector != NULL;
+    limit_stack();
+    struct gc_error error;
+    const struct gc_collector *collector = gc_find_collector(trial.collector, &error);
+    if (collector == NULL) {
+        return (struct trial_result){TRIAL_DID_NOT_LOAD, lab_format("%s", error.message)};
+    }
+    if (trial.script != NULL) {
+        mutator_run(collector, trial.script);
+    }
+    bool applies = trial.experiment == NULL || run_experiment(&trial, collector);
+    return (struct trial_result){applies ? TRIAL_PASSED : TRIAL_DID_NOT_APPLY, NULL};
 }
 
 static int run_as_child(const void *argument) {
     const struct trial *trial = argument;
-    struct gc_error error;
-    limit_cpu_time(cpu_seconds_for(*trial));
-    if (!load_and_run(trial, &error)) {
-        fputs(error.message, stderr);
-        return NOT_LOADED;
-    }
-    return PASSED;
-}
-
-void trial_run_here(struct trial trial) {
-    struct gc_error error;
-    if (!load_and_run(&trial, &error)) {
-        lab_fail("%s", error.message);
-    }
+    limit_cpu_time(cpu_seconds(trial));
+    struct trial_result result = trial_run_here(*trial);
+    fputs(result.text != NULL ? result.text : "", stderr);
+    free(result.text);
+    puts(password());
+    return (int)result.ending;
 }
 
 /* In the lab */
 
-static char *explain_ending(const struct process_result *result) {
-    struct finding finding = {
-        .title = "the collector crashed",
-        .mistake = "The collector wrote past the end of a table or stack, or damaged a live "
-                   "object, and the crash came later: replay it under Valgrind, with --in-process. "
-                   "If the script has no steps, create crashed."};
-    char *found = NULL;
-    if (result->ending == PROCESS_FLOODED || result->ending == PROCESS_EXITED) {
-        finding.title = "the collector did not let the program finish";
-        finding.mistake = "A collector must not exit or print. When memory runs out, take_run and "
-                          "collect return false, and resize returns the size that it has.";
-        found = result->ending == PROCESS_FLOODED
-                    ? lab_format("the process printed without end")
-                    : lab_format("the process exited with status %d", result->code);
-    } else if (result->ending == PROCESS_TIMED_OUT || result->code == SIGXCPU) {
-        finding.title = "the collector hangs";
-        finding.mistake = "A loop never ends, or each allocation costs as much as the whole heap. "
-                          "Does take_run go on from where it stopped, and hand out whole holes?";
-        found = lab_format("the process was still running when the time was up");
+/* The collector may have printed anything, NULs too. */
+static bool has_finished(const struct process_result *result) {
+    return result->ending == PROCESS_EXITED && memmem(result->output.bytes, result->output.size,
+                                                      password(), strlen(password())) != NULL;
+}
+
+static struct trial_result judge_child(const struct process_result *result) {
+    bool has_loaded = result->code != TRIAL_DID_NOT_LOAD;
+    if (has_finished(result) &&
+        (result->code == TRIAL_PASSED || result->code == TRIAL_DID_NOT_APPLY)) {
+        return (struct trial_result){result->code, NULL};
+    }
+    char *advice = explain_missing_sanitizer(result->errors.bytes);
+    if (advice != NULL && strstr(result->errors.bytes, "ERROR: ") == NULL) {
+        return (struct trial_result){TRIAL_DID_NOT_LOAD, advice};
+    }
+    free(advice);
+    if (has_finished(result) && !has_loaded) {
+        return (struct trial_result){TRIAL_DID_NOT_LOAD, lab_format("%s", result->errors.bytes)};
+    }
+    return (struct trial_result){TRIAL_FOUND, explain_ending(result)};
+}
+
+static struct trial_result judge_program(const struct process_result *result) {
+    bool has_failed_tests = result->ending == PROCESS_EXITED && result->code != 0 &&
+                            finding_in(result->errors.bytes) == NULL;
+    if (has_finished(result) && result->code == 0) {
+        return (struct trial_result){TRIAL_PASSED, NULL};
+    }
+    return (struct trial_result){TRIAL_FOUND, has_failed_tests
+                                                  ? program_trial_finding(result->errors.bytes)
+                                                  : explain_ending(result)};
+}
+
+struct trial_result trial_run(struct trial trial) {
+    struct process_request request = request_within_limits(&trial);
+    struct process_result result;
+    const char *word = password(); /* before the child starts, so that both have the same one */
+    if (trial.program != NULL) {
+        request.cpu_seconds = 1 + (unsigned)cpu_seconds(&trial);
+        result = program_trial_run(trial.program, trial.collector, word, request);
     } else {
-        found = lab_format("the process was stopped by a signal: %s", strsignal(result->code));
+        request.function = run_as_child;
+        request.argument = &trial;
+        result = process_run(&request);
     }
-    char *text = finding_text(finding, found);
-    free(found);
-    return text;
-}
-
-static const char *last_lines(const char *start, const char *end) {
-    enum { MOST_BYTES = 200 * MOST_MESSAGE_LINES };
-    const char *first = end;
-    for (int lines = 0; first > start && end - first < MOST_BYTES; first--) {
-        if (first[-1] == '\n' && ++lines > MOST_MESSAGE_LINES) {
-            break;
-        }
-    }
-    return first;
-}
-
-/* What came before the finding may be an assertion's message, or the author's own tracing. */
-char *trial_explain(const struct process_result *result) {
-    const char *messages = result->errors.bytes;
-    if (strstr(messages, "uscheme-lab: out of memory") ||
-        strstr(messages, "gc-verify: out of memory")) {
-        lab_fail("out of memory: the system refused a trial more; is ulimit -v too low?");
-    }
-    const char *finding = finding_in(messages);
-    const char *end = finding != NULL ? finding : messages + strlen(messages);
-    const char *start = last_lines(messages, end);
-    char *ending = finding != NULL ? lab_format("%s", finding) : explain_ending(result);
-    char *text = lab_format("%.*s%s%s", (int)(end - start), start,
-                            end > start && end[-1] != '\n' ? "\n" : "", ending);
-    free(ending);
-    return text;
-}
-
-bool trial_hung(const char *finding) {
-    return strstr(finding, "the collector hangs") != NULL;
-}
-
-char *trial_run(struct trial trial) {
-    struct process_result result = process_run(&(struct process_request){
-        .function = run_as_child,
-        .argument = &trial,
-        .timeout = trial_timeout(cpu_seconds_for(trial)),
-    });
-    bool has_exited = result.ending == PROCESS_EXITED;
     if (result.ending == PROCESS_NOT_STARTED) {
         lab_fail("cannot start a trial: %s", strerror(result.code));
     }
-    if (has_exited && result.code == NOT_LOADED) {
-        lab_fail("%s", result.errors.bytes);
-    }
-    char *finding = has_exited && result.code == PASSED ? NULL : trial_explain(&result);
+    struct trial_result judged =
+        trial.program != NULL ? judge_program(&result) : judge_child(&result);
     process_free(&result);
-    return finding;
-}
-
-static int load_as_child(const void *collector) {
-    struct gc_error error;
-    if (gc_find_collector(collector, &error) == NULL) {
-        fputs(error.message, stderr);
-        return NOT_LOADED;
-    }
-    return PASSED;
-}
-
-char *trial_load(const char *collector) {
-    struct process_result result = process_run(&(struct process_request){
-        .function = load_as_child, .argument = collector, .timeout = trial_timeout(1)});
-    bool has_loaded = result.ending == PROCESS_EXITED && result.code == PASSED;
-    char *reason = has_loaded ? NULL : lab_format("%s", result.errors.bytes);
-    process_free(&result);
-    return reason;
+    return judged;
 }

@@ -3,26 +3,30 @@
 #ifndef USCHEME_LAB_TRIAL_H
 #define USCHEME_LAB_TRIAL_H
 
+#include "lab/check/programs.h"
+#include "lab/check/rig.h"
 #include "lab/check/script.h"
-#include "lab/common/process.h"
 
 struct trial {
     const char *collector; /* a name or a path */
+    enum homework homework;
+    double patience; /* multiplies the time that is allowed */
+    bool is_hasty;   /* the collector has reached a limit before, so the limits are lower */
+
+    /* One of these is set; or none, just to load the collector. */
     const struct script *script;
-    double patience; /* multiplies the time that the script is allowed */
+    const struct experiment *experiment;
+    const struct program_trial *program;
 };
 
-/* Returns NULL if it passed, and else the finding. A collector that does not load ends the lab. */
-char *trial_run(struct trial trial);
-/* Returns why the collector does not load, or NULL. */
-char *trial_load(const char *collector);
-/* For a debugger: in this process, with no time limit. A finding ends the lab. */
-void trial_run_here(struct trial trial);
+struct trial_result {
+    enum { TRIAL_PASSED, TRIAL_DID_NOT_APPLY, TRIAL_FOUND, TRIAL_DID_NOT_LOAD } ending;
+    char *text; /* the finding, or why the collector did not load; otherwise NULL */
+};
 
-/* Seconds by the clock, for a process that may use so many of CPU time on a busy machine. */
-double trial_timeout(double cpu_seconds);
-/* The finding in a failed process's messages, or else one that says how it ended. */
-char *trial_explain(const struct process_result *result);
-bool trial_hung(const char *finding);
+struct trial_result trial_run(struct trial trial);
+/* For a debugger: in this process, with no limits. A finding ends the lab, and a Scheme program
+ * takes its place. */
+struct trial_result trial_run_here(struct trial trial);
 
 #endif

@@ -3,14 +3,78 @@
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
 
+#include <dirent.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-enum { CPU_SECONDS = 30, SECONDS = 150, NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
+enum { CPU_SECONDS = 30, SECONDS = 90, NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
+
+static const char library_name[] = "collector.so";
 
 /* As in make, $CC may be several words. */
 static const char command[] =
-    "exec ${CC:-cc} -g -O2 -Wall -Wextra -Werror=implicit-function-declaration -fPIC "
-    "-I\"$1\" -o \"$2\" \"$3\" " LAB_COLLECTOR_LDFLAGS " -lm";
+    "exec ${CC:-cc} -g -O2 -Wall -Wextra -Werror=implicit-function-declaration -fPIC -pthread "
+    "-iquote \"$1\" -iquote \"$2\" -I\"$1\" -o \"$3\" -x c \"$4\" " LAB_COLLECTOR_LDFLAGS " -lm";
+
+static const char *const our_names[] = {"collector.h", "gc.h", "support", NULL};
+
+static bool is_in_folder(const char *folder, const char *name) {
+    char *path = lab_format("%s/%s", folder, name);
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
+}
+
+static void link_into(const char *folder, const char *home, const char *name) {
+    char *file = lab_format("%s/%s", home, name);
+    char *target = realpath(file, NULL);
+    char *link = lab_format("%s/%s", folder, name);
+    if (target != NULL) {
+        int ignored = symlink(target, link); /* an earlier link of that name stays */
+        (void)ignored;
+    }
+    free(file);
+    free(target);
+    free(link);
+}
+
+/* A compiler looks beside the source first, and might find an old copy of our headers there. Then
+ * the source is compiled from `folder`, among links to our headers and to its other neighbours. */
+static bool mirror_if_copied(const char *home, const char *headers, const char *folder) {
+    bool has_copies = is_in_folder(home, "collector.h") || is_in_folder(home, "gc.h");
+    DIR *listing = has_copies ? opendir(home) : NULL;
+    if (listing == NULL) {
+        return false;
+    }
+    for (const char *const *name = our_names; *name != NULL; name++) {
+        link_into(folder, headers, *name);
+    }
+    for (const struct dirent *entry; (entry = readdir(listing)) != NULL;) {
+        if (strcmp(entry->d_name, library_name) != 0) {
+            link_into(folder, home, entry->d_name);
+        }
+    }
+    closedir(listing);
+    return true;
+}
+
+static struct process_result compile(const char *source, const char *folder, const char *library) {
+    const char *slash = strrchr(source, '/');
+    const char *name = slash != NULL ? slash + 1 : source;
+    char *home = slash != NULL ? lab_format("%.*s", (int)(name - source), source) : lab_format(".");
+    char *headers = lab_header_folder();
+    char *operand = mirror_if_copied(home, headers, folder)
+                        ? lab_format("%s/%s", folder, name)
+                        : lab_format("%s%s", strchr("-@", source[0]) ? "./" : "", source);
+    const char *words[] = {"/bin/sh", "-c", command, "sh", headers, home, library, operand, NULL};
+    struct process_result result = process_run(&(struct process_request){
+        .argv = words, .timeout = SECONDS, .cpu_seconds = CPU_SECONDS, .output_limit = 1 << 24});
+    free(operand);
+    free(headers);
+    free(home);
+    return result;
+}
 
 static char *messages_of(const struct process_result *result) {
     enum { MOST_BYTES = 8000 };
@@ -20,12 +84,8 @@ static char *messages_of(const struct process_result *result) {
 }
 
 struct build build_collector(const char *source, const char *folder) {
-    char *headers = lab_header_folder();
-    char *operand = lab_format("%s%s", source[0] == '-' || source[0] == '@' ? "./" : "", source);
-    struct build build = {.library = lab_format("%s/collector.so", folder)};
-    const char *words[] = {"/bin/sh", "-c", command, "sh", headers, build.library, operand, NULL};
-    struct process_result result = process_run(
-        &(struct process_request){.argv = words, .timeout = SECONDS, .cpu_seconds = CPU_SECONDS});
+    struct build build = {.library = lab_format("%s/%s", folder, library_name)};
+    struct process_result result = compile(source, folder, build.library);
     bool has_exited = result.ending == PROCESS_EXITED;
     if (result.ending == PROCESS_NOT_STARTED ||
         (has_exited && (result.code == NOT_EXECUTABLE || result.code == NOT_FOUND))) {
@@ -37,8 +97,6 @@ struct build build_collector(const char *source, const char *folder) {
         build.library = NULL;
     }
     process_free(&result);
-    free(operand);
-    free(headers);
     return build;
 }
 

@@ -7,7 +7,7 @@ struct build {
     char *messages; /* the compiler's errors or warnings; may be empty */
 };
 
-/* Writes one file, collector.so, in `folder`, which must exist. The compiler is $CC, or else cc;
+/* Writes collector.so in `folder`, which must exist and be empty. The compiler is $CC, or else cc;
  * if it cannot be run, the lab ends. */
 struct build build_collector(const char *source, const char *folder);
 void build_free(struct build *build);

@@ -50,7 +50,7 @@ try_fault() {
     [[ -n $fault && $fault == *${FAULT-}* ]] || return 0
     ((planted += 1))
     printf '%s\n' "$source" >"$fault/$fault.c"
-    make -s -C "$fault" CFLAGS='-O1 -w' CPPFLAGS="-I'$srcdir/tests/lab/check/faults'"
+    make -s -C "$fault" CFLAGS='-O1 -w' CPPFLAGS="-include collector.h -I'$srcdir/tests/lab/check/faults'"
     uscheme-lab check "$fault/$fault.so" >report 2>&1 || status=$?
     if [[ -n $says ]]; then
         ((status == 1)) || miss "check ended with status $status"

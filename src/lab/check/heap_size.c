@@ -1,0 +1,281 @@
+/* Experiments on the heap's size: it is used to the full, and grows when and as far as it should.
+ */
+#include "lab/check/rig.h"
+
+/* The free cells. While the program asks only for pairs, no hole is too small. */
+
+static void add_if_used(void *visit, struct gc_run region, bool is_free, const char *space) {
+    (void)space;
+    *(size_t *)visit += is_free ? 0 : gc_run_size(region);
+}
+
+/* What a heap with no objects shows as in use, such as the headers of pages. */
+static size_t own_cells(const struct rig *rig) {
+    size_t cells = 0;
+    rig->collector->visit_regions(rig->state, add_if_used, &cells);
+    return cells;
+}
+
+struct supply {
+    size_t heap, live;
+    size_t expected, handed_out; /* before the next collection */
+    bool is_first;               /* no cell has been used before */
+};
+
+typedef gc_cell *allocator(struct gc_heap *heap, size_t cells);
+
+/* Starts just after a pause, or in a new heap. Running out of memory only ends the count. */
+static struct supply measure_supply(struct rig *rig, size_t overhead, allocator *allocate) {
+    struct supply supply = {.heap = rig_heap_size(rig), .live = rig->last.report.live};
+    uint64_t start = rig->last.allocated;
+    size_t usable = (supply.heap - overhead) * 100 / rig->collector->least_gamma;
+    supply.expected = usable - gc_min(supply.live, usable);
+    supply.is_first = start == 0;
+    for (uint64_t pauses = rig->pauses; rig->pauses == pauses;) {
+        gc_cell *pair = allocate(rig->subject.heap, 1);
+        if (pair != NULL) {
+            *pair = (gc_cell){{0, 0}};
+            rig->allocated++;
+        }
+    }
+    supply.handed_out = rig->last.allocated - start;
+    return supply;
+}
+
+static const char *supply_mistake(const struct rig *rig, struct supply supply) {
+    bool is_half = supply.handed_out + supply.live <= supply.heap / 2 + 1 &&
+                   supply.handed_out + supply.live >= supply.heap * 2 / 5;
+    if (rig->collector->work_verb == GC_COPIED) {
+        return is_half && rig->collector->least_gamma < 200
+                   ? "least_gamma is too low. Half of the heap is kept empty to copy into, so set "
+                     ".least_gamma = 200; it is in hundredths."
+                   : NULL;
+    }
+    if (supply.handed_out <= 1 && !supply.is_first) {
+        return "Cells that were used once are not handed out again. After marking, collect must "
+               "reset the sweep and its cursor to the start of the heap, rebuild the free list, "
+               "or move the allocation pointer back.";
+    }
+    if (rig->collector->swept == NULL) {
+        return NULL;
+    }
+    if (supply.handed_out <= supply.expected / 2) {
+        return "The sweep stops early, as if the first page or chunk were the whole heap. take_run "
+               "must go on to the next, and return false only at the end of the heap.";
+    }
+    return "The sweep stops short of the end of the heap. It must take in the last page too, even "
+           "if that is only part of one, and the cells that resize added.";
+}
+
+static void check_supply(const struct rig *rig, struct supply supply, size_t allowance) {
+    if (supply.handed_out + allowance < supply.expected) {
+        rig_object(rig, "free cells were not handed out", supply_mistake(rig, supply),
+                   "take_run gave up after %zu of %zu free cells, though it was asked for one at a "
+                   "time. The heap had %zu cells, of which %zu were live, and least_gamma is %u.",
+                   supply.handed_out, supply.expected, supply.heap, supply.live,
+                   rig->collector->least_gamma);
+    }
+}
+
+/* The sizes are no multiples of a likely page, and are reached in steps. */
+static bool test_supply(struct rig *rig) {
+    enum { STEPS = 3, ROUNDS = 3, PAIRS = 100, SLIVER = 2 };
+    static const size_t sizes[] = {50021, 40063};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes && rig_is_plain(rig); i++) {
+        rig->dictated_size = SUBJECT_GROWTH_UNIT;
+        rig_start(rig, (struct gc_options){0});
+        rig_grow(rig, sizes[i], STEPS);
+        size_t overhead = own_cells(rig);
+        /* A copier may need some room to spare, for blocks that it fills only in part. */
+        size_t allowance = rig->collector->work_verb == GC_COPIED ? sizes[i] / 10 : SLIVER;
+        for (size_t round = 0; round < ROUNDS; round++) {
+            check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
+            for (size_t pair = 0; pair < PAIRS && rig->allocated > rig->last.allocated; pair++) {
+                rig_drop(rig, 1);
+                rig_keep(rig, 1);
+            }
+        }
+    }
+    return rig_is_plain(rig);
+}
+
+/* The slow path gives the run back at every allocation. */
+static bool test_returned_runs(struct rig *rig) {
+    enum { SIZE = 4000 };
+    if (!rig_is_plain(rig)) {
+        return false;
+    }
+    rig->dictated_size = SIZE;
+    rig_start(rig, (struct gc_options){.growth_unit = SIZE});
+    measure_supply(rig, 0, gc_allocate);
+    size_t usual = measure_supply(rig, 0, gc_allocate).handed_out;
+    size_t returning = measure_supply(rig, 0, gc_allocate_slowly).handed_out;
+    if (returning < usual / 2) {
+        rig_object(rig, "the rest of a run is dropped",
+                   "return_run loses the unused rest of the run. The cells from used.end on are "
+                   "still free: move the cursor back to them, or put them on the free list.",
+                   "between two collections the program could allocate %zu pairs; but only %zu "
+                   "when it gave each run back after one pair",
+                   usual, returning);
+    }
+    return true;
+}
+
+/* Growth */
+
+static bool test_resize(struct rig *rig) {
+    enum { SIZE = 130000 }; /* just under a power of two */
+    rig->dictated_size = SIZE;
+    rig_start(rig, (struct gc_options){0});
+    rig_grow(rig, SIZE, 1);
+    size_t asked = rig->last.size_asked;
+    if (asked > 0 && rig_heap_size(rig) > asked + asked / 2) {
+        rig_object(rig, "resize gives far more than it is asked for",
+                   rig->collector->work_verb == GC_COPIED
+                       ? "The size is that of the whole heap, in cells. Each of two semispaces "
+                         "gets half of it."
+                       : NULL,
+                   "resize(%zu) made a heap of %zu cells", asked, rig_heap_size(rig));
+    }
+    return true;
+}
+
+static const char *creep_mistake(const struct rig *rig, size_t heap) {
+    if (rig->last.size_needed > heap) {
+        return "size_needed asks for more than the heap has, though most of it is free. If a free "
+               "run or hole can take the request, the present size is enough.";
+    }
+    if (rig->last.size_asked > heap && rig->collector->choose_size != NULL) {
+        return "choose_size keeps asking for more. Work from sizing->live, and return "
+               "sizing->heap if that is large enough.";
+    }
+    return NULL;
+}
+
+/* As in a real program, the newest object is alive at each collection. */
+static bool test_steadiness(struct rig *rig) {
+    enum { PAIRS = 1000, COLLECTIONS = 40, GROWTHS = 8, FAR_TOO_LARGE = RIG_CEILING / 4 };
+    rig_start(rig, (struct gc_options){.gamma = rig->collector->least_gamma + 200});
+    for (size_t i = 0; i < PAIRS; i++) {
+        rig_keep(rig, 1);
+    }
+    subject_collect(&rig->subject);
+    size_t first = rig_heap_size(rig);
+    size_t growths = 0;
+    for (size_t i = 1; i <= COLLECTIONS && rig_heap_size(rig) < FAR_TOO_LARGE; i++) {
+        size_t heap = rig_heap_size(rig);
+        for (uint64_t pauses = rig->pauses; rig->pauses == pauses;) {
+            rig_replace_newest(rig, 1 + i % 2);
+        }
+        size_t grown = rig_heap_size(rig);
+        growths += grown > heap;
+        if (grown > heap && growths >= GROWTHS && (i > COLLECTIONS / 2 || grown >= FAR_TOO_LARGE)) {
+            rig_object(rig, "the heap keeps growing", creep_mistake(rig, heap),
+                       "the live data stayed at %d cells, but the heap grew after %zu of %zu "
+                       "pauses, from %zu cells to %zu. The last time it had %zu, size_needed gave "
+                       "%zu, and resize was asked for %zu.",
+                       PAIRS, growths, i, first, grown, heap, rig->last.size_needed,
+                       rig->last.size_asked);
+        }
+    }
+    return true;
+}
+
+static void reach_ceiling(struct rig *rig, size_t max_heap) {
+    enum { MOST_TRIES = 8 };
+    rig->dictated_size = max_heap;
+    rig_start(rig, (struct gc_options){.max_heap = max_heap});
+    size_t ceiling = gc_ceiling(rig->subject.heap);
+    for (size_t tries = 0, size = 0; tries < MOST_TRIES && size < ceiling / 10 * 9; tries++) {
+        size_t before = size;
+        subject_collect(&rig->subject);
+        size = rig_heap_size(rig);
+        if (size == before && system_can_spare(2 * ceiling * sizeof(gc_cell))) {
+            rig_object(rig, "the heap cannot reach its ceiling",
+                       "A space or table has a fixed limit, or max_cells is divided once too "
+                       "often. create must prepare for a heap of max_cells.",
+                       "create was given a max_cells of %zu, but resize(%zu) stops at %zu, and "
+                       "the system has memory to spare",
+                       ceiling, rig->last.size_asked, size);
+        }
+    }
+}
+
+/* The heaps stay empty, and most collectors touch little of them. */
+static bool test_ceiling(struct rig *rig) {
+    enum { LEAST = 1 << 21, GREATEST = 1 << 27, FACTOR = 8, MOST_BYTES = 400 << 20 };
+    size_t base = peak_bytes_used();
+    for (size_t ceiling = LEAST; ceiling <= GREATEST; ceiling *= FACTOR) {
+        reach_ceiling(rig, ceiling);
+        if ((peak_bytes_used() - base) * FACTOR > MOST_BYTES || has_memory_checker()) {
+            break;
+        }
+    }
+    return true;
+}
+
+/* Gamma */
+
+enum { GAMMA_PAIRS = 40000, LARGE_UNIT = 24000, PAGE_ALLOWANCE = 4200 };
+
+static _Noreturn void fail_size(const struct rig *rig, struct gc_options options, const char *title,
+                                const char *mistake) {
+    size_t unit = options.growth_unit;
+    size_t wanted = (size_t)GAMMA_PAIRS * options.gamma / 100;
+    bool is_rule = rig->collector->choose_size != NULL;
+    rig_object(
+        rig, title, is_rule ? mistake : NULL,
+        "with %d live cells, gamma %u.%02u and a growth unit of %zu, the heap has %zu cells; "
+        "gamma times the live data, rounded up to whole units, is %zu",
+        GAMMA_PAIRS, options.gamma / 100, options.gamma % 100, unit, rig_heap_size(rig),
+        (wanted + unit - 1) / unit * unit);
+}
+
+/* Only the homework forbids a heap that is too large. There a collector may still round up to its
+ * pages, and a copier may give each semispace whole units. */
+static void follow_gamma(struct rig *rig, struct gc_options options) {
+    rig_start(rig, options);
+    for (size_t i = 0; i < GAMMA_PAIRS; i++) {
+        rig_keep(rig, 1);
+    }
+    subject_collect(&rig->subject);
+    size_t heap = rig_heap_size(rig);
+    size_t wanted = (size_t)GAMMA_PAIRS * options.gamma / 100;
+    size_t whole = (size_t)GAMMA_PAIRS * (options.gamma / 100);
+    if (heap < wanted - wanted / 100) {
+        fail_size(rig, options, "the heap is below gamma",
+                  heap >= whole && heap <= whole + options.growth_unit
+                      ? "choose_size drops the fraction of gamma, or grows by too little at once. "
+                        "Gamma is in hundredths: multiply first, and then divide by 100."
+                      : "choose_size must return at least sizing->live * sizing->gamma / 100.");
+    }
+    if (rig->homework != NO_HOMEWORK && heap > wanted + 2 * options.growth_unit + PAGE_ALLOWANCE) {
+        fail_size(rig, options, "the heap is above gamma",
+                  "choose_size must grow the heap to sizing->live * sizing->gamma / 100, and no "
+                  "further. That is the whole heap, all spaces together.");
+    }
+    if (rig->homework != NO_HOMEWORK && heap % options.growth_unit > PAGE_ALLOWANCE) {
+        fail_size(rig, options, "the heap ignores the growth unit",
+                  "choose_size must round up to a multiple of sizing->growth_unit.");
+    }
+}
+
+static bool test_gamma(struct rig *rig) {
+    unsigned least = rig->collector->least_gamma;
+    if (rig_is_plain(rig)) {
+        follow_gamma(rig,
+                     (struct gc_options){.gamma = least + 75, .growth_unit = SUBJECT_GROWTH_UNIT});
+        follow_gamma(rig, (struct gc_options){.gamma = least + 250, .growth_unit = LARGE_UNIT});
+    }
+    return rig_is_plain(rig);
+}
+
+const struct experiment sizing_experiments[] = {
+    {"free cells between collections", test_supply},
+    {"runs that are given back", test_returned_runs},
+    {"the size that resize gives", test_resize},
+    {"a steady program", test_steadiness},
+    {"growth to gamma", test_gamma},
+    {"growth to the ceiling", test_ceiling},
+    {NULL, NULL},
+};

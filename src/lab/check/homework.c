@@ -1,0 +1,204 @@
+/* What the assignment demands of each kind of collector, beyond the contract. */
+#include "lab/check/homework.h"
+
+#include "lab/check/rig.h"
+#include "lab/common/lab.h"
+#include "lab/common/process.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+
+static const char *const names[HOMEWORK_END] = {"", "copy", "ms", "compact"};
+
+const char *homework_name(enum homework homework) {
+    return names[homework];
+}
+
+enum homework homework_named(const char *name) {
+    enum homework homework = HOMEWORK_END - 1;
+    while (homework != NO_HOMEWORK && strcmp(name, names[homework]) != 0) {
+        homework--;
+    }
+    return homework;
+}
+
+/* Imports */
+
+static bool is_ready_made(const char *symbol) {
+    static const char *const patterns[] = {"gc_*_collector", "gc_heap_create", "dlsym",
+                                           "gc_mark*",       "gc_*_marks",     "gc_shade*",
+                                           "gc_sweep*",      "gc_*swept*"};
+    symbol += symbol[0] == '_'; /* as macOS spells it */
+    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
+        if (fnmatch(patterns[i], symbol, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* nm comes with the linker. Its -D, which macOS lacks, also reads a library that is stripped. */
+static struct process_result list_imports(const char *path) {
+    static const char command[] = "nm -D -P -u -- \"$1\" || nm -P -u -- \"$1\"";
+    const char *words[] = {"/bin/sh", "-c", command, "sh", path, NULL};
+    struct process_result result = process_run(&(struct process_request){.argv = words});
+    if (result.ending != PROCESS_EXITED || result.code != 0) {
+        lab_fail("cannot list the collector's imports with nm: %s", result.errors.bytes);
+    }
+    return result;
+}
+
+static bool test_imports(struct rig *rig) {
+    if (rig->path == NULL) {
+        return false;
+    }
+    struct process_result result = list_imports(rig->path);
+    char *found = NULL;
+    char *rest = NULL;
+    for (char *line = strtok_r(result.output.bytes, "\n", &rest); line != NULL;
+         line = strtok_r(NULL, "\n", &rest)) {
+        line[strcspn(line, " @")] = '\0';
+        if (is_ready_made(line)) {
+            lab_append(&found, "%s%s", found != NULL ? ", " : "", line);
+        }
+    }
+    process_free(&result);
+    if (found != NULL) {
+        rig_object(rig, FINDING_IMPORTS, NULL,
+                   "it imports %s. The homework allows no built-in collector, and no ready-made "
+                   "marker or sweeper. Spaces, bitmaps and forwarding words are allowed.",
+                   found);
+    }
+    return true;
+}
+
+/* Other stages excuse a collector that is not plain from their exact counts. */
+static bool test_plainness(struct rig *rig) {
+    if (!rig_is_plain(rig)) {
+        rig_object(rig, FINDING_OTHER_KIND, NULL,
+                   "it has traits %u and %s barrier. The homework traces exactly the live data, in "
+                   "one pause: it has no barrier, and no trait but GC_SLIDES.",
+                   rig->collector->traits, rig->collector->barrier != NULL ? "a" : "no");
+    }
+    return true;
+}
+
+/* Movement */
+
+/* The order of the roots, and of the sizes, is not that of the addresses. */
+static void add_mixed_data(struct rig *rig) {
+    enum { OBJECTS = 2 * RIG_CHAINS + 50, LARGE = 5000 };
+    rig_drop(rig, 1);
+    rig_keep(rig, LARGE);
+    for (size_t i = 0; i < OBJECTS; i++) {
+        rig_drop(rig, 1 + i % 3);
+        rig_keep(rig, 1 + i * i % 7);
+    }
+}
+
+static void check_moves(const struct rig *rig, size_t moves) {
+    if (rig->last.report.kind != GC_MAJOR) {
+        rig_object(rig, FINDING_OTHER_KIND, NULL,
+                   "pause %" PRIu64 " was not GC_MAJOR, as every pause of the homework is",
+                   rig->pauses);
+    }
+    if (rig->homework == HOMEWORK_COPY && moves < rig->kept_objects) {
+        rig_object(rig, moves == 0 ? FINDING_OTHER_KIND : "some survivors were not copied", NULL,
+                   "a collection moved %zu of %zu survivors; the copy homework copies every one",
+                   moves, rig->kept_objects);
+    }
+    if (rig->homework == HOMEWORK_MS && moves > 0) {
+        rig_object(rig, FINDING_OTHER_KIND, NULL,
+                   "a collection moved %zu of %zu survivors; the ms homework moves nothing", moves,
+                   rig->kept_objects);
+    }
+    if (rig->homework == HOMEWORK_COMPACT && moves == 0 && rig->pauses == 1) {
+        rig_object(rig, FINDING_OTHER_KIND, NULL,
+                   "a collection moved none of %zu survivors, which had garbage between them; the "
+                   "compact homework slides them together",
+                   rig->kept_objects);
+    }
+    bool may_slide = (rig->collector->traits & GC_SLIDES) != 0;
+    if (rig->homework == HOMEWORK_COMPACT && moves == rig->kept_objects && rig->pauses == 2 &&
+        !may_slide) {
+        rig_object(
+            rig, FINDING_OTHER_KIND, NULL,
+            "a collection moved all %zu survivors, though the one before had left no garbage "
+            "between them; the compact homework slides them down, and copies none away",
+            moves);
+    }
+}
+
+static void collect_mixed_data(struct rig *rig) {
+    enum { SIZE = 40000, COLLECTIONS = 4 };
+    rig_start(rig, (struct gc_options){.growth_unit = rig_size_for(rig, SIZE), .verify = true});
+    for (size_t i = 0; i < COLLECTIONS; i++) {
+        if (i % 2 == 0) {
+            add_mixed_data(rig);
+        }
+        check_moves(rig, rig_count_moves(rig, i == 0 || i == COLLECTIONS - 1));
+    }
+}
+
+/* The verifier knows what sliding is, and is told to expect it whatever the collector declares. */
+static bool test_movement(struct rig *rig) {
+    collect_mixed_data(rig);
+    if (rig->homework == HOMEWORK_COMPACT) {
+        rig->further_traits = GC_SLIDES;
+        collect_mixed_data(rig);
+    }
+    return true;
+}
+
+/* Laziness. These pauses come when the last sweep is over, so none has a sweep to finish; and there
+ * are holes all over the heap, so the first request is met at once. */
+
+static void check_laziness(const struct rig *rig) {
+    size_t heap = rig_heap_size(rig);
+    uint64_t in_pause = rig->last.swept_after - rig->last.swept_before;
+    uint64_t by_first_run = rig_swept(rig) - rig->last.swept_before;
+    if (by_first_run > heap / 2) {
+        rig_object(rig, "the sweep is not lazy",
+                   in_pause > heap / 2
+                       ? "collect sweeps. It should only mark, and set the sweep back to the "
+                         "start; take_run then sweeps until it has found a run."
+                       : "take_run, size_needed or resize sweeps the whole heap at once. take_run "
+                         "should stop at the first run that is large enough, or soon after.",
+                   "%" PRIu64 " of the heap's %zu cells were swept in the pause, and %" PRIu64
+                   " by the time that the next pair was allocated",
+                   in_pause, heap, by_first_run);
+    }
+}
+
+static bool test_laziness(struct rig *rig) {
+    enum { SIZE = 120000, CHUNKS = 8, PAUSES = 2 };
+    if (rig->homework != HOMEWORK_MS) {
+        return false;
+    }
+    if (rig->collector->swept == NULL) {
+        rig_object(rig, "the sweep is not counted", NULL,
+                   "the descriptor has no .swept, so a lazy sweep cannot be told from an eager "
+                   "one. It must return the cells swept since create.");
+    }
+    rig->dictated_size = SUBJECT_GROWTH_UNIT;
+    rig_start(rig, (struct gc_options){0});
+    rig_grow(rig, SIZE, CHUNKS);
+    while (rig->allocated < SIZE * 9 / 10) {
+        rig_drop(rig, 1);
+        rig_keep(rig, 1);
+        rig_drop(rig, 1);
+    }
+    for (size_t i = 0; i < PAUSES; i++) {
+        rig_drop_until_pause(rig, 1);
+        check_laziness(rig);
+    }
+    return true;
+}
+
+const struct experiment design_experiments[] = {
+    {"what the collector imports", test_imports},
+    {"what the collector declares", test_plainness},
+    {"which survivors move", test_movement},
+    {"when the sweep happens", test_laziness},
+    {NULL, NULL},
+};

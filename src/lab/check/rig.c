@@ -1,0 +1,222 @@
+#include "lab/check/rig.h"
+
+#include "common/system.h"
+#include "lab/common/lab.h"
+
+#include <dlfcn.h>
+#include <time.h>
+
+/* The watcher. It hands the heap the collector's own state, and so must find the rig here. */
+
+static struct rig *watched;
+
+static void *create(struct gc_heap *heap, size_t max_cells) {
+    watched->state = watched->collector->create(heap, max_cells);
+    return watched->state;
+}
+
+static bool collect(void *state, bool full, struct gc_report *report) {
+    struct rig *rig = watched;
+    rig->pauses++;
+    rig->last = (struct rig_pause){.allocated = rig->allocated, .swept_before = rig_swept(rig)};
+    bool is_done = rig->collector->collect(state, full, report);
+    rig->last.report = *report;
+    rig->last.swept_after = rig_swept(rig);
+    return is_done;
+}
+
+static size_t size_needed(void *state, size_t cells) {
+    watched->last.size_needed = watched->collector->size_needed(state, cells);
+    return watched->last.size_needed;
+}
+
+static size_t resize(void *state, size_t cells) {
+    watched->last.size_asked = cells;
+    return watched->collector->resize(state, cells);
+}
+
+/* A collector with a rule of its own may count on that rule never to shrink the heap. */
+static size_t dictate_size(void *state, const struct gc_sizing *sizing) {
+    (void)state;
+    bool may_shrink = watched->collector->choose_size == NULL;
+    return gc_max(watched->dictated_size, may_shrink ? 0 : sizing->heap);
+}
+
+static void make_watcher(struct rig *rig) {
+    watched = rig;
+    rig->watcher = *rig->collector;
+    rig->watcher.traits |= rig->further_traits;
+    rig->watcher.create = create;
+    rig->watcher.collect = collect;
+    rig->watcher.size_needed = size_needed;
+    rig->watcher.resize = resize;
+    if (rig->dictated_size != 0) {
+        rig->watcher.choose_size = dictate_size;
+    }
+}
+
+/* The program */
+
+static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *visitor,
+                        void *visit) {
+    struct rig *rig = context;
+    (void)frames;
+    for (size_t i = 0; i < gc_min(rig->kept_objects, RIG_CHAINS); i++) {
+        visitor(visit, &rig->chains[i], GC_ROOT_GLOBAL, NULL);
+    }
+    visitor(visit, &rig->newest, GC_ROOT_GLOBAL, NULL);
+}
+
+void rig_start(struct rig *rig, struct gc_options options) {
+    rig_stop(rig);
+    *rig = (struct rig){.collector = rig->collector,
+                        .path = rig->path,
+                        .homework = rig->homework,
+                        .further_traits = rig->further_traits,
+                        .dictated_size = rig->dictated_size};
+    make_watcher(rig);
+    options.collector = &rig->watcher;
+    options.growth_unit = options.growth_unit != 0 ? options.growth_unit : SUBJECT_GROWTH_UNIT;
+    options.max_heap = options.max_heap != 0 ? options.max_heap : RIG_CEILING;
+    rig->subject =
+        subject_create(&options, &(struct gc_program){.context = rig, .visit_roots = visit_roots});
+}
+
+void rig_stop(struct rig *rig) {
+    subject_destroy(&rig->subject);
+    rig->subject.heap = NULL;
+}
+
+/* An object of one cell is a pair. */
+static gc_word make_object(struct rig *rig, size_t cells) {
+    gc_cell *object = subject_allocate(&rig->subject, cells);
+    if (object == NULL) {
+        finding_exit((struct finding){.title = FINDING_EXHAUSTION},
+                     "a request for %zu failed; live cells: %zu, heap size: %zu", cells,
+                     rig->kept_cells, rig_heap_size(rig));
+    }
+    rig->allocated += cells;
+    memset(object, 0, cells * sizeof *object);
+    if (cells == 1) {
+        return gc_pair_reference(object);
+    }
+    object->word[0] = gc_header(cells, 0);
+    return gc_object_reference(object);
+}
+
+static gc_word *link_of(gc_word reference) {
+    return &gc_address(reference)->word[1];
+}
+
+void rig_keep(struct rig *rig, size_t cells) {
+    gc_word object = make_object(rig, cells);
+    gc_word *chain = &rig->chains[rig->kept_objects++ % RIG_CHAINS];
+    *link_of(object) = *chain;
+    *chain = object;
+    rig->kept_cells += cells;
+}
+
+/* The second reference is the car of a new pair. */
+void rig_keep_shared(struct rig *rig, size_t cells) {
+    const gc_word *shared = &rig->chains[rig->kept_objects % RIG_CHAINS];
+    rig_keep(rig, cells);
+    const gc_word *holder = &rig->chains[rig->kept_objects % RIG_CHAINS];
+    rig_keep(rig, 1);
+    gc_address(*holder)->word[0] = *shared;
+    rig->shared_objects++;
+    rig->shared_cells += cells;
+}
+
+void rig_drop(struct rig *rig, size_t cells) {
+    make_object(rig, cells);
+}
+
+void rig_replace_newest(struct rig *rig, size_t cells) {
+    gc_word object = make_object(rig, cells);
+    rig->newest = object;
+}
+
+void rig_drop_until_pause(struct rig *rig, size_t cells) {
+    for (uint64_t pauses = rig->pauses; rig->pauses == pauses;) {
+        rig_drop(rig, cells);
+    }
+}
+
+void rig_grow(struct rig *rig, size_t size, size_t steps) {
+    for (size_t step = 1; step <= steps; step++) {
+        rig->dictated_size = size * step / steps;
+        subject_collect(&rig->subject);
+    }
+}
+
+/* Writes a reference to each kept object. */
+static gc_word *list_objects(const struct rig *rig) {
+    gc_word *objects = lab_allocate(rig->kept_objects, sizeof *objects);
+    for (size_t i = 0; i < rig->kept_objects; i++) {
+        objects[i] = i < RIG_CHAINS ? rig->chains[(rig->kept_objects - 1 - i) % RIG_CHAINS]
+                                    : *link_of(objects[i - RIG_CHAINS]);
+    }
+    return objects;
+}
+
+size_t rig_count_moves(struct rig *rig, bool full) {
+    gc_word *before = list_objects(rig);
+    if (full) {
+        subject_collect(&rig->subject);
+    } else {
+        rig_drop_until_pause(rig, 1);
+    }
+    gc_word *after = list_objects(rig);
+    size_t moves = 0;
+    for (size_t i = 0; i < rig->kept_objects; i++) {
+        moves += before[i] != after[i];
+    }
+    free(before);
+    free(after);
+    return moves;
+}
+
+/* Measuring */
+
+size_t rig_heap_size(const struct rig *rig) {
+    return gc_totals(rig->subject.heap).heap;
+}
+
+uint64_t rig_swept(const struct rig *rig) {
+    return rig->collector->swept != NULL ? rig->collector->swept(rig->state) : 0;
+}
+
+size_t rig_size_for(const struct rig *rig, size_t cells) {
+    return cells * rig->collector->least_gamma / 100;
+}
+
+/* Minor collections and steps both need a barrier. */
+bool rig_is_plain(const struct rig *rig) {
+    return (rig->collector->traits & ~(unsigned)GC_SLIDES) == 0 && rig->collector->barrier == NULL;
+}
+
+void rig_object(const struct rig *rig, const char *title, const char *mistake, const char *found,
+                ...) {
+    va_list arguments;
+    va_start(arguments, found);
+    finding_vexit((struct finding){title, mistake, .is_warning = rig->homework == NO_HOMEWORK},
+                  found, arguments);
+}
+
+double cpu_seconds_used(void) {
+    struct timespec time = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+bool has_memory_checker(void) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    return dlsym(RTLD_DEFAULT, "__asan_init") != NULL ||
+           (preloaded != NULL && strstr(preloaded, "vgpreload") != NULL);
+}
+
+size_t peak_bytes_used(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (size_t)system_peak_kib(&usage) * 1024;
+}

@@ -1,0 +1,86 @@
+/* Experiments, which measure what a collector reports and what it costs, and the rig that they run
+ * on: a heap, a small program, and a record of the collector's last pause.
+ *
+ * Scripts ask whether the data survives. Experiments take that for granted, and keep no model. */
+#ifndef USCHEME_LAB_RIG_H
+#define USCHEME_LAB_RIG_H
+
+#include "lab/check/finding.h"
+#include "lab/check/homework.h"
+#include "lab/check/subject.h"
+
+/* Live objects hang in chains from many roots, so that no chain is deep. */
+enum { RIG_CHAINS = 256, RIG_CEILING = 1 << 22 };
+
+struct rig {
+    /* What is under test. */
+    const struct gc_collector *collector;
+    const char *path; /* NULL for a built-in collector */
+    enum homework homework;
+
+    /* An experiment may set these. */
+    unsigned further_traits; /* that the verifier holds the collector to; before rig_start */
+    size_t dictated_size;    /* replaces the sizing rule, unless it is 0 */
+
+    struct subject subject;
+    struct gc_collector watcher; /* the collector, with some of its functions wrapped */
+    void *state;
+    gc_word chains[RIG_CHAINS], newest;
+    size_t kept_objects, kept_cells, shared_objects, shared_cells;
+    uint64_t allocated; /* cells */
+
+    uint64_t pauses;
+    struct rig_pause {
+        struct gc_report report;
+        uint64_t allocated, swept_before, swept_after;
+        size_t size_needed, size_asked; /* by the heap afterwards; 0 if it did not ask */
+    } last;
+};
+
+/* An experiment returns false if it does not apply. A finding ends the process. */
+struct experiment {
+    const char *title; /* NULL ends a list */
+    bool (*run)(struct rig *rig);
+};
+
+extern const struct experiment statistics_experiments[], sizing_experiments[], cost_experiments[],
+    design_experiments[];
+/* The first of cost_experiments. */
+extern const struct experiment *const speed_experiment;
+
+/* Makes a heap, in place of any earlier one. The growth unit and the ceiling have defaults. */
+void rig_start(struct rig *rig, struct gc_options options);
+void rig_stop(struct rig *rig);
+
+/* Allocates an object that stays alive; and one that two references lead to. */
+void rig_keep(struct rig *rig, size_t cells);
+void rig_keep_shared(struct rig *rig, size_t cells);
+/* Allocates an object that is dead at once; and one that lives until the next of its kind. */
+void rig_drop(struct rig *rig, size_t cells);
+void rig_replace_newest(struct rig *rig, size_t cells);
+/* Drops objects, of which the last comes just after a pause. */
+void rig_drop_until_pause(struct rig *rig, size_t cells);
+
+/* Takes the heap to a size in so many collections, and dictates that size from then on. */
+void rig_grow(struct rig *rig, size_t size, size_t steps);
+/* Runs a collection, full or as allocation causes it, and returns how many kept objects moved. */
+size_t rig_count_moves(struct rig *rig, bool full);
+
+size_t rig_heap_size(const struct rig *rig);
+uint64_t rig_swept(const struct rig *rig);
+/* The least heap that holds so many cells, by the collector's least gamma. */
+size_t rig_size_for(const struct rig *rig, size_t cells);
+/* True if each collection must trace exactly the live data, in one pause. */
+bool rig_is_plain(const struct rig *rig);
+
+/* A finding that the contract allows: a warning, unless there is a homework. */
+_Noreturn void rig_object(const struct rig *rig, const char *title, const char *mistake,
+                          const char *found, ...) __attribute__((format(printf, 4, 5)));
+
+/* What this process has used so far. */
+double cpu_seconds_used(void);
+size_t peak_bytes_used(void);
+/* True under AddressSanitizer or Valgrind. */
+bool has_memory_checker(void);
+
+#endif
