@@ -53,7 +53,6 @@ tests_gc_check_gc_SOURCES = \
   tests/gc/options.c tests/gc/output.c tests/gc/scarcity.c tests/gc/shapes.c tests/gc/sizing.c \
   tests/gc/work.c
 tests_gc_check_gc_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DBUILD_FOLDER='"$(abs_builddir)"'
-tests_gc_check_gc_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=mmap,--wrap=mprotect
 tests_gc_check_gc_LDADD = libheap.la $(CHECK_LIBS)
 
 # Without -rpath, Libtool would not make a shared object that is never installed.

@@ -36,6 +36,7 @@ void gc_log_options(struct heap *heap) {
     if (options->log == NULL) {
         return;
     }
+    gc_keep_to_pages(&heap->log);
     const struct gc_collector *collector = options->collector;
     json_t *record =
         json_pack("{si ss ss so so so so sb}", "format", LOG_FORMAT, "collector", collector->name,

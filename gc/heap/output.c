@@ -14,6 +14,10 @@ enum {
     MOST_BUFFERED_BYTES = 1000,
     /* Lines that come further apart than this are flushed one by one, so a failure shows soon. */
     FLUSH_INTERVAL_NS = 10 * 1000 * 1000,
+    /* Pages of every size end at a multiple of this. */
+    PAGE_BYTES = 4096,
+    /* No record of a pause, nor that of the totals, is longer. */
+    LONGEST_RECORD_BYTES = 400,
 };
 
 void gc_fail_output(struct gc_output *output, int error) {
@@ -80,15 +84,48 @@ void gc_write_line(struct gc_output *output, const char *line, size_t length) {
     }
 }
 
+/* SIGKILL can cut even a single write short, where it crosses from one page of a file into the
+ * next. So a record that leaves no room for another is stretched to the end of its page. */
+static size_t stretched(const struct gc_output *output, size_t length) {
+    size_t room = (PAGE_BYTES - (output->position + length) % PAGE_BYTES) % PAGE_BYTES;
+    return output->keeps_to_pages && room < LONGEST_RECORD_BYTES ? length + room : length;
+}
+
+void gc_keep_to_pages(struct gc_output *output) {
+    off_t position = ftello(output->file);
+    output->keeps_to_pages = position >= 0;
+    output->position = (uint64_t)position;
+}
+
+/* Returns a line of `*length` bytes, or NULL. A short record is turned into text only once. */
+static char *line_for(const struct gc_output *output, const json_t *record, size_t *length) {
+    enum { FLAGS = JSON_COMPACT | JSON_REAL_PRECISION(12) };
+    char start[LONGEST_RECORD_BYTES];
+    size_t size = json_dumpb(record, start, sizeof start, FLAGS);
+    *length = stretched(output, size + 1);
+    char *line = size > 0 ? malloc(*length) : NULL;
+    if (line == NULL || (size > sizeof start && json_dumpb(record, line, size, FLAGS) != size)) {
+        free(line);
+        return NULL;
+    }
+    if (size <= sizeof start) {
+        memcpy(line, start, size);
+    }
+    memset(line + size - 1, ' ', *length - size);
+    line[*length - 2] = '}';
+    line[*length - 1] = '\n';
+    return line;
+}
+
 void gc_write_json(struct gc_output *output, json_t *record) {
-    char *line = json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    size_t length = 0;
+    char *line = line_for(output, record, &length);
     json_decref(record);
     if (line == NULL) {
         gc_fail_output(output, ENOMEM);
         return;
     }
-    size_t length = strlen(line);
-    line[length] = '\n';
-    gc_write_line(output, line, length + 1);
+    gc_write_line(output, line, length);
+    output->position += length;
     free(line);
 }

@@ -1,8 +1,12 @@
 /* The statistics lines, to the letter, and the log. */
 #include "fixture.h"
 
+#include <errno.h>
 #include <jansson.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 /* Closes the file. The text lasts until the next call. */
 static const char *text_of(FILE *file) {
@@ -132,17 +136,84 @@ START_TEST(the_log_names_minor_collections_and_steps) {
 }
 END_TEST
 
-START_TEST(a_failed_write_is_reported) {
-    FILE *full = fopen("/dev/full", "w");
-    ck_assert_ptr_nonnull(full);
-    setvbuf(full, NULL, _i / 2 == 0 ? _IONBF : _IOFBF, 0);
+/* Options that send one of the three reports to the file. */
+static struct gc_options reporting(int which, FILE *file) {
+    return (struct gc_options){.fixed_heap = 200,
+                               .stats = which == 0 ? file : NULL,
+                               .log = which == 1 ? file : NULL,
+                               .snapshots = which == 2 ? file : NULL};
+}
+
+struct loss {
+    int times, error;
+    FILE *file;
+};
+
+static void note_loss(void *context, FILE *file, int error) {
+    struct loss *loss = context;
+    *loss = (struct loss){loss->times + 1, error, file};
+}
+
+START_TEST(a_failed_write_is_reported_soon_and_once) {
+    int ends[2];
+    ck_assert(signal(SIGPIPE, SIG_IGN) != SIG_ERR && pipe(ends) == 0 && close(ends[0]) == 0);
+    FILE *broken = fdopen(ends[1], "w");
+    setvbuf(broken, NULL, _i / 3 == 0 ? _IONBF : _IOFBF, 0);
     struct fixture f;
-    open_heap(&f, COPY,
-              _i % 2 == 0 ? (struct gc_options){.stats = full} : (struct gc_options){.log = full});
-    make_garbage(&f, 100);
+    struct loss loss = {0};
+    open_heap(&f, COPY, reporting(_i % 3, broken));
+    gc_on_write_failure(f.heap, note_loss, &loss);
+    make_garbage(&f, 101);
+    ck_assert(loss.times == 1 && loss.error == EPIPE && loss.file == broken);
+    make_garbage(&f, 1000);
     ck_assert(!gc_heap_destroy(f.heap));
-    ck_assert(ferror(full));
-    fclose(full);
+    ck_assert_int_eq(loss.times, 1);
+    fclose(broken);
+}
+END_TEST
+
+/* Each write to a datagram socket arrives by itself, so this sees how the lines were handed over.
+ */
+START_TEST(every_write_is_of_whole_lines) {
+    static char bytes[1 << 16];
+    int ends[2];
+    ck_assert_int_eq(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends), 0);
+    ck_assert_int_eq(setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &(int){1 << 17}, sizeof(int)), 0);
+    FILE *file = fdopen(ends[1], "w");
+    struct fixture f;
+    open_heap(&f, COPY, reporting(_i, file));
+    push_numbers(&f, 0, 60);
+    size_t total = 0;
+    bool is_whole = true;
+    while (gc_totals(f.heap).collections < 300 && gc_collect(f.heap)) {
+        for (ssize_t size; (size = recv(ends[0], bytes, sizeof bytes, MSG_DONTWAIT)) > 0;) {
+            is_whole = is_whole && bytes[size - 1] == '\n';
+            total += (size_t)size;
+        }
+    }
+    ck_assert(is_whole && total > 10000);
+    close_heap(&f);
+    fclose(file);
+    close(ends[0]);
+}
+END_TEST
+
+/* That is where SIGKILL can cut a write short. */
+START_TEST(a_log_line_ends_at_the_end_of_every_page) {
+    enum { PAGE = 4096 };
+    FILE *log = tmpfile();
+    struct fixture f;
+    open_heap(&f, COPY, reporting(1, log));
+    make_garbage(&f, 100000);
+    close_heap(&f);
+    rewind(log);
+    char page[PAGE];
+    int pages = 0;
+    for (; fread(page, PAGE, 1, log) == 1; pages++) {
+        ck_assert(page[0] == '{' && page[PAGE - 2] == '}' && page[PAGE - 1] == '\n');
+    }
+    ck_assert_int_gt(pages, 20);
+    fclose(log);
 }
 END_TEST
 
@@ -153,5 +224,7 @@ void add_output_tests(Suite *suite) {
     add_test(suite, the_summary_is_two_lines, 1);
     add_test(suite, the_log_has_options_pauses_and_totals, 1);
     add_test(suite, the_log_names_minor_collections_and_steps, 2);
-    add_test(suite, a_failed_write_is_reported, 4);
+    add_test(suite, a_failed_write_is_reported_soon_and_once, 6);
+    add_test(suite, every_write_is_of_whole_lines, 3);
+    add_test(suite, a_log_line_ends_at_the_end_of_every_page, 1);
 }

@@ -1,13 +1,14 @@
-/* When the system refuses memory. The linker sends the library's requests through this file. */
+/* When the system refuses memory. This file has a malloc, an mmap and so on of its own. They are
+ * hidden from shared libraries, so they serve only the heap and the tests. */
 #include "fixture.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 static struct {
     bool are_counted; /* false around assertions, since Check allocates too */
@@ -27,25 +28,36 @@ static bool refuses(void) {
     return true;
 }
 
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_mmap(void *address, size_t size, int access, int flags, int file, off_t offset);
-int __real_mprotect(void *address, size_t size, int access);
+#define HIDDEN __attribute__((visibility("hidden")))
 
-void *__wrap_malloc(size_t size) {
-    return refuses() ? NULL : __real_malloc(size);
+static void *scarce_malloc(size_t size) {
+    void *block = NULL;
+    return refuses() || posix_memalign(&block, sizeof(gc_cell), size) != 0 ? NULL : block;
 }
 
-void *__wrap_calloc(size_t count, size_t size) {
-    return refuses() ? NULL : __real_calloc(count, size);
+/* Clang puts a sanitizer's malloc in the program itself, where ours would take its place. */
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
+HIDDEN void *malloc(size_t size) {
+    return scarce_malloc(size);
 }
 
-void *__wrap_mmap(void *address, size_t size, int access, int flags, int file, off_t offset) {
-    return refuses() ? MAP_FAILED : __real_mmap(address, size, access, flags, file, offset);
+HIDDEN void *calloc(size_t count, size_t size) {
+    void *block = scarce_malloc(count * size);
+    return block != NULL ? memset(block, 0, count * size) : NULL;
+}
+#endif
+
+HIDDEN void *mmap(void *address, size_t size, int access, int flags, int file, off_t offset) {
+    void *(*real)(void *, size_t, int, int, int, off_t) = dlsym(RTLD_NEXT, "mmap");
+    return refuses() ? MAP_FAILED : real(address, size, access, flags, file, offset);
 }
 
-int __wrap_mprotect(void *address, size_t size, int access) {
-    return refuses() ? -1 : __real_mprotect(address, size, access);
+HIDDEN int mprotect(void *address, size_t size, int access) {
+    int (*real)(void *, size_t, int) = dlsym(RTLD_NEXT, "mprotect");
+    return refuses() ? -1 : real(address, size, access);
 }
 
 /* Returns the length reached, which is short only if memory ran out. */
@@ -102,7 +114,7 @@ END_TEST
 
 /* Were a lost record not reported, the log would be short and the run a success. */
 START_TEST(a_log_record_is_written_or_reported_lost) {
-    json_set_alloc_funcs(__wrap_malloc, free);
+    json_set_alloc_funcs(scarce_malloc, free);
     for (long n = 1; n == 1 || requests.made >= n - 1; n++) {
         FILE *log = tmpfile();
         requests.made = 0;
@@ -120,25 +132,50 @@ START_TEST(a_log_record_is_written_or_reported_lost) {
 }
 END_TEST
 
-static rlim_t address_space_in_use(void) {
-    char pages[32] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    ck_assert_ptr_nonnull(fgets(pages, sizeof pages, file));
-    fclose(file);
-    return strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+/* The address space that can still be had, up to `most`, in whole mebibytes. */
+static size_t room_left(size_t most) {
+    for (; most > 0; most -= 1 << 20) {
+        void *start = mmap(NULL, most, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (start != MAP_FAILED) {
+            munmap(start, most);
+            break;
+        }
+    }
+    return most;
+}
+
+/* False if the system does not keep to such a limit. */
+static bool leave_room(size_t room) {
+    enum { PLENTY = 1 << 30 };
+    struct rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    limit.rlim_cur = PLENTY;
+    if (setrlimit(RLIMIT_AS, &limit) != 0) {
+        return false;
+    }
+    size_t in_use = PLENTY - room_left(PLENTY);
+    limit.rlim_cur = in_use + room;
+    return in_use > 0 && setrlimit(RLIMIT_AS, &limit) == 0;
+}
+
+static bool address_space_can_be_limited(void) {
+    struct rlimit before;
+    getrlimit(RLIMIT_AS, &before);
+    bool can = getenv("SANITIZED") == NULL && leave_room(1 << 20);
+    setrlimit(RLIMIT_AS, &before);
+    return can;
 }
 
 START_TEST(a_limit_on_address_space_lowers_the_ceiling) {
     enum { ROOM = 24 << 20 };
     struct rlimit before;
     ck_assert_int_eq(getrlimit(RLIMIT_AS, &before), 0);
-    struct rlimit limit = {address_space_in_use() + ROOM, before.rlim_max};
-    ck_assert_int_eq(setrlimit(RLIMIT_AS, &limit), 0);
+    ck_assert(leave_room(ROOM));
     struct fixture f;
     open_heap(&f, _i, (struct gc_options){0});
     grow_list(&f, SIZE_MAX);
     ck_assert_uint_ge(gc_totals(f.heap).heap * sizeof(gc_cell), ROOM / 5);
-    ck_assert_uint_ge(limit.rlim_cur - address_space_in_use(), ROOM / 5);
+    ck_assert_uint_ge(room_left(ROOM), ROOM / 5);
     ck_assert_ptr_nonnull(strstr(gc_failure(f.heap), "ulimit -v"));
     close_heap(&f);
     ck_assert_int_eq(setrlimit(RLIMIT_AS, &before), 0);
@@ -155,7 +192,10 @@ void add_scarcity_tests(Suite *suite) {
     add_test(suite, any_request_may_fail, 2 * COLLECTORS);
     add_test(suite, a_log_record_is_written_or_reported_lost, 1);
     add_test(suite, a_fixed_heap_is_granted_whole_or_not_at_all, COLLECTORS);
-    if (getenv("SANITIZED") == NULL) {
+    if (address_space_can_be_limited()) {
         add_test(suite, a_limit_on_address_space_lowers_the_ceiling, COLLECTORS);
+    } else {
+        puts("skipped: address space cannot be limited here");
+        fflush(stdout);
     }
 }
