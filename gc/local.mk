@@ -7,6 +7,8 @@ gc_collectors += gc/compact.c
 gc_collectors += gc/generational.c
 gc_collectors += gc/incremental.c
 gc_collectors += gc/conservative.c
+gc_collectors += gc/refcount.c
+gc_collectors += gc/concurrent.c
 
 # The same list for C, as lines such as GC_BUILTIN(copy).
 gc/builtins.def: Makefile
@@ -20,7 +22,7 @@ noinst_LTLIBRARIES += libheap.la
 libheap_la_LIBADD = $(JANSSON_LIBS) -lpthread
 libheap_la_SOURCES = $(gc_collectors) gc/support/bitmap.c gc/support/c_stack.c gc/support/marker.c \
   gc/support/space.c gc/support/sweeper.c gc/support/system.c gc/support/system.h gc/host/host.c \
-  gc/host/host.h gc/heap/allocate.c gc/heap/heap.c gc/heap/heap.h gc/heap/log.c gc/heap/options.c \
+  gc/support/worker.c gc/host/host.h gc/heap/allocate.c gc/heap/heap.c gc/heap/heap.h gc/heap/log.c gc/heap/options.c \
   gc/heap/output.c gc/heap/output.h gc/heap/pause.c gc/heap/registry.c gc/heap/sizing.c \
   gc/heap/statistics.c gc/heap/units.c
 
@@ -34,7 +36,7 @@ gcincludedir = $(includedir)/uscheme
 gcinclude_HEADERS = gc/gc.h gc/collector.h
 gctoolkitdir = $(gcincludedir)/support
 gctoolkit_HEADERS = gc/support/bitmap.h gc/support/c_stack.h gc/support/forwarding.h \
-  gc/support/marker.h gc/support/space.h gc/support/sweeper.h
+  gc/support/marker.h gc/support/space.h gc/support/sweeper.h gc/support/worker.h
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = uscheme-gc.pc

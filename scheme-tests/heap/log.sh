@@ -34,13 +34,13 @@ for collector in $(collectors); do
         [$(tail -n 2 lines | awk '{ print $4 "," $7 }' | paste -sd ,)]"
 
     case $collector in
-    generational) kinds='"major", "minor"' ;;
-    incremental) kinds='"major", "step"' ;;
+    generational | refcount) kinds='"major", "minor"' ;;
+    incremental | concurrent) kinds='"major", "step"' ;;
     *) kinds='"major"' ;;
     esac
     log_has "\$pauses | map(.kind) | unique == [$kinds]"
     case $collector in
-    ms | incremental | conservative) log_has '$totals.swept > $totals.allocated' ;;
+    ms | incremental | conservative | refcount | concurrent) log_has '$totals.swept > $totals.allocated' ;;
     *) log_has '$totals.swept == 0' ;;
     esac
 done

@@ -14,7 +14,7 @@ accepts() {
 }
 
 same '--gc=list' "$(uscheme --gc=list | awk 'NF > 2 { print $1 }' | paste -sd ' ')" \
-    'copy ms compact generational incremental conservative'
+    'copy ms compact generational incremental conservative refcount concurrent'
 refuses 'mark.*copy, ms, compact' --gc=mark
 refuses 'copy, ms, compact' --gc=
 refuses 'none/mine.so' --gc=none/mine.so

@@ -3,7 +3,8 @@
 
 START_TEST(a_c_program_needs_no_root_callback) {
     struct gc_error error;
-    struct gc_options options = {.collector = gc_builtin_collector(CONSERVATIVE), .gamma = 200};
+    struct gc_options options = {.collector = gc_find_collector("conservative", &error),
+                                 .gamma = 200};
     struct gc_heap *heap = gc_heap_create(&options, NULL, &error);
     gc_word list = NIL;
     for (size_t i = 1; i <= 1000000; i++) {

@@ -43,9 +43,13 @@ struct gc_program program_for(struct fixture *fixture) {
 }
 
 void open_heap(struct fixture *fixture, int collector, struct gc_options options) {
+    static const char *const names[COLLECTORS] = {"copy",         "ms",          "compact",
+                                                  "generational", "incremental", "refcount",
+                                                  "concurrent",   "conservative"};
     struct gc_error error;
     struct gc_program program = program_for(fixture);
-    options.collector = gc_builtin_collector(collector);
+    options.collector = gc_find_collector(names[collector], &error);
+    ck_assert_ptr_nonnull(options.collector);
     *fixture = (struct fixture){.heap = gc_heap_create(&options, &program, &error)};
     ck_assert_msg(fixture->heap != NULL, "%s", error.message);
 }

@@ -6,9 +6,9 @@
 
 #include <check.h>
 
-/* Indices for gc_builtin_collector. The first three are exact and collect all at once. */
-enum { COPY, MS, COMPACT, GENERATIONAL, INCREMENTAL, CONSERVATIVE, COLLECTORS };
-enum { CLASSIC_COLLECTORS = GENERATIONAL, PRECISE_COLLECTORS = CONSERVATIVE };
+/* The built-in collectors. The first three are exact and collect all at once. */
+enum { COPY, MS, COMPACT, GENERATIONAL, INCREMENTAL, REFCOUNT, CONCURRENT, CONSERVATIVE };
+enum { CLASSIC_COLLECTORS = GENERATIONAL, PRECISE_COLLECTORS = CONSERVATIVE, COLLECTORS };
 
 enum { ROOTS = 8, NIL = 0 };
 

@@ -93,8 +93,8 @@ START_TEST(gammas_are_whole_hundredths) {
 END_TEST
 
 START_TEST(collectors_are_found_by_name) {
-    static const char *const names[] = {"copy",         "ms",          "compact",
-                                        "generational", "incremental", "conservative"};
+    static const char *const names[] = {"copy",        "ms",           "compact",  "generational",
+                                        "incremental", "conservative", "refcount", "concurrent"};
     struct gc_error error;
     for (size_t i = 0; i < COLLECTORS; i++) {
         ck_assert_ptr_eq(gc_find_collector(names[i], &error), gc_builtin_collector(i));

@@ -102,10 +102,11 @@ static uint64_t frames_visited_going_down(int collector, size_t depth) {
     return f.frames_visited;
 }
 
-/* One free cell for every 32 slots means about 32 visits a frame; `compact` visits twice. */
+/* One free cell for every 32 slots means about 32 visits a frame, if a pause visits once. */
 START_TEST(deep_recursion_is_linear) {
     enum { DEPTH = 300000 };
-    ck_assert_uint_le(frames_visited_going_down(_i, DEPTH), (_i == COMPACT ? 80 : 40) * DEPTH);
+    size_t visits = _i == COMPACT || _i == REFCOUNT ? 2 : 1;
+    ck_assert_uint_le(frames_visited_going_down(_i, DEPTH), 40 * visits * DEPTH);
 }
 END_TEST
 
@@ -119,7 +120,8 @@ END_TEST
 START_TEST(useless_holes_do_not_cause_thrashing) {
     enum { LIVE = 50000 };
     struct fixture f;
-    open_heap(&f, _i == 0 ? MS : INCREMENTAL, (struct gc_options){.gamma = 200});
+    static const int sweepers[] = {MS, INCREMENTAL, REFCOUNT, CONCURRENT};
+    open_heap(&f, sweepers[_i], (struct gc_options){.gamma = 200});
     push_numbers(&f, 0, 2 * LIVE);
     for (gc_word pair = f.roots[0]; pair != NIL; pair = cdr(pair)) {
         gc_store(f.heap, gc_address(pair), 1, cdr(cdr(pair)));
@@ -141,5 +143,5 @@ void add_work_tests(Suite *suite) {
     add_test(suite, figures_repeat, PRECISE_COLLECTORS);
     add_test(suite, deep_recursion_is_linear, COLLECTORS);
     add_test(suite, minor_collections_skip_old_frames, 1);
-    add_test(suite, useless_holes_do_not_cause_thrashing, 2);
+    add_test(suite, useless_holes_do_not_cause_thrashing, 4);
 }
