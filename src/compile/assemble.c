@@ -12,13 +12,13 @@ const struct format formats[OPCODE_COUNT] = {
 #include "compile/instructions.def"
 };
 
-static bool needs_link(const struct sketch *sketch, const struct function *function) {
-    return sketch->callee != NULL && sketch->callee != function && sketch->callee->code == NULL;
+static bool needs_link(const struct sketch *sketch, const struct version *version) {
+    return sketch->callee != NULL && sketch->callee != version && sketch->callee->code == NULL;
 }
 
 struct assembly {
     const struct draft *draft;
-    struct function *function;
+    struct version *version;
     struct note *notes;
     int next_link; /* links follow the draft's own instructions */
 };
@@ -29,27 +29,25 @@ static int32_t distance(const void *from, const void *to) {
 
 static struct instruction *place(struct assembly *assembly, int index,
                                  const struct sketch *sketch) {
-    struct instruction *instruction = &assembly->function->code[index];
+    struct instruction *instruction = &assembly->version->code[index];
     struct note *note = &assembly->notes[index];
     *instruction = (struct instruction){
         NULL, sketch->a, sketch->b, sketch->c, distance(instruction, note), sketch->k};
     note->opcode = sketch->opcode;
     note->is_swapped = sketch->is_swapped;
-    note->origin = sketch->term->origin;
-    note->blame = sketch->term->blame;
+    note->site = sketch->term->site;
     note->callee = sketch->callee;
-    const struct symbol *name = assembly->function->name;
-    note->function_name = name != NULL ? name->name : NULL;
+    note->holders = sketch->holders;
     note->height = sketch->height;
     return instruction;
 }
 
 static void assemble_sketch(struct assembly *assembly, int index) {
     const struct sketch *sketch = &assembly->draft->sketches[index];
-    struct instruction *code = assembly->function->code;
+    struct instruction *code = assembly->version->code;
     struct instruction *instruction = place(assembly, index, sketch);
-    if (needs_link(sketch, assembly->function)) {
-        struct sketch link = {OP_link, .k.function = sketch->callee, .term = sketch->term};
+    if (needs_link(sketch, assembly->version)) {
+        struct sketch link = {OP_link, .k.version = sketch->callee, .term = sketch->term};
         instruction->k.code = place(assembly, assembly->next_link++, &link);
         instruction->k.code->a = distance(instruction->k.code, instruction);
     } else if (sketch->callee != NULL) {
@@ -61,31 +59,33 @@ static void assemble_sketch(struct assembly *assembly, int index) {
     }
 }
 
-static void assemble(const struct draft *draft, struct function *function) {
+static void assemble(const struct draft *draft, struct version *version) {
     size_t length = draft->count;
     for (size_t i = 0; i < draft->count; i++) {
-        length += needs_link(&draft->sketches[i], function);
+        length += needs_link(&draft->sketches[i], version);
     }
-    function->code_length = (int)length;
-    function->code = allocate(length * (sizeof(struct instruction) + sizeof(struct note)));
-    struct note *notes = (struct note *)(function->code + length);
-    struct assembly assembly = {draft, function, notes, (int)draft->count};
+    version->code_length = (int)length;
+    version->code = allocate(length * (sizeof(struct instruction) + sizeof(struct note)));
+    struct note *notes = (struct note *)(version->code + length);
+    struct assembly assembly = {draft, version, notes, (int)draft->count};
     for (size_t i = 0; i < draft->count; i++) {
         assemble_sketch(&assembly, (int)i);
     }
-    find_live_registers(draft, notes, &function->masks);
+    find_live_registers(draft, notes, &version->arena);
 }
 
-void compile_function(struct runtime *runtime, struct function *function) {
-    struct arena arena = {0};
-    struct draft draft = generate(function, lower_function(runtime, &arena, function));
+void compile_version(struct runtime *runtime, struct versions *versions, struct version *version) {
+    struct function *function = version->function;
+    struct compilation compilation = {runtime, versions, version, .fuel = 0};
+    struct lowered lowered = lower_version(&compilation);
+    struct draft draft = generate(&lowered, function, &version->arena);
     bool fits = draft.frame_size <= MOST_REGISTERS && draft.count <= MOST_INSTRUCTIONS;
     if (fits) {
-        assemble(&draft, function);
+        assemble(&draft, version);
     }
     free(draft.sketches);
     free(draft.labels);
-    arena_free(&arena);
+    arena_free(&compilation.arena);
     if (!fits) {
         runtime->failure.place = place_of(function->body->source);
         fail(&runtime->failure, FAILURE_RUN_TIME,

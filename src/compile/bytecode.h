@@ -3,7 +3,8 @@
 #define COMPILE_BYTECODE_H
 
 #include "compile/mask.h"
-#include "syntax/tree.h"
+#include "compile/notes.h"
+#include "compile/versions.h"
 
 enum opcode {
 #define INSTRUCTION(name, a, b, c, k, traits) OP_##name,
@@ -21,6 +22,7 @@ enum role {
     ROLE_VALUE, /* never a reference */
     ROLE_SLOT,  /* the address of a root */
     ROLE_FUNCTION,
+    ROLE_VERSION,
     ROLE_CODE
 };
 
@@ -39,6 +41,7 @@ union operand {
     int64_t number;
     value *slot;
     struct function *function;
+    struct version *version;
     struct instruction *code;
 };
 
@@ -52,12 +55,11 @@ struct instruction {
 /* What only errors, collections and the disassembler need to know about an instruction. */
 struct note {
     enum opcode opcode;
-    bool is_swapped;           /* c comes before b in the source */
-    const struct node *origin; /* NULL in a primitive's own code */
-    const struct sexp *blame;  /* the user's expression that it serves, or NULL */
-    const struct function *callee;
-    const char *function_name; /* of the code that it is in; may be NULL */
+    bool is_swapped; /* c comes before b in the source */
+    struct site site;
+    const struct version *callee;
     /* Where a collection can happen: the registers in use, and the mask of the live ones. */
+    const struct holder *holders;
     int height, depth;
     union mask live;
 };
@@ -75,12 +77,20 @@ static inline size_t closure_cells(const struct function *function) {
     return 1 + ((size_t)function->capture_count + 1) / 2;
 }
 
+static inline size_t cells_allocated_by(const struct instruction *instruction) {
+    enum opcode opcode = note_of(instruction)->opcode;
+    if (opcode == OP_closure) {
+        return closure_cells(instruction->k.function);
+    }
+    return (formats[opcode].traits & ALLOCATES) != 0;
+}
+
 /* No frame is larger, so one compare at a call can protect the stack. */
 enum { MOST_REGISTERS = 1 << 17 };
 
-/* Sets the function's code, or raises an error if its frame would be too large. */
-void compile_function(struct runtime *runtime, struct function *function);
+/* Sets the version's code, or raises an error if its frame would be too large. */
+void compile_version(struct runtime *runtime, struct versions *versions, struct version *version);
 
-void disassemble(const struct runtime *runtime, const struct function *function, FILE *out);
+void disassemble(const struct runtime *runtime, const struct version *version, FILE *out);
 
 #endif

@@ -26,7 +26,7 @@ static void generate_ordinary_call(struct generator *g, const struct term *term,
     call.b = reserve(g, 1) + 1;
     for (int i = first; i < term->count; i++) {
         generate_term(g, term->children[i], g->top);
-        reserve(g, 1);
+        hold(g, reserve(g, 1), term->children[i]);
     }
     g->top = return_slot;
     emit_value(g, term, call, to);
@@ -83,6 +83,7 @@ static void evaluate_argument(struct shuffle *shuffle, int i) {
     if (argument->kind != TERM_LOCAL && slots[i].readers == 0 &&
         !later_arguments_need(shuffle, i)) {
         generate_term(shuffle->g, argument, i);
+        hold(shuffle->g, i, argument);
         return;
     }
     int source = generate_operand(shuffle->g, argument, shuffle->call->assigns);
@@ -142,7 +143,7 @@ static void generate_tail_call(struct generator *g, const struct term *term) {
         call.c = generate_operand(g, term->children[0], term->assigns);
         if (call.c < count) {
             emit_move(g, term, g->top, call.c);
-            call.c = reserve(g, 1);
+            call.c = hold(g, reserve(g, 1), term->children[0]);
         }
     }
     struct shuffle shuffle = {g, term, &term->children[term->count - count], count,
@@ -155,16 +156,9 @@ static void generate_tail_call(struct generator *g, const struct term *term) {
     emit(g, term, call);
 }
 
-/* A message about an error in `map` names the user's call, so that call keeps its frame. So does a
- * top-level form, so that there is always a line to name. */
-static bool must_keep_frame(const struct generator *g, const struct term *term) {
-    bool calls_predefined = term->kind == TERM_KNOWN_CALL && term->callee->is_predefined &&
-                            term->callee->capture_count == 0;
-    return g->function->is_top_level || (calls_predefined && !g->function->is_predefined);
-}
-
+/* In (let ([x (f)]) x), the call ends up last, but keeps its frame, as a backtrace must show. */
 void generate_call(struct generator *g, const struct term *term, int to) {
-    if (to == RESULT && !must_keep_frame(g, term)) {
+    if (to == RESULT && is_tail_site(term->site)) {
         generate_tail_call(g, term);
     } else {
         generate_ordinary_call(g, term, to);

@@ -20,8 +20,29 @@ static void branch_on_chain(struct generator *g, const struct term *term, bool s
     place_label(g, end);
 }
 
+/* Each answer of an if decides for itself, so no boolean is made. */
+static void branch_on_answers(struct generator *g, const struct term *term, bool sense, int label) {
+    int end = new_label(g);
+    for (int i = 0; i < term->count - 1; i += 2) {
+        const struct term *answer = term->children[i + 1];
+        if (answer->kind == TERM_CONSTANT) {
+            bool jumps = (answer->constant != VALUE_FALSE) == sense;
+            generate_branch(g, term->children[i], true, jumps ? label : end);
+            continue;
+        }
+        int next = new_label(g);
+        generate_branch(g, term->children[i], false, next);
+        generate_branch(g, answer, sense, label);
+        emit_jump(g, term, end);
+        place_label(g, next);
+    }
+    generate_branch(g, term->children[term->count - 1], sense, label);
+    place_label(g, end);
+}
+
 void generate_branch(struct generator *g, const struct term *term, bool sense, int label) {
     int top = g->top;
+    struct holder *holders = g->holders;
     if (term->kind == TERM_CONSTANT) {
         if ((term->constant != VALUE_FALSE) == sense) {
             emit_jump(g, term, label);
@@ -30,12 +51,15 @@ void generate_branch(struct generator *g, const struct term *term, bool sense, i
         generate_branch(g, term->children[0], !sense, label);
     } else if (term->kind == TERM_AND || term->kind == TERM_OR) {
         branch_on_chain(g, term, sense, label);
+    } else if (term->kind == TERM_IF) {
+        branch_on_answers(g, term, sense, label);
     } else if (term->kind == TERM_BEGIN) {
         generate_branch(g, generate_steps(g, term), sense, label);
     } else if (!generate_test(g, term, sense, label)) {
         branch_on_value(g, term, generate_operand(g, term, false), sense, label);
     }
     g->top = top;
+    g->holders = holders;
 }
 
 /* For its value */
@@ -142,7 +166,7 @@ static void generate_return(struct generator *g, const struct term *term) {
 static void generate_catch(struct generator *g, const struct term *term, int to) {
     struct catch_region region = {reserve(g, 2), new_label(g), g->region};
     int end = new_label(g);
-    value label = term->origin->constant;
+    value label = term->site.node->constant;
     emit(g, term, (struct sketch){OP_push_catch, region.landing, region.record, .k.value = label});
     g->region = &region;
     int from = generate_operand(g, term->children[0], false);
@@ -152,7 +176,7 @@ static void generate_catch(struct generator *g, const struct term *term, int to)
     emit_jump(g, term, end);
 
     place_label(g, region.landing);
-    term->children[1]->local->home = region.record;
+    term->children[1]->local->home = hold(g, region.record, term->children[1]);
     emit(g, term, (struct sketch){OP_caught, .a = region.record});
     generate_term(g, term->children[2], to);
     place_label(g, end);
@@ -160,7 +184,7 @@ static void generate_catch(struct generator *g, const struct term *term, int to)
 
 static void generate_throw(struct generator *g, const struct term *term) {
     int from = generate_operand(g, term->children[0], false);
-    emit(g, term, (struct sketch){OP_throw, .b = from, .k.value = term->origin->constant});
+    emit(g, term, (struct sketch){OP_throw, .b = from, .k.value = term->site.node->constant});
 }
 
 void generate_control(struct generator *g, const struct term *term, int to) {

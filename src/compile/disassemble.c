@@ -3,7 +3,7 @@
 
 struct listing {
     const struct runtime *runtime;
-    const struct function *function;
+    const struct version *version;
     FILE *out;
 };
 
@@ -50,15 +50,17 @@ static int print_wide_operand(const struct listing *listing,
         return fprintf(listing->out, " %lld", (long long)k.number);
     case ROLE_SLOT:
         return fprintf(listing->out, " %s",
-                       note->origin->kind == NODE_QUOTED ? "(quoted)"
-                                                         : note->origin->global->name->name);
+                       note->site.node->kind == NODE_QUOTED ? "(quoted)"
+                                                            : note->site.node->global->name->name);
     case ROLE_FUNCTION:
         return fprintf(listing->out, " %s", name_of(k.function));
+    case ROLE_VERSION:
+        return fprintf(listing->out, " %s", name_of(k.version->function));
     case ROLE_CODE:
         if (note->callee != NULL) {
-            return fprintf(listing->out, " %s", name_of(note->callee));
+            return fprintf(listing->out, " %s", name_of(note->callee->function));
         }
-        return fprintf(listing->out, " @%td", k.code - listing->function->code);
+        return fprintf(listing->out, " @%td", k.code - listing->version->code);
     default:
         return 0;
     }
@@ -75,7 +77,7 @@ static void print_live_registers(const struct note *note, int column, FILE *out)
 }
 
 static void print_instruction(const struct listing *listing, int index) {
-    const struct instruction *instruction = &listing->function->code[index];
+    const struct instruction *instruction = &listing->version->code[index];
     const struct format *format = &formats[note_of(instruction)->opcode];
     int column = fprintf(listing->out, "%5d  %-14s", index, format->name);
     column += print_small_operand(listing, format->a, instruction->a, index);
@@ -88,11 +90,36 @@ static void print_instruction(const struct listing *listing, int index) {
     fputc('\n', listing->out);
 }
 
-void disassemble(const struct runtime *runtime, const struct function *function, FILE *out) {
-    struct listing listing = {runtime, function, out};
-    fprintf(out, "%s, arity %d, captures %d\n", name_of(function), function->arity,
+/* A closure is its function and then its captures, in brackets. What is not known is _. */
+static void print_facts(const struct listing *listing, const struct fact *row, size_t length) {
+    for (const struct fact *fact = row; fact < row + length; fact += fact->length) {
+        if (fact->word == no_fact.word) {
+            fputs(" _", listing->out);
+        } else {
+            print_value_operand(listing, fact->word);
+        }
+        if (fact->length > 1) {
+            fputs(" [", listing->out);
+            print_facts(listing, fact + 1, fact->length - 1);
+            fputs(" ]", listing->out);
+        }
+    }
+}
+
+void disassemble(const struct runtime *runtime, const struct version *version, FILE *out) {
+    struct listing listing = {runtime, version, out};
+    const struct function *function = version->function;
+    fprintf(out, "%s, arity %d, captures %d", name_of(function), function->arity,
             function->capture_count);
-    for (int i = 0; i < function->code_length; i++) {
+    if (version->facts != NULL) {
+        fputs(", given", out);
+        print_facts(&listing, version->facts, version->fact_length);
+    }
+    if (version->blame != NULL) {
+        fprintf(out, ", for line %u", version->blame->line);
+    }
+    fputc('\n', out);
+    for (int i = 0; i < version->code_length; i++) {
         print_instruction(&listing, i);
     }
 }

@@ -13,9 +13,10 @@ struct sketch {
     bool is_swapped;
     const struct term *term;
     int height;
-    struct function *callee; /* of a known call; a loop with none goes to the label `a` */
-    int argument_count;      /* registers that it passes on, from b up */
-    int escape;              /* another label whose live registers are live here */
+    const struct holder *holders;
+    struct version *callee; /* of a known call; a loop with none goes to the label `a` */
+    int argument_count;     /* registers that it passes on, from b up */
+    int escape;             /* another label whose live registers are live here */
 };
 
 struct draft {
@@ -23,10 +24,12 @@ struct draft {
     size_t count, capacity;
     size_t *labels; /* the index that each label stands before, once it is placed */
     size_t label_count, label_capacity;
-    int frame_size;
+    int input_count, frame_size;
 };
 
-struct draft generate(const struct function *function, const struct term *body);
+/* The holders of registers are in the arena. */
+struct draft generate(const struct lowered *lowered, const struct function *function,
+                      struct arena *arena);
 
 /* Fills in the mask of each instruction's note. Large masks are in the arena. */
 void find_live_registers(const struct draft *draft, struct note *notes, struct arena *arena);

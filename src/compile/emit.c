@@ -1,6 +1,8 @@
 /* Adding instructions, labels and registers to a draft. */
 #include "compile/generator.h"
 
+#include <assert.h>
+
 /* What a label holds until it is placed. */
 enum { UNWANTED, WANTED };
 
@@ -8,10 +10,21 @@ static void want_label(struct generator *g, int label) {
     g->draft.labels[label] = WANTED;
 }
 
+/* An operand is read from a register that is taken, or from the first free one, where the last
+ * instruction may have left it. */
+static inline bool fits_role(const struct generator *g, enum role role, int operand) {
+    bool is_register = role == ROLE_READ || role == ROLE_WRITE;
+    return !is_register || (operand >= 0 && operand <= g->top);
+}
+
 void emit(struct generator *g, const struct term *term, struct sketch sketch) {
     if (!g->is_reachable) {
         return;
     }
+    assert(fits_role(g, formats[sketch.opcode].a, sketch.a));
+    assert(fits_role(g, formats[sketch.opcode].b, sketch.b));
+    assert(fits_role(g, formats[sketch.opcode].c, sketch.c));
+    assert(g->top < g->draft.frame_size);
     unsigned traits = formats[sketch.opcode].traits;
     bool may_throw = (traits & CALLS) || sketch.opcode == OP_throw || sketch.opcode == OP_caught;
     if (may_throw && g->region != NULL) {
@@ -24,6 +37,7 @@ void emit(struct generator *g, const struct term *term, struct sketch sketch) {
         want_label(g, sketch.escape);
     }
     sketch.term = term;
+    sketch.holders = g->holders;
     sketch.height = traits & CALLS ? sketch.b - 1 : g->top;
     struct draft *draft = &g->draft;
     draft->sketches = make_room(draft->sketches, draft->count, &draft->capacity, sizeof sketch);
@@ -61,6 +75,17 @@ int reserve(struct generator *g, int count) {
         g->draft.frame_size = g->top + 1;
     }
     return g->top - count;
+}
+
+int hold(struct generator *g, int home, const struct term *term) {
+    assert(home >= 0 && home < g->top);
+    bool has_local = term->kind == TERM_LOCAL || term->kind == TERM_BIND;
+    const struct local *local = has_local ? term->local : term->stands_for;
+    struct holder *holder = arena_allocate(g->arena, sizeof *holder);
+    *holder = (struct holder){home, false, local != NULL ? local->aliases : NULL,
+                              term->site.activation, g->holders};
+    g->holders = holder;
+    return home;
 }
 
 void deliver(struct generator *g, const struct term *term, int from, int to) {

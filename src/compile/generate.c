@@ -8,7 +8,7 @@ int generate_operand(struct generator *g, const struct term *term, bool assigns)
         return term->local->home;
     }
     generate_term(g, term, g->top);
-    return reserve(g, 1);
+    return hold(g, reserve(g, 1), term);
 }
 
 void generate_operands(struct generator *g, const struct term *term, struct sketch *sketch) {
@@ -21,7 +21,7 @@ const struct term *generate_steps(struct generator *g, const struct term *begin)
         const struct term *step = begin->children[i];
         if (step->kind == TERM_BIND) {
             generate_term(g, step->children[0], g->top);
-            step->local->home = reserve(g, 1);
+            step->local->home = hold(g, reserve(g, 1), step);
         } else {
             generate_term(g, step, DISCARD);
         }
@@ -48,7 +48,7 @@ static void generate_closure(struct generator *g, const struct term *term, int t
     }
     captures[count] = captures[count - 1];
     struct sketch closure = {OP_closure, .b = captures[0], .c = captures[1]};
-    closure.k.function = term->callee;
+    closure.k.function = term->function;
     emit_value(g, term, closure, to);
     for (int i = 2; i < count; i += 2) {
         int cells_from_end = (count - i + 1) / 2;
@@ -110,6 +110,8 @@ static void generate_by_kind(struct generator *g, const struct term *term, int t
         break;
     case TERM_PRIMITIVE:
     case TERM_MODULO:
+    case TERM_IS_SAME:
+    case TERM_IS_RECORD:
         generate_operation(g, term, to);
         break;
     case TERM_CALL:
@@ -126,14 +128,22 @@ static void generate_by_kind(struct generator *g, const struct term *term, int t
 
 void generate_term(struct generator *g, const struct term *term, int to) {
     int top = g->top;
+    struct holder *holders = g->holders;
     generate_by_kind(g, term, to);
     g->top = top;
+    g->holders = holders;
 }
 
-struct draft generate(const struct function *function, const struct term *body) {
-    struct generator g = {.function = function, .is_reachable = true};
+struct draft generate(const struct lowered *lowered, const struct function *function,
+                      struct arena *arena) {
+    struct generator g = {
+        .draft.input_count = lowered->input_count, .arena = arena, .is_reachable = true};
     new_label(&g); /* NO_LABEL */
-    reserve(&g, function->arity + (function->capture_count > 0));
-    generate_term(&g, body, RESULT);
+    reserve(&g, 0);
+    for (int i = 0; i < lowered->input_count; i++) {
+        lowered->inputs[i]->local->home = hold(&g, reserve(&g, 1), lowered->inputs[i]);
+        g.holders->is_closure = function->capture_count > 0 && i == lowered->input_count - 1;
+    }
+    generate_term(&g, lowered->body, RESULT);
     return g.draft;
 }

@@ -23,8 +23,9 @@ struct loop {
 
 struct generator {
     struct draft draft;
-    const struct function *function;
+    struct arena *arena;
     int top;
+    struct holder *holders; /* of the registers below `top` */
     bool is_reachable;
     const struct loop *loop;
     const struct catch_region *region;
@@ -38,6 +39,8 @@ int new_label(struct generator *g);
 void place_label(struct generator *g, int label);
 /* Takes `count` registers, and returns the first. */
 int reserve(struct generator *g, int count);
+/* Notes that the register now holds the term's value, and returns the register. */
+int hold(struct generator *g, int home, const struct term *term);
 /* Emits an instruction that writes `a`, and sends its value to the destination. */
 void emit_value(struct generator *g, const struct term *term, struct sketch sketch, int to);
 /* Sends the value in a register to the destination. */

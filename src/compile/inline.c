@@ -5,10 +5,6 @@
 
 enum { LARGEST_IN_LINE = 40, DEEPEST_IN_LINE = 8 };
 
-static bool is_primitive(const struct term *term, enum primitive primitive) {
-    return term->kind == TERM_PRIMITIVE && term->primitive == primitive;
-}
-
 static bool is_same_operand(const struct term *a, const struct term *b) {
     if (a->kind == TERM_LOCAL && b->kind == TERM_LOCAL) {
         return a->local == b->local;
@@ -33,66 +29,105 @@ static struct term *recognise_modulo(struct term *term) {
     return quotient;
 }
 
-/* A function may go in line in its own code, but not inside a copy of itself. */
-static bool should_inline(const struct body *body, const struct term *head) {
-    const struct function *callee = head->known;
-    bool is_own_closure = head->kind == TERM_LOCAL && head->local == body->closure->local;
-    if (callee->size > LARGEST_IN_LINE || callee->size > *body->fuel || callee->has_return ||
-        (callee->capture_count > 0 && !is_own_closure)) {
+/* In line */
+
+/* A function may go in line in its own code, but not inside a copy of the same closure. */
+static bool should_inline(const struct body *body, const struct fact *closure) {
+    const struct function *callee = function_in(closure);
+    if (has_shortcut(body->compilation->runtime, callee)) {
+        return true;
+    }
+    if (callee->size + callee->capture_count > LARGEST_IN_LINE ||
+        callee->size > body->compilation->fuel || callee->has_return) {
         return false;
     }
     int depth = 0;
     for (; body->caller != NULL; body = body->caller) {
-        if (body->function == callee || ++depth == DEEPEST_IN_LINE) {
+        if (is_same_fact(body->closure->known, closure) || ++depth == DEEPEST_IN_LINE) {
             return false;
         }
     }
     return true;
 }
 
-static struct term *inline_call(struct body *body, const struct term *call) {
-    const struct function *callee = call->children[0]->known;
-    struct term *const *arguments = &call->children[1];
-    struct body copy = *body;
-    copy.function = callee;
-    copy.call = call->blame;
+static struct term *inline_call(struct body *body, struct steps *steps, const struct term *call) {
+    struct function *callee = function_in(call->children[0]->known);
+    struct body copy = open_body(
+        body->compilation, (struct activation){callee, body->activation, call->site.node,
+                                               blame_of(call->site), is_tail_site(call->site)});
     copy.caller = body;
-    copy.bindings =
-        arena_allocate(body->arena, (size_t)callee->variable_count * sizeof(struct term *));
-    *body->fuel -= callee->size;
-
+    copy.closure = settle(steps, call->children[0]);
     /* The copy cannot assign the caller's locals; only the arguments can. */
-    struct steps steps = {.arena = body->arena};
     for (int i = 0; i < callee->arity; i++) {
-        bind_variable(&copy, &steps, callee->formals[i], arguments[i], !call->assigns);
+        bind_variable(&copy, steps, callee->formals[i], call->children[1 + i], !call->assigns);
     }
-    return finish_steps(&steps, lower(&copy, callee->body));
+    return lower_body(&copy);
 }
 
-/* Turns the call into a term whose children are the arguments, then the closure if it is needed. */
-static struct term *drop_head(struct term *call, enum term_kind kind, bool needs_closure) {
+/* Direct calls */
+
+/* Only a function is worth a version of the callee. One that is known exactly will not be passed,
+ * so nothing else may come of evaluating it. */
+static const struct fact *fact_to_pass(const struct term *argument) {
+    const struct fact *fact = argument->known;
+    return function_in(fact) != NULL && (argument->is_pure || !is_exact(fact)) ? fact : NULL;
+}
+
+static struct version *choose_version(const struct body *body, const struct term *call) {
+    const struct fact *closure = call->children[0]->known;
+    struct call_facts facts = {.callee = function_in(closure)};
+    int arity = facts.callee->arity;
+    if (facts.callee->is_predefined && is_tail_site(call->site)) {
+        facts.blame = blame_of(call->site);
+    }
+    if (arity <= MOST_KNOWN_ARGUMENTS) {
+        for (int i = 0; i < arity; i++) {
+            facts.known[i] = fact_to_pass(call->children[1 + i]);
+        }
+        facts.known[arity] = says_more_than_function(closure) ? closure : NULL;
+    }
+    const struct compilation *compilation = body->compilation;
+    const struct version *requester = compilation->version;
+    return version_for_call(compilation->runtime, compilation->versions,
+                            requester->function->is_top_level ? NULL : requester, &facts);
+}
+
+/* Leaves as the call's children only what is passed: arguments, and then any closure. */
+static struct term *call_directly(struct term *call, enum term_kind kind) {
     struct term *head = call->children[0];
+    int passed = 0;
     for (int i = 1; i < call->count; i++) {
-        call->children[i - 1] = call->children[i];
+        if (kind == TERM_KNOWN_CALL && is_exact(fact_about_argument(call->callee, i - 1))) {
+            drop_term(call->children[i]);
+        } else {
+            call->children[passed++] = call->children[i];
+        }
     }
-    call->children[call->count - 1] = head;
-    if (!needs_closure) {
-        call->count--;
+    if (is_exact(head->known)) {
+        drop_term(head);
+    } else {
+        call->children[passed++] = head;
     }
+    call->count = passed;
     call->kind = kind;
     return finish_term(call);
 }
 
-/* A known call makes its closure last, which is too late if an argument assigns what the closure
- * captures: in ((adder x) (set x 1)), the copy of adder captures x itself. */
-static bool must_make_closure_first(const struct term *call) {
-    const struct term *head = call->children[0];
-    for (int i = 0; i < head->count; i++) {
-        if (call->assigns && !head->children[i]->is_pure) {
-            return true;
-        }
+static struct term *lower_known_call(struct body *body, struct steps *steps, struct term *call) {
+    struct term **head = &call->children[0];
+    const struct function *callee = function_in((*head)->known);
+    if (callee->primitive == NO_PRIMITIVE && should_inline(body, (*head)->known)) {
+        return inline_call(body, steps, call);
     }
-    return false;
+    if (!(*head)->is_pure) { /* then it must come before the arguments */
+        *head = copy_term(body->arena, settle(steps, *head));
+    }
+    if (callee->primitive != NO_PRIMITIVE) {
+        call->primitive = callee->primitive;
+        return recognise_modulo(call_directly(call, TERM_PRIMITIVE));
+    }
+    call->callee = choose_version(body, call);
+    return call_directly(call, TERM_KNOWN_CALL);
 }
 
 struct term *lower_call(struct body *body, const struct node *node) {
@@ -101,17 +136,10 @@ struct term *lower_call(struct body *body, const struct node *node) {
         call->children[i] = lower(body, node->children[i]);
     }
     finish_term(call);
-    struct function *callee = call->children[0]->known;
-    if (callee == NULL || callee->arity != call->count - 1 || must_make_closure_first(call)) {
+    const struct function *callee = function_in(call->children[0]->known);
+    if (callee == NULL || callee->arity != call->count - 1) {
         return call;
     }
-    if (callee->primitive != NO_PRIMITIVE) {
-        call->primitive = callee->primitive;
-        return recognise_modulo(drop_head(call, TERM_PRIMITIVE, false));
-    }
-    if (should_inline(body, call->children[0])) {
-        return inline_call(body, call);
-    }
-    call->callee = callee;
-    return drop_head(call, TERM_KNOWN_CALL, callee->capture_count > 0);
+    struct steps steps = {.arena = body->arena};
+    return finish_steps(&steps, lower_known_call(body, &steps, call));
 }

@@ -2,6 +2,7 @@
  * be stale, and keeping it would hold on to garbage, such as the head of a stream. */
 #include "compile/draft.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 struct liveness {
@@ -13,6 +14,7 @@ struct liveness {
 };
 
 static void set_live(struct liveness *liveness, int home, bool is_live) {
+    assert(home >= 0 && home < liveness->draft->frame_size);
     liveness->live = mask_with(liveness->arena, liveness->live, liveness->depth, home, is_live);
 }
 
@@ -56,6 +58,8 @@ static void step_back(struct liveness *liveness, const struct sketch *sketch, st
     add_reads(liveness, sketch);
     note->live = format->traits & CALLS ? after : liveness->live;
     note->depth = liveness->depth;
+    assert(!(format->traits & (ALLOCATES | CALLS)) ||
+           mask_is_below(note->live, note->depth, sketch->height));
 }
 
 /* Returns whether a loop may have seen a mask that has grown since. */
@@ -82,5 +86,7 @@ void find_live_registers(const struct draft *draft, struct note *notes, struct a
     while (has_grown) {
         has_grown = walk_back(&liveness, notes);
     }
+    /* Nothing is read before it is written, so no mask has a register that holds a stale word. */
+    assert(mask_is_below(liveness.before[0], liveness.depth, draft->input_count));
     free(liveness.before);
 }

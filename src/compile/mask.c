@@ -49,3 +49,14 @@ union mask mask_union(struct arena *arena, union mask mask, union mask other, in
     union mask high = mask_union(arena, mask.halves[1], other.halves[1], depth - 1);
     return has_halves(mask, low, high) ? mask : with_halves(arena, other, low, high);
 }
+
+bool mask_is_below(union mask mask, int depth, int end) {
+    if (mask.bits == 0 || end >= MASK_WORD_BITS << depth) {
+        return true;
+    }
+    if (end <= 0 || depth == 0) {
+        return end > 0 && mask.bits >> end == 0;
+    }
+    return mask_is_below(mask.halves[0], depth - 1, end) &&
+           mask_is_below(mask.halves[1], depth - 1, end - (MASK_WORD_BITS << (depth - 1)));
+}

@@ -23,6 +23,9 @@ int mask_depth(int registers);
 union mask mask_with(struct arena *arena, union mask mask, int depth, int home, bool is_member);
 union mask mask_union(struct arena *arena, union mask mask, union mask other, int depth);
 
+/* Whether every register in the mask is lower than `end`. */
+bool mask_is_below(union mask mask, int depth, int end);
+
 /* The bits of the 64 registers that include `home`. */
 static inline uint64_t mask_word(union mask mask, int depth, int home) {
     while (depth-- > 0 && mask.bits != 0) {

@@ -82,6 +82,15 @@ static struct sketch tag_test(struct generator *g, const struct term *term, valu
 }
 
 static struct sketch test_for(struct generator *g, const struct term *term, bool *sense) {
+    if (term->kind == TERM_IS_SAME) {
+        return commutative(g, term, OP_if_same, OP_if_equal_k, is_atom_constant);
+    }
+    if (term->kind == TERM_IS_RECORD) {
+        struct sketch sketch =
+            with_constant(g, term->children[0], OP_if_record, term->function->record_tag);
+        sketch.c = term->function->record_fields;
+        return sketch;
+    }
     switch (term->primitive) {
     case PRIMITIVE_EQUAL:
         return commutative(g, term, OP_if_equal, OP_if_equal_k, is_atom_constant);
@@ -104,8 +113,7 @@ static struct sketch test_for(struct generator *g, const struct term *term, bool
 }
 
 bool generate_test(struct generator *g, const struct term *term, bool sense, int label) {
-    bool is_order = term->kind == TERM_PRIMITIVE &&
-                    (term->primitive == PRIMITIVE_LESS || term->primitive == PRIMITIVE_GREATER);
+    bool is_order = is_primitive(term, PRIMITIVE_LESS) || is_primitive(term, PRIMITIVE_GREATER);
     if (!is_order && !is_predicate(term)) {
         return false;
     }
@@ -164,8 +172,8 @@ static void generate_type_test(struct generator *g, const struct term *term, int
 
 /* Of the predicates, only = and null? have an instruction that gives a value. */
 void generate_operation(struct generator *g, const struct term *term, int to) {
-    if (is_predicate(term) && term->primitive != PRIMITIVE_EQUAL &&
-        term->primitive != PRIMITIVE_IS_NULL) {
+    if (is_predicate(term) && !is_primitive(term, PRIMITIVE_EQUAL) &&
+        !is_primitive(term, PRIMITIVE_IS_NULL)) {
         generate_type_test(g, term, to);
     } else {
         emit_value(g, term, operation_for(g, term), to);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* These keep the work linear. */
-enum { MOST_SEARCHED = 48, MOST_HOISTED = 8 };
+enum { MOST_SEARCHED = 48, MOST_HOISTED = 16 };
 
 /* Moving a value into its use stacks one term on another. Without a bound, terms could grow far
  * deeper than their source, and the generator would overflow the C stack. */
@@ -24,27 +24,54 @@ struct term *bind_local(struct steps *steps, struct term *initial, bool is_assig
     add_step(steps, bind);
     struct term *pattern = local_term(steps->arena, initial, local);
     pattern->known = is_assigned ? NULL : initial->known;
+    local->closure = !is_assigned && initial->kind == TERM_CLOSURE ? initial : NULL;
     return pattern;
 }
 
-struct term *hoist_impurities(struct steps *steps, struct term *term) {
-    int last = term->count - 1;
-    if (term->kind == TERM_BEGIN && last < MOST_HOISTED && term->children[last]->is_pure) {
-        for (int i = 0; i < last; i++) {
+static bool is_test(const struct term *term) {
+    return is_predicate(term) || term->kind == TERM_NOT;
+}
+
+/* Takes over the steps of a short begin, if its last term is worth having on its own. */
+static struct term *hoist_steps(struct steps *steps, struct term *term) {
+    while (term->kind == TERM_BEGIN && term->count <= MOST_HOISTED) {
+        struct term *last = term->children[term->count - 1];
+        if (!last->is_pure && function_in(last->known) == NULL) {
+            break;
+        }
+        for (int i = 0; i < term->count - 1; i++) {
             add_step(steps, term->children[i]);
         }
-        return term->children[last];
+        term = last;
     }
-    if (!is_predicate(term) && term->kind != TERM_NOT) {
+    return term;
+}
+
+/* A test with pure operands may move to its use and become a branch. A closure whose captures are
+ * settled need not be made just to be called, since a copy of its body can use them directly. */
+static struct term *hoist_operands(struct steps *steps, struct term *term) {
+    bool is_closure = term->kind == TERM_CLOSURE;
+    if (!is_closure && !is_test(term)) {
         return term;
     }
-    for (int i = 0; i <= last; i++) {
-        if (!term->children[i]->is_pure) {
-            struct term *operand = bind_local(steps, term->children[i], false);
-            term->children[i] = copy_term(steps->arena, operand);
+    for (int i = 0; i < term->count; i++) {
+        struct term *operand = term->children[i];
+        if (is_closure ? !is_settled(operand) : !operand->is_pure) {
+            struct term *local = bind_local(steps, operand, false);
+            local->local->aliases = operand->stands_for ? operand->stands_for->aliases : NULL;
+            term->children[i] = copy_term(steps->arena, local);
         }
     }
     return finish_term(term);
+}
+
+struct term *settle(struct steps *steps, struct term *initial) {
+    initial = hoist_steps(steps, initial);
+    if (!is_settled(initial)) {
+        return bind_local(steps, hoist_operands(steps, initial), false);
+    }
+    drop_term(initial);
+    return initial;
 }
 
 struct search {
@@ -74,6 +101,7 @@ static bool can_enter(const struct term *initial, const struct term *term, int c
 static bool substitute(struct search *search, struct term **place) {
     struct term *term = *place;
     if (term->kind == TERM_LOCAL && term->local == search->local) {
+        search->initial->stands_for = search->local;
         *place = search->initial;
         return true;
     }
@@ -83,7 +111,6 @@ static bool substitute(struct search *search, struct term **place) {
             search->fuel = 0;
         } else if (substitute(search, &term->children[i])) {
             account_for_child(term, term->children[i]);
-            term->known = search->initial->is_pure ? term->known : NULL;
             return true;
         }
     }
@@ -93,9 +120,16 @@ static bool substitute(struct search *search, struct term **place) {
     return false;
 }
 
+/* True if the step is no longer needed. */
 static bool sink(struct term *step, struct term **rest, size_t count) {
-    if (step->kind != TERM_BIND || step->local->uses != 1 || step->local->is_assigned ||
-        step->height > TALLEST_MOVED) {
+    if (step->kind != TERM_BIND || step->local->is_assigned) {
+        return false;
+    }
+    if (step->local->uses == 0 && step->children[0]->is_pure) {
+        drop_term(step->children[0]);
+        return true;
+    }
+    if (step->local->uses != 1 || step->height > TALLEST_MOVED) {
         return false;
     }
     struct search search = {step->local, step->children[0], MOST_SEARCHED};
@@ -122,7 +156,7 @@ struct term *finish_steps(struct steps *steps, struct term *result) {
         for (int i = 0; i < result->count; i++) {
             result->children[i] = kept[i];
         }
-        finish_term(result);
+        finish_term(result)->known = end[-1]->known;
     }
     free(steps->terms);
     return result;

@@ -1,18 +1,23 @@
 #include "compile/term.h"
 
+#include <assert.h>
+
 struct term *new_term(struct arena *arena, enum term_kind kind, const struct term *like,
                       int count) {
     struct term *term = arena_allocate(arena, sizeof *term + (size_t)count * sizeof(struct term *));
     term->kind = kind;
     term->count = count;
-    term->origin = like->origin;
-    term->blame = like->blame;
+    term->site = like->site;
     return term;
+}
+
+bool is_settled(const struct term *term) {
+    return (term->kind == TERM_CONSTANT || term->kind == TERM_LOCAL) && term->is_pure;
 }
 
 bool is_predicate(const struct term *term) {
     if (term->kind != TERM_PRIMITIVE) {
-        return false;
+        return term->kind == TERM_IS_SAME || term->kind == TERM_IS_RECORD;
     }
     switch (term->primitive) {
     case PRIMITIVE_EQUAL:
@@ -38,7 +43,8 @@ void account_for_child(struct term *term, const struct term *child) {
 
 struct term *finish_term(struct term *term) {
     enum term_kind kind = term->kind;
-    term->is_pure = is_predicate(term) || kind == TERM_NOT || kind == TERM_AND || kind == TERM_OR;
+    term->is_pure = is_predicate(term) || kind == TERM_NOT || kind == TERM_AND || kind == TERM_OR ||
+                    kind == TERM_CLOSURE;
     term->assigns = kind == TERM_SET_LOCAL;
     term->height = 0;
     for (int i = 0; i < term->count; i++) {
@@ -57,7 +63,7 @@ struct term *constant_term(struct arena *arena, const struct term *like, value c
     struct term *term = new_term(arena, TERM_CONSTANT, like, 0);
     term->constant = constant;
     term->is_pure = true;
-    term->known = is_function(constant) ? function_of(constant) : NULL;
+    term->known = simple_fact(arena, constant);
     return term;
 }
 
@@ -75,4 +81,15 @@ struct term *copy_term(struct arena *arena, const struct term *term) {
         term->local->uses++;
     }
     return copy;
+}
+
+void drop_term(const struct term *term) {
+    assert(term->is_pure);
+    if (term->kind == TERM_LOCAL) {
+        assert(term->local->uses > 0);
+        term->local->uses--;
+    }
+    for (int i = 0; i < term->count; i++) {
+        drop_term(term->children[i]);
+    }
 }

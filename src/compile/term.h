@@ -7,10 +7,21 @@
 
 enum { NO_REGISTER = -1 };
 
+/* What the passes over one version share. */
+struct compilation {
+    struct runtime *runtime;
+    struct versions *versions;
+    struct version *version;
+    struct arena arena; /* for terms, which do not outlast the compilation */
+    int fuel;           /* nodes that may still be put in line */
+};
+
 struct local {
     int home; /* its register, once its binding has been generated */
     int uses; /* never too low */
     bool is_assigned;
+    const struct term *closure; /* the term that makes its value, if that is a new closure */
+    const struct alias *aliases;
 };
 
 /* The comments give each kind's children. */
@@ -28,8 +39,10 @@ enum term_kind {
     TERM_PRIMITIVE,  /* argument ... */
     TERM_MODULO,     /* m, n: m - n * (m / n) */
     TERM_NOT,        /* value */
+    TERM_IS_SAME,    /* x, y: the predefined equal? */
+    TERM_IS_RECORD,  /* value */
     TERM_CALL,       /* function, argument ... */
-    TERM_KNOWN_CALL, /* argument ..., then the closure if the callee needs one */
+    TERM_KNOWN_CALL, /* what the version wants passed: argument ..., then any closure */
     /* The rest have the children of the nodes that they come from. */
     TERM_IF,
     TERM_AND,
@@ -48,18 +61,19 @@ struct term {
     enum term_kind kind;
     int count;
     int height;   /* the most levels below it */
-    bool is_pure; /* it cannot fail, has no effect, and has one value whenever it is evaluated */
+    bool is_pure; /* it has no effect, and one value; it can fail only for want of room */
     bool assigns; /* it may assign a local */
-    const struct node *origin;
-    const struct sexp *blame;
-    struct function *known; /* its value is a closure of this, and evaluating it has no effect */
+    struct site site;
+    const struct fact *known;       /* about its value */
+    const struct local *stands_for; /* the local whose one use it has replaced */
     union {
         value constant;
         value *slot;
         struct local *local;
         int index;
         enum primitive primitive;
-        struct function *callee;
+        struct function *function; /* of a closure, or the predicate of a record */
+        struct version *callee;
     };
     struct term *children[];
 };
@@ -75,8 +89,16 @@ struct term *constant_term(struct arena *arena, const struct term *like, value c
 struct term *local_term(struct arena *arena, const struct term *like, struct local *local);
 /* Another use of a constant or a local. */
 struct term *copy_term(struct arena *arena, const struct term *term);
+/* Takes back the uses in a pure term that is left out. */
+void drop_term(const struct term *term);
 
-/* Whether it is a primitive that gives a boolean for any arguments. */
+static inline bool is_primitive(const struct term *term, enum primitive primitive) {
+    return term->kind == TERM_PRIMITIVE && term->primitive == primitive;
+}
+
+/* Whether it is a constant, or a local that is never assigned. */
+bool is_settled(const struct term *term);
+/* Whether it is an operation that gives a boolean for any operands. */
 bool is_predicate(const struct term *term);
 
 /* The steps of a begin, as they are gathered. */
@@ -89,13 +111,19 @@ struct steps {
 void add_step(struct steps *steps, struct term *step);
 /* Binds a new local. Returns a term to copy for each use, which is itself no use. */
 struct term *bind_local(struct steps *steps, struct term *initial, bool is_assigned);
-/* Binds what is impure in a test, and returns the rest, which may then become a branch. */
-struct term *hoist_impurities(struct steps *steps, struct term *term);
+/* The same for a value that will not change, which may need no new local. */
+struct term *settle(struct steps *steps, struct term *initial);
 /* Returns the begin, with each local that has one use replaced there where that is safe. */
 struct term *finish_steps(struct steps *steps, struct term *result);
 
-/* Formals are in the first registers, and a closure is in the one after them. */
-struct term *lower_function(struct runtime *runtime, struct arena *arena,
-                            struct function *function);
+/* A version made ready for the generator. Its inputs are the locals that arrive in the first
+ * registers: the arguments that are passed, and then any closure. */
+struct lowered {
+    struct term *body;
+    struct term **inputs;
+    int input_count;
+};
+
+struct lowered lower_version(struct compilation *compilation);
 
 #endif

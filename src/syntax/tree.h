@@ -16,6 +16,7 @@ struct variable {
     bool is_assigned, is_captured;
     struct function *reach; /* while resolving: the innermost open function that has it */
     int capture_index;      /* while compiling a function that captures it */
+    const char *title;      /* such as "keep in inner", once a root has needed it */
 };
 
 static inline bool is_boxed(const struct variable *variable) {
@@ -32,14 +33,11 @@ struct function {
     value unused_header, as_value; /* laid out like a closure's first cell; see function_of */
     int ready_arity; /* the arity once there is code, else NOT_READY: one test serves a call */
     int arity;
-    struct instruction *code;
-    int code_length;
-    struct arena masks;             /* of the code, if its frame is large */
-    struct function *next_compiled; /* in the machine's list of code to discard */
+    struct instruction *code; /* of its plain version */
 
     const struct symbol *name; /* may be NULL */
     enum primitive primitive;
-    const struct node *body;
+    struct node *body;
     bool is_predefined, is_top_level, has_return;
     int size; /* nodes in the body, leaving out inner lambdas */
     struct variable **formals;
@@ -50,6 +48,7 @@ struct function {
     struct function *parent;
     value record_tag; /* if it is a record's predicate: what such a record starts with, else 0 */
     int record_fields;
+    const char *closure_title, *temporary_title; /* like a variable's */
     uint64_t searched_in; /* the last search for reachable functions that judged this one */
     bool is_reachable;    /* that search's verdict */
 };
@@ -86,7 +85,8 @@ enum node_kind {
 };
 
 struct node {
-    enum node_kind kind;
+    enum node_kind kind : 8;
+    bool is_tail; /* its value is its function's result; set when that is compiled */
     int count;
     const struct sexp *source;
     union {

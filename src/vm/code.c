@@ -1,8 +1,6 @@
 /* The life of bytecode: compiled at a function's first call, given its handlers, and discarded. */
 #include "vm/internal.h"
 
-#include <stdlib.h>
-
 void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode opcode) {
     *stub = (struct stub){.note.opcode = opcode};
     stub->landing.handler = machine->handlers->single[opcode];
@@ -10,46 +8,40 @@ void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode 
 }
 
 /* The second of a fused pair keeps a handler of its own, so a jump may still land on it. */
-static void fill_in_handlers(const struct handlers *handlers, const struct function *function) {
-    struct instruction *code = function->code;
-    for (int i = 0; i < function->code_length; i++) {
-        enum opcode opcode = note_of(&code[i])->opcode;
-        const void *fused = NULL;
-        if (i + 1 < function->code_length) {
-            fused = handlers->fused[opcode][note_of(&code[i + 1])->opcode];
-        }
-        code[i].handler = fused != NULL ? fused : handlers->single[opcode];
+static const void *handler_for(const struct machine *machine, const struct version *version,
+                               int index) {
+    const struct handlers *handlers = machine->handlers;
+    enum opcode opcode = note_of(&version->code[index])->opcode;
+    if (machine->profile != NULL) {
+        return is_observed(opcode) ? handlers->observer : handlers->single[opcode];
     }
+    const void *fused = NULL;
+    if (index + 1 < version->code_length) {
+        fused = handlers->fused[opcode][note_of(&version->code[index + 1])->opcode];
+    }
+    return fused != NULL ? fused : handlers->single[opcode];
 }
 
-struct instruction *code_of(struct machine *machine, struct function *function) {
-    if (function->code != NULL) {
-        return function->code;
+struct instruction *code_of(struct machine *machine, struct version *version) {
+    if (version->code != NULL) {
+        return version->code;
     }
-    compile_function(machine->runtime, function);
-    fill_in_handlers(machine->handlers, function);
-    function->ready_arity = function->arity;
-    if (!function->is_top_level) {
-        function->next_compiled = machine->compiled;
-        machine->compiled = function;
+    compile_version(machine->runtime, &machine->versions, version);
+    for (int i = 0; i < version->code_length; i++) {
+        version->code[i].handler = handler_for(machine, version, i);
+    }
+    if (is_plain(version)) {
+        version->function->code = version->code;
+        version->function->ready_arity = version->function->arity;
     }
     if (machine->listing != NULL) {
-        disassemble(machine->runtime, function, machine->listing);
+        disassemble(machine->runtime, version, machine->listing);
     }
-    return function->code;
-}
-
-void discard_code(struct function *function) {
-    free(function->code);
-    arena_free(&function->masks);
-    function->code = NULL;
-    function->ready_arity = NOT_READY;
+    return version->code;
 }
 
 void discard_all_code(struct machine *machine) {
-    for (; machine->compiled != NULL; machine->compiled = machine->compiled->next_compiled) {
-        machine->runtime->instructions_discarded += (uint64_t)machine->compiled->code_length;
-        discard_code(machine->compiled);
-    }
+    assert(machine->fp == NULL);
+    machine->runtime->instructions_discarded += discard_versions(&machine->versions);
     machine->epoch = machine->runtime->epoch;
 }

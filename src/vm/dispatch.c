@@ -20,7 +20,7 @@ const struct handlers *dispatch(struct machine *machine) {
 #include "compile/instructions.def"
 #define FUSED(first, second) .fused[OP_##first][OP_##second] = &&run_##first##_then_##second,
 #include "vm/fused.def"
-    };
+        .observer = &&run_observer};
     if (machine == NULL) {
         return &handlers;
     }
@@ -44,10 +44,12 @@ resume:
     goto *r.pc->handler;
 #include "vm/fused.def"
 
+run_observer:
+    observe(machine->profile, (struct frame){r.fp, r.pc}, (size_t)(r.heap->limit - r.cursor));
+    goto *handlers.single[note_of(r.pc)->opcode];
+
 slow_path:
-    machine->pc = r.pc;
-    machine->fp = r.fp;
-    r.heap->cursor = r.cursor;
+    save_registers(&r);
     if (r.pc == &machine->halt_stub.landing) {
         return &handlers;
     }

@@ -2,27 +2,27 @@
 #include "syntax/hints.h"
 #include "vm/internal.h"
 
-/* A primitive's own code has no source, so it speaks for the call that entered it. */
-static const struct note *current_note(const struct machine *machine) {
+const struct note *current_note(const struct machine *machine) {
     const struct note *note = note_of(machine->pc);
-    return note->origin != NULL ? note : note_of(machine->last_call);
+    return note->site.node != NULL ? note : note_of(machine->last_call);
 }
 
 struct brief current_expression(const struct machine *machine) {
-    return brief_expression(current_note(machine)->origin->source);
+    return brief_expression(current_note(machine)->site.node->source);
 }
 
 void locate_failure(struct machine *machine) {
     const struct note *note = current_note(machine);
-    bool is_in_predefined = note->origin->source->file == NULL;
+    bool is_in_predefined = note->site.node->source->file == NULL;
     struct frame frame = {machine->fp, machine->pc};
-    while (note->blame == NULL && step_out(machine, &frame)) {
+    while (blame_of(note->site) == NULL && step_out(machine, &frame)) {
         note = note_of(frame.pc);
     }
     struct failure *failure = &machine->runtime->failure;
-    if (note->blame != NULL) {
-        failure->place = place_of(note->blame);
-        failure->call = is_in_predefined ? brief_expression(note->blame) : brief_text("");
+    const struct sexp *blame = blame_of(note->site);
+    if (blame != NULL) {
+        failure->place = place_of(blame);
+        failure->call = is_in_predefined ? brief_expression(blame) : brief_text("");
     }
 }
 
@@ -59,9 +59,9 @@ void fail_arithmetic(struct machine *machine) {
 void fail_call(struct machine *machine) {
     struct runtime *runtime = machine->runtime;
     value callee = machine->fp[machine->pc->c];
-    hint_for_call(&runtime->failure, note_of(machine->pc)->origin->source, is_function(callee));
+    hint_for_call(&runtime->failure, note_of(machine->pc)->site.node->source, is_function(callee));
     if (!is_function(callee)) {
-        const struct node *head = note_of(machine->pc)->origin->children[0];
+        const struct node *head = note_of(machine->pc)->site.node->children[0];
         fail(&runtime->failure, FAILURE_RUN_TIME, "%s evaluates to non-function %s in %s",
              brief_expression(head->source).text, brief_value(runtime, callee).text,
              current_expression(machine).text);
@@ -74,13 +74,13 @@ void fail_call(struct machine *machine) {
 
 void fail_as_resolved(struct machine *machine) {
     struct runtime *runtime = machine->runtime;
-    const struct node *node = note_of(machine->pc)->origin;
+    const struct node *node = note_of(machine->pc)->site.node;
     if (node->kind == NODE_NO_ANSWER) {
         fail(&runtime->failure, FAILURE_RUN_TIME, "cond:-all-question-results-were-false");
     }
     bool is_set = node->kind == NODE_SET_UNBOUND;
     const struct symbol *name = symbol_of((is_set ? &node->source->items[1] : node->source)->atom);
-    hint_for_name(runtime, name, node->variable);
+    (is_set ? hint_for_set : hint_for_name)(runtime, name, node->variable);
     if (is_set) {
         fail(&runtime->failure, FAILURE_RUN_TIME, "set unbound variable %s in %s",
              brief_text(name->name).text, current_expression(machine).text);

@@ -14,38 +14,53 @@ bool step_out(const struct machine *machine, struct frame *frame) {
     }
     frame->pc = frame->fp == machine->watermark ? machine->marked_call
                                                 : (const struct instruction *)frame->fp[CALL_SLOT];
+    assert(formats[note_of(frame->pc)->opcode].traits & CALLS);
     frame->fp -= frame->pc->b;
+    assert(frame->fp + CALL_SLOT >= machine->stack);
     return true;
 }
 
-static void visit_frame(struct frame frame, gc_root_visitor *visitor, void *visit) {
+void visit_frame(struct frame frame, gc_root_visitor *visitor, void *visit) {
     const struct note *note = note_of(frame.pc);
+    const struct symbol *name = note->site.activation->function->name;
+    assert(formats[note->opcode].traits & (ALLOCATES | CALLS));
     for (int first = 0; first < note->height; first += MASK_WORD_BITS) {
         uint64_t live = mask_word(note->live, note->depth, first);
         for (; live != 0; live &= live - 1) {
             value *slot = &frame.fp[first + __builtin_ctzll(live)];
+            assert(slot < frame.fp + note->height);
             if (gc_is_reference(*slot)) {
-                visitor(visit, slot, GC_ROOT_STACK, note->function_name);
+                visitor(visit, slot, GC_ROOT_STACK, name != NULL ? name->name : NULL);
             }
         }
     }
 }
 
-void visit_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
-                  void *visit) {
+static void walk_frames(struct machine *machine, enum gc_frames frames, bool with_titles,
+                        gc_root_visitor *visitor, void *visit) {
     if (machine->fp == NULL || frames == GC_NO_FRAMES) {
         return;
     }
+    assert(machine->watermark == NULL || machine->watermark <= machine->fp);
     const value *last = frames == GC_CHANGED_FRAMES ? machine->watermark : NULL;
     struct frame frame = {machine->fp, machine->pc};
     do {
-        visit_frame(frame, visitor, visit);
+        if (with_titles) {
+            visit_named_frame(machine->runtime, frame, visitor, visit);
+        } else {
+            visit_frame(frame, visitor, visit);
+        }
     } while (frame.fp != last && step_out(machine, &frame));
+}
+
+void visit_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
+                  void *visit) {
+    walk_frames(machine, frames, false, visitor, visit);
 }
 
 void visit_named_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
                         void *visit) {
-    visit_frames(machine, frames, visitor, visit);
+    walk_frames(machine, frames, true, visitor, visit);
 }
 
 struct gc_stack stack_in_use(const struct machine *machine) {
@@ -74,6 +89,7 @@ void set_watermark(struct machine *machine) {
 }
 
 void return_past_watermark(struct machine *machine) {
+    assert(machine->fp == machine->watermark);
     const struct instruction *call = machine->marked_call;
     struct frame lower = {machine->fp, machine->pc};
     int stride = WATERMARK_STRIDE;

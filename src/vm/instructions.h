@@ -280,6 +280,56 @@ IN_LINE enum outcome do_unless_tag(struct registers *r) {
     return jump_if(r, (b(r) & k(r)) != (value)r->pc->c);
 }
 
+IN_LINE void save_registers(const struct registers *r) {
+    r->machine->pc = r->pc;
+    r->machine->fp = r->fp;
+    r->heap->cursor = r->cursor;
+}
+
+/* Most lists differ in their first items, or are no lists at all. */
+IN_LINE bool is_same(const struct registers *r) {
+    value x = b(r);
+    value y = c(r);
+    if (!is_pair(x)) {
+        return equal_atoms(x, y);
+    }
+    if (!is_pair(y) || (!is_pair(car_of(x)) && car_of(x) != car_of(y))) {
+        return false;
+    }
+    save_registers(r);
+    return are_same(r->machine, x, y);
+}
+
+IN_LINE enum outcome do_if_same(struct registers *r) {
+    return jump_if(r, is_same(r));
+}
+
+IN_LINE enum outcome do_unless_same(struct registers *r) {
+    return jump_if(r, !is_same(r));
+}
+
+IN_LINE bool is_record(const struct registers *r) {
+    value rest = b(r);
+    if (!is_pair(rest) || car_of(rest) != k(r)) {
+        return false;
+    }
+    for (int fields = r->pc->c; fields > 0; fields--) {
+        rest = cdr_of(rest);
+        if (RARELY(!is_pair(rest))) {
+            return false;
+        }
+    }
+    return cdr_of(rest) == VALUE_NIL;
+}
+
+IN_LINE enum outcome do_if_record(struct registers *r) {
+    return jump_if(r, is_record(r));
+}
+
+IN_LINE enum outcome do_unless_record(struct registers *r) {
+    return jump_if(r, !is_record(r));
+}
+
 /* Calls */
 
 /* Enters a function that is only now known, in a frame at `fp`. */

@@ -8,6 +8,8 @@
 
 #include "vm/machine.h"
 
+#include <assert.h>
+
 enum { CALL_SLOT = -1 };
 
 /* The two raw words of a catch. */
@@ -17,6 +19,7 @@ enum { CATCH_OUTER, CATCH_INSTRUCTION };
 struct handlers {
     const void *single[OPCODE_COUNT];
     const void *fused[OPCODE_COUNT][OPCODE_COUNT]; /* NULL where a pair has no handler */
+    const void *observer; /* calls `observe`, and then the single handler */
 };
 
 /* Runs from the machine's `pc` and `fp` up to a halt. Given NULL, it only returns its handlers. */
@@ -24,9 +27,8 @@ const struct handlers *dispatch(struct machine *machine);
 
 /* code.c */
 void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode opcode);
-/* Compiles the function if it has no code. */
-struct instruction *code_of(struct machine *machine, struct function *function);
-void discard_code(struct function *function);
+/* Compiles the version if it has no code. */
+struct instruction *code_of(struct machine *machine, struct version *version);
 void discard_all_code(struct machine *machine);
 
 /* frames.c */
@@ -37,10 +39,21 @@ struct frame {
 
 /* Moves to the caller's frame, or returns false at the outermost. */
 bool step_out(const struct machine *machine, struct frame *frame);
+void visit_frame(struct frame frame, gc_root_visitor *visitor, void *visit);
 /* Returns from the frame at the watermark, whose first register holds the result. */
 void return_past_watermark(struct machine *machine);
 /* Drops the frames above `fp`. */
 void unwind_to(struct machine *machine, value *fp);
+
+/* titles.c */
+struct brief function_title(const struct function *function);
+void visit_named_frame(struct runtime *runtime, struct frame frame, gc_root_visitor *visitor,
+                       void *visit);
+
+/* profile.c */
+bool is_observed(enum opcode opcode);
+/* Comes before such an instruction runs, while `room` cells are free. */
+void observe(struct profile *profile, struct frame frame, size_t room);
 
 /* stack.c */
 bool map_stack(struct machine *machine, size_t bytes);
@@ -53,6 +66,8 @@ void reset_stack(struct machine *machine);
 /* slow.c */
 /* Does what the instruction at `pc` could not, or clears the way for it to be tried again. */
 void take_slow_path(struct machine *machine);
+/* The predefined equal?, for the instruction at `pc`. Deep data can raise an error. */
+bool are_same(struct machine *machine, value x, value y);
 
 /* faults.c */
 /* Each of these raises the error of the instruction at `pc`. */
@@ -60,9 +75,15 @@ _Noreturn void fail_selection(struct machine *machine);
 _Noreturn void fail_arithmetic(struct machine *machine);
 _Noreturn void fail_call(struct machine *machine);
 _Noreturn void fail_as_resolved(struct machine *machine);
+/* The note of the instruction at `pc`; in a primitive's own code, that of the call. */
+const struct note *current_note(const struct machine *machine);
 /* The source of the instruction at `pc`, for a message. */
 struct brief current_expression(const struct machine *machine);
 /* Fills in the user's file and line for an error that is on its way out. */
 void locate_failure(struct machine *machine);
+
+/* backtrace.c */
+/* Adds to that error the calls that led to it. */
+void list_calls(struct machine *machine);
 
 #endif

@@ -31,9 +31,10 @@ struct machine {
     struct stub halt_stub, watermark_stub;
 
     const struct handlers *handlers;
-    struct function *compiled; /* every function that has code */
-    uint64_t epoch;            /* of that code */
-    FILE *listing;             /* if not NULL, code is disassembled to it when compiled */
+    struct versions versions;
+    uint64_t epoch;          /* of their code */
+    struct profile *profile; /* NULL unless allocation is being counted */
+    FILE *listing;           /* if not NULL, code is disassembled to it when compiled */
 };
 
 /* The stack is smaller than asked if address space is short. False if there is none at all. */

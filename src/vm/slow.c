@@ -1,4 +1,5 @@
 /* All that the dispatch loop leaves to C: collections, compiling, throws, output and errors. */
+#include "runtime/census.h"
 #include "vm/internal.h"
 
 enum { CODE_POINTS = 1 << 21 };
@@ -8,10 +9,9 @@ static void make_room_for(struct machine *machine, size_t cells) {
     struct gc_heap *heap = machine->runtime->heap;
     gc_cell *room = gc_allocate_slowly(heap, cells);
     if (room == NULL) {
-        fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s", gc_failure(heap));
+        fail_out_of_memory(machine->runtime);
     }
     heap->cursor = room;
-    check_interrupt(machine->runtime); /* writing about the collection may have failed */
 }
 
 static void prepare_call(struct machine *machine) {
@@ -20,12 +20,12 @@ static void prepare_call(struct machine *machine) {
     if (!is_function(callee) || function_of(callee)->arity != call->k.number) {
         fail_call(machine);
     }
-    code_of(machine, function_of(callee));
+    code_of(machine, plain_version(&machine->versions, function_of(callee)));
     pass_limit(machine, machine->fp + call->b);
 }
 
 static void link_call(struct machine *machine) {
-    struct instruction *code = code_of(machine, machine->pc->k.function);
+    struct instruction *code = code_of(machine, machine->pc->k.version);
     target_of(machine->pc)->k.code = code;
     machine->pc = code;
 }
@@ -91,14 +91,41 @@ static void output(struct machine *machine) {
     machine->pc++;
 }
 
+/* The rests of open lists wait on the stack, above the frame, so its limit holds for them too. */
+bool are_same(struct machine *machine, value x, value y) {
+    value *const bottom = machine->fp + note_of(machine->pc)->height;
+    value *top = bottom;
+    for (;;) {
+        while (is_pair(x) && is_pair(y)) {
+            if (is_pair(car_of(x))) {
+                if ((uintptr_t)top >= (uintptr_t)machine->limit) {
+                    pass_limit(machine, top);
+                }
+                *top++ = cdr_of(x);
+                *top++ = cdr_of(y);
+                x = car_of(x);
+                y = car_of(y);
+            } else if (equal_atoms(car_of(x), car_of(y))) {
+                x = cdr_of(x);
+                y = cdr_of(y);
+            } else {
+                return false;
+            }
+        }
+        if (!equal_atoms(x, y) || top == bottom) {
+            return equal_atoms(x, y);
+        }
+        y = *--top;
+        x = *--top;
+    }
+}
+
 void take_slow_path(struct machine *machine) {
     switch (note_of(machine->pc)->opcode) {
     case OP_cons:
     case OP_box:
-        make_room_for(machine, 1);
-        break;
     case OP_closure:
-        make_room_for(machine, closure_cells(machine->pc->k.function));
+        make_room_for(machine, cells_allocated_by(machine->pc));
         break;
     case OP_loop:
     case OP_call_known:

@@ -17,11 +17,12 @@ static value global(const char *name) {
 }
 
 static int calls_in(const char *name) {
-    const struct function *function = function_of(global(name));
+    const struct version *version =
+        plain_version(&session.machine.versions, function_of(global(name)));
     int calls = 0;
-    ck_assert_ptr_nonnull(function->code);
-    for (int i = 0; i < function->code_length; i++) {
-        calls += (formats[note_of(&function->code[i])->opcode].traits & CALLS) != 0;
+    ck_assert_ptr_nonnull(version->code);
+    for (int i = 0; i < version->code_length; i++) {
+        calls += (formats[note_of(&version->code[i])->opcode].traits & CALLS) != 0;
     }
     return calls;
 }

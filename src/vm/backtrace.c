@@ -1,0 +1,137 @@
+/* The calls that led to an error. A frame holds one call, and one more for each copy in line that
+ * it is running, so the list is the same whatever the compiler put in line. */
+#include "vm/internal.h"
+
+/* With the error's place and a hint, that makes ten lines. */
+enum { MOST_LINES = 8, LONGEST_CYCLE = 4 };
+
+/* A function that has not returned, and where it has got to. */
+struct call {
+    struct frame frame;
+    struct site site;
+};
+
+static const struct function *function_at(const struct call *call) {
+    return call->site.activation->function;
+}
+
+/* A function that has made a tail call is no longer running, even if its frame is still there.
+ * The top-level form makes none, so it is always the last. */
+static bool step_to_caller(const struct machine *machine, struct call *call) {
+    if (function_at(call)->is_top_level) {
+        return false;
+    }
+    do {
+        const struct activation *activation = call->site.activation;
+        if (activation->caller != NULL) {
+            call->site = (struct site){activation->call, activation->caller};
+        } else {
+            step_out(machine, &call->frame);
+            call->site = note_of(call->frame.pc)->site;
+        }
+    } while (call->site.node->is_tail);
+    return true;
+}
+
+/* The error's place already names the user's call of a predefined function, so the list starts
+ * with the user's own function. */
+static struct call innermost_call(const struct machine *machine) {
+    const struct note *note = current_note(machine);
+    struct call call = {{machine->fp, machine->pc}, note->site};
+    if (note != note_of(machine->pc) && note->opcode == OP_call) {
+        step_out(machine, &call.frame); /* of a primitive */
+    }
+    while (function_at(&call)->is_predefined) {
+        step_to_caller(machine, &call);
+    }
+    return call;
+}
+
+static bool reads_the_same(const struct call *a, const struct call *b) {
+    return function_at(a) == function_at(b) &&
+           (function_at(a)->is_predefined ||
+            a->site.node->source->line == b->site.node->source->line);
+}
+
+/* A run of calls that repeats. */
+struct cycle {
+    size_t length, rounds;
+};
+
+static struct cycle cycle_at(const struct machine *machine, struct call start) {
+    struct call second_round = start;
+    for (size_t length = 1; length <= LONGEST_CYCLE && step_to_caller(machine, &second_round);
+         length++) {
+        struct call behind = start;
+        struct call ahead = second_round;
+        size_t matches = 0;
+        for (; reads_the_same(&behind, &ahead); matches++) {
+            step_to_caller(machine, &behind);
+            step_to_caller(machine, &ahead);
+        }
+        if (matches >= length) {
+            return (struct cycle){length, 1 + matches / length};
+        }
+    }
+    return (struct cycle){1, 1};
+}
+
+static void add_line(struct failure *failure, const struct call *call, size_t times) {
+    char count[sizeof " (18446744073709551615 times)"] = "";
+    if (times > 1) {
+        snprintf(count, sizeof count, " (%zu times)", times);
+    }
+    struct brief name = function_title(function_at(call));
+    struct place place = place_of(call->site.node->source);
+    if (place.file == NULL) {
+        add_caller(failure, "in %s%s", name.text, count);
+    } else {
+        add_caller(failure, "in %s, at %s, line %u%s", name.text, place.file, place.line, count);
+    }
+}
+
+/* Lists one round of the cycle, and steps past them all. */
+static void add_cycle(struct machine *machine, struct call *call, struct cycle cycle) {
+    struct failure *failure = &machine->runtime->failure;
+    for (size_t i = 0; i < cycle.length * cycle.rounds; i++) {
+        if (i < cycle.length) {
+            add_line(failure, call, cycle.length == 1 ? cycle.rounds : 1);
+        }
+        step_to_caller(machine, call);
+    }
+    if (cycle.length > 1) {
+        add_caller(failure, "(those %zu calls, %zu times in all)", cycle.length, cycle.rounds);
+    }
+}
+
+static void skip_to_top_level(struct machine *machine, struct call *call) {
+    struct failure *failure = &machine->runtime->failure;
+    struct call first = *call;
+    size_t skipped = 0;
+    while (step_to_caller(machine, call)) {
+        skipped++;
+    }
+    if (skipped == 1) {
+        add_line(failure, &first, 1);
+    } else {
+        add_caller(failure, "(%zu more calls)", skipped);
+    }
+}
+
+void list_calls(struct machine *machine) {
+    struct call call = innermost_call(machine);
+    if (function_at(&call)->is_top_level) {
+        return;
+    }
+    size_t lines = 2; /* kept for what is skipped, and for the top-level form */
+    while (!function_at(&call)->is_top_level) {
+        struct cycle cycle = cycle_at(machine, call);
+        lines += cycle.length + (cycle.length > 1);
+        if (lines <= MOST_LINES) {
+            add_cycle(machine, &call, cycle);
+        } else {
+            skip_to_top_level(machine, &call);
+        }
+    }
+    add_line(&machine->runtime->failure, &call, 1);
+}

@@ -1,0 +1,107 @@
+/* What functions and the roots in frames are called in messages, such as "keep in inner". */
+#include "vm/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct brief function_title(const struct function *function) {
+    if (function->is_top_level) {
+        return brief_text("the top-level form");
+    }
+    struct brief title = brief_text(function->name != NULL ? "" : "a lambda");
+    const struct function *named = function;
+    while (named != NULL && named->name == NULL) {
+        named = named->parent;
+    }
+    if (named != NULL) {
+        brief_append(&title, named != function ? " in " : "");
+        brief_append(&title, named->name->name);
+    }
+    return title;
+}
+
+/* Makes "WHAT in FUNCTION" the first time that it is needed. */
+static const char *title(struct runtime *runtime, const char **kept, const char *what,
+                         const struct function *function) {
+    if (*kept == NULL) {
+        struct brief text = brief_text(what);
+        brief_append(&text, " in ");
+        brief_append(&text, function_title(function).text);
+        *kept = memcpy(arena_allocate(&runtime->lasting, text.length + sizeof "..."), text.text,
+                       strlen(text.text));
+    }
+    return *kept;
+}
+
+/* Whether it has started at the site, and has neither returned nor made a tail call. */
+static bool is_running(const struct activation *activation, const struct note *note) {
+    bool has_left = (formats[note->opcode].traits & CALLS) && note->site.node->is_tail;
+    for (const struct activation *inner = note->site.activation; inner; inner = inner->caller) {
+        if (inner == activation) {
+            return !has_left;
+        }
+        has_left = inner->call != NULL && inner->call->is_tail;
+    }
+    return false;
+}
+
+/* Of the running functions that have a name for the value, the last to use it is the one that
+ * keeps it alive. Of that function's names, the first is sure to be in scope. */
+static struct variable *keeper(const struct alias *alias, const struct note *note) {
+    while (alias != NULL && !is_running(alias->activation, note)) {
+        alias = alias->earlier;
+    }
+    const struct alias *first = alias;
+    for (; alias != NULL; alias = alias->earlier) {
+        first = alias->activation == first->activation ? alias : first;
+    }
+    return first != NULL ? first->variable : NULL;
+}
+
+static const char *root_title(struct runtime *runtime, const struct holder *holder,
+                              const struct note *note) {
+    struct variable *variable = keeper(holder->aliases, note);
+    if (variable != NULL) {
+        return title(runtime, &variable->title, variable->name->name, variable->owner);
+    }
+    /* A value that was computed for a function in line may outlast that function, or precede it. */
+    const struct activation *activation = holder->activation;
+    while (activation->caller != NULL && !is_running(activation, note)) {
+        activation = activation->caller;
+    }
+    struct function *function = activation->function;
+    if (holder->is_closure) {
+        return title(runtime, &function->closure_title, "(closure)", function);
+    }
+    return title(runtime, &function->temporary_title, "(temporary)", function);
+}
+
+struct naming {
+    struct runtime *runtime;
+    struct frame frame;
+    const struct holder **holders; /* by register */
+    gc_root_visitor *visitor;
+    void *visit;
+};
+
+static void visit_with_title(void *visit, value *slot, enum gc_root_kind kind, const char *name) {
+    const struct naming *naming = visit;
+    const struct holder *holder = naming->holders[slot - naming->frame.fp];
+    assert(holder != NULL);
+    name = root_title(naming->runtime, holder, note_of(naming->frame.pc));
+    naming->visitor(naming->visit, slot, kind, name);
+}
+
+void visit_named_frame(struct runtime *runtime, struct frame frame, gc_root_visitor *visitor,
+                       void *visit) {
+    const struct note *note = note_of(frame.pc);
+    struct naming naming = {runtime, frame, NULL, visitor, visit};
+    naming.holders = allocate((size_t)note->height * sizeof(struct holder *));
+    for (const struct holder *holder = note->holders; holder != NULL; holder = holder->next) {
+        if (holder->home < note->height && naming.holders[holder->home] == NULL) {
+            naming.holders[holder->home] = holder;
+        }
+    }
+    visit_frame(frame, visit_with_title, &naming);
+    free(naming.holders);
+}
