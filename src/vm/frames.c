@@ -20,7 +20,7 @@ bool step_out(const struct machine *machine, struct frame *frame) {
     return true;
 }
 
-void visit_frame(struct frame frame, gc_root_visitor *visitor, void *visit) {
+static void visit_frame(struct frame frame, gc_root_visitor *visitor, void *visit) {
     const struct note *note = note_of(frame.pc);
     const struct symbol *name = note->site.activation->function->name;
     assert(formats[note->opcode].traits & (ALLOCATES | CALLS));
@@ -36,8 +36,8 @@ void visit_frame(struct frame frame, gc_root_visitor *visitor, void *visit) {
     }
 }
 
-static void walk_frames(struct machine *machine, enum gc_frames frames, bool with_titles,
-                        gc_root_visitor *visitor, void *visit) {
+void visit_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
+                  void *visit) {
     if (machine->fp == NULL || frames == GC_NO_FRAMES) {
         return;
     }
@@ -45,22 +45,8 @@ static void walk_frames(struct machine *machine, enum gc_frames frames, bool wit
     const value *last = frames == GC_CHANGED_FRAMES ? machine->watermark : NULL;
     struct frame frame = {machine->fp, machine->pc};
     do {
-        if (with_titles) {
-            visit_named_frame(machine->runtime, frame, visitor, visit);
-        } else {
-            visit_frame(frame, visitor, visit);
-        }
+        visit_frame(frame, visitor, visit);
     } while (frame.fp != last && step_out(machine, &frame));
-}
-
-void visit_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
-                  void *visit) {
-    walk_frames(machine, frames, false, visitor, visit);
-}
-
-void visit_named_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
-                        void *visit) {
-    walk_frames(machine, frames, true, visitor, visit);
 }
 
 struct gc_stack stack_in_use(const struct machine *machine) {

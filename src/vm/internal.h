@@ -39,7 +39,6 @@ struct frame {
 
 /* Moves to the caller's frame, or returns false at the outermost. */
 bool step_out(const struct machine *machine, struct frame *frame);
-void visit_frame(struct frame frame, gc_root_visitor *visitor, void *visit);
 /* Returns from the frame at the watermark, whose first register holds the result. */
 void return_past_watermark(struct machine *machine);
 /* Drops the frames above `fp`. */
@@ -47,8 +46,6 @@ void unwind_to(struct machine *machine, value *fp);
 
 /* titles.c */
 struct brief function_title(const struct function *function);
-void visit_named_frame(struct runtime *runtime, struct frame frame, gc_root_visitor *visitor,
-                       void *visit);
 
 /* profile.c */
 bool is_observed(enum opcode opcode);

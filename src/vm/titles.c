@@ -76,32 +76,45 @@ static const char *root_title(struct runtime *runtime, const struct holder *hold
     return title(runtime, &function->temporary_title, "(temporary)", function);
 }
 
+/* Follows a visit of the frames, which goes from the innermost out. */
 struct naming {
-    struct runtime *runtime;
-    struct frame frame;
-    const struct holder **holders; /* by register */
+    struct machine *machine;
     gc_root_visitor *visitor;
     void *visit;
+    struct frame frame;
+    const struct holder **holders; /* by register; NULL until the frame shows a root */
 };
 
+static const struct holder **holders_by_register(const struct note *note) {
+    const struct holder **holders = allocate((size_t)note->height * sizeof(struct holder *));
+    for (const struct holder *holder = note->holders; holder != NULL; holder = holder->next) {
+        if (holder->home < note->height && holders[holder->home] == NULL) {
+            holders[holder->home] = holder;
+        }
+    }
+    return holders;
+}
+
 static void visit_with_title(void *visit, value *slot, enum gc_root_kind kind, const char *name) {
-    const struct naming *naming = visit;
+    struct naming *naming = visit;
+    while (slot < naming->frame.fp) {
+        step_out(naming->machine, &naming->frame);
+        free(naming->holders);
+        naming->holders = NULL;
+    }
+    const struct note *note = note_of(naming->frame.pc);
+    if (naming->holders == NULL) {
+        naming->holders = holders_by_register(note);
+    }
     const struct holder *holder = naming->holders[slot - naming->frame.fp];
     assert(holder != NULL);
-    name = root_title(naming->runtime, holder, note_of(naming->frame.pc));
+    name = root_title(naming->machine->runtime, holder, note);
     naming->visitor(naming->visit, slot, kind, name);
 }
 
-void visit_named_frame(struct runtime *runtime, struct frame frame, gc_root_visitor *visitor,
-                       void *visit) {
-    const struct note *note = note_of(frame.pc);
-    struct naming naming = {runtime, frame, NULL, visitor, visit};
-    naming.holders = allocate((size_t)note->height * sizeof(struct holder *));
-    for (const struct holder *holder = note->holders; holder != NULL; holder = holder->next) {
-        if (holder->home < note->height && naming.holders[holder->home] == NULL) {
-            naming.holders[holder->home] = holder;
-        }
-    }
-    visit_frame(frame, visit_with_title, &naming);
+void visit_named_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
+                        void *visit) {
+    struct naming naming = {machine, visitor, visit, {machine->fp, machine->pc}, NULL};
+    visit_frames(machine, frames, visit_with_title, &naming);
     free(naming.holders);
 }
