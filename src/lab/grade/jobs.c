@@ -5,6 +5,7 @@
 #include "lab/common/text.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,7 +20,9 @@ struct job {
 
 /* In the child. It never runs students' code itself, so its standard output is its own. */
 
+/* With the signal ignored, a long log of tracing is cut short, and costs its author nothing. */
 void job_enter(const char *folder) {
+    signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){LARGEST_FILE, LARGEST_FILE});
     if (chdir(folder) != 0) {
         lab_fail("cannot enter %s: %s", folder, strerror(errno));

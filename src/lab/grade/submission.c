@@ -146,17 +146,15 @@ static bool was_starter_for(const char *path, enum homework homework) {
     return has_words;
 }
 
-static source_test *const source_tests[] = {is_named_for, was_starter_for, NULL};
-
 enum homework homework_of_file(const char *path) {
-    for (source_test *const *test = source_tests; *test != NULL; test++) {
-        for (enum homework homework = HOMEWORK_COPY; homework < HOMEWORK_END; homework++) {
-            if ((*test)(path, homework)) {
-                return homework;
-            }
+    enum homework started_as = NO_HOMEWORK;
+    for (enum homework homework = HOMEWORK_COPY; homework < HOMEWORK_END; homework++) {
+        if (is_named_for(path, homework)) {
+            return homework;
         }
+        started_as = was_starter_for(path, homework) ? homework : started_as;
     }
-    return NO_HOMEWORK;
+    return started_as;
 }
 
 static bool is_same_file(const char *a, const char *b) {
@@ -180,24 +178,32 @@ static char *explain_absence(const struct submission *submission, enum homework 
     return text;
 }
 
-const char *submission_source(const struct submission *submission, enum homework homework,
-                              char **why_not) {
-    const char *found = NULL;
-    for (source_test *const *test = source_tests; *test != NULL && found == NULL; test++) {
-        for (size_t i = 0; i < submission->sources.count; i++) {
-            const char *path = submission->sources.items[i];
-            if (!(*test)(path, homework) || (found != NULL && is_same_file(found, path))) {
-                continue;
-            }
-            if (found != NULL) {
-                *why_not = lab_format("two candidates, and no way to choose: %s and %s",
-                                      submission_inner_path(submission, found),
-                                      submission_inner_path(submission, path));
-                return NULL;
-            }
-            found = path;
+/* The first source that is for the homework, and is not the file `other`; or NULL. */
+static const char *find(const struct paths *sources, source_test *test, enum homework homework,
+                        const char *other) {
+    for (size_t i = 0; i < sources->count; i++) {
+        if (test(sources->items[i], homework) && !is_same_file(sources->items[i], other)) {
+            return sources->items[i];
         }
     }
-    *why_not = found == NULL ? explain_absence(submission, homework) : NULL;
-    return found;
+    return NULL;
+}
+
+const char *submission_source(const struct submission *submission, enum homework homework,
+                              char **why_not) {
+    const struct paths *sources = &submission->sources;
+    source_test *test = find(sources, is_named_for, homework, "") ? is_named_for : was_starter_for;
+    const char *first = find(sources, test, homework, "");
+    if (first == NULL) {
+        *why_not = explain_absence(submission, homework);
+        return NULL;
+    }
+    const char *second = find(sources, test, homework, first);
+    if (second != NULL) {
+        *why_not = lab_format("two candidates, and no way to choose: %s and %s",
+                              submission_inner_path(submission, first),
+                              submission_inner_path(submission, second));
+        return NULL;
+    }
+    return first;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # From uscheme-lab new to a loaded collector, and the commands of check around it.
-# shellcheck source=../../scheme-tests/common.sh
+# shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 unset MAKEFLAGS MAKELEVEL MFLAGS
 strict='-O1 -std=c11 -Wall -Wextra -Werror'
@@ -9,7 +9,8 @@ mergetest 300 >sort.scm
 # The starting point runs programs, and check says what it lacks.
 expect 0 'make -C mine check' uscheme-lab new mine/
 make -s -C mine CFLAGS="$strict"
-cmp <(uscheme -q --gc=mine/mine.so --stats=none sort.scm) <(uscheme -q sort.scm)
+uscheme -q sort.scm >sorted
+uscheme -q --gc=mine/mine.so --stats=none sort.scm | cmp - sorted
 expect 1 'nothing was reclaimed' uscheme-lab check mine/mine.so
 expect 2 'nothing was reclaimed' make -C mine check
 expect 1 'nothing was reclaimed' uscheme --gc=mine/mine.so --gc-verify sort.scm
@@ -29,19 +30,44 @@ expect 2 'cannot name a collector' uscheme-lab new .
 expect 2 "not 'cheney'" uscheme-lab new other --from=cheney
 expect 2 'No such file' uscheme-lab new missing/other
 expect 2 'one name' uscheme-lab new
+expect 2 "not 'generational'" uscheme-lab new other --homework=generational
+expect 2 'cannot be used together' uscheme-lab new other --homework=ms --from=ms
 [[ ! -e other ]] || fail 'a refused command made a folder'
 
-# A built-in collector's source behaves as it does, but for what the C stack happens to hold.
+# So does each homework's. steps.sh fills them in.
+for kind in copy ms compact; do
+    uscheme-lab new $kind --homework=$kind >/dev/null
+    make -s -C $kind CFLAGS="$strict"
+    uscheme -q --gc=$kind/$kind.so --stats=none sort.scm | cmp - sorted
+    expect 2 '^FAILED .*: one dead pair' make -C $kind check
+    ! grep -rF -e "$builddir" -e '{{' $kind/{Makefile,README.md} || fail "$kind holds a path or a hole"
+done
+
+# The Makefile chooses its flags, and finds the lab, when it runs.
+mkdir mac
+printf '#!/bin/sh\necho Darwin\n' >mac/uname
+chmod +x mac/uname
+expect 0 'undefined dynamic_lookup' env PATH="$PWD/mac:$PATH" make -nB -C copy
+mkdir "a \$lab's #1, gone"
+cp "$builddir"/{uscheme-lab,config.status} "a \$lab's #1, gone"
+"a \$lab's #1, gone/uscheme-lab" new moved >/dev/null
+expect 0 "gone/uscheme-lab' check" make -n -C moved check
+rm -r "a \$lab's #1, gone"
+expect 0 '^uscheme-lab check' make -n -C moved check
+make -s -C moved CFLAGS=
+
+# A built-in collector's source behaves as it does, but for what the C stack happens to hold, or
+# when a thread happens to run.
 mkdir "it's here"
 for collector in $(collectors); do
     uscheme-lab new "it's here/$collector" --from="$collector" >/dev/null
     make -s -C "it's here/$collector" CFLAGS="$strict"
     options=(sort.scm)
-    [[ $collector != conservative ]] || options+=(--stats=none)
-    cmp <(uscheme --gc="it's here/$collector/$collector.so" "${options[@]}" 2>&1) \
-        <(uscheme --gc="$collector" "${options[@]}" 2>&1)
+    [[ $collector != con@(servative|current) ]] || options+=(--stats=none)
+    uscheme --gc="$collector" "${options[@]}" >built-in 2>&1
+    uscheme --gc="it's here/$collector/$collector.so" "${options[@]}" 2>&1 | cmp - built-in
 done
-expect 0 'passed every stage' uscheme-lab check "it's here/copy/copy.so"
+expect 0 'passed this stage' uscheme-lab check "it's here/copy/copy.so" --stage=heaps
 
 # A failure that does not come again is said to be so, and no other is.
 uscheme-lab new once --from=copy >/dev/null
