@@ -87,7 +87,7 @@ static char *relative_path(const char *from, const char *to) {
         to += have_parted ? 0 : length;
         from += length;
     }
-    lab_append(&way, "./%s", to);
+    lab_append(&way, "%s", to + strspn(to, "/"));
     return way;
 }
 

@@ -7,6 +7,7 @@
 #include "lab/grade/course.h"
 #include "lab/grade/jobs.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,7 @@ static double seconds_in(struct timeval time) {
 
 static struct attempt attempt(const char *path, const char *collector, const char *stress,
                               double seconds) {
+    unsigned limit = (unsigned)lround(seconds);
     char *uscheme = lab_program_path("uscheme");
     char *option = lab_format("--gc=%s", collector);
     const char *words[] = {uscheme, "-qq",          option, "--gc-verify", "--max-heap=256M",
@@ -67,13 +69,13 @@ static struct attempt attempt(const char *path, const char *collector, const cha
     struct process_result result =
         process_run(&(struct process_request){.argv = words,
                                               .timeout = 10 + 5 * seconds,
-                                              .cpu_seconds = (unsigned)(seconds + 0.5),
+                                              .cpu_seconds = limit,
                                               .output_limit = OUTPUT_LIMIT,
                                               .memory_limit = MEMORY_LIMIT});
     struct attempt attempt = {summarize(&result), result.output.bytes, result.errors.bytes,
                               seconds_in(result.usage.ru_utime) +
                                   seconds_in(result.usage.ru_stime)};
-    if (attempt.summary != NULL && attempt.seconds > 0.95 * seconds) {
+    if (attempt.summary != NULL && attempt.seconds > limit - 0.1) {
         free(attempt.summary); /* the verifier calls it a hang, though it may only be slow */
         attempt.summary = first_line(hang);
     }
