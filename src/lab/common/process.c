@@ -4,6 +4,7 @@
 #include "lab/common/process.h"
 
 #include "common/system.h"
+#include "lab/common/guard.h"
 #include "lab/common/lab.h"
 
 #include <errno.h>
@@ -42,36 +43,7 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static void nap(double milliseconds) {
-    nanosleep(&(struct timespec){.tv_nsec = (long)(milliseconds * 1e6)}, NULL);
-}
-
 /* Starting */
-
-static pid_t fork_lab(void) {
-    signal(SIGCHLD, SIG_DFL); /* if inherited as ignored, there would be no status to wait for */
-    fflush(NULL);
-    return require(fork(), "start a process");
-}
-
-pid_t process_start_guard(void (*last_rites)(void)) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &before);
-    pid_t lab = getpid();
-    pid_t guard = fork_lab();
-    if (guard == 0) {
-        while (getppid() == lab) {
-            nap(POLL_MS);
-        }
-        last_rites();
-        _exit(0);
-    }
-    setpgid(guard, guard);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return guard;
-}
 
 static void kill_own_group(void) {
     kill(-getpid(), SIGKILL);
@@ -123,7 +95,7 @@ static int open_pipe(struct pollfd *reader) {
 struct process *process_start(const struct process_request *request) {
     struct process *process = lab_allocate(1, sizeof *process);
     *process = (struct process){
-        .request = *request, .guard = process_start_guard(kill_own_group), .last_look = now()};
+        .request = *request, .guard = guard_start(kill_own_group), .last_look = now()};
     int input = request->input_size > 0 ? scratch_file(request->input, request->input_size)
                                         : require(open("/dev/null", O_RDONLY), "open /dev/null");
     int writers[PIPE_COUNT];
@@ -132,7 +104,7 @@ struct process *process_start(const struct process_request *request) {
         process->texts[i] = (struct process_text){lab_allocate(1, 1), 0, 1};
     }
     pid_t lab = getpid();
-    process->pid = fork_lab();
+    process->pid = lab_fork();
     if (process->pid == 0) {
         become_child(process, lab, input, writers);
     }
@@ -163,7 +135,8 @@ static void read_some(struct pollfd *reader, struct process_text *text) {
 static bool read_pipes(struct process *process, int milliseconds) {
     struct pollfd *readers = process->readers;
     if (readers[OUTPUT].fd < 0 && readers[ERRORS].fd < 0 && readers[START_ERROR].fd < 0) {
-        nap(milliseconds * (process->seconds < 1 ? 0.005 : 0.1));
+        long nap_ns = milliseconds * (process->seconds < 1 ? 5000L : 100000L);
+        nanosleep(&(struct timespec){.tv_nsec = nap_ns}, NULL);
         return false;
     }
     bool any_ready = poll(readers, PIPE_COUNT, milliseconds) > 0;
@@ -233,8 +206,7 @@ struct process_result process_finish(struct process *process) {
                                     .output = process->texts[OUTPUT],
                                     .errors = process->texts[ERRORS]};
     int status = reap(process->pid, &result.usage);
-    kill(-process->guard, SIGKILL);
-    reap(process->guard, NULL);
+    guard_dismiss(process->guard);
     result.usage.ru_maxrss = system_peak_kib(&result.usage);
     result.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
     if (process->texts[START_ERROR].size == sizeof result.code) {

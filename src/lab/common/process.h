@@ -60,8 +60,4 @@ struct process *process_start(const struct process_request *request);
 bool process_poll(struct process *process);
 struct process_result process_finish(struct process *process);
 
-/* A guard is a process that waits for the lab to die, and then calls `last_rites`. It leads a
- * process group of its own, and only SIGKILL ends it sooner. */
-pid_t process_start_guard(void (*last_rites)(void));
-
 #endif

@@ -1,14 +1,12 @@
 #include "lab/common/scratch.h"
 
+#include "lab/common/guard.h"
 #include "lab/common/lab.h"
-#include "lab/common/process.h"
 
 #include <errno.h>
 #include <ftw.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Every scratch folder is inside the root. Only the process that made the root removes it; if that
@@ -59,8 +57,7 @@ static void remove_root(void) {
 static void clean_up(void) {
     if (getpid() == owner) {
         remove_root();
-        kill(guard, SIGKILL);
-        waitpid(guard, NULL, 0);
+        guard_dismiss(guard);
     }
 }
 
@@ -78,7 +75,7 @@ char *scratch_folder(void) {
     if (root == NULL) {
         root = make_folder(name_pattern());
         owner = getpid();
-        guard = process_start_guard(remove_root);
+        guard = guard_start(remove_root);
         atexit(clean_up);
     }
     return make_folder(lab_format("%s/XXXXXX", root));
