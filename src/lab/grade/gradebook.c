@@ -5,12 +5,6 @@
 #include "lab/grade/course.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-/* The column `homework` says which kind an entry is, so that stage goes by another name. */
-static const char *stage_column(size_t stage) {
-    return strcmp(stage_name(stage), "homework") == 0 ? "homework_rules" : stage_name(stage);
-}
 
 static const char *result_word(const struct result *result) {
     if (result->summary == NULL) {
@@ -24,7 +18,7 @@ static struct table create_table(const struct course *course) {
     enum { FIRST = sizeof first / sizeof *first };
     struct table table = {.columns = FIRST + stage_count()};
     for (size_t i = 0; i < table.columns; i++) {
-        table_add(&table, lab_format("%s", i < FIRST ? first[i] : stage_column(i - FIRST)));
+        table_add(&table, lab_format("%s", i < FIRST ? first[i] : stage_name(i - FIRST)));
     }
     for (size_t i = 0; i < table.columns; i++) {
         table_add(&table,
@@ -105,7 +99,7 @@ void write_marks(const struct course *course, const char *path) {
     FILE *file = text_create(path, "w");
     fputs("submission,homework,score,build,", file);
     for (size_t stage = 0; stage < stage_count(); stage++) {
-        fprintf(file, "%s,", stage_column(stage));
+        fprintf(file, "%s,", stage_name(stage));
     }
     fputs("finding\n", file);
     for (size_t i = 0; i < course->entry_count; i++) {

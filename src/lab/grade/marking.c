@@ -63,7 +63,7 @@ static void say_stage(struct check *check, size_t stage) {
     } else {
         char *report = lab_format("In the trial: %s\n\n%s\nTo see it again:\n  %s\n", outcome.trial,
                                   outcome.report, outcome.replay);
-        say_result(false ? other_work : failed, outcome.summary, report);
+        say_result(outcome.is_other_work ? other_work : failed, outcome.summary, report);
         free(report);
     }
     outcome_free(&outcome);
