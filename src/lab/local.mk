@@ -13,7 +13,7 @@ dist_man_MANS += docs/uscheme-lab.1
 
 # Each file in this list becomes a string that is named for it: source_copy_c.
 lab_embedded =
-src/lab/embedded.c: src/embed.sh $(lab_embedded)
+src/lab/embedded.c: Makefile src/embed.sh $(lab_embedded)
 	$(AM_V_GEN)$(MKDIR_P) src/lab && for file in $(lab_embedded); do \
 	  name=source_$$(basename "$$file" | tr .- __); \
 	  $(SHELL) $(srcdir)/src/embed.sh "$$name" "$(srcdir)/$$file" || exit; \
