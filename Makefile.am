@@ -28,6 +28,7 @@ include src/lab/local.mk
 include src/sorts/local.mk
 include scheme-tests/local.mk
 include tests/interpreter/local.mk
+include tests/interpreter/random/local.mk
 include tests/portable/local.mk
 include tests/release/local.mk
 

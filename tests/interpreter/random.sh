@@ -13,7 +13,8 @@ agrees() {
     (($1 % 5 != 1)) || options+=(--gc-stress=7)
     "$builddir/tests/interpreter/random-program" "$2" "$1" program.scm expected ||
         fail "no program for seed $1"
-    uscheme "${options[@]}" program.scm 2>&1 | grep -av '^  ' >actual || true
+    uscheme "${options[@]}" program.scm 2>&1 |
+        awk -f "$srcdir/tests/interpreter/random/calls.awk" >actual || true
     cmp -s expected actual
 }
 

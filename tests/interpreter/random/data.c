@@ -5,6 +5,8 @@
 
 enum { MOST_DATA = 1 << 22, MOST_SYMBOLS = 4096, LONGEST_NAME = 64 };
 
+int line_being_parsed;
+
 struct datum *make(struct datum contents) {
     static struct datum pool[MOST_DATA];
     static size_t used;
@@ -61,9 +63,17 @@ struct datum *nth(struct datum *list, int index) {
     return drop(list, index)->car;
 }
 
+struct datum *last(struct datum *list) {
+    return nth(list, length(list) - 1);
+}
+
 static struct datum *parse_list(const char **text) {
     struct datum *first = parse(text);
-    return first == NULL ? nil() : cons(first, parse_list(text));
+    if (first == NULL) {
+        return nil();
+    }
+    struct datum *rest = parse_list(text);
+    return make((struct datum){PAIR, .car = first, .cdr = rest, .line = line_being_parsed});
 }
 
 static struct datum *parse_atom(const char **text) {

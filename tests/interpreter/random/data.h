@@ -12,7 +12,12 @@ struct datum {
     long long number;        /* also a boolean's truth, and a primitive's arity */
     const char *name;        /* of a symbol or a primitive */
     struct datum *car, *cdr; /* a closure has (formals body ...) and an environment */
+    int line;                /* of a pair that was parsed; 0 in predefined code */
+    bool is_tail;            /* an expression whose value is its function's */
 };
+
+/* What `parse` gives each pair. */
+extern int line_being_parsed;
 
 /* Nothing is ever freed. */
 struct datum *make(struct datum contents);
@@ -26,6 +31,7 @@ bool is_named(const struct datum *datum, const char *name);
 int length(const struct datum *list);
 struct datum *drop(struct datum *list, int count);
 struct datum *nth(struct datum *list, int index);
+struct datum *last(struct datum *list);
 
 /* Reads well-formed text, and moves past it. NULL at a closing bracket or the end. */
 struct datum *parse(const char **text);

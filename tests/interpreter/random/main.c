@@ -74,6 +74,7 @@ static void try_a_form(FILE *program, FILE *expected) {
     }
     fprintf(program, ";# %s\n%s\n", form, form);
     fprintf(expected, ";# %s\n%s", form, output);
+    line_being_parsed += 2;
 }
 
 int main(int argc, char **argv) {
@@ -88,6 +89,7 @@ int main(int argc, char **argv) {
     FILE *expected = open_file(argv[4], "w");
     fprintf(program, "%s\n", record_form);
     run_text(record_meaning, expected);
+    line_being_parsed = 3; /* after the record, and the first comment */
     for (int i = 0; i < TRIES; i++) {
         try_a_form(program, expected);
     }

@@ -1,5 +1,7 @@
 #include "reference.h"
 
+#include "calls.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -15,6 +17,7 @@ static value globals, globals_before;
 static value trail; /* (binding . old value) for each assignment by this form, newest first */
 static FILE *out;
 static int steps, depth;
+static const struct call *calls;
 
 /* Exits. Errors, break, continue and return all leave as a throw does, by labels of their own. */
 
@@ -41,6 +44,7 @@ static void leave(const char *label, value result) {
 static value await(const char *label, value (*action)(value, value), value e, value env) {
     struct exit exit = {.label = label, .outer = exits};
     int outer_depth = depth;
+    const struct call *outer_calls = calls;
     exits = &exit;
     volatile value result = NULL;
     if (setjmp(exit.jump) == 0) {
@@ -48,6 +52,7 @@ static value await(const char *label, value (*action)(value, value), value e, va
     }
     exits = exit.outer;
     depth = outer_depth;
+    calls = outer_calls;
     return result;
 }
 
@@ -65,6 +70,7 @@ static _Noreturn void fail(const char *format, ...) {
     }
     fputc('\n', out);
     va_end(arguments);
+    print_calls(out, calls);
     leave("error", NULL);
     __builtin_trap();
 }
@@ -209,7 +215,11 @@ static value apply(value call, value head, value f, value arguments) {
         env = bind(formals->car, arguments->car, env);
         arguments = arguments->cdr;
     }
+    struct call entered = {.expression = call, .line = f->car->line, .outer = calls};
+    calls = &entered;
+    mark_tail(last(f->car));
     value result = await("return", eval_body, f->car->cdr, env);
+    calls = entered.outer;
     return result != NULL ? result : carried;
 }
 
@@ -298,6 +308,18 @@ static value eval_exit(value e, value env) {
     __builtin_trap();
 }
 
+/* A catch must wait for what is returned from inside its body. */
+static value eval_return(value e, value env) {
+    const struct exit *exit = exits;
+    while (strcmp(exit->label, "break") == 0 || strcmp(exit->label, "continue") == 0) {
+        exit = exit->outer;
+    }
+    if (strcmp(exit->label, "return") == 0) {
+        mark_tail(nth(e, 1));
+    }
+    return eval_exit(e, env);
+}
+
 static value eval_throw(value e, value env) {
     leave(nth(e, 1)->name, eval(nth(e, 2), env));
     fail("long-goto V with no active long-label for V", nth(e, 1), nth(e, 1));
@@ -334,7 +356,7 @@ static const struct {
     {"while", eval_while},
     {"break", eval_exit},
     {"continue", eval_exit},
-    {"return", eval_exit},
+    {"return", eval_return},
     {"throw", eval_throw},
     {"long-goto", eval_throw},
     {"long-label", eval_long_label},
