@@ -1,0 +1,53 @@
+/* Reading pauses from the log, and the runner. CK_RUN_CASE=NAME runs one test. */
+#include "pauses.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+static FILE *log_file;
+static char *log_text;
+static size_t log_length;
+
+void open_logged_heap(struct fixture *fixture, int collector, struct gc_options options) {
+    options.log = log_file = open_memstream(&log_text, &log_length);
+    ck_assert_ptr_nonnull(log_file);
+    open_heap(fixture, collector, options);
+}
+
+static uint64_t field(const json_t *record, const char *key) {
+    return (uint64_t)json_integer_value(json_object_get(record, key));
+}
+
+struct logged_pause latest_pause(void) {
+    ck_assert_int_eq(fflush(log_file), 0);
+    size_t start = log_length - 1;
+    while (start > 0 && log_text[start - 1] != '\n') {
+        start--;
+    }
+    json_t *record = json_loads(log_text + start, 0, NULL);
+    const char *kind = json_string_value(json_object_get(record, "kind"));
+    ck_assert_ptr_nonnull(kind);
+    struct logged_pause pause = {.live = field(record, "live"),
+                                 .work = field(record, "work"),
+                                 .by_counts = field(record, "freed_by_counts"),
+                                 .by_trial_deletion = field(record, "freed_by_trial_deletion")};
+    (void)snprintf(pause.kind, sizeof pause.kind, "%s", kind);
+    json_decref(record);
+    return pause;
+}
+
+struct logged_pause run_pause(struct fixture *fixture) {
+    ck_assert(gc_pause(fixture->heap));
+    return latest_pause();
+}
+
+int main(void) {
+    Suite *suite = suite_create("collectors");
+    add_counting_tests(suite);
+    add_marking_tests(suite);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
