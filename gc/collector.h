@@ -11,6 +11,9 @@
 
 #include "gc.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 #pragma GCC visibility push(default)
 
 enum { GC_ABI_VERSION = 1 };
@@ -37,7 +40,7 @@ struct gc_sizing {
 enum gc_trait {
     GC_SLIDES = 1,           /* survivors keep their address order, and leave no gaps */
     GC_FLOATING_GARBAGE = 2, /* an ordinary collection may keep dead objects; a full one may not */
-    /* Any word of gc_program_stack or gc_visit_c_stack that points into an object keeps it. So any
+    /* Any word of gc_program_stack or of the C stack that points into an object keeps it. So any
      * collection may keep dead objects, and no object moves. */
     GC_CONSERVATIVE = 4,
     /* It counts references and traces nothing, so its work need not match the live data. A pause
@@ -138,6 +141,9 @@ static inline size_t gc_max(size_t a, size_t b) {
 }
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 /* The contract ends here. The rest is a toolkit, of which a collector may use any part, or none. */
 #ifndef GC_CONTRACT_ONLY

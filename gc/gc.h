@@ -20,6 +20,9 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 #pragma GCC visibility push(default)
 
 /* Words and objects */
@@ -243,5 +246,8 @@ typedef void gc_write_failure_handler(void *context, FILE *file, int error);
 void gc_on_write_failure(struct gc_heap *heap, gc_write_failure_handler *handler, void *context);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -20,11 +20,13 @@ CLEANFILES += gc/builtins.def
 # The programs link this statically, and pass GC_EXPORT_LDFLAGS so that a loaded collector can call it.
 noinst_LTLIBRARIES += libheap.la
 libheap_la_LIBADD = $(JANSSON_LIBS) -lpthread
-libheap_la_SOURCES = $(gc_collectors) gc/support/bitmap.c gc/support/c_stack.c gc/support/marker.c \
-  gc/support/space.c gc/support/sweeper.c gc/support/system.c gc/support/system.h gc/host/host.c \
-  gc/support/worker.c gc/host/host.h gc/heap/allocate.c gc/heap/heap.c gc/heap/heap.h gc/heap/log.c gc/heap/options.c \
-  gc/heap/output.c gc/heap/output.h gc/heap/pause.c gc/heap/registry.c gc/heap/sizing.c \
-  gc/heap/statistics.c gc/heap/units.c
+libheap_la_SOURCES = $(gc_collectors) gc/host/host.c gc/host/host.h
+libheap_la_SOURCES += gc/support/bitmap.c gc/support/c_stack.c gc/support/marker.c \
+  gc/support/space.c gc/support/sweeper.c gc/support/system.c gc/support/system.h \
+  gc/support/worker.c
+libheap_la_SOURCES += gc/heap/allocate.c gc/heap/heap.c gc/heap/heap.h gc/heap/log.c \
+  gc/heap/output.c gc/heap/output.h gc/heap/pause.c gc/heap/registry.c gc/heap/settings.c \
+  gc/heap/sizing.c gc/heap/statistics.c gc/heap/units.c
 
 # The installed library. Only what the installed headers declare is visible.
 lib_LTLIBRARIES += libuscheme-gc.la
@@ -47,13 +49,14 @@ uscheme-gc.pc: gc/uscheme-gc.pc.in Makefile
 CLEANFILES += uscheme-gc.pc
 EXTRA_DIST += gc/uscheme-gc.pc.in
 
-TESTS += tests/gc/check-gc
+TESTS += tests/gc/headers.sh tests/gc/check-gc
+EXTRA_DIST += tests/gc/headers.sh
 check_PROGRAMS += tests/gc/check-gc
 if HAVE_CHECK
-tests_gc_check_gc_SOURCES = \
-  tests/gc/fixture.c tests/gc/fixture.h tests/gc/conservative.c tests/gc/model.c \
-  tests/gc/options.c tests/gc/output.c tests/gc/scarcity.c tests/gc/shapes.c tests/gc/sizing.c \
-  tests/gc/work.c
+tests_gc_check_gc_SOURCES = tests/gc/check-gc.c tests/gc/fixture.c tests/gc/fixture.h \
+  tests/gc/test_conservative.c tests/gc/test_model.c tests/gc/test_options.c \
+  tests/gc/test_output.c tests/gc/test_scarcity.c tests/gc/test_shapes.c tests/gc/test_sizing.c \
+  tests/gc/test_work.c
 tests_gc_check_gc_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DBUILD_FOLDER='"$(abs_builddir)"'
 tests_gc_check_gc_LDADD = libheap.la $(CHECK_LIBS)
 

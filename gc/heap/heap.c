@@ -128,7 +128,7 @@ bool gc_heap_destroy(struct gc_heap *heap) {
     struct heap *self = private_heap(heap);
     gc_retire_run(self);
     gc_print_totals(self);
-    gc_log_totals(self);
+    gc_log_totals(self, gc_totals(heap));
     stop_collector(self); /* the recorder may write a last snapshot */
     bool all_written = !(self->stats.has_lost || self->log.has_lost || self->snapshots.has_lost);
     free(self);

@@ -39,11 +39,14 @@ struct pause {
     uint64_t heap, swept, roots, start_ns, pause_ns;
 };
 
-/* options.c */
+/* registry.c */
 
 /* Fills in `error`, and returns false. */
 __attribute__((format(printf, 3, 4))) bool gc_refuse(struct gc_error *error, bool is_usage,
                                                      const char *format, ...);
+
+/* settings.c */
+
 /* Checks the options, and fills in their defaults. */
 bool gc_settle_options(struct gc_options *options, struct gc_error *error);
 
@@ -66,7 +69,7 @@ void gc_print_totals(struct heap *heap);
 
 void gc_log_options(struct heap *heap);
 void gc_log_pause(struct heap *heap, const struct pause *pause);
-void gc_log_totals(struct heap *heap);
+void gc_log_totals(struct heap *heap, struct gc_totals totals);
 
 /* pause.c */
 

@@ -82,11 +82,10 @@ void gc_log_pause(struct heap *heap, const struct pause *pause) {
     write_record(heap, json_pack("{ss}", "kind", kind == GC_STEP ? "step" : collection), counts);
 }
 
-void gc_log_totals(struct heap *heap) {
+void gc_log_totals(struct heap *heap, struct gc_totals totals) {
     if (heap->options.log == NULL) {
         return;
     }
-    struct gc_totals totals = gc_totals(&heap->host.public);
     const struct count counts[] = {
         {"collections", totals.collections},
         {"allocated", totals.allocated},

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdarg.h>
 
 /* The build makes builtins.def from the list of collectors in gc/local.mk. */
 #define GC_BUILTIN(name) extern const struct gc_collector gc_##name##_collector;
@@ -26,6 +27,15 @@ const char *gc_collector_name(const struct gc_collector *collector) {
 
 const char *gc_collector_summary(const struct gc_collector *collector) {
     return collector->summary;
+}
+
+bool gc_refuse(struct gc_error *error, bool is_usage, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->is_usage = is_usage;
+    return false;
 }
 
 /* The first required field that the descriptor leaves out, or NULL. */

@@ -4,6 +4,9 @@
 
 #include "space.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 #pragma GCC visibility push(default)
 
 /* A block is the cells whose bits share one word; the lowest bit is the first cell's. */
@@ -69,5 +72,8 @@ gc_cell *gc_next_clear(const struct gc_bitmap *bitmap, const gc_cell *from, gc_c
 gc_cell *gc_previous_set(const struct gc_bitmap *bitmap, const gc_cell *end);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,9 @@
 
 #include "../gc.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 #pragma GCC visibility push(default)
 
 typedef void gc_word_visitor(void *visit, gc_word word);
@@ -12,5 +15,8 @@ typedef void gc_word_visitor(void *visit, gc_word word);
 bool gc_visit_c_stack(gc_word_visitor *visitor, void *visit);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

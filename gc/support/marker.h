@@ -12,6 +12,9 @@
 
 #include "bitmap.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 #pragma GCC visibility push(default)
 
 struct gc_marker {
@@ -53,5 +56,8 @@ static inline void gc_mark_all(struct gc_marker *marker) {
 }
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,9 @@
 
 #include "../gc.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 #pragma GCC visibility push(default)
 
 /* The cells from `start` to `end` can be used, and `end` can move up as far as `limit`. */
@@ -24,5 +27,8 @@ void gc_space_destroy(struct gc_space *space);
 bool gc_space_resize(struct gc_space *space, size_t cells);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -9,6 +9,9 @@
 
 #include "bitmap.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 #pragma GCC visibility push(default)
 
 struct gc_sweeper {
@@ -22,7 +25,8 @@ struct gc_sweeper {
 
 static inline struct gc_sweeper gc_sweeper_for(const struct gc_space *space,
                                                const struct gc_bitmap *marks) {
-    return (struct gc_sweeper){space, marks, space->start, space->start, 0, 0};
+    struct gc_sweeper sweeper = {space, marks, space->start, space->start, 0, 0};
+    return sweeper;
 }
 
 /* Call this when the marks are complete, and at no other time. */
@@ -46,5 +50,8 @@ void gc_visit_swept_regions(const struct gc_sweeper *sweeper, gc_region_visitor 
                             void *visit);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,13 +1,13 @@
-/* The tests' program, and their runner. CK_RUN_CASE=NAME runs one test. */
 #include "fixture.h"
-
-#include <stdlib.h>
 
 static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *visitor,
                         void *visit) {
     struct fixture *fixture = context;
     for (int i = 0; i < ROOTS; i++) {
         visitor(visit, &fixture->roots[i], GC_ROOT_GLOBAL, NULL);
+    }
+    for (size_t i = 0; i < fixture->more_globals; i++) {
+        visitor(visit, &(gc_word){NIL}, GC_ROOT_GLOBAL, NULL);
     }
     for (int i = 0; i < 2; i++) {
         visitor(visit, &fixture->operands[i], GC_ROOT_TEMPORARY, NULL);
@@ -43,14 +43,13 @@ struct gc_program program_for(struct fixture *fixture) {
 }
 
 void open_heap(struct fixture *fixture, int collector, struct gc_options options) {
-    static const char *const names[COLLECTORS] = {"copy",         "ms",          "compact",
-                                                  "generational", "incremental", "refcount",
-                                                  "concurrent",   "conservative"};
     struct gc_error error;
     struct gc_program program = program_for(fixture);
-    options.collector = gc_find_collector(names[collector], &error);
-    ck_assert_ptr_nonnull(options.collector);
-    *fixture = (struct fixture){.heap = gc_heap_create(&options, &program, &error)};
+    int index = collector + (collector >= BUILTIN_conservative);
+    options.collector =
+        gc_builtin_collector(collector == CONSERVATIVE ? BUILTIN_conservative : index);
+    *fixture = (struct fixture){0};
+    fixture->heap = gc_heap_create(&options, &program, &error);
     ck_assert_msg(fixture->heap != NULL, "%s", error.message);
 }
 
@@ -124,21 +123,4 @@ void add_test(Suite *suite, const TTest *test, int count) {
     tcase_set_timeout(group, 120);
     tcase_add_loop_test(group, test, 0, count);
     suite_add_tcase(suite, group);
-}
-
-int main(void) {
-    Suite *suite = suite_create("gc");
-    add_shape_tests(suite);
-    add_model_tests(suite);
-    add_work_tests(suite);
-    add_sizing_tests(suite);
-    add_output_tests(suite);
-    add_option_tests(suite);
-    add_conservative_tests(suite);
-    add_scarcity_tests(suite);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -6,15 +6,24 @@
 
 #include <check.h>
 
-/* The built-in collectors. The first three are exact and collect all at once. */
-enum { COPY, MS, COMPACT, GENERATIONAL, INCREMENTAL, REFCOUNT, CONCURRENT, CONSERVATIVE };
-enum { CLASSIC_COLLECTORS = GENERATIONAL, PRECISE_COLLECTORS = CONSERVATIVE, COLLECTORS };
+enum {
+#define GC_BUILTIN(name) BUILTIN_##name,
+#include "gc/builtins.def"
+    COLLECTORS
+};
+
+/* The tests number the collectors as that list does, but with the one that is not precise last.
+ * The first three collect all at once. */
+enum { COPY, MS, COMPACT, GENERATIONAL, INCREMENTAL, REFCOUNT, CONCURRENT };
+enum { CLASSIC_COLLECTORS = GENERATIONAL, CONSERVATIVE = COLLECTORS - 1 };
+enum { PRECISE_COLLECTORS = CONSERVATIVE };
 
 enum { ROOTS = 8, NIL = 0 };
 
 struct fixture {
     struct gc_heap *heap;
     gc_word roots[ROOTS];
+    size_t more_globals; /* that hold NIL */
     gc_word operands[2]; /* roots too, while `cons` allocates */
     gc_word *stack;      /* one slot for each frame; the test provides the memory */
     size_t depth, watermark;

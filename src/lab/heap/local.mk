@@ -10,6 +10,8 @@ endif
 
 TESTS += tests/lab/heap/heap.sh
 EXTRA_DIST += tests/lab/heap/heap.sh tests/lab/heap/heaps.json
+SLOW_TESTS += tests/lab/heap/on-disk.sh
+EXTRA_DIST += tests/lab/heap/on-disk.sh
 check_PROGRAMS += tests/lab/heap/heap-model
 tests_lab_heap_heap_model_SOURCES = tests/lab/heap/heap-model.c
 tests_lab_heap_heap_model_LDADD = $(JANSSON_LIBS)

@@ -1,6 +1,6 @@
 /* Compares `uscheme-lab heap` with a file of cases, and on random heaps with a slow, plain model.
  *
- *     heap-model CASES.json
+ *     heap-model CASES.json [--memory=SIZE]
  */
 #include <jansson.h>
 #include <stdbool.h>
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-enum { RANDOM_HEAPS = 150, MOST_OBJECTS = 90, MOST_POINTERS = 4, NULL_POINTER = -1, NOBODY = -1 };
+enum { RANDOM_HEAPS = 100, MOST_OBJECTS = 90, MOST_POINTERS = 4, NULL_POINTER = -1, NOBODY = -1 };
 
 struct object {
     json_int_t start, size, new_start;
@@ -31,9 +31,9 @@ static int below(int bound) {
 }
 
 /* Runs a verb on the file "input". */
-static void expect_of_file(const char *verb, json_t *wanted) {
+static void expect_of_file(const char *verb, const char *option, json_t *wanted) {
     char command[100];
-    snprintf(command, sizeof command, "uscheme-lab heap %s input >output", verb);
+    snprintf(command, sizeof command, "uscheme-lab heap %s %s input >output", verb, option);
     int status = system(command); /* NOLINT(cert-env33-c): the command is our own */
     json_t *output = json_load_file("output", 0, NULL);
     bool is_finding = json_is_string(json_array_get(wanted, 0));
@@ -47,7 +47,7 @@ static void expect_of_file(const char *verb, json_t *wanted) {
 
 static void expect(const char *verb, json_t *input, json_t *wanted) {
     failures += json_dump_file(input, "input", 0) != 0;
-    expect_of_file(verb, wanted);
+    expect_of_file(verb, "", wanted);
 }
 
 /* Making a heap */
@@ -167,25 +167,82 @@ static void try_compact(struct heap *heap) {
     json_decref(wanted);
 }
 
-static void try_unreachable(struct heap *heap) {
+/* leads[a][b] is true if there is a path of one step or more from a to b. */
+static void find_paths(const struct heap *heap, bool leads[][MOST_OBJECTS]) {
+    for (int from = 0; from < heap->count; from++) {
+        struct heap copy = *heap;
+        mark_from(&copy, &copy.objects[from]);
+        for (int to = 0; to < heap->count; to++) {
+            leads[from][to] = copy.objects[to].is_live;
+        }
+    }
+}
+
+static json_t *address_at(json_t *objects, size_t index) {
+    return json_array_get(json_array_get(objects, index), 0);
+}
+
+static json_t *cycles_among(const struct heap *heap, json_t *dead, bool leads[][MOST_OBJECTS]) {
+    json_t *groups = json_array();
+    for (size_t i = 0; i < json_array_size(dead); i++) {
+        json_t *group = json_array();
+        int a = owner(heap, json_integer_value(json_array_get(dead, i)));
+        for (size_t j = 0; j < json_array_size(dead); j++) {
+            int b = owner(heap, json_integer_value(json_array_get(dead, j)));
+            if (leads[a][b] && leads[b][a]) {
+                json_array_append(group, json_array_get(dead, j));
+            }
+        }
+        if (json_array_get(group, 0) == json_array_get(dead, i)) {
+            json_array_append(groups, group);
+        }
+        json_decref(group);
+    }
+    return groups;
+}
+
+static void write_lines(json_t *roots, json_t *objects) {
+    FILE *file = fopen("input", "w");
+    fputs("{\"roots\": ", file);
+    json_dumpf(roots, file, 0);
+    fputs("}\n", file);
+    for (size_t i = 0; i < json_array_size(objects); i++) {
+        json_dumpf(json_array_get(objects, i), file, below(2) == 0 ? JSON_COMPACT : 0);
+        fputc('\n', file);
+    }
+    failures += fclose(file) != 0;
+}
+
+static void try_garbage(struct heap *heap, const char *memory_option) {
+    static bool leads[MOST_OBJECTS][MOST_OBJECTS];
     make_heap(heap, 1, 10);
     json_t *objects = shuffled_objects(heap, false);
     json_t *input = json_pack("{soso}", "heap", objects, "roots", pointer_list(&heap->roots, NULL));
-    json_t *wanted = json_array();
+    json_t *dead = json_array();
+    find_paths(heap, leads);
     mark_from(heap, &heap->roots);
     for (size_t i = 0; i < json_array_size(objects); i++) {
-        json_t *address = json_array_get(json_array_get(objects, i), 0);
-        if (!heap->objects[owner(heap, json_integer_value(address))].is_live) {
-            json_array_append(wanted, address);
+        if (!heap->objects[owner(heap, json_integer_value(address_at(objects, i)))].is_live) {
+            json_array_append(dead, address_at(objects, i));
         }
     }
-    expect("unreachable", input, wanted);
+    json_t *cycles = cycles_among(heap, dead, leads);
+    if (below(2) == 0) {
+        write_lines(json_object_get(input, "roots"), objects);
+    } else {
+        failures += json_dump_file(input, "input", 0) != 0;
+    }
+    expect_of_file("unreachable", "", dead);
+    expect_of_file("cycles", "", cycles);
+    write_lines(json_object_get(input, "roots"), objects);
+    expect_of_file("unreachable", memory_option, dead);
     json_decref(input);
-    json_decref(wanted);
+    json_decref(dead);
+    json_decref(cycles);
 }
 
 int main(int argc, char **argv) {
-    json_t *cases = argc == 2 ? json_load_file(argv[1], 0, NULL) : NULL;
+    json_t *cases = argc > 1 ? json_load_file(argv[1], 0, NULL) : NULL;
     if (json_array_size(cases) == 0) {
         fputs("heap-model needs a file of cases\n", stderr);
         return 2;
@@ -198,7 +255,7 @@ int main(int argc, char **argv) {
     for (int i = 0; i < RANDOM_HEAPS; i++) {
         struct heap heap;
         try_compact(&heap);
-        try_unreachable(&heap);
+        try_garbage(&heap, argc > 2 ? argv[2] : "");
     }
     printf("%zu cases, %d random heaps, %d wrong\n", json_array_size(cases), 2 * RANDOM_HEAPS,
            failures);

@@ -3,7 +3,9 @@
 # shellcheck source=../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-"$builddir/tests/lab/heap/heap-model" "$srcdir/tests/lab/heap/heaps.json"
+memory=
+[[ ${with_sqlite:?} == no ]] || memory=--memory=8M
+"$builddir/tests/lab/heap/heap-model" "$srcdir/tests/lab/heap/heaps.json" "$memory"
 echo '[{"verb": "unreachable", "input": {"roots": [], "heap": []}, "output": [1]}]' >wrong.json
 expect 1 ', 1 wrong' "$builddir/tests/lab/heap/heap-model" wrong.json
 
@@ -42,6 +44,33 @@ try 2 'the member "roots"' unreachable '[]'
 try 2 'UTF-16' unreachable '\xff\xfe{\0}\0'
 try 0 '^\[2\]$' unreachable '\xef\xbb\xbf{"roots": [1, -1],\r\n\t"heap": [[1, []], [2, []]]}\r\n'
 
+# lines STATUS PATTERN TEXT: the same with and without --memory.
+lines() {
+    try "$1" "$2" unreachable "$3"
+    [[ -z $memory ]] || expect "$1" "$2" uscheme-lab heap unreachable "$memory" - <in.json
+}
+
+roots='{"roots": [1, null, -1]}\n'
+lines 0 '^\[\]$' '{"roots": []}'
+lines 0 "^\[$most, 0\]$" "${roots}[$most, [0]]\n[1, [null, -1, 7]]\n[0, []]"
+lines 0 '^\[2\]$' '\xef\xbb\xbf\r\n { "roots" : [ 1 ] }\r\n\r\n\t[1,[]] \r\n[2,[1]]\r\n\r\n'
+lines 2 'line 4: the address 1 is repeated from line 2$' "${roots}[1, []]\n\n[1, []]"
+lines 2 "line 2: expected ',' or '\]', not the end of the line" "${roots}[1, [2\n]]"
+lines 2 "line 2: expected the end of the line, not ','" "${roots}[1, []],\n"
+lines 2 "line 2: expected \[address, \[reference" "${roots}[1, [], 3]"
+lines 2 "line 3: expected \[address, .* not '\{'" "${roots}[1, []]\n$roots"
+lines 2 "line 2: expected an address.* not '-1'" "${roots}[-1, []]"
+for bad in 5.0 1e3 010 +1 - true '"1"' 9223372036854775808; do
+    lines 2 'line 2: expected a reference' "${roots}[1, [$bad]]"
+done
+lines 2 'line 1: expected a reference' '{"roots": [1,]}\n[1, []]'
+try 2 'binary data' unreachable "${roots}[1, []]\n\0[2, []]"
+try 0 '^\[\[5\], \[4, 2\]\]$' cycles "${roots}[3, [4]]\n[5, [5]]\n[4, [2]]\n[2, [4, 1]]\n[1, [1]]"
+
+expect 2 '8M or more' uscheme-lab heap unreachable --memory=1M in.json
+expect 2 '8M or more' uscheme-lab heap unreachable --memory= in.json
+expect 2 "only for 'unreachable'" uscheme-lab heap cycles --memory=8M in.json
+[[ -n $memory ]] || expect 2 'built without it' uscheme-lab heap unreachable --memory=8M in.json
 expect 2 'cannot read missing.json: No such file' uscheme-lab heap compact missing.json
 expect 2 'cannot read \.: Is a directory' uscheme-lab heap compact .
 expect 2 "not 'sweep'" uscheme-lab heap sweep in.json
@@ -57,3 +86,6 @@ chain() {
 echo "{\"roots\": [200000000000000], \"heap\": [$(chain '') [7, []]]}" >chain.json
 expect 0 '^\[7\]$' uscheme-lab heap unreachable chain.json
 compact 0 '"roots": \[599997\], "top": 600000\}' "$(chain '3, ') [7, 1, []]" 200000000000000
+awk 'BEGIN { print "{\"roots\": []}"; for (i = 0; i < 200000; i++) print "[" i ", [" (i + 1) % 200000 "]]" }' >ring
+uscheme-lab heap cycles ring >answer
+same 'a long ring' "$(<answer)" "[[$(seq 0 199999 | paste -sd, - | sed 's/,/, /g')]]"

@@ -95,6 +95,30 @@ START_TEST(a_deep_stack_gets_a_free_cell_for_every_32_slots) {
 }
 END_TEST
 
+START_TEST(from_2000_globals_on_every_8_get_a_free_cell) {
+    static const size_t globals[] = {1999, 2000, 40000};
+    static const size_t sizes[] = {1, 250, 5000};
+    struct fixture f;
+    open_heap(&f, MS, (struct gc_options){.gamma = 250, .growth_unit = 1});
+    f.more_globals = globals[_i] - ROOTS;
+    live_cells(&f);
+    ck_assert_uint_eq(heap_size(&f), sizes[_i]);
+    close_heap(&f);
+}
+END_TEST
+
+START_TEST(a_pause_grows_only_a_full_heap) {
+    struct fixture f;
+    open_heap(&f, MS, (struct gc_options){.gamma = 300, .growth_unit = 10, .max_heap = 500});
+    push_numbers(&f, 0, 9);
+    ck_assert(gc_pause(f.heap) && heap_size(&f) == 10);
+    push_numbers(&f, 1, 1);
+    ck_assert(gc_pause(f.heap) && heap_size(&f) == 30);
+    ck_assert_uint_eq(gc_ceiling(f.heap), 500);
+    close_heap(&f);
+}
+END_TEST
+
 START_TEST(a_fixed_heap_keeps_its_size) {
     struct fixture f;
     open_heap(&f, _i, (struct gc_options){.fixed_heap = 1001, .growth_unit = 5000});
@@ -125,8 +149,8 @@ END_TEST
 
 static bool is_resident(gc_word reference) {
     uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
-    unsigned char flags = 0;
-    ck_assert_int_eq(mincore((void *)(reference / page * page), 1, &flags), 0);
+    unsigned char flags = 0; /* a char on some systems */
+    ck_assert_int_eq(mincore((void *)(reference / page * page), 1, (void *)&flags), 0);
     return (flags & 1) != 0;
 }
 
@@ -226,6 +250,8 @@ void add_sizing_tests(Suite *suite) {
     add_test(suite, with_no_gamma_the_heap_doubles_to_a_floor, COLLECTORS);
     add_test(suite, with_no_gamma_roots_count_as_live_data, 1);
     add_test(suite, a_deep_stack_gets_a_free_cell_for_every_32_slots, COLLECTORS);
+    add_test(suite, from_2000_globals_on_every_8_get_a_free_cell, 3);
+    add_test(suite, a_pause_grows_only_a_full_heap, 1);
     add_test(suite, a_fixed_heap_keeps_its_size, COLLECTORS);
     add_test(suite, under_2_percent_free_at_the_ceiling_is_out_of_memory, PRECISE_COLLECTORS);
     add_test(suite, shrinking_gives_pages_back, 2 * PRECISE_COLLECTORS);

@@ -1,7 +1,13 @@
 /* What only the conservative collector does. */
 #include "fixture.h"
 
+#include <sys/resource.h>
+
+/* The second time, no file can be opened, which is how a system without /proc looks. */
 START_TEST(a_c_program_needs_no_root_callback) {
+    struct rlimit files;
+    ck_assert_int_eq(getrlimit(RLIMIT_NOFILE, &files), 0);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){_i == 0 ? files.rlim_cur : 0, files.rlim_max});
     struct gc_error error;
     struct gc_options options = {.collector = gc_find_collector("conservative", &error),
                                  .gamma = 200};
@@ -12,6 +18,7 @@ START_TEST(a_c_program_needs_no_root_callback) {
         *pair = (gc_cell){{number(i / 100), list}};
         list = i % 100 == 0 ? gc_pair_reference(pair) : list;
     }
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &files), 0);
     assert_numbers(list, 10000);
     ck_assert_uint_lt(gc_totals(heap).peak_heap, 21000);
     ck_assert(gc_heap_destroy(heap));
@@ -68,7 +75,7 @@ START_TEST(wild_words_keep_only_real_objects) {
 END_TEST
 
 void add_conservative_tests(Suite *suite) {
-    add_test(suite, a_c_program_needs_no_root_callback, 1);
+    add_test(suite, a_c_program_needs_no_root_callback, 2);
     add_test(suite, a_pointer_to_any_byte_keeps_the_whole_object, 1);
     add_test(suite, a_pointer_to_a_freed_object_is_ignored, 1);
     add_test(suite, wild_words_keep_only_real_objects, 1);

@@ -1,23 +1,12 @@
 /* Checking a heap's options. The messages name them as uscheme's command line does. */
 #include "heap.h"
 
-#include <stdarg.h>
-
 #ifndef GROWTH_UNIT
 #define GROWTH_UNIT 24
 #endif
 _Static_assert(GROWTH_UNIT > 0, "GROWTH_UNIT is a positive number of cells");
 
 #define DEFAULT_MAX_HEAP (((size_t)2 << 30) / sizeof(gc_cell))
-
-bool gc_refuse(struct gc_error *error, bool is_usage, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    error->is_usage = is_usage;
-    return false;
-}
 
 static bool check_fixed_heap(const struct gc_options *options, struct gc_error *error) {
     const char *rival = NULL;

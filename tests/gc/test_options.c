@@ -96,7 +96,7 @@ START_TEST(collectors_are_found_by_name) {
     static const char *const names[] = {"copy",        "ms",           "compact",  "generational",
                                         "incremental", "conservative", "refcount", "concurrent"};
     struct gc_error error;
-    for (size_t i = 0; i < COLLECTORS; i++) {
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         ck_assert_ptr_eq(gc_find_collector(names[i], &error), gc_builtin_collector(i));
         ck_assert_str_eq(gc_collector_name(gc_builtin_collector(i)), names[i]);
         ck_assert_str_ne(gc_collector_summary(gc_builtin_collector(i)), "");
