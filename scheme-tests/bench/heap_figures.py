@@ -112,6 +112,7 @@ def pause_row(collector: str, times: Times, runs: int) -> list[str]:
         f"{totals:.1f}",
         f"{times.cpu * 1000:.0f}",
         f"{times.wall * 1000:.0f}",
+        f"{logs[0][-1]['peak_heap'] / CELLS_PER_MIB:.0f}",
     ]
 
 
@@ -120,7 +121,7 @@ def long_lived(runs: int) -> None:
     times = race_on(LONG_AND_SHORT_LIVED, on_each_collector("--gamma=3"), runs)
     pauses = ["pauses", "longest, ms", "in one run, ms", "all pauses, ms"]
     rows = (pause_row(collector, time, runs) for collector, time in times.items())
-    print_table(["", "work", *pauses, "CPU ms", "wall ms"], rows)
+    print_table(["", "work", *pauses, "CPU ms", "wall ms", "peak heap, MiB"], rows)
 
 
 def recursion(runs: int) -> None:
