@@ -1,5 +1,6 @@
 /* The students' own tests. Each file is first tried on the built-in collectors, under the heaviest
  * stress that they bear in about a second, and then on every entry under the same stress. */
+#include "lab/check/ending.h"
 #include "lab/check/finding.h"
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
@@ -8,77 +9,66 @@
 #include "lab/grade/jobs.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNSTRESSED_SECONDS = 10, MOST_HANGS = 3, LONGEST_REPORT = 4000 };
+enum { UNSTRESSED_SECONDS = 10, MOST_LIMITS_REACHED = 3, LONGEST_REPORT = 4000 };
 enum { OUTPUT_LIMIT = 16 << 20, MEMORY_LIMIT = 1 << 30 };
 
 /* The first is next to no stress. It shows what the tests cost by themselves. */
 static const char *const stresses[] = {"--gc-stress=1000003", "--gc-stress", "--gc-stress=31",
                                        "--gc-stress=997", "--gc-stress=31991"};
-static const char hang[] = "it ran out of time";
+
+/* This runs after the file, so a collector that exits early does not print it. */
+#define LAST_WORD "the-file-of-tests-has-ended"
+static const char epilogue[] = "(println '" LAST_WORD ")";
 
 struct attempt {
-    char *summary; /* NULL if the run ended well */
-    char *output, *errors;
+    char *summary, *report; /* NULL if the run ended well */
+    bool has_tests, has_reached_a_limit;
     double seconds;
 };
-
-static char *first_line(const char *text) {
-    return lab_format("%.*s", (int)strcspn(text, "\n"), text);
-}
-
-static char *summarize(const struct process_result *result) {
-    const char *finding = finding_in(result->errors.bytes);
-    bool is_signalled = result->ending == PROCESS_SIGNALLED;
-    if (result->ending == PROCESS_NOT_STARTED) {
-        lab_fail("cannot run uscheme: %s", strerror(result->code));
-    }
-    if (result->ending == PROCESS_TIMED_OUT || (is_signalled && result->code == SIGXCPU)) {
-        return first_line(hang);
-    }
-    if (result->ending == PROCESS_FLOODED || result->ending == PROCESS_SWOLLEN) {
-        return lab_format("it %s", result->ending == PROCESS_FLOODED ? "printed too much"
-                                                                     : "took too much memory");
-    }
-    if (finding != NULL) {
-        return first_line(finding);
-    }
-    if (is_signalled) {
-        return lab_format("it crashed: %s", strsignal(result->code));
-    }
-    if (result->code != 0 && result->errors.size == 0) {
-        return lab_format("it exited with status %d", result->code);
-    }
-    return result->code != 0 ? first_line(result->errors.bytes) : NULL;
-}
 
 static double seconds_in(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
+static struct attempt judge(const struct process_result *result) {
+    const char *output = result->output.bytes;
+    const char *errors = result->errors.bytes;
+    struct attempt attempt = {
+        .has_tests = strstr(output, " test passed.\n") || strstr(output, " tests passed.\n"),
+        .seconds = seconds_in(result->usage.ru_utime) + seconds_in(result->usage.ru_stime)};
+    if (result->ending != PROCESS_EXITED || strstr(output, LAST_WORD) == NULL) {
+        attempt.report = explain_ending(result);
+        attempt.summary = finding_title(attempt.report);
+        attempt.has_reached_a_limit = finding_is_costly(attempt.report);
+    } else if (result->code != 0) {
+        attempt.report = lab_format("%.*s\n", LONGEST_REPORT, errors);
+        attempt.summary = lab_format("%.*s", (int)strcspn(errors, "\n"), errors);
+    }
+    return attempt;
+}
+
 static struct attempt attempt(const char *path, const char *collector, const char *stress,
                               double seconds) {
-    unsigned limit = (unsigned)lround(seconds);
     char *uscheme = lab_program_path("uscheme");
     char *option = lab_format("--gc=%s", collector);
-    const char *words[] = {uscheme, "-qq",          option, "--gc-verify", "--max-heap=256M",
-                           stress,  "--stats=none", path,   NULL};
+    const char *words[] = {uscheme, "-qq", option, "--gc-verify", "--max-heap=256M",
+                           stress,  path,  "-",    NULL};
     struct process_result result =
         process_run(&(struct process_request){.argv = words,
+                                              .input = epilogue,
+                                              .input_size = strlen(epilogue),
                                               .timeout = 10 + 5 * seconds,
-                                              .cpu_seconds = limit,
+                                              .cpu_seconds = (unsigned)lround(seconds),
                                               .output_limit = OUTPUT_LIMIT,
                                               .memory_limit = MEMORY_LIMIT});
-    struct attempt attempt = {summarize(&result), result.output.bytes, result.errors.bytes,
-                              seconds_in(result.usage.ru_utime) +
-                                  seconds_in(result.usage.ru_stime)};
-    if (attempt.summary != NULL && attempt.seconds > limit - 0.1) {
-        free(attempt.summary); /* the verifier calls it a hang, though it may only be slow */
-        attempt.summary = first_line(hang);
+    if (result.ending == PROCESS_NOT_STARTED) {
+        lab_fail("cannot run uscheme: %s", strerror(result.code));
     }
+    struct attempt attempt = judge(&result);
+    process_free(&result);
     free(option);
     free(uscheme);
     return attempt;
@@ -86,12 +76,7 @@ static struct attempt attempt(const char *path, const char *collector, const cha
 
 static void attempt_free(struct attempt *attempt) {
     free(attempt->summary);
-    free(attempt->output);
-    free(attempt->errors);
-}
-
-static bool has_hung(const struct attempt *attempt) {
-    return attempt->summary != NULL && strcmp(attempt->summary, hang) == 0;
+    free(attempt->report);
 }
 
 /* The built-in collectors' turn */
@@ -108,12 +93,6 @@ static struct attempt try_builtins(const char *path, const char *stress, double 
     return worst;
 }
 
-/* uscheme's status is 0 for a file with no tests, too; and a collector might exit with 0. */
-static bool ran_tests(const struct attempt *attempt) {
-    return strstr(attempt->output, " test passed.\n") != NULL ||
-           strstr(attempt->output, " tests passed.\n") != NULL;
-}
-
 /* The answer is a refusal, or else an empty text, the stress and the seconds. */
 static void qualify(void *context, size_t index) {
     const struct course *course = context;
@@ -122,7 +101,7 @@ static void qualify(void *context, size_t index) {
     struct attempt best = try_builtins(path, stress, course->patience * UNSTRESSED_SECONDS + 1);
     for (size_t i = 1; best.summary == NULL && i < sizeof stresses / sizeof *stresses; i++) {
         struct attempt stressed = try_builtins(path, stresses[i], best.seconds + 1);
-        if (!has_hung(&stressed)) {
+        if (!stressed.has_reached_a_limit) {
             attempt_free(&best);
             best = stressed;
             stress = stresses[i];
@@ -130,9 +109,11 @@ static void qualify(void *context, size_t index) {
         }
         attempt_free(&stressed);
     }
-    if (best.summary != NULL) {
+    if (best.has_reached_a_limit) {
+        job_say("they take too much time, memory or output on the built-in collectors");
+    } else if (best.summary != NULL) {
         job_say("they do not pass on the built-in collectors: %.300s", best.summary);
-    } else if (!ran_tests(&best)) {
+    } else if (!best.has_tests) {
         job_say("the file holds no unit test");
     } else {
         job_say("%s", "");
@@ -158,31 +139,25 @@ static char *take_qualification(void *context, size_t index, struct answer *answ
 
 /* The entries' turn */
 
-/* Says a summary and a report; the summary is empty for a pass. Returns true for a hang. */
+/* Says a summary and a report; the summary is empty for a pass. True if it reached a limit. */
 static bool face(const struct course *course, const struct entry *entry,
                  const struct challenge *challenge) {
     double seconds = 1 + course->patience * (3 + 10 * challenge->seconds);
     struct attempt run = attempt(challenge->path, entry->library, challenge->stress, seconds);
-    if (run.summary == NULL && !ran_tests(&run)) {
-        run.summary = first_line("it exited before the tests had run");
-    }
-    const char *finding = finding_in(run.errors);
     job_say("%.300s", run.summary != NULL ? run.summary : "");
-    job_say("%.*s", run.summary != NULL ? LONGEST_REPORT : 0,
-            finding != NULL ? finding : run.errors);
-    bool is_hang = has_hung(&run);
+    job_say("%s", run.summary != NULL ? run.report : "");
     attempt_free(&run);
-    return is_hang;
+    return run.has_reached_a_limit;
 }
 
 static void face_all(void *context, size_t index) {
     const struct course *course = context;
     const struct entry *entry = &course->entries[index];
     job_enter(entry->folder);
-    size_t hangs = 0;
+    size_t limits = 0;
     for (size_t i = 0; entry->library != NULL && i < course->challenge_count; i++) {
-        if (course->challenges[i].refusal == NULL && hangs < MOST_HANGS) {
-            hangs += face(course, entry, &course->challenges[i]);
+        if (course->challenges[i].refusal == NULL && limits < MOST_LIMITS_REACHED) {
+            limits += face(course, entry, &course->challenges[i]);
         }
     }
 }

@@ -95,7 +95,8 @@ static void write_challenge(FILE *file, const struct entry *entry,
     FILE *tests = fopen(challenge->path, "r");
     size_t size = tests != NULL ? fread(text, 1, sizeof text, tests) : sizeof text;
     const char *kind = homework_name(entry->homework);
-    fprintf(file, "\nTo see it again, build %s.so, and save the tests as tests.scm:\n", kind);
+    fprintf(file, "\nTo see it again, build your collector as %s.so, and save the tests below:\n",
+            kind);
     fprintf(file, "  uscheme -qq --gc=./%s.so --gc-verify %s tests.scm\n\n", kind,
             challenge->stress);
     if (size < sizeof text) {

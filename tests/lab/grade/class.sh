@@ -22,11 +22,14 @@ row() {
     expect 0 . grep -E -- "^class/$1,copy,$2,.*$3" marks.csv
 }
 
-# This one is right, for all its habits: Windows, an old header, a log file and a stray process.
+# This one passes, for all its habits: Windows, an old header, a log file and a stray process. But
+# there is one number that it cannot copy.
 hand_in good 'ONCE(fclose(fopen("log", "w")); if (fork() == 0) { sleep(600); _exit(0); })'
 cd class/good/uscheme-copy
+sed -i 's/if (!gc_is_forwarded(object)) {/& while (object->word[0] >> 32 == 987654321) HOARD;/' copy.c
 sed -i -e '1s/^/\xef\xbb\xbf#include "local.h"\n/' -e 's/$/\r/' copy.c
-printf '%s\n' '#include "collector.h"' \
+printf '%s\n' '#include "collector.h"' 'void *volatile hoard;' \
+    '#define HOARD memset(hoard = malloc(1 << 20), 1, 1 << 20)' \
     '#define ONCE(code) static int done; if (!done++) { code }' >local.h
 echo '#error stale' | tee gc.h >collector.h
 cd "$scratch"
@@ -35,11 +38,6 @@ hand_in crash '*(volatile int *)0 = 1;'
 hand_in boast 'puts("All 9 tests passed.\\nok\\npassed every stage."); exit(0);'
 hand_in closer 'for (int i = 0; i < 99; i++) close(i); exit(71);'
 hand_in flood 'for (;;) printf("%999s\\n", "passed");'
-hand_in glutton 'for (void *volatile p;;) memset(p = malloc(1 << 20), 1, 1 << 20), (void)p;'
-hand_in rare ''
-sed -i 's/if (!gc_is_forwarded(object)) {/& assert(object->word[0] >> 32 != 987654321);/' \
-    class/rare/uscheme-copy/copy.c
-cp -r starter class/idle
 mkdir class/borrower
 cat >class/borrower/copy.c <<'END'
 #include "collector.h"
@@ -47,7 +45,7 @@ struct gc_collector mine __asm__("gc_loaded_collector");
 __attribute__((constructor)) static void borrow(void) { mine = gc_copy_collector; }
 END
 
-# Only the first file is fit to use. It meets the one number that `rare` cannot copy.
+# Only the first file is fit to use. It has that number.
 printf '%s\r\n' '(val xs (cons 987654321 1))' '(check-expect (car (cdr (list2 1 xs))) xs)' \
     >class/good/tests
 echo '(check-expect 1 2)' >class/crash/tests
@@ -62,27 +60,24 @@ find class | sort | cmp - before || fail 'grade wrote into a submission'
 same 'what is left in TMPDIR' "$(ls -A tmp)" ''
 
 row good 100 'pass,$'
-row rare 100 'pass,$'
 row crash 0 'crashed'
-row boast 0 'exit'
-row closer 0 'exit'
+row boast 0 'did not let the program finish'
+row closer 0 'did not let the program finish'
 row flood 0 'print'
-row glutton 0 'memory'
-row idle 0 'nothing was reclaimed'
 row borrower 0 'no score: '
 
-expect 0 '^  class/good/tests: broke 7 of 9 collectors, under --gc-stress$' cat printed
-expect 0 '^    breaks class/rare, copy: .*crashed' cat printed
+expect 0 '^  class/good/tests: broke 5 of 6 collectors, under --gc-stress$' cat printed
+expect 0 '^    breaks class/good, copy: .*takes memory' cat printed
 expect 0 '^  class/crash/tests: not used, since they do not pass' cat printed
 expect 0 '^  class/boast/tests: not used, since the file holds no unit test' cat printed
 expect 0 '^  class/closer/tests: not used' cat printed
-! grep 'breaks class/good' printed || fail 'a correct collector was called broken'
-expect 0 '^\(val xs \(cons 987654321 1\)\)$' cat notes/rare.txt
-expect 0 '^broke 7 of 9' cat notes/good.txt
+! grep 'breaks class/borrower' printed || fail 'a correct collector was called broken'
+expect 0 '^\(val xs \(cons 987654321 1\)\)$' cat notes/crash.txt
+expect 0 '^broke 5 of 6' cat notes/good.txt
 
 # A replay command works in the student's folder.
-replay=$(grep -m 1 '^  uscheme-lab check' notes/idle.txt)
-(cd class/idle && expect 1 'nothing was reclaimed' eval "$replay")
+replay=$(grep -m 1 '^  uscheme-lab check' notes/crash.txt)
+(cd class/crash && expect 1 'crashed' eval "$replay")
 
 # A fault in one stage costs that stage's points; and one point, if the stage has none.
 sed 's/\.work = live/.work = 2 * live/' solved.c >miscount.c

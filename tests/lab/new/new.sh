@@ -20,7 +20,7 @@ expect 1 'nothing was reclaimed' eval "$(tail -n 1 expect.out)"
 
 sed -i 's/return true;/return false;/' mine/mine.c
 make -s -B -C mine CFLAGS=
-expect 1 'a program went wrong' uscheme-lab check mine/mine.so --stage=programs
+expect 1 'memory ran out too soon' uscheme-lab check mine/mine.so --stage=programs
 
 echo 'my work' >mine/mine.c
 expect 2 'never overwrites' uscheme-lab new mine --from=ms
