@@ -9,6 +9,9 @@
 
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 #pragma GCC visibility push(default)
 
 struct gc_worker;
@@ -30,5 +33,8 @@ void gc_worker_park(struct gc_worker *worker);
 bool gc_worker_is_parked(struct gc_worker *worker);
 
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif
