@@ -43,7 +43,7 @@ struct concurrent {
     struct gc_marker log;  /* what the barrier has shaded; new objects have their bits here too */
     gc_cell *first_new;    /* the sweeper's cursor when this cycle began */
     gc_cell *whitened;     /* between cycles, the other bitmaps are stale from here on */
-    bool is_marking;
+    bool is_marking, has_collected;
     bool is_growing;               /* most of what the last cycle found new was alive */
     bool greys_are_sorted;         /* only colour_of sorts them */
     size_t marked, born;           /* cells that the last cycle marked, and allocated */
@@ -186,11 +186,19 @@ static size_t free_after_cycle(const struct concurrent *con) {
     return gc_space_size(&con->space) - con->marked - con->born;
 }
 
+/* The first cycle has nothing to go by, and guesses. */
+static size_t expected_marks(const struct concurrent *con) {
+    if (!con->has_collected) {
+        return gc_space_size(&con->space) / 4;
+    }
+    return con->is_growing ? con->marked + con->born : con->marked;
+}
+
 /* The marker needs time, but all that is allocated meanwhile is kept. So a cycle gets three cells
  * for every four that it expects to mark, and only one where the last pause could easily do them.
  */
 static size_t cycle_length(const struct concurrent *con) {
-    size_t expected = con->is_growing ? con->marked + con->born : con->marked;
+    size_t expected = expected_marks(con);
     size_t easy = gc_min(expected, SHORT_PAUSE_CELLS);
     return gc_min((3 * (expected - easy) + easy) / 4, free_after_cycle(con) / 2) + 1;
 }
@@ -246,6 +254,7 @@ static size_t end_cycle(struct concurrent *con) {
     con->marked = con->marker.marked;
     con->born = con->in_cycle;
     con->before_cycle = con->in_cycle = 0;
+    con->has_collected = true;
     con->is_marking = con->heap->barrier_on = false;
     gc_swap_marks(&con->marker, &con->kept);
     con->whitened = con->space.start;
