@@ -1,18 +1,19 @@
 #include "toplevel/endings.h"
 
+#include "common/numbers.h"
+#include "toplevel/interrupts.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/time.h>
-#include <time.h>
 #include <unistd.h>
 
 /* The seconds that a run gets to finish. A loaded collector may be stuck for good, but a built-in
  * one can only be busy with a large heap. */
 enum { LOADED_PATIENCE = 1, BUILT_IN_PATIENCE = 10 };
 
-/* How often the CPU time is compared with its hard limit, and how long before that the run ends. */
-enum { CPU_CHECK_MICROSECONDS = 10000 };
+/* A run ends this many seconds before a hard limit on its CPU time. */
 static const double CPU_MARGIN = 0.1;
 
 static const int endings[] = {SIGTERM, SIGHUP, SIGINT, SIGXCPU, SIGALRM};
@@ -21,7 +22,6 @@ static const int endings[] = {SIGTERM, SIGHUP, SIGINT, SIGXCPU, SIGALRM};
 static struct session *volatile watched;
 static volatile sig_atomic_t ending, seconds_left;
 static int outputs[5]; /* standard output and error, and three reports; -1 for none */
-static double cpu_deadline;
 
 static void handle(int signal, void (*handler)(int), int flags) {
     sigaction(signal, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, NULL);
@@ -85,23 +85,19 @@ static void notice_ending(int signal) {
     }
 }
 
-static void check_cpu_time(int signal) {
+static void notice_cpu_limit(int signal) {
     (void)signal;
-    struct timespec used = {0};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-    if ((double)used.tv_sec + (double)used.tv_nsec / 1e9 >= cpu_deadline) {
-        notice_ending(SIGKILL);
-    }
+    notice_ending(SIGKILL);
 }
 
-/* At the hard limit, which plain `ulimit -t` sets, the system sends SIGKILL with no warning. */
+/* At the hard limit, which plain `ulimit -t` sets, the system sends SIGKILL with no warning. Only
+ * this timer counts time as the limit does; on a busy machine, other clocks stray far from it. */
 static void forestall_cpu_limit(void) {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_CPU, &limit) == 0 && limit.rlim_max != RLIM_INFINITY) {
-        struct timeval period = {.tv_usec = CPU_CHECK_MICROSECONDS};
-        cpu_deadline = (double)limit.rlim_max - CPU_MARGIN;
-        handle(SIGVTALRM, check_cpu_time, SA_RESTART);
-        setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
+    if (getrlimit(RLIMIT_CPU, &limit) == 0 && limit.rlim_max < MOST_SECONDS) {
+        double left = (double)limit.rlim_max - CPU_MARGIN - cpu_seconds();
+        handle(SIGPROF, notice_cpu_limit, SA_RESTART);
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value = timer_value(left)}, NULL);
     }
 }
 

@@ -1,26 +1,29 @@
 #include "toplevel/interrupts.h"
 
 #include <poll.h>
-#include <sys/time.h>
+#include <time.h>
 
 enum { MICROSECONDS = 1000000 };
 
-static struct machine *watched;
-static bool is_clock_running;
+/* The longest that the time limit goes unchecked, in seconds. */
+static const double CHECK_PERIOD = 0.01;
 
-static void notice_signal(int signal) {
-    interrupt_machine(watched, signal == SIGINT ? INTERRUPTED_BY_USER : INTERRUPTED_BY_TIMER);
-}
+static struct machine *watched;
+static double deadline; /* in CPU seconds; 0 while there is none */
 
 /* With SA_RESTART, a signal never makes a write fail. */
-static void watch(struct session *session, int signal) {
+static void watch(struct session *session, int signal, void (*handler)(int)) {
     watched = &session->machine;
-    sigaction(signal, &(struct sigaction){.sa_handler = notice_signal, .sa_flags = SA_RESTART},
-              NULL);
+    sigaction(signal, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+}
+
+static void notice_ctrl_c(int signal) {
+    (void)signal;
+    interrupt_machine(watched, INTERRUPTED_BY_USER);
 }
 
 void catch_ctrl_c(struct session *session) {
-    watch(session, SIGINT);
+    watch(session, SIGINT, notice_ctrl_c);
 }
 
 /* Unlike read, poll is never restarted after a signal. */
@@ -28,21 +31,39 @@ bool wait_for_input(int descriptor, int milliseconds) {
     return poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
+double cpu_seconds(void) {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+struct timeval timer_value(double seconds) {
+    long long microseconds = 1 + (seconds > 0 ? (long long)(seconds * MICROSECONDS) : 0);
+    return (struct timeval){microseconds / MICROSECONDS, microseconds % MICROSECONDS};
+}
+
+static void check_deadline(int signal) {
+    (void)signal;
+    if (cpu_seconds() >= deadline && watched->runtime->interrupt == NOT_INTERRUPTED) {
+        interrupt_machine(watched, INTERRUPTED_BY_TIMER);
+    }
+}
+
+/* This timer leaves out the system's share of the time, so it only says when to read the clock.
+ * endings.c needs the one that counts both. */
 void start_clock(struct session *session, double seconds) {
     if (seconds > 0) {
-        /* Rounded up, since zero would stop the timer. */
-        long long limit = (long long)(seconds * MICROSECONDS) + 1;
-        struct itimerval timer = {.it_value = {limit / MICROSECONDS, limit % MICROSECONDS}};
-        watch(session, SIGPROF);
-        setitimer(ITIMER_PROF, &timer, NULL);
-        is_clock_running = true;
+        struct timeval period = timer_value(seconds < CHECK_PERIOD ? seconds : CHECK_PERIOD);
+        deadline = cpu_seconds() + seconds;
+        watch(session, SIGVTALRM, check_deadline);
+        setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
     }
 }
 
 void stop_clock(struct session *session) {
-    if (is_clock_running) {
-        is_clock_running = false;
-        setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+    if (deadline > 0) {
+        setitimer(ITIMER_VIRTUAL, &(struct itimerval){0}, NULL);
+        deadline = 0;
         if (session->runtime.interrupt == INTERRUPTED_BY_TIMER) {
             session->runtime.interrupt = NOT_INTERRUPTED;
         }

@@ -4,6 +4,8 @@
 
 #include "toplevel/session.h"
 
+#include <sys/time.h>
+
 /* From now on Ctrl-C interrupts the session, and no longer ends the process. */
 void catch_ctrl_c(struct session *session);
 
@@ -11,6 +13,11 @@ void catch_ctrl_c(struct session *session);
 enum { PATIENCE_MS = 250 };
 /* Whether there is something to read within this time. */
 bool wait_for_input(int descriptor, int milliseconds);
+
+/* The CPU time that the process has used. Safe in a signal handler. */
+double cpu_seconds(void);
+/* Never zero, which would stop a timer. */
+struct timeval timer_value(double seconds);
 
 /* A limit on CPU time runs between these two, unless it is 0. */
 void start_clock(struct session *session, double seconds);
