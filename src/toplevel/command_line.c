@@ -20,6 +20,7 @@ enum flag {
     FLAG_TIME_LIMIT,
     FLAG_MAX_STACK,
     FLAG_DISASSEMBLE,
+    FLAG_PROFILE,
     FLAG_GC,
     FLAG_GAMMA,
     FLAG_GROWTH_UNIT,
@@ -44,6 +45,7 @@ static const struct option flags[] = {
     {"time-limit", required_argument, NULL, FLAG_TIME_LIMIT},
     {"max-stack", required_argument, NULL, FLAG_MAX_STACK},
     {"disassemble", no_argument, NULL, FLAG_DISASSEMBLE},
+    {"profile-allocation", no_argument, NULL, FLAG_PROFILE},
     {"gc", required_argument, NULL, FLAG_GC},
     {"gamma", required_argument, NULL, FLAG_GAMMA},
     {"growth-unit", required_argument, NULL, FLAG_GROWTH_UNIT},
@@ -203,6 +205,9 @@ static void parse_flag(struct parser *parser, enum flag flag) {
     case FLAG_MAX_STACK:
         options->stack_bytes = size_value(parser) * sizeof(gc_cell);
         expect(parser, options->stack_bytes >= LEAST_STACK_BYTES, "at least 1K");
+        break;
+    case FLAG_PROFILE:
+        options->profiles = true;
         break;
     case FLAG_DISASSEMBLE:
         options->disassembles = true;

@@ -11,7 +11,7 @@ enum task { RUN_FILES, LIST_NAMES, LIST_PRIMITIVES, LIST_COLLECTORS, SHOW_HELP, 
 struct options {
     enum task task;
     char **files; /* ends with NULL */
-    bool prompts, echoes, is_classic, disassembles;
+    bool prompts, echoes, is_classic, disassembles, profiles;
     double time_limit; /* in seconds; 0 for none */
     size_t stack_bytes;
 

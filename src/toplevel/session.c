@@ -1,6 +1,7 @@
 #include "toplevel/session.h"
 
 #include "toplevel/describe.h"
+#include "vm/profile.h"
 
 enum { GAMMA_MARGIN = 25 };
 
@@ -116,6 +117,7 @@ void end_early(struct session *session) {
 
 void end_session(struct session *session) {
     gc_heap_destroy(session->runtime.heap);
+    finish_profile(&session->machine, stderr);
     stop_machine(&session->machine);
     free_runtime(&session->runtime);
 }

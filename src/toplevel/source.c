@@ -2,6 +2,7 @@
 
 #include "toplevel/forms.h"
 #include "toplevel/interrupts.h"
+#include "vm/profile.h"
 
 #include <assert.h>
 #include <string.h>
@@ -105,4 +106,7 @@ void load_predefined(struct session *session) {
     session->echoes = options->echoes;
     session->time_limit = options->time_limit;
     session->machine.listing = options->disassembles ? stdout : NULL;
+    if (options->profiles) {
+        start_profile(&session->machine);
+    }
 }
