@@ -256,19 +256,13 @@ void hint_for_name(struct runtime *runtime, const struct symbol *name,
 
 void hint_for_set(struct runtime *runtime, const struct symbol *name,
                   const struct variable *scope) {
-    if (name->global != NULL || (scope != NULL && scope->name == name)) {
-        hint_for_name(runtime, name, scope);
-        return;
-    }
-    struct failure *failure = &runtime->failure;
     const struct symbol *near = near_spelling(runtime, name, scope);
-    struct brief shown = brief_text(name->name);
-    if (near == name && name->keyword == NULL) {
-        set_hint(failure, "the definition of %s failed; mend that error first", name->name);
+    if (near == name || name->global != NULL || (scope != NULL && scope->name == name)) {
+        hint_for_name(runtime, name, scope);
     } else if (near != NULL && near->keyword == NULL) {
-        set_hint(failure, "did you mean %s? If not, define it first with (val %s ...)", near->name,
-                 shown.text);
+        set_hint(&runtime->failure, "did you mean %s?", near->name);
     } else {
-        set_hint(failure, "set makes no variable; define it first with (val %s ...)", shown.text);
+        set_hint(&runtime->failure, "set makes no variable; define it first with (val %s ...)",
+                 brief_text(name->name).text);
     }
 }

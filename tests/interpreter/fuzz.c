@@ -10,7 +10,8 @@ static void compile_globals(void *argument) {
     for (size_t i = 0; i < session->runtime.global_count; i++) {
         value contents = session->runtime.globals[i]->contents;
         if (is_function(contents) && !function_of(contents)->is_predefined) {
-            code_of(&session->machine, function_of(contents));
+            struct machine *machine = &session->machine;
+            code_of(machine, plain_version(&machine->versions, function_of(contents)));
         }
     }
 }
