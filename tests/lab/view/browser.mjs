@@ -1,140 +1,165 @@
 // Uses the pages that browser.sh made, with real clicks and keys.
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
-import { Chromium } from "./chromium.mjs";
+import { LAPTOP, PHONE, startBrowser } from "../../web/browser.mjs";
 
 const HOSTILE = "a <b> `touch x` 'c' \"d\" $(touch x) @e \\ {{table}} <\\x0a\\xff.scm";
-const browser = new Chromium("profile");
-afterEach(() => assert.deepEqual(browser.complaints.splice(0), []));
-after(() => browser.close());
+const { page, open, texts, complaints, close } = await startBrowser();
+afterEach(() => assert.deepEqual(complaints.splice(0), []));
+after(close);
 
 /** @param {string} selector */
 async function text(selector) {
-  return (await browser.texts(selector)).join("\n");
+  return (await texts(selector)).join("\n");
 }
 
-function picture() {
-  return browser.evaluate("document.querySelector('canvas').toDataURL()");
+/** @param {import("puppeteer-core").KeyInput[]} keys */
+async function press(...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+  }
 }
 
-/** @param {string} condition */
-function until(condition) {
-  return browser.evaluate(`new Promise((done) => setInterval(() => (${condition}) && done(), 20))`);
+/** @param {string} selector */
+function boxes(selector) {
+  return page.$$eval(selector, (all) => all.map((one) => one.getBoundingClientRect().toJSON()));
 }
 
-test("each collector's habit is told from what it did", async () => {
-  await browser.open("lists.html");
-  assert.deepEqual(await browser.texts("h2"), ["copy", "ms", "compact"]);
-  const [copy, ms, compact] = await browser.texts(".story");
-  assert.match(copy, /breadth first.*cross/);
-  assert.match(ms, /Nothing moved.*\d+ holes/);
-  assert.match(compact, /order is kept.*no holes/);
-});
+/** @param {string} selector */
+async function clickOn(selector) {
+  const [{ x, y, width, height }] = await boxes(selector);
+  await page.mouse.click(x + width / 2, y + height / 2);
+}
 
 test("buttons and keys step both ways, and stop at the ends", async () => {
-  await browser.open("lists.html");
-  const first = await picture();
-  await browser.press("ArrowLeft");
+  await open("lecture.html");
+  assert.deepEqual(await texts("h2"), ["copy", "ms", "compact"]);
+  await press("ArrowLeft");
   assert.match(await text("#position"), /^Step 1 of/);
-  await browser.click("#forward");
-  await browser.press("ArrowRight");
+  await page.click("#forward");
+  await press("ArrowRight", "Space");
+  assert.match(await text("#position"), /^Step 4 of/, "Space presses the button that has the focus");
+  assert.equal(await text("#play"), "Play");
+  await page.click("#back");
   assert.match(await text("#position"), /^Step 3 of/);
-  await browser.click("#back");
-  assert.match(await text("#position"), /^Step 2 of/);
-  await browser.press("End");
-  await browser.press("ArrowRight");
+  await press("End", "ArrowRight");
   assert.match(await text("#position"), /^Step (\d+) of \1$/);
-  assert.notEqual(await picture(), first);
-  await browser.press("Home");
-  assert.equal(await picture(), first);
+  await press("Home");
+  assert.match(await text("#position"), /^Step 1 of/);
 });
 
-test("play moves on by itself, and pauses", async () => {
-  await browser.open("lists.html");
-  await browser.click("#play");
+test("play goes on to the next step, and stays on the last", async () => {
+  await open("sharing.html");
+  await press(",", "Space");
+  assert.match(await text("#position"), /^Step 2 of/);
   assert.equal(await text("#play"), "Pause");
-  await until("document.querySelector('#slider').value === '1'");
-  await browser.press(" ");
+  await page.waitForFunction(() => document.querySelector(".basis")?.textContent?.includes("Replay"));
+  await press("End", "Space");
+  assert.match(await text(".basis"), /^Replay/);
+  await press("Space", "End", ",", "Space");
+  assert.match(await text("#position"), /^Step (\d+) of \1$/);
   assert.equal(await text("#play"), "Play");
 });
 
-test("a collection can be followed one object at a time", async () => {
-  await browser.open("lists.html");
-  await browser.evaluate(`{
-    const { prototype } = CanvasRenderingContext2D;
-    const { fillText } = prototype;
-    window.written = [];
-    prototype.fillText = function (...args) { written.push(args[0]); fillText.apply(this, args); };
-  }`);
-  for (const key of "....,") {
-    await browser.press(key);
-  }
-  const written = await browser.evaluate("written");
-  assert.deepEqual(
-    written.filter((/** @type {string} */ line) => line.endsWith("copy it")),
-    [
-      "The root units points at 1: copy it",
-      "The root teens points at 11: copy it",
-      "The scan reaches 1, which points at 2: copy it",
-      "The scan reaches 11, which points at 12: copy it",
-      "The scan reaches 1, which points at 2: copy it",
-    ],
-  );
-  assert.ok(written.includes("Leave 6 where it is"));
-  assert.ok(written.includes("Move 6, the next in address order"));
-});
-
-test("keys change the colours and hide the pointers", async () => {
-  await browser.open("lists.html");
-  const pictures = new Set([await picture()]);
-  for (const key of ["p", "c"]) {
-    await browser.press(key);
-    pictures.add(await picture());
-  }
-  assert.equal(pictures.size, 3);
-  assert.match(await text("#legend"), /kept by units/);
+test("Cheney's scan is drawn, and selecting does not lose the place", async () => {
+  await open("sharing.html");
+  await press(".", ".", ".", ".", "j", "j");
+  assert.match(await text(".caption"), /Replay of the textbook's[^]*Root alias .* already copied/);
+  assert.deepEqual(await texts(".roots .active"), ["alias"]);
+  assert.deepEqual(await texts(".cursor"), ["scan", "top"]);
+  assert.deepEqual(await texts(".stage .forwarded"), ["→0", "→1"]);
+  assert.match(await text("#inspector"), /Value \(2 3\).*xs -> cdr/);
+  await press(".", "k");
+  assert.match(await text("#inspector"), /Value \(3\)/);
 });
 
 test("a cell shows its value and its path, by click or by key", async () => {
-  await browser.open("lists.html");
-  await browser.click("section:nth-child(2) canvas", 6, 28);
-  assert.match(await text("#inspector"), /Value \(7\).*units -> cdr \(6 times\).*stayed at/);
-  await browser.press("j");
-  assert.match(await text("#inspector"), /Value \(6 7\).*units -> cdr \(5 times\)/);
-  await browser.press("Escape");
-  assert.match(await text("#inspector"), /^Select a cell/);
-  await browser.click(".roots button");
-  assert.match(await text("#inspector"), /\(1 2 3 4 5 6 7\).*moved from from-space .* to to-space/);
+  await open("lecture.html");
+  await clickOn("section:nth-child(2) .stage .garbage");
+  assert.match(await text("#inspector"), /Value \(200 \. 200\).*no path/);
+  await press("k");
+  assert.match(await text("#inspector"), /Value <closure>.*counter.*stayed at/);
+  await press("Escape");
+  assert.equal(await text("#inspector"), "");
+  await page.click(".roots button");
+  assert.match(await text("#inspector"), /\(1 2 3 4\).*moved from from-space .* to to-space/);
+  await press("p");
+  assert.deepEqual(await texts(".arrows.pointer"), []);
 });
 
-test("large heaps, long runs and idle programs say so", async () => {
-  await browser.open("large.html");
-  await browser.press("End");
-  assert.match(await text(".caveats"), /each square is a block of \d+ cells/);
-  await browser.press("j");
-  assert.match(await text("#inspector"), /Block .* live.*Kept alive by/);
-  await browser.open("long.html");
-  assert.match(await text(".caveats"), /\d+ of \d+ collections were sampled/);
-  await browser.open("idle.html");
-  for (const key of ["ArrowRight", "j", " ", "c"]) {
-    await browser.press(key);
+test("by root, no colour stands for two entries of the legend", async () => {
+  await open("roots.html");
+  await press("c");
+  /** @param {string} selector */
+  const fills = (selector) => page.$$eval(selector, (all) => all.map((one) => one.getAttribute("fill")));
+  const legend = await fills("#legend .live rect");
+  assert.equal(new Set(legend).size, 9);
+  assert.match(await text("#legend"), /Akept by a.*Hkept by hkept by 3 other roots/);
+  assert.deepEqual((await fills(".stage .live rect")).slice(0, 11), [...legend, legend[8], legend[8]]);
+});
+
+test("a laptop shows every caption, root and cell at once", async () => {
+  await open("lecture.html");
+  for (let scene = 0; scene < 32; scene += 4) {
+    const [main] = await boxes("main");
+    for (const box of await boxes(".story, .roots button, .stage .free, .cursor")) {
+      assert.ok(box.top >= main.top && box.bottom <= main.bottom && box.right <= LAPTOP.width);
+    }
+    assert.ok((await texts("section:nth-child(2) .stage g text")).length >= 96);
+    await press(".", ".", ".", ".");
   }
-  assert.match(await text(".moment"), /No collection/);
 });
 
-test("hostile names stay text in the viewer", async () => {
-  await browser.open("hostile.html");
+test("a phone gives its screen to the heap", async () => {
+  await open("lecture.html", PHONE);
+  await page.click("section:nth-child(2) .roots button");
+  const [header, nav, footer] = await boxes("header, nav, footer");
+  assert.ok(header.bottom <= 0 && nav.height + footer.height < PHONE.height / 5);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+});
+
+test("every collector shows what is its own", async () => {
+  await open("all.html");
+  const seen = new Set();
+  for (let step = 0; step < 4; step++) {
+    (await texts("#legend li, .title, .moment")).forEach((one) => seen.add(one));
+    await press("ArrowRight");
+  }
+  for (const wanted of ["nursery", "old generation", "Minor", "remembered", "promoted", "reference count"]) {
+    assert.match([...seen].join(), new RegExp(wanted));
+  }
+});
+
+test("the page opens on a failure, with the finding, the path and the object", async () => {
+  await open("no-car.html", PHONE);
+  assert.match(await text(".failed"), /Failed in collection 4[^]*a live object was lost/);
+  assert.match(await text(".finding"), /Path nested -> car, which led to \(7 8\)Found .*Likely/);
+  const [story] = await boxes(".failed .story");
+  assert.ok(story.top > 0 && story.bottom < PHONE.height);
+  await clickOn(".failed .focus");
+  assert.match(await text("#inspector"), /Value \(7 8\)/);
+  await open("no-cdr.html");
+  assert.match(await text(".failed"), /in collection 1[^]*-> cdr/);
+  assert.equal(await text(".caveats"), "");
+  await open("hangs.html");
+  assert.match(await text("section"), /Failed in collection 1[^]*hangs|The run timed out/);
+});
+
+test("large heaps and idle programs say so", async () => {
+  await open("large.html");
+  assert.match(await text(".caveats"), /each square is a block of 16 cells/);
+  await press("c", "j");
+  assert.doesNotMatch(await text("#legend"), /kept by/);
+  assert.match(await text("#inspector"), /Block .* live.*Kept alive by/);
+  await open("idle.html");
+  await press("ArrowRight", "j", "Space", ".", "c");
+  assert.match(await text(".caveats"), /No collection/);
+});
+
+test("hostile names stay text", async () => {
+  await open("hostile.html");
   assert.equal(await text("#program"), HOSTILE);
-  await browser.click(".roots button");
+  await page.click(".roots button");
   assert.match(await text("#inspector"), /Value \(<\/script> <!-- <img.*Kept alive by <\/script>/);
-  assert.deepEqual(await browser.texts("img, h1 b"), []);
-});
-
-test("the report shows its charts, keeps names as text, and prints", async () => {
-  await browser.open("report/index.html");
-  assert.deepEqual(await browser.texts("h3"), Array(5).fill(HOSTILE));
-  const drawn = await browser.evaluate("[...document.images].map((img) => img.naturalWidth > 0)");
-  assert.deepEqual(drawn, Array(5).fill(true));
-  assert.equal((await browser.texts("tbody tr")).length, 4);
-  assert.ok((await browser.send("Page.printToPDF")).data.length > 0);
+  assert.deepEqual(await texts("img, h1 b"), []);
 });

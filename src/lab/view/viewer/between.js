@@ -30,22 +30,23 @@ function isDeadAt(object, moment) {
  */
 function tellCycleMoment(frame, index) {
   const { pause, ended, allocated, work } = frame.moments[index];
-  /** @param {(object: HeapObject) => unknown} test */
+  /** @param {(object: HeapObject) => boolean} test */
   const cells = (test) => cellsIn(everything(frame).filter(test));
+  /** @param {HeapObject} object */
+  const isMarked = (object) => /grey|black/.test(colourAt(object, index) ?? "");
   const census = ["black", "grey", "white"].map(
     (colour) => `${figure(cells((object) => colourAt(object, index) === colour))} ${colour}`,
   );
-  const floating = cells(
-    (object) => isDeadAt(object, index) && /grey|black/.test(colourAt(object, index) ?? ""),
-  );
-  const name = `pause ${pause} of ${frame.pauses}`;
+  const shaded = ended ? 0 : cells((object) => isMarked(object) && colourAt(object, index - 1) === "white");
+  const floating = cells((object) => isMarked(object) && isDeadAt(object, index));
+  const name = `${pause} of ${frame.pauses}`;
   return joined([
     ended
-      ? `In ${name}, the collector marks ${counted(work)}.`
-      : `Before ${name}, the program allocates ${counted(allocated - frame.moments[index - 1].allocated)}.`,
-    frame.traits.includes("colours") && `Cells are now ${census.join(", ")}.`,
-    floating > 0 &&
-      `Marked but unreachable: ${counted(floating)}, which the marker takes for live.`,
+      ? `Pause ${name} reports ${counted(work)} marked.`
+      : `Before pause ${name}, the program allocates ${counted(allocated - frame.moments[index - 1].allocated)}.`,
+    shaded > 0 && `A barrier or another thread marks ${counted(shaded)} meanwhile.`,
+    `Cells are now ${census.join(", ")}.`,
+    floating > 0 && `Marked but unreachable, and so floating: ${counted(floating)}.`,
   ]);
 }
 
@@ -106,7 +107,7 @@ function sweepStage(frame, runs, cursor) {
     runs.flatMap(([start, cells]) => range(start, cells)).filter((cell) => cell < cursor),
   );
   const labels = new Map(
-    (frame.next?.before ? everything(frame.next) : []).map(({ from, label }) => [from, label]),
+    (frame.next?.before ? everything(frame.next) : []).map((object) => [object.from, labelOf(object)]),
   );
   const survivors = objectsOn(frame, "after");
   const unswept = frame.garbage.filter(

@@ -18,7 +18,7 @@
  * @property {number} [count]
  * @property {HeapObject} [object]
  *
- * @typedef {{from: Place, to: Place, kind: "pointer" | "forwarding" | "active"}} Arrow
+ * @typedef {{from: Place, to: Place, kind: "pointer" | "dead" | "forwarding" | "active"}} Arrow
  * @typedef {{side: Side, title: string, space: Space}} Grid
  *
  * @typedef {object} Stage
@@ -135,7 +135,7 @@ function arrowsOf(objects, side) {
     object.links.map(({ target }) => ({
       from: placeOf(object, side),
       to: placeOf(target, side),
-      kind: "pointer",
+      kind: object.live ? "pointer" : "dead",
     })),
   );
 }

@@ -74,10 +74,10 @@ function tellCensus({ before, ambiguous }) {
 }
 
 /** @param {Frame} frame */
-function tellMovement({ moved, ordered, after }) {
-  const holes = after.holes > 0 ? `${counted(after.holes, "hole")} left` : "no holes left";
+function tellMovement({ moved, ordered, after: { holes } }) {
   const order = ordered ? "keeping their order" : "in a new order";
-  return `${moved > 0 ? `${counted(moved)} moved, ${order}` : "Nothing moved"}, with ${holes}.`;
+  const movement = moved > 0 ? `${counted(moved)} moved, ${order}.` : "Nothing moved.";
+  return joined([movement, holes > 0 && `Holes left: ${figure(holes)}.`]);
 }
 
 /** @param {Frame} frame */
@@ -117,19 +117,20 @@ function reasonForHolding({ traits, kind }) {
     return "a minor collection takes every old object to be alive";
   }
   const isConservative = traits.includes("conservative") && !traits.includes("floats");
-  return isConservative && "an ambiguous word in the C stack or a register leads there";
+  return isConservative && "only an ambiguous word, in a stack or a register, can lead there";
 }
 
 /** @param {Frame} frame */
 function tellHeldGarbage(frame) {
   const { held_new: born, held_reachable: reachable } = frame;
-  const reasons = [
-    reachable > 0 && `${figure(reachable)} died after the cycle began`,
+  const held = deadCells(frame.after);
+  const floats = [
+    reachable > 0 && `${figure(reachable)} died only after the cycle began`,
     born > 0 && `${figure(born)} ${born === 1 ? "was" : "were"} allocated during the cycle`,
   ];
-  const why = joined(reasons, " and ") || reasonForHolding(frame);
-  const held = deadCells(frame.after);
-  return held > 0 && `${joined([`Still held: ${counted(held)} of garbage`, why], "; ")}.`;
+  const why = joined(floats, " and ") || reasonForHolding(frame);
+  const what = reachable + born > 0 ? "Floating garbage" : "Garbage still held";
+  return held > 0 && `${joined([`${what}: ${counted(held)}`, why], "; ")}.`;
 }
 
 /** @param {Frame} frame */

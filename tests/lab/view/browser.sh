@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Makes pages, for browser.mjs to use in a real browser.
+# shellcheck source=../compare/measuring.sh
+source "${srcdir:?}/tests/lab/compare/measuring.sh"
+# shellcheck source=../../web/browser.sh
+source "$srcdir/tests/web/browser.sh"
+needs_browser
+programs=$srcdir/tests/lab/view/programs
+
+# break_copy NAME EDIT: builds NAME.so from copy.c, as the sed command changes it.
+break_copy() {
+    sed 's/gc_copy_collector/gc_loaded_collector/' "$srcdir/gc/copy.c" >whole.c
+    sed "$2" whole.c >"$1.c"
+    ! cmp -s whole.c "$1.c" || fail "$2 no longer changes copy.c"
+    # shellcheck disable=SC2086 # each holds several words
+    ${CC:?} ${COLLECTOR_LDFLAGS:?} -fPIC -I"$srcdir/gc" -o "$1.so" "$1.c"
+}
+
+break_copy no-car '/forward_slot(&scan->word\[0\]/d'
+break_copy no-cdr '/forward_slot(&scan->word\[1\]/d'
+break_copy hangs 's/forward_slot(&scan->word\[1\].*/for (;;) {}/'
+export ASAN_OPTIONS=detect_leaks=0
+expect 1 lost uscheme-lab view --gc=ms,compact,./no-car.so --heap=96 -o no-car.html \
+    "$programs/late-failure.scm"
+expect 1 lost uscheme-lab view --gc=./no-cdr.so -o no-cdr.html mergetest:20
+expect 1 'hangs|timed out' uscheme-lab view --gc=./hangs.so --timeout=1 -o hangs.html mergetest:20
+
+uscheme-lab view --heap=96 -o lecture.html - <"$programs/lecture.scm"
+uscheme-lab view --heap=96 --gc=copy -o sharing.html "$programs/sharing.scm"
+uscheme-lab view --heap=96 --gc=ms -o roots.html "$programs/many-roots.scm"
+uscheme-lab view --heap=128 --gc="$(collectors | paste -sd,)" -o all.html "$programs/changing.scm"
+uscheme-lab view --heap=5000 --gc=ms -o large.html "$programs/large.scm"
+uscheme-lab view --gc=ms -o hostile.html "$hostile"
+uscheme-lab view --gc=ms -o idle.html - <<<'(+ 1 2)'
+node "$srcdir/tests/lab/view/browser.mjs"
