@@ -1,11 +1,9 @@
 // Takes the manual's picture of the viewer: screenshot.mjs PAGE PICTURE
-import { Chromium } from "../../tests/lab/view/chromium.mjs";
+import { startBrowser } from "../../tests/web/browser.mjs";
 
-const [page, picture] = process.argv.slice(2);
-const browser = new Chromium("profile");
-await browser.open(page, 1280, 900);
-for (const key of "cjjjjj") {
-  await browser.press(key);
-}
-await browser.screenshot(picture);
-await browser.close();
+const [file, picture] = process.argv.slice(2);
+const { page, open, close } = await startBrowser();
+await open(file);
+await page.keyboard.type("cjjjjj");
+await page.screenshot({ path: picture });
+await close();

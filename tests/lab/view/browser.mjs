@@ -13,7 +13,7 @@ async function text(selector) {
   return (await texts(selector)).join("\n");
 }
 
-/** @param {import("puppeteer-core").KeyInput[]} keys */
+/** @param {Parameters<typeof page.keyboard.press>[0][]} keys */
 async function press(...keys) {
   for (const key of keys) {
     await page.keyboard.press(key);
@@ -38,7 +38,11 @@ test("buttons and keys step both ways, and stop at the ends", async () => {
   assert.match(await text("#position"), /^Step 1 of/);
   await page.click("#forward");
   await press("ArrowRight", "Space");
-  assert.match(await text("#position"), /^Step 4 of/, "Space presses the button that has the focus");
+  assert.match(
+    await text("#position"),
+    /^Step 4 of/,
+    "Space presses the button that has the focus",
+  );
   assert.equal(await text("#play"), "Play");
   await page.click("#back");
   assert.match(await text("#position"), /^Step 3 of/);
@@ -53,7 +57,9 @@ test("play goes on to the next step, and stays on the last", async () => {
   await press(",", "Space");
   assert.match(await text("#position"), /^Step 2 of/);
   assert.equal(await text("#play"), "Pause");
-  await page.waitForFunction(() => document.querySelector(".basis")?.textContent?.includes("Replay"));
+  await page.waitForFunction(() =>
+    document.querySelector(".basis")?.textContent?.includes("Replay"),
+  );
   await press("End", "Space");
   assert.match(await text(".basis"), /^Replay/);
   await press("Space", "End", ",", "Space");
@@ -91,11 +97,16 @@ test("by root, no colour stands for two entries of the legend", async () => {
   await open("roots.html");
   await press("c");
   /** @param {string} selector */
-  const fills = (selector) => page.$$eval(selector, (all) => all.map((one) => one.getAttribute("fill")));
+  const fills = (selector) =>
+    page.$$eval(selector, (all) => all.map((one) => one.getAttribute("fill")));
   const legend = await fills("#legend .live rect");
   assert.equal(new Set(legend).size, 9);
   assert.match(await text("#legend"), /Akept by a.*Hkept by hkept by 3 other roots/);
-  assert.deepEqual((await fills(".stage .live rect")).slice(0, 11), [...legend, legend[8], legend[8]]);
+  assert.deepEqual((await fills(".stage .live rect")).slice(0, 11), [
+    ...legend,
+    legend[8],
+    legend[8],
+  ]);
 });
 
 test("a laptop shows every caption, root and cell at once", async () => {
@@ -103,7 +114,7 @@ test("a laptop shows every caption, root and cell at once", async () => {
   for (let scene = 0; scene < 32; scene += 4) {
     const [main] = await boxes("main");
     for (const box of await boxes(".story, .roots button, .stage .free, .cursor")) {
-      assert.ok(box.top >= main.top && box.bottom <= main.bottom && box.right <= LAPTOP.width);
+      assert.ok(box.top >= main.top && box.bottom <= main.bottom && box.right <= LAPTOP.width, `scene ${scene}: ${JSON.stringify(box)}`);
     }
     assert.ok((await texts("section:nth-child(2) .stage g text")).length >= 96);
     await press(".", ".", ".", ".");
@@ -125,7 +136,14 @@ test("every collector shows what is its own", async () => {
     (await texts("#legend li, .title, .moment")).forEach((one) => seen.add(one));
     await press("ArrowRight");
   }
-  for (const wanted of ["nursery", "old generation", "Minor", "remembered", "promoted", "reference count"]) {
+  for (const wanted of [
+    "nursery",
+    "old generation",
+    "Minor",
+    "remembered",
+    "promoted",
+    "reference count",
+  ]) {
     assert.match([...seen].join(), new RegExp(wanted));
   }
 });

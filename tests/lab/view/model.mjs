@@ -15,7 +15,10 @@ export const viewer = runInThisContext(`${source.join("")}({ ${NAMES} })`);
  * @returns {any[]}
  */
 function readLines(file) {
-  return readFileSync(file, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line));
+  return readFileSync(file, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
 /**

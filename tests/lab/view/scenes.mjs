@@ -10,16 +10,22 @@ import { cellsIn, collections, each, load, said } from "./model.mjs";
  * @param {string} title
  */
 function showing(title, among = collections) {
-  const all = among.map((one) => ({ ...one, scenes: one.scenes.filter((scene) => scene.title.includes(title)) }));
+  const all = among.map((one) => ({
+    ...one,
+    scenes: one.scenes.filter((scene) => scene.title.includes(title)),
+  }));
   return all.filter(({ scenes }) => scenes.length > 0);
 }
 
 /** @type {(stage: any, look: string) => any[]} */
-const piecesOf = (stage, look) => stage.pieces.filter(/** @type {Test} */ (piece) => piece.look === look);
+const piecesOf = (stage, look) =>
+  stage.pieces.filter(/** @type {Test} */ (piece) => piece.look === look);
 /** @type {(stage: any, place: any) => any} */
-const pieceAt = (stage, { side, at }) => stage.pieces.find(/** @type {Test} */ (piece) => piece.side === side && piece.at === at);
+const pieceAt = (stage, { side, at }) =>
+  stage.pieces.find(/** @type {Test} */ (piece) => piece.side === side && piece.at === at);
 /** @type {(name: string, title: string) => string[]} */
-const captions = (name, title) => showing(title, load(name))[0].scenes.map(({ caption }) => caption);
+const captions = (name, title) =>
+  showing(title, load(name))[0].scenes.map(({ caption }) => caption);
 
 test("Cheney's scan has a scene for each root and each pointer", () => {
   const copy = ": copy it to top, and leave a forwarding pointer behind.";
@@ -48,15 +54,23 @@ test("a copy points into from-space until the scan reaches it", () => {
         if (kind === "forwarding") {
           assert.equal(pieceAt(stage, from).object, pieceAt(stage, to).object);
         } else if (from.side === "after" && from.at >= base && from.at !== scan) {
-          assert.equal(to.side, from.at > scan && pieceAt(stage, to).object.moved ? "before" : "after");
+          assert.equal(
+            to.side,
+            from.at > scan && pieceAt(stage, to).object.moved ? "before" : "after",
+          );
         }
       }
       assert.equal(scene.caption.includes("copy it"), stage.flight !== undefined);
     }
     assert.deepEqual(said(scenes.at(-1).caption, "N cells? copied"), [pauses[0].work]);
   });
-  const minor = load("generational-changing").flatMap(({ scenes }) => scenes.map(({ caption }) => caption));
-  assert.match(minor.join("\n"), /Root long .* is old: leave it.\n(.*\n)?Remembered: the contents of <box/);
+  const minor = load("generational-changing").flatMap(({ scenes }) =>
+    scenes.map(({ caption }) => caption),
+  );
+  assert.match(
+    minor.join("\n"),
+    /Root long .* is old: leave it.\n(.*\n)?Remembered: the contents of <box/,
+  );
 });
 
 test("in marking, no black object points at a white one", () => {
@@ -64,7 +78,10 @@ test("in marking, no black object points at a white one", () => {
     scenes.slice(1, -1).forEach((scene, i) => {
       const [earlier, stage] = [scenes[i].stage(), scene.stage()];
       for (const { from, to } of stage.arrows) {
-        assert.notDeepEqual([pieceAt(stage, from).look, pieceAt(stage, to).look], ["black", "white"]);
+        assert.notDeepEqual(
+          [pieceAt(stage, from).look, pieceAt(stage, to).look],
+          ["black", "white"],
+        );
       }
       const subject = pieceAt(stage, stage.focus[0]);
       assert.equal(subject.look, scene.caption.includes("turns black") ? "black" : "grey");
@@ -98,8 +115,12 @@ test("the sweep's cursor passes marked cells, and the program fills the others",
     for (const scene of scenes) {
       const stage = scene.stage();
       const { at } = stage.cursors[0];
-      const passed = piecesOf(stage, "black").filter((piece) => cursor <= piece.at && piece.at < at);
-      const [marked, free, fills] = ["N marked", "N free", "fills N"].flatMap((pattern) => said(scene.caption, pattern));
+      const passed = piecesOf(stage, "black").filter(
+        (piece) => cursor <= piece.at && piece.at < at,
+      );
+      const [marked, free, fills] = ["N marked", "N free", "fills N"].flatMap((pattern) =>
+        said(scene.caption, pattern),
+      );
       assert.deepEqual([marked, marked + free + fills], [cellsIn(passed), at - cursor]);
       [cursor, filled] = [at, filled + fills];
       assert.equal(cellsIn(piecesOf(stage, "new")), filled);
@@ -116,20 +137,33 @@ test("a cycle's scenes have the log's pauses, and the colours that they speak of
       const census = ["black", "grey", "white"].map((look) => cellsIn(piecesOf(stage(), look)));
       assert.deepEqual(said(caption, "N black, N grey, N white"), census);
       if (i % 2 === 0) {
-        assert.deepEqual(said(caption, "Pause N of N reports N"), [i / 2 + 1, pauses.length, pause.work]);
+        assert.deepEqual(said(caption, "Pause N of N reports N"), [
+          i / 2 + 1,
+          pauses.length,
+          pause.work,
+        ]);
       } else {
         assert.deepEqual(said(caption, "allocates N"), [next.allocated - pause.allocated]);
-        const shaded = cellsIn(piecesOf(scenes[i - 1].stage(), "white").filter((piece) => pieceAt(stage(), piece).look !== "white"));
+        const shaded = cellsIn(
+          piecesOf(scenes[i - 1].stage(), "white").filter(
+            (piece) => pieceAt(stage(), piece).look !== "white",
+          ),
+        );
         assert.deepEqual(said(caption, "marks N cells? meanwhile"), [shaded]);
       }
       const marked = [...piecesOf(stage(), "black"), ...piecesOf(stage(), "grey")];
-      assert.deepEqual(said(caption, "floating: N"), [cellsIn(marked.filter(({ marks }) => marks.includes("dead")))]);
+      assert.deepEqual(said(caption, "floating: N"), [
+        cellsIn(marked.filter(({ marks }) => marks.includes("dead"))),
+      ]);
     });
   });
 });
 
 test("a count is the arrows that lead to its object, and only cycles wait for trial deletion", () => {
-  assert.equal(showing("counting", load("refcount-changing")).length, load("refcount-changing").length);
+  assert.equal(
+    showing("counting", load("refcount-changing")).length,
+    load("refcount-changing").length,
+  );
   each(showing("counting"), ({ scenes, pauses, frame }) => {
     scenes.forEach(({ caption, stage }, i) => {
       const { pieces, arrows, focus } = stage();
@@ -145,7 +179,9 @@ test("a count is the arrows that lead to its object, and only cycles wait for tr
         assert.deepEqual(said(caption, "Left over: N"), [cellsIn(piecesOf(stage(), "garbage"))]);
       }
     });
-    assert.deepEqual(said(scenes.at(-1).caption, "the group: N"), [pauses[0].freed_by_trial_deletion]);
+    assert.deepEqual(said(scenes.at(-1).caption, "the group: N"), [
+      pauses[0].freed_by_trial_deletion,
+    ]);
     for (const { freedBy, value } of frame.garbage) {
       assert.ok(freedBy !== "trial" || value.startsWith("<"));
     }

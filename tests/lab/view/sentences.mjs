@@ -5,15 +5,24 @@ import { cellsIn, collections, each, load, said, viewer } from "./model.mjs";
 
 /** @typedef {(object: any) => any} Test */
 
-const stories = collections.map((one) => ({ ...one, story: one.scenes[0].caption, last: one.pauses.at(-1) }));
+const stories = collections.map((one) => ({
+  ...one,
+  story: one.scenes[0].caption,
+  last: one.pauses.at(-1),
+}));
 const small = stories.filter(({ record }) => record.block === 1);
 
 /** @param {string} trait */
-const having = (trait, among = stories) => among.filter(({ record }) => record.traits.includes(trait));
+const having = (trait, among = stories) =>
+  among.filter(({ record }) => record.traits.includes(trait));
 /** @type {(record: any, test: Test) => number} */
 const liveCells = (record, test) => cellsIn(record.objects.filter(test));
 /** @param {RegExp} pattern */
-const isEverSaid = (pattern) => assert.ok(stories.some(({ story }) => pattern.test(story)), `${pattern}`);
+const isEverSaid = (pattern) =>
+  assert.ok(
+    stories.some(({ story }) => pattern.test(story)),
+    `${pattern}`,
+  );
 
 test("the heading has the log's number, kind and allocation", () => {
   each(stories, ({ run, frame, record, last }) => {
@@ -33,11 +42,12 @@ test("live cells and held garbage add up to what the collector kept", () => {
   });
 });
 
-test("used cells are those kept before, and those allocated since", () => {
-  each(stories, ({ story, name, record, last }) => {
-    const before = `${name.replace(/\d+$/, "")}${record.collection - 1}`;
-    const earlier = stories.find((other) => other.name === before)?.last ?? { live: 0, allocated: 0 };
-    assert.deepEqual(said(story, "of N used"), [earlier.live + last.allocated - earlier.allocated]);
+test("used cells are those kept before and those allocated since, and what a sweep passed over", () => {
+  each(stories, ({ story, run, record, last }) => {
+    const earlier = stories.find((other) => other.run === run && other.next === record)?.last;
+    const objects = (earlier?.live ?? 0) + last.allocated - (earlier?.allocated ?? 0);
+    const [used] = said(story, "of N used");
+    assert.ok(used === objects || (record.swept && used > objects && used <= last.heap));
   });
 });
 
@@ -48,10 +58,14 @@ test("movement, order and holes are those of the objects", () => {
     assert.deepEqual(said(story, "N cells? moved"), [cellsIn(moved)]);
     assert.equal(story.includes("Nothing moved"), moved.length === 0);
     const places = moved.toSorted((a, b) => a.from - b.from).map(({ to }) => to);
-    assert.equal(story.includes("in a new order"), places.some((to, i) => to < places[i - 1]));
+    assert.equal(
+      story.includes("in a new order"),
+      places.some((to, i) => to < places[i - 1]),
+    );
     /** @type {string[]} */
     const spaces = record.after.spaces.map(
-      /** @type {Test} */ ({ start, cells }) => record.after.used.slice(start, start + cells).join(""),
+      /** @type {Test} */ ({ start, cells }) =>
+        record.after.used.slice(start, start + cells).join(""),
     );
     assert.deepEqual(said(story, "Holes left: N"), [spaces.join(" ").split("01").length - 1]);
   });
@@ -61,12 +75,19 @@ test("movement, order and holes are those of the objects", () => {
 test("promotion is the log's work, and remembered objects point into the nursery", () => {
   each(having("generations", small), ({ story, record, last }) => {
     const [promoted] = said(story, "Promoted: N cell");
-    assert.equal(promoted, liveCells(record, ({ young }) => young));
+    assert.equal(
+      promoted,
+      liveCells(record, ({ young }) => young),
+    );
     assert.ok(last.kind === "major" || promoted <= last.work);
-    const remembered = [...record.objects, ...record.garbage].filter(({ remembered }) => remembered);
+    const remembered = [...record.objects, ...record.garbage].filter(
+      ({ remembered }) => remembered,
+    );
     assert.deepEqual(said(story, "remembered N old"), [remembered.length]);
     for (const { young, remembered, pointers } of record.objects) {
-      assert.ok(young || remembered || !pointers.some(/** @type {Test} */ (i) => record.objects[i].young));
+      assert.ok(
+        young || remembered || !pointers.some(/** @type {Test} */ (i) => record.objects[i].young),
+      );
     }
   });
   [/had remembered 1 old object/, /takes every old object to be alive/].forEach(isEverSaid);
@@ -74,15 +95,21 @@ test("promotion is the log's work, and remembered objects point into the nursery
 
 test("a cycle has the log's pauses, and garbage floats for the reason given", () => {
   each(having("colours"), ({ story, pauses, last }) => {
-    const figures = pauses.length > 1 ? [pauses.length, last.allocated - pauses[0].allocated] : [0, 0];
+    const figures =
+      pauses.length > 1 ? [pauses.length, last.allocated - pauses[0].allocated] : [0, 0];
     assert.deepEqual(said(story, "took N pauses, and the program allocated N"), figures);
     assert.equal(story.includes("took one pause"), pauses.length === 1);
-    const reasons = [...said(story, "N died only"), ...said(story, "N (?:was|were) allocated during")];
+    const reasons = [
+      ...said(story, "N died only"),
+      ...said(story, "N (?:was|were) allocated during"),
+    ];
     assert.deepEqual([reasons[0] + reasons[1]], said(story, "Floating garbage: N"));
     assert.ok(reasons[1] <= figures[1]);
   });
   each(having("colours", small), ({ story, record }) => {
-    const held = record.garbage.filter(/** @type {Test} */ ({ to, colours }) => to >= 0 && colours[0] === "-");
+    const held = record.garbage.filter(
+      /** @type {Test} */ ({ to, colours }) => to >= 0 && colours[0] === "-",
+    );
     assert.deepEqual(said(story, "N (?:was|were) allocated during"), [cellsIn(held)]);
   });
   [/died only after/, /allocated during/, /took one pause/].forEach(isEverSaid);
@@ -94,9 +121,11 @@ test("only a conservative collector is said to keep by ambiguous words", () => {
     assert.deepEqual(said(story, "N only through an ambiguous"), [rawPaths]);
     const held = record.traits.includes("conservative") ? said(story, "still held: N")[0] : 0;
     assert.equal(story.includes("only an ambiguous word"), held > 0);
-    const marked = scenes[0].stage().pieces.filter(
-      /** @type {Test} */ ({ side, marks }) => side === "after" && marks.includes("ambiguous"),
-    );
+    const marked = scenes[0]
+      .stage()
+      .pieces.filter(
+        /** @type {Test} */ ({ side, marks }) => side === "after" && marks.includes("ambiguous"),
+      );
     assert.equal(cellsIn(marked), rawPaths + held);
   });
   isEverSaid(/ambiguous/);
@@ -117,9 +146,15 @@ test("caveats tell of blocks, sampling and failure, and advise only a run that e
     assert.deepEqual(figures, record.block > 1 ? [record.block, record.objects.length] : [0, 0]);
   });
   const { run } = load("ms-lecture")[0];
-  assert.deepEqual(said(viewer.tellCaveats({ ...run, collections: 70 }), "N of N"), [run.frames.length, 70]);
+  assert.deepEqual(said(viewer.tellCaveats({ ...run, collections: 70 }), "N of N"), [
+    run.frames.length,
+    70,
+  ]);
   assert.match(viewer.tellCaveats({ frames: [], collections: 0, failure: "" }), /Try a smaller/);
-  assert.equal(viewer.tellCaveats({ frames: [], collections: 0, failure: "hung" }), "The run hung.");
+  assert.equal(
+    viewer.tellCaveats({ frames: [], collections: 0, failure: "hung" }),
+    "The run hung.",
+  );
   const lostLog = { collections: 0, frames: [structuredClone(load("ms-lecture")[1].record)] };
   viewer.joinUp(lostLog);
   assert.match(viewer.tellMoment(lostLog, lostLog.frames[0]), /^Collection 2 of 2/);
@@ -146,8 +181,11 @@ test("a selected cell has its value, path and fate, dead or alive", () => {
 });
 
 test("garbage that outlives a collection keeps its value", () => {
-  each(load("generational-changing"), ({ frame }) => {
-    assert.deepEqual(frame.garbage.filter(/** @type {Test} */ ({ from, value }) => from >= 0 && !value), []);
+  /** @type {(frame: any, end: string) => string[]} */
+  const values = (frame, end) => frame.garbage.flatMap(/** @type {Test} */ (dead) => (dead[end] >= 0 && dead.value ? `${dead[end]} ${dead.value}` : []));
+  const holding = load("generational-changing").filter(({ frame }) => frame.next && values(frame, "to").length > 0);
+  each(holding, ({ frame }) => {
+    assert.ok(values(frame, "to").every((value) => values(frame.next, "from").includes(value)));
   });
 });
 

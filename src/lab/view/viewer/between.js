@@ -37,7 +37,9 @@ function tellCycleMoment(frame, index) {
   const census = ["black", "grey", "white"].map(
     (colour) => `${figure(cells((object) => colourAt(object, index) === colour))} ${colour}`,
   );
-  const shaded = ended ? 0 : cells((object) => isMarked(object) && colourAt(object, index - 1) === "white");
+  const shaded = ended
+    ? 0
+    : cells((object) => isMarked(object) && colourAt(object, index - 1) === "white");
   const floating = cells((object) => isMarked(object) && isDeadAt(object, index));
   const name = `${pause} of ${frame.pauses}`;
   return joined([
@@ -107,7 +109,10 @@ function sweepStage(frame, runs, cursor) {
     runs.flatMap(([start, cells]) => range(start, cells)).filter((cell) => cell < cursor),
   );
   const labels = new Map(
-    (frame.next?.before ? everything(frame.next) : []).map((object) => [object.from, labelOf(object)]),
+    (frame.next?.before ? everything(frame.next) : []).map((object) => [
+      object.from,
+      labelOf(object),
+    ]),
   );
   const survivors = objectsOn(frame, "after");
   const unswept = frame.garbage.filter(

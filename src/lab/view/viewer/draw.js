@@ -261,7 +261,8 @@ class Drawing {
     const [x0, y0] = [from.x + size / 2 + inset, from.y + size * (to.y < from.y ? 0.2 : 0.8)];
     const [x1, y1] = [to.x + size / 2 - inset, to.y + size * (to.y > from.y ? 0.2 : 0.8)];
     const bendX = (x0 + x1) / 2 + Math.min(Math.max((y1 - y0) * 0.1, -size / 2), size / 2);
-    const bendY = (y0 + y1) / 2 + (to.y === from.y ? Math.min(Math.abs(x1 - x0) * 0.2, size * 0.6) : 0);
+    const bendY =
+      (y0 + y1) / 2 + (to.y === from.y ? Math.min(Math.abs(x1 - x0) * 0.2, size * 0.6) : 0);
     const angle = Math.atan2(y1 - bendY, x1 - bendX);
     const barb = Math.min(size / 4, 7);
     const [left, right] = [-0.45, 0.45].map(

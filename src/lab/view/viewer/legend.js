@@ -34,16 +34,14 @@ function legendEntry(text, piece) {
  * @param {Palette} roots
  */
 function rootEntries(roots) {
-  const entries = roots.names
-    .slice(0, HUES.length)
-    .map((name) =>
-      legendEntry(`kept by ${cut(name, LONGEST_NAME)}`, {
-        look: "live",
-        marks: [],
-        fill: roots.colour(name, 0.5),
-        badge: roots.letter(name),
-      }),
-    );
+  const entries = roots.names.slice(0, HUES.length).map((name) =>
+    legendEntry(`kept by ${cut(name, LONGEST_NAME)}`, {
+      look: "live",
+      marks: [],
+      fill: roots.colour(name, 0.5),
+      badge: roots.letter(name),
+    }),
+  );
   const others = roots.names.length - HUES.length;
   const fill = roots.colour(roots.names[HUES.length], 0.5);
   return others > 0
@@ -94,8 +92,6 @@ function legendOf(panes, { kinds, roots }) {
       ? [legendEntry("reference count", { look: "white", marks: [], badge: "1" })]
       : []),
     legendEntry("free", { look: "free", marks: [] }),
-    ...(shown.has("live") && !roots
-      ? [element("li", "darker: higher old address")]
-      : []),
+    ...(shown.has("live") && !roots ? [element("li", "darker: higher old address")] : []),
   ];
 }

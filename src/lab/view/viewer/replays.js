@@ -180,7 +180,7 @@ function replayCounting(frame) {
     );
   }
   const byCounts = [...freed.keys()];
-  const stuck = frame.garbage.filter((object) => !freed.has(object));
+  const stuck = frame.garbage.filter((object) => !freed.has(object) && object.value);
   const byTrial = stuck.filter(({ to }) => to === undefined);
   if (stuck.length > 0) {
     add(

@@ -219,7 +219,7 @@ function tellObject(frame, object) {
   ];
   const keeper = object.ambiguous ? "Kept only by an ambiguous word" : "Kept alive by";
   return [
-    [frame.block > 1 ? "One object" : "Value", object.value || "not recorded"],
+    [frame.block > 1 ? "One object" : "Value", object.value],
     isLive(object) ? [keeper, object.path] : ["Garbage", "no path leads here from any root"],
     ["Address", joined(facts, "; ")],
   ];
@@ -238,7 +238,9 @@ function tellSelection(frame, { side, at, object }) {
     const census = `${figure(live)} live, ${figure(garbage)} garbage and ${figure(free)} free cells`;
     return [["Block", `${nameAddress(frame[side], block * frame.block)}: ${census}`], ...lines];
   }
-  return object
-    ? lines
-    : [["Cell", `${nameAddress(frame[side], at)} holds no object of this collection`]];
+  const address = nameAddress(frame[side], at);
+  if (object && !object.value) {
+    return [["Unreachable", `${address}: garbage of unknown value, or a hole that was passed over`]];
+  }
+  return object ? lines : [["Cell", `${address} holds no object of this collection`]];
 }
