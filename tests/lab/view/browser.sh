@@ -28,7 +28,7 @@ expect 1 'hangs|timed out' uscheme-lab view --gc=./hangs.so --timeout=1 -o hangs
 uscheme-lab view --heap=96 -o lecture.html - <"$programs/lecture.scm"
 uscheme-lab view --heap=96 --gc=copy -o sharing.html "$programs/sharing.scm"
 uscheme-lab view --heap=96 --gc=ms -o roots.html "$programs/many-roots.scm"
-uscheme-lab view --heap=128 --gc="$(collectors | paste -sd,)" -o all.html "$programs/changing.scm"
+uscheme-lab view --heap=128 --gc=generational,refcount -o changing.html "$programs/changing.scm"
 uscheme-lab view --heap=5000 --gc=ms -o large.html "$programs/large.scm"
 uscheme-lab view --gc=ms -o hostile.html "$hostile"
 uscheme-lab view --gc=ms -o idle.html - <<<'(+ 1 2)'

@@ -182,8 +182,14 @@ test("a selected cell has its value, path and fate, dead or alive", () => {
 
 test("garbage that outlives a collection keeps its value", () => {
   /** @type {(frame: any, end: string) => string[]} */
-  const values = (frame, end) => frame.garbage.flatMap(/** @type {Test} */ (dead) => (dead[end] >= 0 && dead.value ? `${dead[end]} ${dead.value}` : []));
-  const holding = load("generational-changing").filter(({ frame }) => frame.next && values(frame, "to").length > 0);
+  const values = (frame, end) =>
+    frame.garbage.flatMap(
+      /** @type {Test} */ (dead) =>
+        dead[end] >= 0 && dead.value ? `${dead[end]} ${dead.value}` : [],
+    );
+  const holding = load("generational-changing").filter(
+    ({ frame }) => frame.next && values(frame, "to").length > 0,
+  );
   each(holding, ({ frame }) => {
     assert.ok(values(frame, "to").every((value) => values(frame.next, "from").includes(value)));
   });

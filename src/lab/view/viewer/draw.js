@@ -72,7 +72,7 @@ function drawObject(
   }
   const { width } = rows[0];
   const height = Math.min(size * 0.42, 15);
-  if (label && size >= LEAST_SQUARE_FOR_TEXT) {
+  if (label && size >= LEAST_SQUARE_FOR_TEXT * (badge ? 1.5 : 1)) {
     const text = cut(label, Math.max(Math.floor((width - 2) / (height * 0.66)), 3));
     group.append(
       svg(
@@ -83,7 +83,7 @@ function drawObject(
     );
   }
   if (badge && size >= LEAST_SQUARE_FOR_ARROWS) {
-    const small = Math.min(Math.max(size * 0.36, 8), 13);
+    const small = Math.min(Math.max(size * 0.36, 10), 13);
     group.append(
       svg("text", { class: "badge", x: x + width - 2, y: y + small, "font-size": small }, badge),
     );

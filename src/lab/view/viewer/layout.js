@@ -9,7 +9,7 @@
 
 const TITLE_HEIGHT = 19;
 const TAG_HEIGHT = 13;
-const BAND_HEIGHT = 76;
+const BAND_HEIGHT = 68;
 const LARGEST_SQUARE = 56;
 
 class Layout {

@@ -164,7 +164,7 @@ function replayCounting(frame) {
   );
   for (;;) {
     const zeros = frame.garbage.filter(
-      (object) => !freed.has(object) && countAt(object, Infinity) === 0,
+      (object) => !freed.has(object) && countAt(object, scenes.length) === 0,
     );
     if (zeros.length === 0) {
       break;
@@ -197,7 +197,7 @@ function replayCounting(frame) {
     cellsIn(byCounts) === frame.freed_by_counts &&
     cellsIn(byTrial) === frame.freed_by_trial_deletion &&
     objectsOn(frame, "after").every(
-      (object) => !freed.has(object) && countAt(object, Infinity) === object.count_after,
+      (object) => !freed.has(object) && countAt(object, scenes.length) === object.count_after,
     );
   if (isFaithful) {
     byCounts.forEach((object) => (object.freedBy = "counts"));

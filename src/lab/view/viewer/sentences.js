@@ -240,7 +240,9 @@ function tellSelection(frame, { side, at, object }) {
   }
   const address = nameAddress(frame[side], at);
   if (object && !object.value) {
-    return [["Unreachable", `${address}: garbage of unknown value, or a hole that was passed over`]];
+    return [
+      ["Unreachable", `${address}: garbage of unknown value, or a hole that was passed over`],
+    ];
   }
   return object ? lines : [["Cell", `${address} holds no object of this collection`]];
 }
