@@ -1,5 +1,5 @@
 /* The invariants that write barriers keep, checked on the snapshot. */
-#include "verify/report.h"
+#include "verify/fail.h"
 
 /* Generations: every slot of an old object that refers to a young one is remembered. */
 

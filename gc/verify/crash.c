@@ -1,6 +1,6 @@
 /* Turns a crash or a hang inside a collector into a finding. A signal that arrives at any other
  * time goes to whoever had it before. Signals belong to the process, so this state is static. */
-#include "verify/report.h"
+#include "verify/fail.h"
 
 #include <signal.h>
 #include <sys/mman.h>

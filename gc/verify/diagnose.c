@@ -3,7 +3,7 @@
  * The evidence is what the slot holds now, what lies where it points, what lies where the object
  * was, and whether a copy of the object can be found anywhere else.
  */
-#include "verify/report.h"
+#include "verify/fail.h"
 
 struct evidence {
     struct gc_verifier *verifier;

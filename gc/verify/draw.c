@@ -1,5 +1,5 @@
 /* Draws a small heap as text: the snapshot, and then the cells as the collector left them. */
-#include "verify/report.h"
+#include "verify/fail.h"
 
 enum { MOST_OBJECTS = 24, MOST_ROOTS = 8, MOST_WORDS = 8 };
 

@@ -1,6 +1,8 @@
 # The verifier, a part of the heap library.
-libheap_la_SOURCES += gc/verify/barriers.c gc/verify/crash.c gc/verify/diagnose.c gc/verify/draw.c \
-  gc/verify/known.c gc/verify/layout.c gc/verify/names.c gc/verify/names.h gc/verify/observer.h gc/verify/poison.c \
-  gc/verify/promises.c gc/verify/report.c gc/verify/report.h gc/verify/reserve.c \
+libheap_la_SOURCES += gc/verify/barriers.c gc/verify/crash.c gc/verify/diagnose.c \
+  gc/verify/draw.c gc/verify/fail.c gc/verify/fail.h gc/verify/known.c gc/verify/layout.c \
+  gc/verify/names.c gc/verify/names.h gc/verify/observer.h gc/verify/poison.c \
+  gc/verify/promises.c gc/verify/regions.c gc/verify/reserve.c gc/verify/runs.c \
   gc/verify/same_graph.c gc/verify/sliding.c gc/verify/snapshot.c gc/verify/snapshot.h \
-  gc/verify/verifier.h gc/verify/verify.c gc/verify/wording.c gc/verify/wording.h gc/verify/wrapper.h
+  gc/verify/trace.c gc/verify/verifier.h gc/verify/verify.c gc/verify/wording.c \
+  gc/verify/wording.h gc/verify/wrapper.h

@@ -1,5 +1,5 @@
 /* Short names for addresses, words, objects and slots. */
-#include "verify/report.h"
+#include "verify/fail.h"
 
 #include <inttypes.h>
 

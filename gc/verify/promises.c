@@ -1,6 +1,6 @@
 /* What a collector says about its own work must be true: the kind of pause, the live count, the
  * work and the size of the heap. */
-#include "verify/report.h"
+#include "verify/fail.h"
 
 /* No collection needs to mark or copy a cell more often than this. */
 enum { MOST_PASSES = 4 };

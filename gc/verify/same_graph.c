@@ -5,26 +5,6 @@
  */
 #include "verify/verifier.h"
 
-gc_word gc_slot_now(const struct gc_snapshot *snapshot, struct gc_slot slot) {
-    if (slot.object == GC_NONE) {
-        return *snapshot->roots[slot.index].slot;
-    }
-    return gc_words(snapshot->objects[slot.object].new_address)[slot.index];
-}
-
-/* References are left to their own turn, so that a bad one is blamed on the slot that holds it. */
-size_t gc_first_difference(const struct gc_snapshot *snapshot, size_t object,
-                           const gc_cell *address) {
-    const gc_word *was = &snapshot->words[snapshot->objects[object].first_word];
-    const gc_word *now = (const gc_word *)address;
-    for (size_t i = 0; i < 2 * snapshot->objects[object].cells; i++) {
-        if (!gc_is_reference(was[i]) && now[i] != was[i]) {
-            return i;
-        }
-    }
-    return GC_NONE;
-}
-
 static bool is_at(const struct gc_verifier *verifier, size_t target, const gc_cell *address) {
     const struct gc_snapshot_object *object = &verifier->before.objects[target];
     if (object->new_address != NULL) {

@@ -1,5 +1,5 @@
 /* A sliding collector's promise: survivors keep their address order, and leave no gaps. */
-#include "verify/report.h"
+#include "verify/fail.h"
 
 /* `kept` is in the order of the new addresses. */
 static bool is_ordered_by_size(const struct gc_known_objects *kept) {

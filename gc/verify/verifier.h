@@ -98,7 +98,6 @@ _Noreturn void gc_verify_out_of_memory(void);
 
 /* layout.c */
 
-void gc_layout_read(struct gc_verifier *verifier);
 void gc_layout_copy(struct gc_layout *copy, const struct gc_layout *layout);
 /* True if every cell is in the heap; and if every cell is in a region that is not free. */
 bool gc_layout_covers(const struct gc_layout *layout, const gc_cell *start, size_t cells);
@@ -110,26 +109,28 @@ size_t gc_layout_kept_cells(const struct gc_layout *layout);
 
 void gc_known_add(struct gc_known_objects *known, struct gc_known_object object);
 void gc_known_sort(struct gc_known_objects *known);
-void gc_check_run(struct gc_verifier *verifier, struct gc_run run, size_t cells);
 void gc_note_filled_run(struct gc_verifier *verifier, struct gc_run used);
-bool gc_was_filled(const struct gc_verifier *verifier, gc_cell *start, size_t cells);
+/* A run that overlaps this one and was filled since the last pause, or NULL. */
+const struct gc_run *gc_find_filled_run(const struct gc_verifier *verifier, struct gc_run run);
 /* Makes `kept` from the snapshot: the reachable objects and, with `all`, the dead ones too. */
 void gc_note_survivors(struct gc_verifier *verifier, bool all);
 void gc_known_free(struct gc_verifier *verifier);
 
 /* snapshot.c */
 
-void gc_snapshot_take(struct gc_verifier *verifier);
-void gc_snapshot_free(struct gc_snapshot *snapshot);
-
-/* same_graph.c */
-
-/* Finds every reachable object again, and fills in its new address. */
-void gc_compare_graphs(struct gc_verifier *verifier);
 /* The first word at `address` that the object cannot have become, or GC_NONE. */
 size_t gc_first_difference(const struct gc_snapshot *snapshot, size_t object,
                            const gc_cell *address);
 gc_word gc_slot_now(const struct gc_snapshot *snapshot, struct gc_slot slot);
+void gc_snapshot_free(struct gc_snapshot *snapshot);
+
+/* regions.c, trace.c, runs.c, same_graph.c */
+
+void gc_layout_read(struct gc_verifier *verifier);
+void gc_snapshot_take(struct gc_verifier *verifier);
+void gc_check_run(struct gc_verifier *verifier, struct gc_run run, size_t cells);
+/* Finds every reachable object again, and fills in its new address. */
+void gc_compare_graphs(struct gc_verifier *verifier);
 
 /* diagnose.c */
 

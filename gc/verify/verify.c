@@ -241,9 +241,8 @@ static struct gc_collector wrapper_for(const struct gc_collector *inner) {
     };
 }
 
-bool gc_verify_wrap(struct gc_instance *instance, struct gc_heap *heap,
-                    const struct gc_options *options, const struct gc_program *program) {
-    (void)options;
+bool gc_add_verifier(struct gc_instance *instance, struct gc_heap *heap,
+                     const struct gc_program *program) {
     struct gc_verifier *verifier = malloc(sizeof *verifier);
     if (verifier == NULL) {
         return false;

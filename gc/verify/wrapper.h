@@ -11,9 +11,11 @@ struct gc_instance {
 };
 
 /* Replaces a new instance, of size 0, with one that wraps and owns it. The wrapper's optional
- * callbacks must be NULL where the inner ones are. The pointers last as long as the heap.
- * False means that memory ran out, and leaves the instance as it was. */
-bool gc_verify_wrap(struct gc_instance *instance, struct gc_heap *heap,
-                    const struct gc_options *options, const struct gc_program *program);
+ * callbacks must be NULL where the inner ones are. False means that memory ran out, and leaves the
+ * instance as it was. */
+bool gc_add_verifier(struct gc_instance *instance, struct gc_heap *heap,
+                     const struct gc_program *program);
+
+#define gc_verify_wrap(instance, heap, options, program) gc_add_verifier(instance, heap, program)
 
 #endif

@@ -8,48 +8,70 @@ enum { MIB = 1 << 20 };
 
 /* Time. The same allocations are made in many small heaps, and in one large one. */
 
-enum { FEW_PAIRS = 512, HEAPS = 256, MANY_PAIRS = FEW_PAIRS * HEAPS, ALLOCATIONS_PER_PAIR = 5 };
+enum { FEW_PAIRS = 256, HEAPS = 512, MANY_PAIRS = FEW_PAIRS * HEAPS };
 
-/* Leaves a hole after each live pair, and then uses the holes. Returns the allocations that it made
- * before the CPU clock reached the deadline. */
-static size_t use_holes(struct rig *rig, size_t pairs, double deadline) {
-    enum { BETWEEN_READINGS = 4096 };
+struct timing {
+    size_t allocations;
+    double seconds;
+};
+
+static double microseconds_each(struct timing timing) {
+    return 1e6 * timing.seconds / (double)timing.allocations;
+}
+
+/* The seconds to spare are for costs that come in lumps, such as making a heap. */
+static bool is_far_slower(struct timing timing, struct timing usual) {
+    enum { MARGIN = 12 };
+    static const double spare_seconds = 0.25;
+    double expected = usual.seconds * (double)timing.allocations / (double)usual.allocations;
+    return timing.seconds > MARGIN * expected + spare_seconds;
+}
+
+/* Leaves a hole after each live pair, and then uses the holes. Given the usual timing, it stops as
+ * soon as it is far slower. */
+static struct timing use_holes(struct rig *rig, size_t pairs, const struct timing *usual) {
+    enum { ALLOCATIONS_PER_PAIR = 5, BETWEEN_READINGS = ALLOCATIONS_PER_PAIR * FEW_PAIRS };
     rig->dictated_size = rig_size_for(rig, pairs * 5 / 2);
     rig_start(rig, (struct gc_options){.growth_unit = rig->dictated_size,
                                        .max_heap = gc_max(4 * rig->dictated_size, 1 << 16)});
-    size_t count = 1;
-    for (; count < ALLOCATIONS_PER_PAIR * pairs; count++) {
-        (count < 2 * pairs && count % 2 == 1 ? rig_keep : rig_drop)(rig, 1);
-        if (count % BETWEEN_READINGS == 0 && cpu_seconds_used() > deadline) {
-            break;
+    double start = cpu_seconds_used();
+    struct timing timing = {0};
+    do {
+        for (size_t i = 0; i < BETWEEN_READINGS; i++, timing.allocations++) {
+            if (i % 2 == 0 && timing.allocations < 2 * pairs) {
+                rig_keep(rig, 1);
+            } else {
+                rig_drop(rig, 1);
+            }
         }
-    }
-    return count;
+        timing.seconds = cpu_seconds_used() - start;
+    } while (timing.allocations < ALLOCATIONS_PER_PAIR * pairs &&
+             (usual == NULL || !is_far_slower(timing, *usual)));
+    return timing;
 }
 
 static bool test_speed(struct rig *rig) {
-    enum { TRIES = 3, MARGIN = 12, ALLOCATIONS = ALLOCATIONS_PER_PAIR * MANY_PAIRS };
-    static const double least_seconds = 0.25;
-    double start = cpu_seconds_used();
+    enum { TRIES = 3 };
+    struct timing small = {0};
     for (size_t i = 0; i < HEAPS; i++) {
-        use_holes(rig, FEW_PAIRS, start);
+        struct timing one = use_holes(rig, FEW_PAIRS, NULL);
+        small = (struct timing){small.allocations + one.allocations, small.seconds + one.seconds};
     }
-    double small = cpu_seconds_used() - start;
-    double allowed = MARGIN * small + least_seconds;
-    size_t most = 0;
-    for (size_t i = 0; i < TRIES && most < ALLOCATIONS; i++) {
-        most = gc_max(most, use_holes(rig, MANY_PAIRS, cpu_seconds_used() + allowed));
+    struct timing large = {0};
+    for (size_t i = 0; i < TRIES; i++) {
+        large = use_holes(rig, MANY_PAIRS, &small);
+        if (!is_far_slower(large, small)) {
+            return true;
+        }
     }
-    if (most < ALLOCATIONS) {
-        rig_object(rig, "allocation slows down as the heap grows",
-                   "A search starts again from the start of the heap or of a list, so the cost is "
-                   "quadratic. take_run must go on from where it stopped, and finding an object's "
-                   "page or mark must not take a walk through all of them.",
-                   "with %d live pairs, %d allocations took %.3f s of CPU time. With %d, in a heap "
-                   "that was larger to match, %.3f s was enough for at most %zu in %d tries.",
-                   FEW_PAIRS, ALLOCATIONS, small, MANY_PAIRS, allowed, most, TRIES);
-    }
-    return true;
+    rig_object(
+        rig, "allocation slows down as the heap grows",
+        "A search starts again from the start of the heap or of a list, so the cost is "
+        "quadratic. take_run must go on from where it stopped, and finding an object's "
+        "page or mark must not take a walk through all of them.",
+        "an allocation took %.3f microseconds of CPU time in a heap for %d live pairs, but "
+        "%.3f in a heap for %d, where it should take about as long. That was so in %d tries.",
+        microseconds_each(small), FEW_PAIRS, microseconds_each(large), MANY_PAIRS, TRIES);
 }
 
 /* Memory, by the peak resident size. A memory checker holds freed blocks back, which looks the same

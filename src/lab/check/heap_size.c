@@ -216,32 +216,34 @@ static bool test_ceiling(struct rig *rig) {
 
 /* Gamma */
 
-enum { GAMMA_PAIRS = 40000, LARGE_UNIT = 24000, PAGE_ALLOWANCE = 4200 };
+enum { FEW_PAIRS = 4000, MANY_PAIRS = 40000, LARGE_UNIT = 24000, PAGE_ALLOWANCE = 4200 };
 
 static _Noreturn void fail_size(const struct rig *rig, struct gc_options options, const char *title,
                                 const char *mistake) {
     size_t unit = options.growth_unit;
-    size_t wanted = (size_t)GAMMA_PAIRS * options.gamma / 100;
+    size_t wanted = rig->kept_cells * options.gamma / 100;
     bool is_rule = rig->collector->choose_size != NULL;
     rig_object(
         rig, title, is_rule ? mistake : NULL,
-        "with %d live cells, gamma %u.%02u and a growth unit of %zu, the heap has %zu cells; "
+        "with %zu live cells, gamma %u.%02u and a growth unit of %zu, the heap has %zu cells; "
         "gamma times the live data, rounded up to whole units, is %zu",
-        GAMMA_PAIRS, options.gamma / 100, options.gamma % 100, unit, rig_heap_size(rig),
+        rig->kept_cells, options.gamma / 100, options.gamma % 100, unit, rig_heap_size(rig),
         (wanted + unit - 1) / unit * unit);
 }
 
 /* Only the homework forbids a heap that is too large. There a collector may still round up to its
  * pages, and a copier may give each semispace whole units. */
-static void follow_gamma(struct rig *rig, struct gc_options options) {
+static void follow_gamma(struct rig *rig, size_t pairs, unsigned above_least, size_t unit) {
+    struct gc_options options = {.gamma = rig->collector->least_gamma + above_least,
+                                 .growth_unit = unit};
     rig_start(rig, options);
-    for (size_t i = 0; i < GAMMA_PAIRS; i++) {
+    for (size_t i = 0; i < pairs; i++) {
         rig_keep(rig, 1);
     }
     subject_collect(&rig->subject);
     size_t heap = rig_heap_size(rig);
-    size_t wanted = (size_t)GAMMA_PAIRS * options.gamma / 100;
-    size_t whole = (size_t)GAMMA_PAIRS * (options.gamma / 100);
+    size_t wanted = pairs * options.gamma / 100;
+    size_t whole = pairs * (options.gamma / 100);
     if (heap < wanted - wanted / 100) {
         fail_size(rig, options, "the heap is below gamma",
                   heap >= whole && heap <= whole + options.growth_unit
@@ -261,11 +263,10 @@ static void follow_gamma(struct rig *rig, struct gc_options options) {
 }
 
 static bool test_gamma(struct rig *rig) {
-    unsigned least = rig->collector->least_gamma;
     if (rig_is_plain(rig)) {
-        follow_gamma(rig,
-                     (struct gc_options){.gamma = least + 75, .growth_unit = SUBJECT_GROWTH_UNIT});
-        follow_gamma(rig, (struct gc_options){.gamma = least + 250, .growth_unit = LARGE_UNIT});
+        follow_gamma(rig, FEW_PAIRS, 75, SUBJECT_GROWTH_UNIT);
+        follow_gamma(rig, MANY_PAIRS, 175, SUBJECT_GROWTH_UNIT);
+        follow_gamma(rig, MANY_PAIRS, 250, LARGE_UNIT);
     }
     return rig_is_plain(rig);
 }

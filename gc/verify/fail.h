@@ -1,7 +1,7 @@
 /* Putting a finding of the verifier into words. Nothing here allocates, so that it also works after
  * a crash. */
-#ifndef USCHEME_VERIFY_REPORT_H
-#define USCHEME_VERIFY_REPORT_H
+#ifndef USCHEME_VERIFY_FAIL_H
+#define USCHEME_VERIFY_FAIL_H
 
 #include "verify/names.h"
 #include "verify/verifier.h"

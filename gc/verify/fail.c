@@ -1,5 +1,5 @@
 /* Prints a finding: when it happened, the root, the path, what was found and the likely mistake. */
-#include "verify/report.h"
+#include "verify/fail.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -65,6 +65,5 @@ void gc_fail(struct gc_verifier *verifier, struct gc_finding finding, const char
         verifier->observer.failed(verifier->observer.context, &sight, &verdict);
     }
     gc_draw_heap(verifier); /* last, since it reads cells that may not be there */
-    gc_end_watch();
     exit(EXIT_FAILURE);
 }
