@@ -147,11 +147,20 @@ static void hold_root(void *state, gc_word *slot, enum gc_root_kind kind, const 
 }
 
 static void release_root(void *state, gc_word *slot, enum gc_root_kind kind, const char *name) {
+    struct refcount *rc = state;
     (void)kind, (void)name;
     if (gc_is_reference(*slot)) {
-        *tally(state, gc_address(*slot)) &= ~(uint64_t)ROOTED;
-        suspect(state, gc_address(*slot));
+        *tally(rc, gc_address(*slot)) &= ~(uint64_t)ROOTED;
+        suspect(rc, gc_address(*slot));
     }
+    rc->until_pause++;
+}
+
+/* Every root and every word of the stack costs a pause time, so each puts the next one off. */
+static void release_roots(struct refcount *rc) {
+    struct gc_stack stack = gc_program_stack(rc->heap);
+    rc->until_pause = CELLS_BETWEEN_PAUSES + (size_t)(stack.end - stack.start);
+    gc_visit_roots(rc->heap, GC_ALL_FRAMES, release_root, rc);
 }
 
 /* Freeing by counts */
@@ -292,12 +301,6 @@ static void restart_sweep(struct refcount *rc) {
     gc_restart_sweep(&rc->sweeper);
 }
 
-/* Each pause walks the whole stack, so a deep one makes pauses rarer. */
-static size_t cells_between_pauses(const struct refcount *rc) {
-    struct gc_stack stack = gc_program_stack(rc->heap);
-    return CELLS_BETWEEN_PAUSES + rc->stacked + (size_t)(stack.end - stack.start);
-}
-
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct refcount *rc = state;
     gc_visit_roots(rc->heap, GC_ALL_FRAMES, hold_root, rc);
@@ -307,15 +310,14 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     if (tries_deletion) {
         rc->freed.by_trial_deletion = free_by_trial_deletion(rc);
     }
-    gc_visit_roots(rc->heap, GC_ALL_FRAMES, release_root, rc);
-    rc->work += rc->freed.by_counts + rc->freed.by_trial_deletion;
+    release_roots(rc);
     if (tries_deletion || rc->sweeper.cursor == rc->space.end ||
         rc->since_restart >= gc_space_size(&rc->space) / RESTART_SHARE) {
         restart_sweep(rc);
     }
-    *report = (struct gc_report){tries_deletion ? GC_MAJOR : GC_MINOR, rc->live, rc->work};
+    size_t work = rc->work + rc->freed.by_counts + rc->freed.by_trial_deletion;
+    *report = (struct gc_report){tries_deletion ? GC_MAJOR : GC_MINOR, rc->live, work};
     rc->work = 0;
-    rc->until_pause = cells_between_pauses(rc);
     return true;
 }
 
