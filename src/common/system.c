@@ -1,8 +1,10 @@
 /* The one file of src/ that differs between systems. configure chooses the branches. */
 #include "common/system.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #ifdef HAVE_MALLOPT /* glibc */
@@ -56,6 +58,12 @@ size_t system_resident_bytes(pid_t process) {
     return status == 0 ? usage.ri_phys_footprint : 0;
 }
 
+bool system_is_asleep(pid_t process) {
+    struct proc_taskinfo task;
+    int size = proc_pidinfo(process, PROC_PIDTASKINFO, 0, &task, sizeof task);
+    return size == sizeof task && task.pti_numrunning == 0;
+}
+
 #else
 
 long system_peak_kib(const struct rusage *usage) {
@@ -73,6 +81,30 @@ size_t system_resident_bytes(pid_t process) {
     int count = fscanf(file, "%*s %20s", text);
     fclose(file);
     return count == 1 ? strtoul(text, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+/* In a thread's stat, the state follows its name, which is in brackets. */
+static bool is_thread_asleep(const char *path) {
+    char text[64] = "";
+    FILE *file = fopen(path, "r");
+    if (file == NULL) {
+        return false;
+    }
+    const char *bracket = fgets(text, sizeof text, file) != NULL ? strrchr(text, ')') : NULL;
+    fclose(file);
+    return bracket != NULL && strncmp(bracket, ") S", strlen(") S")) == 0;
+}
+
+bool system_is_asleep(pid_t process) {
+    char pattern[64];
+    snprintf(pattern, sizeof pattern, "/proc/%ld/task/*/stat", (long)process);
+    glob_t threads = {0};
+    bool is_asleep = glob(pattern, GLOB_NOSORT, NULL, &threads) == 0;
+    for (size_t i = 0; is_asleep && i < threads.gl_pathc; i++) {
+        is_asleep = is_thread_asleep(threads.gl_pathv[i]);
+    }
+    globfree(&threads);
+    return is_asleep;
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef USCHEME_COMMON_SYSTEM_H
 #define USCHEME_COMMON_SYSTEM_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/resource.h>
 #include <sys/types.h>
@@ -10,6 +11,8 @@
 long system_peak_kib(const struct rusage *usage);
 /* The memory that a running process occupies now, or 0 if the system will not say. */
 size_t system_resident_bytes(pid_t process);
+/* True if every thread of it is known to be asleep now, as opposed to waiting for a core. */
+bool system_is_asleep(pid_t process);
 /* The cores that this process may run on. */
 size_t system_core_count(void);
 

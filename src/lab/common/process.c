@@ -27,7 +27,8 @@ struct process {
     struct pollfd readers[PIPE_COUNT];
     struct process_text texts[PIPE_COUNT];
     enum process_ending ending;
-    double seconds, last_look; /* how long it has run, and when that was last brought up to date */
+    double seconds, seconds_asleep; /* since it started; since it was last seen awake */
+    double last_look;
 };
 
 static int require(int result, const char *action) {
@@ -165,14 +166,19 @@ static enum process_ending limit_passed(const struct process *process) {
         return PROCESS_SWOLLEN;
     }
     bool is_late = request->timeout > 0 && process->seconds > request->timeout;
-    return is_late ? PROCESS_TIMED_OUT : PROCESS_EXITED;
+    bool is_idle = process->seconds_asleep > request->sleep_limit;
+    return is_late || is_idle ? PROCESS_TIMED_OUT : PROCESS_EXITED;
 }
 
 /* A gap of over a second means that the lab was suspended, which is no fault of the child's. */
-static void count_time(struct process *process) {
+static void count_time(struct process *process, bool was_silent) {
     double gap = now() - process->last_look;
     process->last_look += gap;
-    process->seconds += gap < 1 ? gap : 1;
+    gap = gap < 1 ? gap : 1;
+    process->seconds += gap;
+    bool is_asleep =
+        was_silent && process->request.sleep_limit > 0 && system_is_asleep(process->pid);
+    process->seconds_asleep = is_asleep ? process->seconds_asleep + gap : 0;
 }
 
 /* What an ended child started may hold its pipes open, so they are only emptied, not waited for. */
@@ -183,8 +189,8 @@ bool process_poll(struct process *process) {
             return true;
         }
     } else {
-        read_pipes(process, POLL_MS);
-        count_time(process);
+        bool was_silent = !read_pipes(process, POLL_MS);
+        count_time(process, was_silent);
     }
     process->ending = limit_passed(process);
     return process->ending != PROCESS_EXITED;

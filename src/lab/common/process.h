@@ -22,6 +22,7 @@ struct process_request {
     size_t input_size;
     const char *folder;   /* where to run; NULL is here */
     double timeout;       /* seconds by the clock; 0 is no limit */
+    double sleep_limit;   /* seconds on end for which it may be asleep; 0 is no limit */
     unsigned cpu_seconds; /* after which the child gets SIGXCPU; 0 is no limit */
     size_t output_limit;  /* bytes; 0 is PROCESS_OUTPUT_LIMIT */
     size_t memory_limit;  /* resident bytes of the child itself; 0 is no limit */
@@ -30,7 +31,7 @@ struct process_request {
 enum process_ending {
     PROCESS_EXITED,     /* `code` is the exit status */
     PROCESS_SIGNALLED,  /* `code` is the signal */
-    PROCESS_TIMED_OUT,  /* killed at the timeout */
+    PROCESS_TIMED_OUT,  /* killed at the timeout, or the sleep limit */
     PROCESS_FLOODED,    /* killed at the output limit */
     PROCESS_SWOLLEN,    /* killed at the memory limit */
     PROCESS_NOT_STARTED /* `code` is errno; ENOENT means that there is no such program */

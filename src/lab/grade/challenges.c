@@ -60,7 +60,8 @@ static struct attempt attempt(const char *path, const char *collector, const cha
         process_run(&(struct process_request){.argv = words,
                                               .input = epilogue,
                                               .input_size = strlen(epilogue),
-                                              .timeout = 10 + 5 * seconds,
+                                              .timeout = 30 + 20 * seconds,
+                                              .sleep_limit = seconds,
                                               .cpu_seconds = (unsigned)lround(seconds),
                                               .output_limit = OUTPUT_LIMIT,
                                               .memory_limit = MEMORY_LIMIT});
