@@ -27,6 +27,7 @@ include src/local.mk
 include src/lab/local.mk
 include src/sorts/local.mk
 include scheme-tests/local.mk
+include tests/collectors/local.mk
 include tests/interpreter/local.mk
 include tests/interpreter/random/local.mk
 include tests/portable/local.mk
