@@ -1,6 +1,7 @@
 /* Starts uscheme, judges how it ended, and checks its output against the program's first run. */
 #include "lab/common/run.h"
 
+#include "common/system.h"
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
 #include "lab/common/scratch.h"
@@ -62,6 +63,7 @@ static struct process_result start(const struct run_request *request, const stru
         process.cpu_seconds = (unsigned)ceil(process.timeout);
         process.timeout += SECONDS_TO_EXPLAIN;
     }
+    return_free_memory(); /* the lab's own size at the fork counts in the child's peak */
     struct process_result result = process_run(&process);
     for (size_t i = 0; argv[i] != NULL; i++) {
         free(argv[i]);
@@ -82,7 +84,7 @@ static size_t find_difference(FILE *expected, const struct process_text *output)
     return getc(expected) == EOF ? 0 : line;
 }
 
-char *run_settings(const struct run_request *request) {
+static char *run_settings(const struct run_request *request) {
     const char *label = request->collector->label;
     if (request->heap != NULL) {
         return lab_format("%s with --heap=%s", label, request->heap);
@@ -183,11 +185,7 @@ static void rewind_files(const struct run *run) {
     }
 }
 
-struct run run_program(const struct run_request *given) {
-    struct setup defaults = {.timeout = given->timeout};
-    struct run_request whole = *given;
-    whole.setup = given->setup != NULL ? given->setup : &defaults;
-    const struct run_request *request = &whole;
+struct run run_program(const struct run_request *request) {
     struct run run = {.log = request->is_plain ? NULL : open_scratch_file(NULL, 0)};
     run.snapshots = request->wants_snapshots ? open_scratch_file(NULL, 0) : NULL;
     struct process_result result = start(request, &run);
@@ -216,11 +214,15 @@ static char *run_name(const struct run_request *request) {
     return name;
 }
 
+void run_tell(const char *sentence) {
+    progress_clear();
+    fprintf(stderr, "uscheme-lab: %s\n", sentence);
+}
+
 char *run_complain(const struct run_request *request, const char *problem) {
     char *name = run_name(request);
     char *sentence = lab_format("%s %s", name, problem);
-    progress_clear();
-    fprintf(stderr, "uscheme-lab: %s\n", sentence);
+    run_tell(sentence);
     free(name);
     return sentence;
 }

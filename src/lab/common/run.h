@@ -10,8 +10,7 @@ struct run_request {
     unsigned gamma;   /* 0 leaves it to the program and the collector */
     const char *heap; /* for --heap, or NULL */
     const struct setup *setup;
-    double timeout; /* used only if there is no setup */
-    bool is_plain;  /* to be timed, so it writes no log */
+    bool is_plain; /* to be timed, so it writes no log */
     bool wants_snapshots;
 };
 
@@ -25,8 +24,7 @@ enum run_verdict {
 
 struct run {
     enum run_verdict verdict;
-    char *problem; /* what the run did, to follow its name; NULL if it succeeded */
-    int status;
+    char *problem;         /* what the run did, to follow its name; NULL if it succeeded */
     FILE *log, *snapshots; /* all that was written, however the run ended; NULL if not wanted */
     double cpu_ms, peak_rss_kb;
 };
@@ -35,8 +33,8 @@ struct run {
 struct run run_program(const struct run_request *request);
 void run_free(struct run *run);
 
-/* Such as "copy at gamma 3". The caller frees it. */
-char *run_settings(const struct run_request *request);
+/* Prints a line on standard error, in place of the progress. */
+void run_tell(const char *sentence);
 /* Prints the problem on standard error, and returns the sentence, which the caller frees. */
 char *run_complain(const struct run_request *request, const char *problem);
 

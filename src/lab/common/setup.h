@@ -67,8 +67,6 @@ unsigned setup_parse_gamma(const struct setup *setup, const char *text);
 void setup_require_output(const struct setup *setup, const char *option, const char *path);
 /* What output_refusal says of `path`, given the programs and collectors. */
 const char *setup_refusal(const struct setup *setup, const char *option, const char *path);
-#define setup_check_output(setup, path) setup_require_output(setup, "--output", path)
-#define SETUP_TIMEOUT_HELP "  --timeout=SECONDS  give up on a run after this long (60)\n"
 void setup_free(struct setup *setup);
 
 /* Calls `take` on each item of a list with commas. */

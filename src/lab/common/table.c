@@ -80,10 +80,11 @@ void table_write_text(const struct table *table, FILE *file) {
     free(widths);
 }
 
-static void write_html_row(FILE *file, char **cells, size_t columns) {
+/* A style sheet can cut short a name that the row above gave in full. */
+static void write_html_row(FILE *file, char **cells, size_t columns, bool repeats_name) {
     fputs("<tr>", file);
     for (size_t column = 0; column < columns; column++) {
-        fputs("<td>", file);
+        fputs(column == 0 && repeats_name ? "<td class=\"repeated\">" : "<td>", file);
         text_write_html(file, cells[column]);
         fputs("</td>", file);
     }
@@ -93,11 +94,15 @@ static void write_html_row(FILE *file, char **cells, size_t columns) {
 void table_write_html(const struct table *table, FILE *file) {
     fputs("<table>\n<thead><tr>", file);
     for (size_t i = 0; i < table->columns; i++) {
-        fprintf(file, "<th>%s<br>%s</th>", table->cells[i], table->cells[table->columns + i]);
+        fputs("<th>", file);
+        text_write_html(file, table->cells[i]);
+        fputs("<br>", file);
+        text_write_html(file, table->cells[table->columns + i]);
+        fputs("</th>", file);
     }
     fputs("</tr></thead>\n<tbody>\n", file);
     for (size_t i = HEADING_ROWS * table->columns; i < table->count; i += table->columns) {
-        write_html_row(file, &table->cells[i], table->columns);
+        write_html_row(file, &table->cells[i], table->columns, !starts_group(table, i));
     }
     fputs("</tbody>\n</table>", file);
 }

@@ -1,176 +1,193 @@
 /* Chooses the points of each chart, and writes them into its gnuplot script. */
+#include "lab/compare/charts.h"
+
+#include "lab/common/lab.h"
 #include "lab/common/text.h"
-#include "lab/compare/report.h"
+#include "lab/compare/race.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Files that the build embeds. */
-extern const char source_work_gp[], source_touched_gp[], source_time_gp[], source_pauses_gp[],
-    source_heap_gp[], source_common_gp[];
-
-enum { TYPICAL_GAMMA = 400 };
-
-struct rows rows_of_program(const struct experiment *experiment, size_t program) {
-    const struct row *end = experiment->rows + experiment->row_count;
-    struct rows rows = {experiment->rows, end};
-    while (rows.start < end &&
-           rows.start->request.program != &experiment->setup.programs[program]) {
-        rows.start++;
-    }
-    while (rows.end > rows.start && rows.end[-1].request.program != rows.start->request.program) {
-        rows.end--;
-    }
-    return rows;
-}
-
-struct rows rows_of_collector(struct rows program, const struct row *start) {
-    struct rows rows = {start, start};
-    while (rows.end < program.end && rows.end->request.collector == start->request.collector) {
-        rows.end++;
-    }
-    return rows;
-}
-
-static double distance_from_typical(const struct row *row) {
-    return fabs((double)row->request.gamma - TYPICAL_GAMMA);
-}
-
-const struct row *typical_row(struct rows collector) {
-    const struct row *best = NULL;
-    for (const struct row *row = collector.start; row < collector.end; row++) {
-        if (row_is_measured(row) && row->figures.counts.collections > 0 &&
-            (best == NULL || distance_from_typical(row) < distance_from_typical(best))) {
-            best = row;
-        }
-    }
-    return best;
-}
+extern const char source_overview_gp[], source_work_gp[], source_touched_gp[], source_time_gp[],
+    source_pauses_gp[], source_heap_gp[], source_common_gp[];
 
 /* Points */
 
-static size_t write_point(FILE *file, double x, double y) {
-    bool fits_log_axes = x > 0 && y > 0;
-    if (fits_log_axes && file != NULL) {
-        fprintf(file, "%g %g\n", x, y);
+struct point {
+    double x, y;
+    bool is_start_up;
+    double more[2]; /* what else the chart's script asks for */
+};
+
+/* In the order in which a line joins them. Start-up points, which it does not join, come last. */
+struct points {
+    struct point *items;
+    size_t count;
+};
+
+static bool comes_before(const struct point *a, const struct point *b) {
+    return a->is_start_up != b->is_start_up ? b->is_start_up : a->x < b->x;
+}
+
+/* Leaves out a point that has no value, or none that a logarithmic axis could show. */
+static void add_point(struct points *points, struct point point) {
+    if (point.x > 0 && point.y > 0) {
+        points->items = lab_reallocate(points->items, points->count + 1, sizeof point);
+        size_t place = points->count++;
+        for (; place > 0 && comes_before(&point, &points->items[place - 1]); place--) {
+            points->items[place] = points->items[place - 1];
+        }
+        points->items[place] = point;
     }
-    return fits_log_axes;
 }
 
-static size_t write_rows(FILE *file, struct rows rows, row_figure *x, row_figure *y) {
-    size_t count = 0;
-    for (const struct row *row = rows.start; row < rows.end; row++) {
-        count += row_is_measured(row) ? write_point(file, x(row), y(row)) : 0;
+static void add_against_gamma(struct points *points, struct rows series, row_figure *figure) {
+    for (const struct row *row = series.start; row < series.end; row++) {
+        if (row_is_measured(row)) {
+            add_point(points, (struct point){row_measured_gamma(row), figure(row),
+                                             .is_start_up = row_is_start_up(row)});
+        }
     }
-    return count;
 }
 
-static size_t write_work(FILE *file, struct rows collector) {
-    return write_rows(file, collector, row_measured_gamma, row_work_per_allocation);
+static void add_work(struct points *points, struct rows series) {
+    add_against_gamma(points, series, row_work_per_allocation);
 }
 
-static size_t write_touched(FILE *file, struct rows collector) {
-    return write_rows(file, collector, row_measured_gamma, row_touched_per_allocation);
+static void add_work_with_formula(struct points *points, struct rows series) {
+    if (formula_spaces(series.start->request.collector) > 0) {
+        add_work(points, series);
+    }
 }
 
-static size_t write_time(FILE *file, struct rows collector) {
-    return write_rows(file, collector, row_peak_heap_kib, row_cpu_ms);
+static void add_touched(struct points *points, struct rows series) {
+    add_against_gamma(points, series, row_touched_per_allocation);
 }
 
-static size_t write_pauses(FILE *file, struct rows collector) {
-    const struct row *row = typical_row(collector);
-    size_t count = 0;
+static void add_time(struct points *points, struct rows series) {
+    for (const struct row *row = series.start; row < series.end; row++) {
+        if (row_is_measured(row)) {
+            add_point(points,
+                      (struct point){row_peak_heap_kib(row), row_cpu_ms(row), row_is_start_up(row),
+                                     .more = {row_cpu_low(row), row_cpu_high(row)}});
+        }
+    }
+}
+
+static void add_pauses(struct points *points, struct rows series) {
+    const struct row *row = typical_row(series);
     for (size_t i = 0; row != NULL && i < PERCENTILE_COUNT; i++) {
-        count += write_point(file, (double)i + 1, row->median[PAUSE_MS + i]);
+        double ms = samples_median(&row->costs[PAUSE_MS + i]);
+        add_point(points, (struct point){.x = (double)i + 1, .y = ms});
     }
-    return count;
 }
 
-static size_t write_history(FILE *file, struct rows collector) {
-    const struct row *row = typical_row(collector);
-    size_t count = row != NULL ? row->figures.history_count : 0;
-    for (size_t i = 0; file != NULL && i < count; i++) {
-        const struct moment *moment = &row->figures.history[i];
-        fprintf(file, "%g %g %g\n", (double)moment->allocated, (double)moment->heap,
-                (double)moment->live);
-    }
-    return count;
+static void add_moment(struct points *points, uint64_t allocated, uint64_t heap, double live) {
+    add_point(points, (struct point){(double)allocated, (double)heap, .more = {live}});
 }
 
-const struct chart work_chart = {"work", "Work per allocation against measured gamma",
-                                 source_work_gp, write_work, .write_findings = findings_on_work};
-const struct chart touched_chart = {
-    "touched", "Cells touched per allocation against measured gamma", source_touched_gp,
-    write_touched, .write_findings = findings_on_crossing};
-const struct chart time_chart = {"time", "CPU time against peak heap size", source_time_gp,
-                                 write_time, .write_findings = findings_on_time};
-const struct chart pauses_chart = {
-    "pauses",     "Percentiles of pause time", source_pauses_gp,
-    write_pauses, .shows_typical_row = true,   .write_findings = findings_on_pauses};
-const struct chart heap_chart = {
-    "heap",        "Heap size and live data over time", source_heap_gp,
-    write_history, .shows_typical_row = true,           .write_findings = findings_on_heap};
+/* Live data is not known after the last collection. */
+static void add_history(struct points *points, struct rows series) {
+    const struct row *row = typical_row(series);
+    if (row == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < HISTORY_SPANS; i++) {
+        const struct span *span = &row->figures.history[i];
+        add_moment(points, span->least.allocated, span->heap, (double)span->least.live);
+        if (span->most.live != span->least.live) {
+            add_moment(points, span->most.allocated, span->heap, (double)span->most.live);
+        }
+    }
+    add_moment(points, row->figures.whole_run.allocated, row->figures.last_heap, NAN);
+}
+
+const struct chart overview_chart = {"overview",
+                                     "Work per allocation against measured gamma, for all programs",
+                                     source_overview_gp, add_work_with_formula, NULL};
+
+const struct chart charts[CHART_KINDS] = {
+    [WORK_CHART] = {"work", "Work per allocation against measured gamma", source_work_gp, add_work,
+                    findings_on_work},
+    [TOUCHED_CHART] = {"touched", "Cells touched per allocation against measured gamma",
+                       source_touched_gp, add_touched, findings_on_crossing},
+    [TIME_CHART] = {"time", "CPU time against peak heap size", source_time_gp, add_time,
+                    findings_on_time},
+    [PAUSES_CHART] = {"pauses", "Percentiles of pause time", source_pauses_gp, add_pauses,
+                      findings_on_pauses},
+    [HEAP_CHART] = {"heap", "Heap size and live data over time", source_heap_gp, add_history,
+                    findings_on_heap},
+};
 
 /* Scripts */
 
 struct script {
     const struct chart *chart;
-    struct rows program;
+    struct rows rows;
     const char *name;
 };
 
-/* The next collector that has points, after `previous`. */
-static struct rows next_series(const struct script *script, const struct row *previous) {
-    struct rows rows = rows_of_collector(script->program, previous);
-    while (rows.start < rows.end && script->chart->write_points(NULL, rows) == 0) {
-        rows = rows_of_collector(script->program, rows.end);
+/* Calls `write`, if it is not NULL, on each series that has points, and returns their number. */
+static size_t write_each(FILE *file, const struct script *script,
+                         void (*write)(FILE *file, size_t number, const struct row *first,
+                                       const struct points *points)) {
+    size_t count = 0;
+    for (struct rows series = series_at(script->rows, script->rows.start); has_rows(series);
+         series = series_at(script->rows, series.end)) {
+        struct points points = {0};
+        script->chart->add_points(&points, series);
+        count += points.count > 0;
+        if (points.count > 0 && write != NULL) {
+            write(file, count, series.start, &points);
+        }
+        free(points.items);
     }
-    return rows;
+    return count;
 }
 
-bool chart_has_points(const struct chart *chart, struct rows program) {
-    return next_series(&(struct script){chart, program, NULL}, program.start).start < program.end;
+bool chart_has_points(const struct chart *chart, struct rows rows) {
+    bool is_noise = chart == &charts[TIME_CHART] && timing_of(rows) == TIMING_TOO_SHORT;
+    return !is_noise && write_each(NULL, &(struct script){chart, rows, NULL}, NULL) > 0;
 }
 
-static void write_series_name(FILE *file, const struct chart *chart, struct rows rows) {
-    text_write_gnuplot(file, rows.start->request.collector->label);
-    unsigned gamma = chart->shows_typical_row ? typical_row(rows)->request.gamma : 0;
-    if (gamma != 0) {
-        fprintf(file, " . ', γ %.1f'", gamma / 100.0);
-    }
+static void write_name(FILE *file, size_t i, const struct row *first, const struct points *points) {
+    (void)points;
+    const struct collector *collector = first->request.collector;
+    fprintf(file, "\nstyle[%zu] = %zu; spaces[%zu] = %g; name[%zu] = ", i, collector->style + 1, i,
+            formula_spaces(collector), i);
+    text_write_gnuplot(file, collector->label);
+    fprintf(file, "; number[%zu] = %zu; program[%zu] = ", i, program_number(first), i);
+    text_write_gnuplot(file, first->request.program->label);
 }
 
 static void write_names(FILE *file, const void *context) {
     const struct script *script = context;
-    fprintf(file, "chart = '%s.svg'\nprogram = ", script->name);
-    text_write_gnuplot(file, script->program.start->request.program->label);
-    size_t most = (size_t)(script->program.end - script->program.start);
-    fprintf(file, "\narray name[%zu]\narray style[%zu]\narray spaces[%zu]\n", most, most, most);
-    size_t i = 0;
-    for (struct rows rows = next_series(script, script->program.start); rows.start < rows.end;
-         rows = next_series(script, rows.end)) {
-        const struct collector *collector = rows.start->request.collector;
-        i++;
-        fprintf(file, "style[%zu] = %zu; spaces[%zu] = %g; name[%zu] = ", i, collector->style + 1,
-                i, formula_spaces(collector), i);
-        write_series_name(file, script->chart, rows);
-        fputc('\n', file);
-    }
-    fprintf(file, "collectors = %zu", i);
+    fprintf(file, "chart = '%s.svg'\nseries = %zu\n", script->name, write_each(NULL, script, NULL));
+    fputs("array style[series]; array spaces[series]; array name[series]\n"
+          "array number[series]; array program[series]",
+          file);
+    write_each(file, script, write_name);
 }
 
-static void write_data(FILE *file, const void *context) {
-    const struct script *script = context;
-    for (struct rows rows = next_series(script, script->program.start); rows.start < rows.end;
-         rows = next_series(script, rows.end)) {
-        script->chart->write_points(file, rows);
-        fputs("\n\n", file);
+static void write_block(FILE *file, size_t number, const struct row *first,
+                        const struct points *points) {
+    (void)number;
+    (void)first;
+    for (const struct point *p = points->items; p < points->items + points->count; p++) {
+        fprintf(file, "%.10g %.10g %d %.10g %.10g\n", p->x, p->y, p->is_start_up, p->more[0],
+                p->more[1]);
     }
+    fputs("\n\n", file);
 }
 
-void chart_write_script(FILE *file, const struct chart *chart, struct rows program,
-                        const char *name) {
+static void write_data(FILE *file, const void *script) {
+    write_each(file, script, write_block);
+}
+
+void chart_write_script(FILE *file, const struct chart *chart, struct rows rows, const char *name) {
     static const struct template_hole holes[] = {
         {"{{names}}", write_names}, {"{{data}}\n", write_data}, {0}};
-    template_fill(file, source_common_gp, holes, &(struct script){chart, program, name});
+    template_fill(file, source_common_gp, holes, &(struct script){chart, rows, name});
     fprintf(file, "\n%s", chart->script);
 }

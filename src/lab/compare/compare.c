@@ -1,7 +1,9 @@
 /* uscheme-lab compare: reads the options, plans the rows, and sends the results where asked. */
 #include "common/numbers.h"
 #include "lab/common/lab.h"
-#include "lab/compare/report.h"
+#include "lab/common/text.h"
+#include "lab/compare/folder.h"
+#include "lab/compare/page.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -17,8 +19,9 @@ static const char help[] =
     "  --gc=A,B           these collectors, by name or path (all that are built in)\n"
     "  --gamma=2.5,4      these gammas (each collector's own sizing)\n"
     "  --sweep            eight gammas for each collector, from just above its least to 10\n"
+    "  --heap=8K,64K      these fixed heaps, in place of gammas\n"
     "  --steady           leave out the collections before the heap last grew\n"
-    "  --runs=N           times are medians of N runs, shown with their spread (1)\n"
+    "  --runs=N           times are medians of N runs, shown with their spread (up to 9)\n"
     "" SETUP_OPTIONS_HELP "  --csv=FILE         write CSV; - prints it in place of the table\n"
     "  --report=DIR       write DIR/index.html, with charts, their scripts and the CSV\n\n"
     "Examples:\n"
@@ -28,6 +31,7 @@ static const char help[] =
 static const struct option long_options[] = {
     SETUP_OPTIONS,
     {"gamma", required_argument, NULL, 'g'},
+    {"heap", required_argument, NULL, 'p'},
     {"sweep", no_argument, NULL, 'w'},
     {"steady", no_argument, NULL, 's'},
     {"runs", required_argument, NULL, 'n'},
@@ -40,6 +44,8 @@ struct comparison {
     struct experiment experiment;
     unsigned *gammas;
     size_t gamma_count;
+    char **heaps;
+    size_t heap_count;
     bool is_sweep;
     const char *csv, *report;
 };
@@ -50,6 +56,18 @@ static void add_gamma(void *context, const char *text) {
     comparison->gammas =
         lab_reallocate(comparison->gammas, comparison->gamma_count + 1, sizeof gamma);
     comparison->gammas[comparison->gamma_count++] = gamma;
+}
+
+static void add_heap(void *context, const char *text) {
+    struct comparison *comparison = context;
+    size_t cells = 0;
+    if (!gc_parse_size(text, &cells)) {
+        lab_fail_usage("compare",
+                       "--heap needs a number of cells, or of bytes with K, M or G, not '%s'",
+                       text);
+    }
+    comparison->heaps = lab_reallocate(comparison->heaps, comparison->heap_count + 1, sizeof text);
+    comparison->heaps[comparison->heap_count++] = lab_format("%s", text);
 }
 
 static size_t parse_runs(const char *text) {
@@ -65,6 +83,9 @@ static void take_option(struct comparison *comparison, int option, char **argv) 
     switch (option) {
     case 'g':
         for_each_item(optarg, add_gamma, comparison);
+        break;
+    case 'p':
+        for_each_item(optarg, add_heap, comparison);
         break;
     case 'w':
         comparison->is_sweep = true;
@@ -94,6 +115,9 @@ static void read_command(struct comparison *comparison, int argc, char **argv) {
     if (comparison->is_sweep && comparison->gamma_count > 0) {
         lab_fail_usage("compare", "--sweep chooses the gammas, so it cannot go with --gamma");
     }
+    if (comparison->heap_count > 0 && (comparison->is_sweep || comparison->gamma_count > 0)) {
+        lab_fail_usage("compare", "--heap fixes the heap, so it cannot go with --gamma or --sweep");
+    }
     if (setup->collector_count == 0) {
         setup_add_builtin_collectors(setup);
     }
@@ -108,13 +132,19 @@ static unsigned sweep_gamma(const struct collector *collector, size_t index) {
 
 static void plan_rows(struct comparison *comparison, struct program *program,
                       const struct collector *collector) {
-    size_t count = comparison->is_sweep ? SWEEP_GAMMAS : comparison->gamma_count;
-    if (count == 0) {
-        experiment_add_row(&comparison->experiment, program, collector, 0);
+    struct experiment *experiment = &comparison->experiment;
+    struct run_request request = {program, collector, .setup = &experiment->setup};
+    size_t gammas = comparison->is_sweep ? SWEEP_GAMMAS : comparison->gamma_count;
+    if (gammas == 0 && comparison->heap_count == 0) {
+        experiment_add_row(experiment, request);
     }
-    for (size_t i = 0; i < count; i++) {
-        unsigned gamma = comparison->is_sweep ? sweep_gamma(collector, i) : comparison->gammas[i];
-        experiment_add_row(&comparison->experiment, program, collector, gamma);
+    for (size_t i = 0; i < gammas; i++) {
+        request.gamma = comparison->is_sweep ? sweep_gamma(collector, i) : comparison->gammas[i];
+        experiment_add_row(experiment, request);
+    }
+    for (size_t i = 0; i < comparison->heap_count; i++) {
+        request.heap = comparison->heaps[i];
+        experiment_add_row(experiment, request);
     }
 }
 
@@ -133,36 +163,59 @@ static void plan(struct comparison *comparison) {
         lab_fail("nothing to run: every gamma is too low");
     }
     if (comparison->report != NULL) {
-        report_prepare(setup, comparison->report);
+        folder_prepare(setup, comparison->report);
     }
     if (comparison->csv != NULL && !prints_csv(comparison)) {
         setup_require_output(setup, "--csv", comparison->csv);
     }
 }
 
-static void deliver(const struct comparison *comparison, const char *command) {
+/* False if a chart could not be drawn. */
+static bool deliver(const struct comparison *comparison, const char *command) {
     if (!prints_csv(comparison)) {
-        struct table table = results_table(&comparison->experiment);
+        struct table table = results_table(&comparison->experiment, FOR_TERMINAL);
         table_write_text(&table, stdout);
         table_free(&table);
     }
     if (comparison->csv != NULL) {
         results_write_csv(&comparison->experiment, comparison->csv);
     }
-    if (comparison->report != NULL) {
-        report_write(&comparison->experiment, comparison->report, command);
+    return comparison->report == NULL ||
+           page_write(&comparison->experiment, comparison->report, command);
+}
+
+/* The command as it could be typed again. */
+static char *quote_command(char **argv) {
+    char *command = lab_format("%s", lab_program_name("uscheme-lab"));
+    for (; *argv != NULL; argv++) {
+        char *word = lab_shell_word(*argv);
+        lab_append(&command, " %s", word);
+        free(word);
     }
+    char *printable = text_printable(command);
+    free(command);
+    return printable;
+}
+
+static void free_comparison(struct comparison *comparison) {
+    experiment_free(&comparison->experiment);
+    for (size_t i = 0; i < comparison->heap_count; i++) {
+        free(comparison->heaps[i]);
+    }
+    free(comparison->heaps);
+    free(comparison->gammas);
 }
 
 int lab_compare(int argc, char **argv) {
-    struct comparison comparison = {.experiment = {.setup = setup_create(argv[0]), .runs = 1}};
-    char *command = report_quote_command(argv); /* before getopt_long reorders it */
+    struct comparison comparison = {.experiment = {.setup = setup_create(argv[0])}};
+    char *command = quote_command(argv); /* before getopt_long reorders it */
     read_command(&comparison, argc, argv);
     plan(&comparison);
-    bool is_clean = experiment_run(&comparison.experiment);
-    deliver(&comparison, command);
-    experiment_free(&comparison.experiment);
-    free(comparison.gammas);
+    int status = experiment_run(&comparison.experiment) ? LAB_SUCCESS : LAB_FINDING;
+    if (!deliver(&comparison, command)) {
+        status = LAB_BAD_INPUT;
+    }
+    free_comparison(&comparison);
     free(command);
-    return is_clean ? LAB_SUCCESS : LAB_FINDING;
+    return status;
 }

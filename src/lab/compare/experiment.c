@@ -1,104 +1,204 @@
-/* Runs every row, and works out the figures that follow from the counts. */
+/* Runs the rows, one program after another, and notes what went wrong.
+ *
+ * Writing the log can cost more than all the rest of a run. So counts and pauses come from logged
+ * runs, and CPU time and resident memory from plain ones. */
 #include "lab/compare/experiment.h"
 
 #include "lab/common/lab.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-static void add_note(struct experiment *experiment, const struct run_request *request,
-                     const char *problem) {
+/* Without --runs, a program's rounds end once its average row has been timed for ENOUGH_MS. */
+enum { PLAIN_ROUNDS = 9, LOGGED_ROUNDS = 3, ENOUGH_MS = 1000 };
+
+/* Notes */
+
+/* Takes over the text. */
+static void add_note(struct experiment *experiment, char *note) {
     experiment->notes =
         lab_reallocate(experiment->notes, experiment->note_count + 1, sizeof *experiment->notes);
-    experiment->notes[experiment->note_count++] = run_complain(request, problem);
+    experiment->notes[experiment->note_count++] = note;
 }
 
-void experiment_add_row(struct experiment *experiment, struct program *program,
-                        const struct collector *collector, unsigned gamma) {
-    struct row row = {.request = {program, collector, gamma, .setup = &experiment->setup}};
-    unsigned least = collector->descriptor->least_gamma;
-    if (gamma != 0 && gamma <= least) {
+/* Messages that differ only in their numbers, such as heap sizes, tell of the same problem. */
+static bool has_same_problem(const struct row *row, const struct row *model) {
+    const char *a = row->problem;
+    const char *b = model->problem;
+    while (a != NULL && *a == *b && *a != '\0') {
+        a += 1 + strspn(a + 1, "0123456789");
+        b += 1 + strspn(b + 1, "0123456789");
+    }
+    return a != NULL && *a == *b;
+}
+
+/* The first row to have a problem speaks for all that have it. */
+static void note_problem(struct experiment *experiment, struct rows program,
+                         const struct row *row) {
+    char *earlier = rows_name((struct rows){program.start, row}, has_same_problem, row);
+    char *later = rows_name((struct rows){row + 1, program.end}, has_same_problem, row);
+    bool is_everywhere = true;
+    for (const struct row *other = program.start; other < program.end; other++) {
+        is_everywhere = is_everywhere && has_same_problem(other, row);
+    }
+    if (earlier == NULL) {
+        char *problem = lab_format("%s", row->problem);
+        if (later != NULL) {
+            lab_append(&problem, " (likewise %s)", is_everywhere ? "every other run" : later);
+        }
+        add_note(experiment, run_complain(&row->request, problem));
+        free(problem);
+    }
+    free(earlier);
+    free(later);
+}
+
+static void note_problems(struct experiment *experiment, struct rows program) {
+    bool is_idle =
+        rows_count(program, row_is_measured) > 0 && rows_count(program, row_has_collected) == 0;
+    if (is_idle) {
+        char *note = lab_format("%s never collected, so it says nothing about collectors; try a "
+                                "longer program or a smaller --heap",
+                                program.start->request.program->label);
+        run_tell(note);
+        add_note(experiment, note);
+    }
+    for (const struct row *row = program.start; row < program.end; row++) {
+        if (row->problem != NULL && !(is_idle && row->verdict == RUN_SUCCEEDED)) {
+            note_problem(experiment, program, row);
+        }
+    }
+}
+
+void experiment_add_row(struct experiment *experiment, struct run_request request) {
+    unsigned least = request.collector->descriptor->least_gamma;
+    if (request.gamma != 0 && request.gamma <= least) {
         char *reason = lab_format("is skipped: this collector needs gamma above %g", least / 100.0);
-        add_note(experiment, &row.request, reason);
+        add_note(experiment, run_complain(&request, reason));
         free(reason);
         return;
     }
-    for (size_t cost = 0; cost < COST_COUNT; cost++) {
-        row.samples[cost] = lab_allocate(experiment->runs, sizeof(double));
-    }
-    experiment->rows = lab_reallocate(experiment->rows, experiment->row_count + 1, sizeof row);
-    experiment->rows[experiment->row_count++] = row;
+    experiment->rows =
+        lab_reallocate(experiment->rows, experiment->row_count + 1, sizeof *experiment->rows);
+    experiment->rows[experiment->row_count++] = (struct row){.request = request};
 }
 
-static void keep_samples(struct row *row, size_t round, const struct run *run,
-                         const struct figures *figures) {
-    row->samples[CPU_MS][round] = run->cpu_ms;
-    row->samples[PEAK_RSS_KB][round] = run->peak_rss_kb;
-    row->samples[GC_MS][round] = figures->gc_ms;
-    for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
-        row->samples[PAUSE_MS + i][round] = figures->pause_ms[i];
-    }
-    if (round == 0) {
-        row->figures = *figures;
+/* Runs */
+
+static void set_problem(struct row *row, enum run_verdict verdict, const char *problem) {
+    if (problem != NULL && (row->problem == NULL || verdict > row->verdict)) {
+        free(row->problem);
+        row->problem = lab_format("%s", problem);
+        row->verdict = verdict;
     }
 }
 
-static void run_row(struct experiment *experiment, struct row *row, size_t round) {
-    struct run run = run_program(&row->request);
-    struct figures figures = figures_read(run.log, experiment->is_steady);
-    if (run.verdict <= RUN_DISAGREED && !figures.is_complete) {
-        row->verdict = RUN_FAILED;
-        add_note(experiment, &row->request, "failed: it ended without finishing its log");
-    } else if (run.verdict > row->verdict) {
-        row->verdict = run.verdict;
-        add_note(experiment, &row->request, run.problem);
+static void read_log(struct row *row, FILE *log, bool is_steady) {
+    struct figures figures = figures_read(log, is_steady);
+    if (row->costs[GC_MS].count == 0) {
+        row->figures = figures;
     }
-    keep_samples(row, round, &run, &figures);
-    if (round == 0 && row_is_measured(row) && experiment->is_steady &&
-        figures.counts.collections == 0) {
-        add_note(experiment, &row->request,
-                 "has no steady state: no collection followed the "
-                 "heap's last growth; run the program for longer");
-    }
-    run_free(&run);
-}
-
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static void summarise(struct row *row, size_t runs) {
-    for (size_t cost = 0; cost < COST_COUNT; cost++) {
-        double *samples = row->samples[cost];
-        qsort(samples, runs, sizeof *samples, compare_numbers);
-        double median = (samples[(runs - 1) / 2] + samples[runs / 2]) / 2;
-        row->median[cost] = median;
-        row->spread[cost] = median > 0 ? (samples[runs - 1] - samples[0]) / 2 / median : 0;
-    }
-}
-
-/* Each round runs every row once, so that a slow spell of the machine falls on all alike. */
-bool experiment_run(struct experiment *experiment) {
-    size_t count = experiment->row_count;
-    for (size_t i = 0; i < experiment->runs * count; i++) {
-        struct row *row = &experiment->rows[i % count];
-        if (row_is_measured(row)) {
-            progress_show(&row->request, i + 1, experiment->runs * count);
-            run_row(experiment, row, i / count);
+    if (!figures.is_complete) {
+        set_problem(row, RUN_FAILED, "failed: it ended without finishing its log");
+    } else if (!figures.has_counts) {
+        set_problem(row, RUN_SUCCEEDED,
+                    "has no steady state: no collection followed the heap's last growth; run the "
+                    "program for longer");
+    } else {
+        samples_add(&row->costs[GC_MS], figures.gc_ms);
+        for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
+            samples_add(&row->costs[PAUSE_MS + i], figures.pause_ms[i]);
         }
     }
-    progress_clear();
-    bool is_clean = true;
-    for (size_t i = 0; i < count; i++) {
-        summarise(&experiment->rows[i], experiment->runs);
-        is_clean = is_clean && experiment->rows[i].verdict == RUN_SUCCEEDED;
+}
+
+struct schedule {
+    struct experiment *experiment;
+    size_t plain_rounds, logged_rounds;
+    size_t done; /* runs made or passed over */
+};
+
+static size_t runs_for(const struct schedule *schedule, size_t rows) {
+    return rows * (schedule->plain_rounds + schedule->logged_rounds);
+}
+
+/* Returns the CPU time. A row that has failed is not run again. */
+static double run_row(struct schedule *schedule, struct row *row, bool is_plain) {
+    schedule->done++;
+    if (!row_is_measured(row)) {
+        return 0;
     }
-    return is_clean;
+    row->request.is_plain = is_plain;
+    progress_show(&row->request, schedule->done,
+                  runs_for(schedule, schedule->experiment->row_count));
+    struct run run = run_program(&row->request);
+    set_problem(row, run.verdict, run.problem);
+    if (is_plain) {
+        samples_add(&row->costs[CPU_MS], run.cpu_ms);
+        samples_add(&row->costs[PEAK_RSS_KB], run.peak_rss_kb);
+    } else {
+        read_log(row, run.log, schedule->experiment->is_steady);
+    }
+    run_free(&run);
+    return run.cpu_ms;
+}
+
+/* A round runs every row once, and in a new order, so that neither a slow spell of the machine nor
+ * the run before always falls on the same row. Returns the average CPU time. */
+static double run_plain_round(struct schedule *schedule, struct row *rows, size_t count) {
+    size_t *order = lab_allocate(count, sizeof *order);
+    for (size_t i = 0; i < count; i++) {
+        size_t place = lab_scramble(schedule->done + i) % (i + 1);
+        order[i] = order[place];
+        order[place] = i;
+    }
+    double ms = 0;
+    for (size_t i = 0; i < count; i++) {
+        ms += run_row(schedule, &rows[order[i]], true);
+    }
+    free(order);
+    return ms / (double)count;
+}
+
+static void run_rounds(struct schedule *schedule, struct row *rows, size_t count) {
+    double ms = 0;
+    for (size_t round = 0; round < schedule->plain_rounds; round++) {
+        for (size_t i = 0; round < schedule->logged_rounds && i < count; i++) {
+            run_row(schedule, &rows[i], false);
+        }
+        ms += run_plain_round(schedule, rows, count);
+        if (schedule->experiment->runs == 0 && ms >= ENOUGH_MS) {
+            break;
+        }
+    }
+}
+
+static bool has_gone_wrong(const struct row *row) {
+    return row->verdict != RUN_SUCCEEDED;
+}
+
+bool experiment_run(struct experiment *experiment) {
+    size_t runs = experiment->runs;
+    struct schedule schedule = {experiment, runs > 0 ? runs : PLAIN_ROUNDS,
+                                runs > 0 ? runs : LOGGED_ROUNDS, 0};
+    struct rows all = experiment_rows(experiment);
+    for (size_t first = 0, count = 0; first < experiment->row_count; first += count) {
+        struct rows program = program_at(all, &all.start[first]);
+        count = (size_t)(program.end - program.start);
+        schedule.done = runs_for(&schedule, first);
+        run_rounds(&schedule, &experiment->rows[first], count);
+        note_problems(experiment, program);
+    }
+    progress_clear();
+    return rows_count(all, has_gone_wrong) == 0;
 }
 
 void experiment_free(struct experiment *experiment) {
-    for (size_t i = 0; i < experiment->row_count * COST_COUNT; i++) {
-        free(experiment->rows[i / COST_COUNT].samples[i % COST_COUNT]);
+    for (size_t i = 0; i < experiment->row_count; i++) {
+        for (size_t cost = 0; cost < COST_COUNT; cost++) {
+            free(experiment->rows[i].costs[cost].values);
+        }
+        free(experiment->rows[i].problem);
     }
     for (size_t i = 0; i < experiment->note_count; i++) {
         free(experiment->notes[i]);
@@ -106,47 +206,4 @@ void experiment_free(struct experiment *experiment) {
     free(experiment->rows);
     free(experiment->notes);
     setup_free(&experiment->setup);
-}
-
-bool row_is_measured(const struct row *row) {
-    return row->verdict <= RUN_DISAGREED;
-}
-
-static double ratio(uint64_t numerator, uint64_t denominator) {
-    return denominator > 0 ? (double)numerator / (double)denominator : NAN;
-}
-
-double row_measured_gamma(const struct row *row) {
-    return ratio(row->figures.counts.heap_sum, row->figures.counts.live_sum);
-}
-
-double row_work_per_allocation(const struct row *row) {
-    return ratio(row->figures.counts.work, row->figures.counts.allocated);
-}
-
-double row_touched_per_allocation(const struct row *row) {
-    return ratio(row->figures.counts.work + row->figures.counts.swept,
-                 row->figures.counts.allocated);
-}
-
-double row_peak_heap_kib(const struct row *row) {
-    return (double)(row->figures.peak_heap * sizeof(gc_cell)) / 1024;
-}
-
-double row_cpu_ms(const struct row *row) {
-    return row->median[CPU_MS];
-}
-
-/* A collector that traces just the live data L, all at once, in a heap H of s equal spaces does L
- * work for every H / s - L cells allocated. Its least gamma is s. */
-double formula_spaces(const struct collector *collector) {
-    const struct gc_collector *descriptor = collector->descriptor;
-    bool is_exact = (descriptor->traits & (GC_FLOATING_GARBAGE | GC_CONSERVATIVE)) == 0;
-    return is_exact && descriptor->barrier == NULL ? descriptor->least_gamma / 100.0 : 0;
-}
-
-double row_predicted(const struct row *row) {
-    double spaces = formula_spaces(row->request.collector);
-    double gamma = row_measured_gamma(row);
-    return spaces > 0 && gamma > spaces ? spaces / (gamma - spaces) : NAN;
 }

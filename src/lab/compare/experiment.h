@@ -1,28 +1,14 @@
-/* The results of compare: a row for each program, collector and gamma, in that order. */
-#ifndef USCHEME_MEASURE_EXPERIMENT_H
-#define USCHEME_MEASURE_EXPERIMENT_H
+/* The runs of compare, and their results: a row for each program, collector and setting. */
+#ifndef USCHEME_COMPARE_EXPERIMENT_H
+#define USCHEME_COMPARE_EXPERIMENT_H
 
-#include "lab/common/figures.h"
-#include "lab/common/run.h"
 #include "lab/common/table.h"
-
-/* What differs between runs. The percentiles are of pauses, and the last is the longest pause. */
-enum cost { CPU_MS, GC_MS, PEAK_RSS_KB, PAUSE_MS, COST_COUNT = PAUSE_MS + PERCENTILE_COUNT };
-enum { MAX_PAUSE_MS = COST_COUNT - 1 };
-
-struct row {
-    struct run_request request;
-    enum run_verdict verdict;
-    struct figures figures;
-    double *samples[COST_COUNT]; /* one for each run */
-    double median[COST_COUNT];
-    double spread[COST_COUNT]; /* half the range, as a share of the median */
-};
+#include "lab/compare/rows.h"
 
 struct experiment {
     struct setup setup;
     bool is_steady;
-    size_t runs;
+    size_t runs; /* 0 leaves the number to the experiment */
     struct row *rows;
     size_t row_count;
     char **notes; /* what was said on standard error */
@@ -30,22 +16,19 @@ struct experiment {
 };
 
 /* Leaves a note instead if the gamma is too low for the collector. */
-void experiment_add_row(struct experiment *experiment, struct program *program,
-                        const struct collector *collector, unsigned gamma);
+void experiment_add_row(struct experiment *experiment, struct run_request request);
 /* True if every run succeeded, with the same output. */
 bool experiment_run(struct experiment *experiment);
 void experiment_free(struct experiment *experiment);
 
-/* Whether the row has figures. */
-bool row_is_measured(const struct row *row);
-/* Each is NAN where it has no value. Cells touched are work and sweeping together. */
-typedef double row_figure(const struct row *row);
-row_figure row_measured_gamma, row_work_per_allocation, row_touched_per_allocation, row_predicted;
-row_figure row_cpu_ms, row_peak_heap_kib;
-/* The s in the collector's formula, s / (gamma - s); 0 if it has none. */
-double formula_spaces(const struct collector *collector);
+static inline struct rows experiment_rows(const struct experiment *experiment) {
+    return (struct rows){experiment->rows, experiment->rows + experiment->row_count};
+}
 
-struct table results_table(const struct experiment *experiment);
+/* A page has room for more: the spreads, the number of runs, and a star for start-up. */
+enum medium { FOR_TERMINAL, FOR_PAGE };
+
+struct table results_table(const struct experiment *experiment, enum medium medium);
 void results_write_csv(const struct experiment *experiment, const char *path);
 
 #endif

@@ -1,248 +1,260 @@
-/* The report's sentences about one program. Every one is computed from the rows. */
+/* The report's sentences about one program. */
+#include "lab/compare/findings.h"
+
 #include "lab/common/lab.h"
 #include "lab/common/text.h"
-#include "lab/compare/report.h"
+#include "lab/compare/race.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* The gammas at which two collectors are compared. */
-enum { CROSSING_STEPS = 1000 };
-/* A miss that deserves an explanation, and a difference in time that may be chance. */
-enum { NOTABLE_PERCENT = 3, NOISE_PERCENT = 10 };
+/* A miss that deserves an explanation; and the allocation that makes a sort long enough to time. */
+enum { NOTABLE_PERCENT = 3, CELLS_TO_TIME = 10 * 1000 * 1000 };
 
 __attribute__((format(printf, 2, 3))) static void say(FILE *file, const char *format, ...) {
-    char *sentence = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&sentence, format, arguments);
+    char *sentence = lab_vformat(format, arguments);
     va_end(arguments);
     fputs("<li>", file);
-    text_write_html(file, lab_checked(length < 0 ? NULL : sentence));
+    text_write_html(file, sentence);
     fputs("</li>\n", file);
     free(sentence);
 }
 
-static const char *name_of(const struct row *row) {
-    return row->request.collector->label;
+static const char *label_of(struct rows series) {
+    return series.start->request.collector->label;
 }
 
-static void for_each_collector(FILE *file, struct rows program,
-                               void (*write)(FILE *file, struct rows collector)) {
-    for (struct rows rows = rows_of_collector(program, program.start); rows.start < rows.end;
-         rows = rows_of_collector(program, rows.end)) {
-        write(file, rows);
+static void for_each_series(FILE *file, struct rows program, findings *tell) {
+    for (struct rows series = series_at(program, program.start); has_rows(series);
+         series = series_at(program, series.end)) {
+        tell(file, series);
     }
-}
-
-/* The row with the least figure if `sign` is 1, or the greatest if it is -1; NULL if none has one.
- */
-static const struct row *extreme(struct rows rows, row_figure *figure, int sign) {
-    const struct row *best = NULL;
-    for (const struct row *row = rows.start; row < rows.end; row++) {
-        if (row_is_measured(row) && !isnan(figure(row)) &&
-            (best == NULL || sign * figure(row) < sign * figure(best))) {
-            best = row;
-        }
-    }
-    return best;
 }
 
 /* Work against the formulas */
 
-static double percent_off(const struct row *row) {
-    return 100 * (row_work_per_allocation(row) / row_predicted(row) - 1);
+char *format_error(double percent) {
+    return fabs(percent) < 0.05 ? lab_format("0.0%%") : lab_format("%+.1f%%", percent);
+}
+
+static void tell_errors(FILE *file, const struct row *low, const struct row *high) {
+    const char *label = low->request.collector->label;
+    double spaces = formula_spaces(low->request.collector);
+    char *least = format_error(row_formula_error(low));
+    char *most = format_error(row_formula_error(high));
+    if (strcmp(least, most) != 0) {
+        say(file, "%s differs from %g/(γ−%g) by between %s (at γ = %.2f) and %s (at γ = %.2f).",
+            label, spaces, spaces, least, row_measured_gamma(low), most, row_measured_gamma(high));
+    } else if (strcmp(least, "0.0%") != 0) {
+        say(file, "%s differs from %g/(γ−%g) by %s.", label, spaces, spaces, least);
+    } else {
+        say(file, "%s matches %g/(γ−%g).", label, spaces, spaces);
+    }
+    free(least);
+    free(most);
 }
 
 /* The formula charges for every cell allocated, but a collector works only for those it reclaims.
  */
-static void explain_miss(FILE *file, const struct row *row) {
+static void explain_shortfall(FILE *file, const struct row *row) {
     double share = 100 * (double)row->figures.unreclaimed / (double)row->figures.counts.allocated;
     if (share >= NOTABLE_PERCENT) {
         say(file,
             "At γ = %.2f, %s had not yet reclaimed %.1f%% of all allocation when the run ended.",
-            row_measured_gamma(row), name_of(row), share);
+            row_measured_gamma(row), row->request.collector->label, share);
     }
 }
 
-static void compare_with_formula(FILE *file, struct rows collector) {
-    double spaces = formula_spaces(collector.start->request.collector);
-    const struct row *low = extreme(collector, percent_off, 1);
-    const struct row *high = extreme(collector, percent_off, -1);
-    if (low == NULL) {
-        say(file, spaces > 0 ? "%s has no run at which its formula applies." : "%s has no formula.",
-            name_of(collector.start));
-    } else if (low == high) {
-        say(file, "%s differs from %g/(γ−%g) by %+.1f%%, at γ = %.2f.", name_of(low), spaces,
-            spaces, percent_off(low), row_measured_gamma(low));
+static void compare_with_formula(FILE *file, struct rows series) {
+    const char *obstacle = formula_obstacle(series.start->request.collector);
+    const struct row *low = rows_least(series, row_formula_error);
+    if (obstacle != NULL) {
+        say(file, "%s has no formula: %s.", label_of(series), obstacle);
+    } else if (low == NULL) {
+        say(file, "%s has no run at which its formula applies.", label_of(series));
     } else {
-        say(file,
-            "%s differs from %g/(γ−%g) by between %+.1f%% (at γ = %.2f) and %+.1f%% (at γ = %.2f).",
-            name_of(low), spaces, spaces, percent_off(low), row_measured_gamma(low),
-            percent_off(high), row_measured_gamma(high));
+        tell_errors(file, low, rows_greatest(series, row_formula_error));
+        explain_shortfall(file, low);
     }
-    if (low != NULL) {
-        explain_miss(file, low);
-    }
+}
+
+static bool is_start_up(const struct row *row, const struct row *model) {
+    (void)model;
+    return row_is_start_up(row);
 }
 
 void findings_on_work(FILE *file, struct rows program) {
-    for_each_collector(file, program, compare_with_formula);
+    for_each_series(file, program, compare_with_formula);
+    char *names = rows_name(program, is_start_up, NULL);
+    if (names != NULL) {
+        say(file, "* Start-up only, and so left out of the curves, errors and crossings: %s.",
+            names);
+    }
+    free(names);
+}
+
+/* CPU time */
+
+/* Rounded up to one significant digit. It follows from counts, so the advice is always the same. */
+static double repeats_to_time(const struct row *row) {
+    double more = fmax(2, CELLS_TO_TIME / (double)row->figures.whole_run.allocated);
+    double repeats = more * (double)row->request.program->sort.repeats;
+    double unit = pow(10, floor(log10(repeats)));
+    return unit * ceil(repeats / unit);
+}
+
+/* Otherwise says why not, and what to do. */
+static bool has_sound_times(FILE *file, struct rows program) {
+    const struct sort *sort = &program.start->request.program->sort;
+    enum timing timing = timing_of(program);
+    if (timing == TIMING_TOO_FEW) {
+        say(file, "There are too few runs to tell CPU times from noise. Use --runs=%d or more.",
+            ENOUGH_SAMPLES);
+    } else if (timing == TIMING_TOO_SHORT && sort->generator != NULL) {
+        say(file, "The runs are too short to compare CPU times. Use %s:%" PRId64 "x%.0f.",
+            sort->generator, sort->size, repeats_to_time(rows_least(program, row_cpu_ms)));
+    } else if (timing == TIMING_TOO_SHORT) {
+        say(file, "The runs are too short to compare CPU times. Use a program that repeats its "
+                  "work for 50 ms or more.");
+    }
+    return timing == TIMING_SOUND;
+}
+
+static bool is_as_fast(const struct row *row, const struct row *fastest) {
+    return row_is_measured(row) && !is_clearly_ahead(&cpu_time, fastest, row);
+}
+
+static void tell_fastest(FILE *file, struct rows program) {
+    const struct row *fastest = rows_least(program, row_cpu_ms);
+    char *name = row_name(fastest);
+    char *names = rows_name(program, is_as_fast, fastest);
+    if (strcmp(name, names) == 0) {
+        say(file, "Fastest: %s, with %.0f ms in a heap of %.1f KiB.", name, row_cpu_ms(fastest),
+            row_peak_heap_kib(fastest));
+    } else {
+        say(file, "The least time is %.0f ms. Too close to it to be ranked: %s.",
+            row_cpu_ms(fastest), names);
+    }
+    free(name);
+    free(names);
+}
+
+static bool is_as_small(const struct row *row, const struct row *smallest) {
+    return row_is_measured(row) && row->figures.peak_heap == smallest->figures.peak_heap;
+}
+
+void findings_on_time(FILE *file, struct rows program) {
+    if (has_sound_times(file, program)) {
+        tell_fastest(file, program);
+    }
+    const struct row *smallest = rows_least(program, row_peak_heap_kib);
+    char *names = rows_name(program, is_as_small, smallest);
+    say(file, "Smallest heap, at %.1f KiB: %s.", row_peak_heap_kib(smallest), names);
+    free(names);
 }
 
 /* Where copying and mark-and-sweep cross */
 
-/* Straight between the nearest rows on each side, on logarithmic axes as in the chart. */
-static double figure_at(struct rows rows, row_figure *figure, double gamma) {
-    const struct row *below = extreme(rows, row_measured_gamma, 1);
-    const struct row *above = extreme(rows, row_measured_gamma, -1);
-    for (const struct row *row = rows.start; row < rows.end; row++) {
-        double here = row_is_measured(row) ? row_measured_gamma(row) : NAN;
-        below = here <= gamma && here > row_measured_gamma(below) ? row : below;
-        above = here > gamma && here < row_measured_gamma(above) ? row : above;
-    }
-    double span = log(row_measured_gamma(above) / row_measured_gamma(below));
-    double share = span > 0 ? log(gamma / row_measured_gamma(below)) / span : 0;
-    return figure(below) * pow(figure(above) / figure(below), share);
-}
-
-struct race {
-    struct rows copying, sweeping;
-    double low, high; /* the measured gammas that both cover */
-};
-
-static double race_gamma(const struct race *race, int step) {
-    return race->low * pow(race->high / race->low, (double)step / CROSSING_STEPS);
-}
-
-/* Below 1 where copying is ahead. */
-static double ratio_at(const struct race *race, row_figure *figure, double gamma) {
-    return figure_at(race->copying, figure, gamma) / figure_at(race->sweeping, figure, gamma);
-}
-
-struct outcome {
-    const char *leader; /* the last to have a clear lead, if any did */
-    double last_clear, last_crossing;
-    size_t crossings;
-};
-
-/* A lead is clear once one figure passes the other times `margin`. The crossing that led to it is
- * where the two were last equal. */
-static struct outcome run_race(const struct race *race, row_figure *figure, double margin) {
-    struct outcome outcome = {0};
-    const char *ahead = NULL;
-    double ahead_since = 0;
-    for (int step = 0; step <= CROSSING_STEPS; step++) {
-        double gamma = race_gamma(race, step);
-        double ratio = ratio_at(race, figure, gamma);
-        const char *name = name_of(ratio < 1 ? race->copying.start : race->sweeping.start);
-        ahead_since = name == ahead ? ahead_since : gamma;
-        ahead = name;
-        if (fmax(ratio, 1 / ratio) > margin) {
-            outcome.crossings += outcome.leader != NULL && outcome.leader != ahead;
-            outcome.last_crossing = outcome.leader != ahead ? ahead_since : outcome.last_crossing;
-            outcome.last_clear = gamma;
-            outcome.leader = ahead;
-        }
-    }
-    return outcome;
-}
-
-static void tell_race(FILE *file, const struct race *race, row_figure *figure, const char *measure,
-                      int noise_percent) {
-    struct outcome outcome = run_race(race, figure, 1 + noise_percent / 100.0);
-    char *subject = lab_format("In %s, %s and %s", measure, name_of(race->copying.start),
-                               name_of(race->sweeping.start));
-    if (outcome.leader == NULL) {
-        say(file, "%s stay within %d%% of each other from γ = %.2f to %.2f.", subject,
-            noise_percent, race->low, race->high);
-    } else if (outcome.crossings == 0) {
-        say(file, "%s do not cross from γ = %.2f to %.2f: only %s is ever clearly ahead.", subject,
-            race->low, race->high, outcome.leader);
-    } else if (outcome.crossings == 1) {
-        say(file, "%s cross at γ = %.2f; above that, %s is ahead.", subject, outcome.last_crossing,
-            outcome.leader);
+static char *describe_crossing(const struct race *race, const struct measure *measure) {
+    char *text = race->crossings > 1 ? lab_format("cross %zu times, last", race->crossings)
+                                     : lab_format("cross");
+    if (measure->is_exact) {
+        lab_append(&text, " at γ = %.2f", race->from);
     } else {
-        say(file, "%s cross %zu times; above γ = %.2f, %s is ahead.", subject, outcome.crossings,
-            outcome.last_crossing, outcome.leader);
+        lab_append(&text, " somewhere between γ = %.2f and %.2f", race->last_trailed, race->from);
     }
-    if (outcome.leader != NULL && outcome.last_clear < race_gamma(race, CROSSING_STEPS)) {
-        say(file, "Above γ = %.2f they are within %d%% of each other.", outcome.last_clear,
-            noise_percent);
-    }
-    free(subject);
+    lab_append(&text, "; above that, %s is ahead up to γ = %.2f", race->leader->label, race->to);
+    return text;
 }
 
-/* The first collector that has a formula, and that copies or else sweeps. */
-static struct rows find_contender(struct rows program, bool copies) {
-    struct rows rows = rows_of_collector(program, program.start);
-    for (; rows.start < rows.end; rows = rows_of_collector(program, rows.end)) {
-        const struct collector *collector = rows.start->request.collector;
-        const struct gc_collector *descriptor = collector->descriptor;
-        bool is_wanted = copies ? descriptor->work_verb == GC_COPIED : descriptor->swept != NULL;
-        if (is_wanted && formula_spaces(collector) > 0 && extreme(rows, row_measured_gamma, 1)) {
-            break;
+static char *describe_race(const struct race *race, const struct measure *measure) {
+    if (race->leader == NULL) {
+        return lab_format("cannot be told apart from γ = %.2f to %.2f", race->low, race->high);
+    }
+    if (race->crossings > 0) {
+        return describe_crossing(race, measure);
+    }
+    if (race->from == race->low && race->to == race->high) {
+        return lab_format("do not cross from γ = %.2f to %.2f: %s is ahead", race->low, race->high,
+                          race->leader->label);
+    }
+    return lab_format("show no crossing beyond the noise: %s is ahead from γ = %.2f to %.2f, and "
+                      "%s is nowhere clearly ahead",
+                      race->leader->label, race->from, race->to, race->trailer->label);
+}
+
+/* Tells of every pair of rivals, and returns the number that had gammas in common. */
+static size_t tell_races(FILE *file, struct rows program, const struct measure *measure) {
+    size_t count = 0;
+    for (struct rows a = series_at(program, program.start); has_rows(a);
+         a = series_at(program, a.end)) {
+        for (struct rows b = series_at(program, program.start); has_rows(b);
+             b = series_at(program, b.end)) {
+            bool is_wanted = are_rivals(a.start->request.collector, b.start->request.collector);
+            struct race race = is_wanted ? race_run(a, b, measure) : (struct race){0};
+            if (race.is_run) {
+                char *outcome = describe_race(&race, measure);
+                say(file, "In %s, %s and %s %s.", measure->name, label_of(a), label_of(b), outcome);
+                free(outcome);
+                count++;
+            }
         }
     }
-    return rows;
-}
-
-static double extreme_gamma(struct rows rows, int sign) {
-    const struct row *row = extreme(rows, row_measured_gamma, sign);
-    return row != NULL ? row_measured_gamma(row) : sign * INFINITY;
+    return count;
 }
 
 void findings_on_crossing(FILE *file, struct rows program) {
-    struct race race = {find_contender(program, true), find_contender(program, false), 0, 0};
-    race.low = fmax(extreme_gamma(race.copying, 1), extreme_gamma(race.sweeping, 1));
-    race.high = fmin(extreme_gamma(race.copying, -1), extreme_gamma(race.sweeping, -1));
-    if (race.low < race.high) {
-        tell_race(file, &race, row_touched_per_allocation, "cells touched", 0);
-        tell_race(file, &race, row_cpu_ms, "CPU time", NOISE_PERCENT);
+    if (tell_races(file, program, &cells_touched) == 0) {
+        say(file, "To find a crossing, measure a copying and a mark-and-sweep collector that have "
+                  "formulas, past start-up and over the same gammas, as --sweep does.");
+    } else if (has_sound_times(file, program)) {
+        tell_races(file, program, &cpu_time);
+    }
+}
+
+/* Pauses and memory */
+
+/* One slow moment of the machine makes a longest pause, so all that the runs gave is told. */
+static void tell_pauses(FILE *file, struct rows series) {
+    const struct row *row = typical_row(series);
+    if (row == NULL) {
+        return;
+    }
+    char *name = row_name(row);
+    const struct samples *longest = &row->costs[MAX_PAUSE_MS];
+    double median = samples_median(&row->costs[PAUSE_MS]);
+    if (longest->count == 0) {
+        say(file, "%s has no steady state.", name);
+    } else if (longest->count == 1) {
+        say(file, "%s: in one run, the median pause was %.3g ms, and the longest %.3g ms.", name,
+            median, longest->values[0]);
     } else {
-        say(file, "To find where they cross, measure a copying and a mark-and-sweep collector over "
-                  "the same range of gamma, as --sweep does.");
+        say(file, "%s: in %zu runs, the median pause was %.3g ms, and the longest %.3g to %.3g ms.",
+            name, longest->count, median, longest->values[0], longest->values[longest->count - 1]);
     }
-}
-
-/* Time, pauses and memory */
-
-static void tell_best(FILE *file, const struct row *row, const char *quality) {
-    if (row != NULL) {
-        char *settings = run_settings(&row->request);
-        say(file, "%s: %s, with %.1f ms in a heap of %.0f KiB.", quality, settings, row_cpu_ms(row),
-            row_peak_heap_kib(row));
-        free(settings);
-    }
-}
-
-void findings_on_time(FILE *file, struct rows program) {
-    tell_best(file, extreme(program, row_cpu_ms, 1), "Fastest");
-    tell_best(file, extreme(program, row_peak_heap_kib, 1), "Smallest");
-}
-
-static void tell_pauses(FILE *file, struct rows collector) {
-    const struct row *row = typical_row(collector);
-    if (row != NULL) {
-        say(file, "%s: the median pause is %.3g ms, and the longest %.3g ms.", name_of(row),
-            row->median[PAUSE_MS], row->median[MAX_PAUSE_MS]);
-    }
+    free(name);
 }
 
 void findings_on_pauses(FILE *file, struct rows program) {
-    for_each_collector(file, program, tell_pauses);
+    for_each_series(file, program, tell_pauses);
 }
 
-static void tell_heap(FILE *file, struct rows collector) {
-    const struct row *row = typical_row(collector);
-    if (row != NULL) {
-        say(file, "%s: live data peaks at %" PRIu64 " cells, and the heap at %" PRIu64 ".",
-            name_of(row), row->figures.peak_live, row->figures.peak_heap);
+static void tell_heap(FILE *file, struct rows series) {
+    const struct row *row = typical_row(series);
+    if (row == NULL) {
+        return;
     }
+    char *name = row_name(row);
+    bool is_exact = formula_obstacle(row->request.collector) == NULL;
+    say(file, "%s: live data peaks at %" PRIu64 " cells%s, and the heap at %" PRIu64 ".", name,
+        row->figures.peak_live, is_exact ? "" : " (some may be dead)", row->figures.peak_heap);
+    free(name);
 }
 
 void findings_on_heap(FILE *file, struct rows program) {
-    for_each_collector(file, program, tell_heap);
+    for_each_series(file, program, tell_heap);
 }

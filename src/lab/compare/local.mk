@@ -1,20 +1,28 @@
 # uscheme-lab compare and minheap, their tests, and the analysis.
-uscheme_lab_SOURCES += src/lab/compare/charts.c src/lab/compare/compare.c \
-  src/lab/compare/experiment.c src/lab/compare/experiment.h src/lab/compare/findings.c \
-  src/lab/compare/minheap.c src/lab/compare/report.c src/lab/compare/report.h \
-  src/lab/compare/results.c src/lab/common/figures.c src/lab/common/figures.h src/lab/common/run.c \
-  src/lab/common/run.h src/lab/common/setup.c src/lab/common/setup.h src/lab/common/table.c \
-  src/lab/common/table.h src/lab/common/text.c src/lab/common/text.h src/lab/common/workloads.c
-lab_embedded += src/lab/compare/report/common.gp src/lab/compare/report/heap.gp \
-  src/lab/compare/report/index.html src/lab/compare/report/pauses.gp \
-  src/lab/compare/report/time.gp src/lab/compare/report/touched.gp src/lab/compare/report/work.gp
+uscheme_lab_SOURCES += $(compare_logic) %D%/charts.c %D%/charts.h %D%/compare.c %D%/experiment.c \
+  %D%/experiment.h %D%/folder.c %D%/folder.h %D%/minheap.c %D%/page.c %D%/page.h %D%/results.c \
+  src/lab/common/figures.c src/lab/common/figures.h src/lab/common/run.c src/lab/common/run.h \
+  src/lab/common/setup.c src/lab/common/setup.h src/lab/common/workloads.c
+# What turns rows into sentences, and runs nothing.
+compare_logic = %D%/findings.c %D%/findings.h %D%/overview.c %D%/race.c %D%/race.h %D%/rows.c \
+  %D%/rows.h %D%/samples.c %D%/samples.h src/lab/common/table.c src/lab/common/table.h \
+  src/lab/common/text.c src/lab/common/text.h
+lab_embedded += %D%/report/index.html %D%/report/overview.html %D%/report/questions.html \
+  %D%/report/common.gp %D%/report/heap.gp %D%/report/overview.gp %D%/report/pauses.gp \
+  %D%/report/time.gp %D%/report/touched.gp %D%/report/work.gp
 
 check_LTLIBRARIES += tests/lab/compare/moody.la
 tests_lab_compare_moody_la_SOURCES = tests/lab/compare/moody.c
 tests_lab_compare_moody_la_LDFLAGS = -module -avoid-version -shared -rpath $(libdir)
+check_PROGRAMS += tests/lab/compare/sentences
+tests_lab_compare_sentences_SOURCES = tests/lab/compare/sentences.c $(compare_logic) \
+  src/lab/common/lab.c
+tests_lab_compare_sentences_LDADD = -lm
 compare_tests = tests/lab/compare/compare.sh tests/lab/compare/report.sh
-TESTS += $(compare_tests)
-EXTRA_DIST += $(compare_tests) tests/lab/compare/measuring.sh
+TESTS += tests/lab/compare/sentences $(compare_tests)
+SLOW_TESTS += tests/lab/compare/page.sh
+EXTRA_DIST += $(compare_tests) tests/lab/compare/measuring.sh tests/lab/compare/page.mjs \
+  tests/lab/compare/page.sh
 
 # Rewrites the tables, data and pictures of docs/analysis.md, in the source tree.
 .PHONY: analysis

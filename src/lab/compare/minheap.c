@@ -56,6 +56,7 @@ static void try_heap(struct search *search, size_t cells) {
     struct run_request request = search->request;
     char *heap = lab_format("%zu", cells);
     request.heap = heap;
+    request.is_plain = true;
     progress_show(&request, ++search->runs, 0);
     struct run run = run_program(&request);
     if (run.verdict == RUN_SUCCEEDED) {

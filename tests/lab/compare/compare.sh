@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# uscheme-lab compare and minheap: the figures, the formats, and runs that go wrong.
+# compare and minheap: the figures, the formats, and runs that go wrong.
 # shellcheck disable=SC2016 # the dollars are awk's
 # shellcheck source=common.sh
 source "${srcdir:?}/tests/lab/compare/measuring.sh"
@@ -10,7 +10,7 @@ column() {
 }
 
 echo "The table has every collector, in 100 columns"
-uscheme-lab compare mergetest:1234 >table
+compare mergetest:1234 >table
 same collectors "$(awk 'NR > 2 { print $2 }' table)" "$(collectors)"
 (($(wc -L <table) <= 100)) || fail "the table is too wide"
 
@@ -18,8 +18,8 @@ if command -v script >/dev/null; then
     echo "At a terminal there is progress, and a long name gets a line of its own"
     long=a-program-with-a-name-that-is-too-long-for-its-column.scm
     mergetest 50 >$long
-    script -qec "uscheme-lab compare $long" /dev/null </dev/null >screen
-    has screen 'run 2 of 6: '
+    script -qec "uscheme-lab compare --runs=1 $long" /dev/null </dev/null >screen
+    has screen 'run 2 of '
     sed 's/.*\x1b\[K//' screen >table
     same "lines with the name" "$(grep -c $long table)" 1
     (($(wc -L <table) <= 100)) || fail "the table is too wide"
@@ -29,7 +29,7 @@ echo "The figures are those of the statistics lines"
 mergetest 300 >sort.scm
 for gc in copy ms compact generational incremental; do
     uscheme -q --gc=$gc --gamma=3 sort.scm 2>stats >/dev/null
-    uscheme-lab compare --gc=$gc --gamma=3 --csv=- sort.scm >csv
+    compare --gc=$gc --gamma=3 --csv=- sort.scm >csv
     wanted=$(awk '/^.GC/ { heap += $5; live += $8 } /^.Mem/ { allocated = $4 }
         /^.Total/ { printf "%.4f,%d,%d,%d", heap / live, $4, allocated, $7 }' stats)
     same $gc "$(tail -n 1 csv | cut -d, -f4-7)" "$wanted"
@@ -47,35 +47,72 @@ cat >steady.scm <<'END'
 (while (< n 60000) (begin (cons n n) (set n (+ n 1))))
 END
 off='($c["work_per_allocation"] / $c["predicted"] - 1) ^ 2'
-uscheme-lab compare --gc=copy,ms,compact --gamma=3,4 --steady --csv=steady.csv steady.scm >/dev/null
+compare --gc=copy,ms,compact --gamma=3,4 --steady --csv=steady.csv steady.scm >/dev/null
 every_row steady.csv "$off < 0.01 ^ 2"
-uscheme-lab compare --gc=copy --gamma=4 --csv=- steady.scm >whole.csv
+compare --gc=copy --gamma=4 --csv=- steady.scm >whole.csv
 every_row whole.csv "$off > 0.01 ^ 2"
-expect 0 'no steady state' uscheme-lab compare --gc=ms --steady mergetest:100
+expect 0 'no steady state' compare --gc=ms --steady mergetest:100
+
+same "figures with no steady state" \
+    "$(compare --gc=ms --steady --csv=- mergetest:100 2>/dev/null | tail -n 1 | cut -d, -f4-10,14,15)" ,,,,,,,,
+compare --gc=copy,ms --heap=16000 --steady --csv=fixed.csv steady.scm >/dev/null
+every_row fixed.csv "$off < 0.001 ^ 2"
+
+echo "CPU time is taken from runs that write no log, and they are repeated"
+MOOD=counting uscheme-lab compare --gc=./moody.so --runs=4 mergetest:9 >/dev/null
+same "runs of each kind" "$(sort runs | uniq -c | xargs)" "4 logged 4 plain"
+rm runs
+MOOD=counting uscheme-lab compare --gc=./moody.so mergetest:9 >/dev/null
+(($(grep -c plain runs) > 1)) || fail "a short run was not repeated"
+
+echo "Heaps, dialects, growth units and repeats"
+same heaps "$(compare --gc=ms --heap=2000,64K --csv=- sort.scm | column peak_heap)" "2000 4096"
+compare --gc=ms --gamma=3 --growth-unit=1000 --csv=unit.csv sort.scm >/dev/null
+every_row unit.csv '$c["peak_heap"] % 1000 == 0'
+echo '(letrec ([x 1]) (cons x x))' >classic.scm
+expect 1 'failed' compare --gc=ms classic.scm
+expect 0 'classic.scm' compare --gc=ms --dialect=classic classic.scm
+expect 0 'classic.scm' uscheme-lab minheap --gc=ms --dialect=classic classic.scm
+for verb in compare minheap view; do
+    expect 2 "dialect.*'nope'" uscheme-lab $verb --gc=ms --dialect=nope classic.scm
+    expect 2 "growth-unit.*'0'" uscheme-lab $verb --gc=ms --growth-unit=0 classic.scm
+done
+mergetest 50 7 >seven.scm
+compare --gc=ms --csv=repeats.csv mergetest:50x7 seven.scm >/dev/null
+same "different counts" "$(tail -n +2 repeats.csv | cut -d, -f2-12 | uniq | wc -l)" 1
+has repeats.csv mergetest:50x7,
 
 echo "Gammas"
-same sweep "$(uscheme-lab compare --gc=copy,ms --sweep --csv=- mergetest:20 | column gamma)" \
+same sweep "$(compare --gc=copy,ms --sweep --csv=- mergetest:20 | column gamma)" \
     "2.25 2.78 3.45 4.26 5.28 6.53 8.08 10.00 1.25 1.68 2.26 3.05 4.10 5.52 7.43 10.00"
-expect 0 'copy at gamma 2 is skipped' uscheme-lab compare --gc=copy,ms --gamma=2 --csv=low.csv sort.scm
+expect 0 'copy at gamma 2 is skipped' compare --gc=copy,ms --gamma=2 --csv=low.csv sort.scm
 same "rows left" "$(column collector low.csv)" ms
-expect 0 '[0-9]±[0-9]+%' uscheme-lab compare --gc=ms --runs=3 sort.scm
+expect 0 '[0-9]±[0-9]+%' compare --gc=ms --runs=3 sort.scm
 
 echo "A program is the same from a file, a pipe, standard input or the generator"
 mkdir folder
 echo '(use beside.scm)' >folder/main.scm
 cp sort.scm folder/beside.scm
 cp sort.scm ./-dash.scm
-uscheme-lab compare --gc=copy,./moody.so --csv=- -- folder/main.scm -dash.scm - <(cat sort.scm) \
+compare --gc=copy,./moody.so --csv=- -- folder/main.scm -dash.scm - <(cat sort.scm) \
     mergetest:300 < <(mergetest 300) >sources.csv
 same "different counts" "$(tail -n +2 sources.csv | cut -d, -f3-12 | uniq -c | awk '{ print $1 }')" 10
-same sizes "$(uscheme-lab compare --gc=ms --csv=- inserttest:5,10 | column program)" \
+same sizes "$(compare --gc=ms --csv=- inserttest:5,10 | column program)" \
     "inserttest:5 inserttest:10"
 
 echo "A run that goes wrong is reported, and the others go on"
 echo '(car 1)' >bad.scm
-expect 1 'bad.scm on ms failed with status 1: .*car' uscheme-lab compare --gc=ms --csv=c bad.scm sort.scm
+expect 1 'bad.scm on ms failed with status 1: .*car' compare --gc=ms --csv=c bad.scm sort.scm
 same survivors "$(column program c)" sort.scm
-moody=(uscheme-lab compare '--gc=ms,./moody.so,compact' --csv=c --timeout=1 mergetest:9)
+echo '(use learning.scm)' >uses.scm
+expect 1 'failed with status 1: .*learning.scm' compare --gc=ms uses.scm
+echo '(val &gamma-desired 1) (val i 0) (while (< i 99) (set i (car (cons (+ i 1) i)))) (car 1)' >warns.scm
+expect 1 'failed with status 1: .*car' compare --gc=ms warns.scm
+expect 1 'likewise every other run' compare --gc=copy,ms --sweep bad.scm
+same notes "$(grep -c ^uscheme-lab: expect.out)" 1
+expect 1 'heap=9 failed .*likewise copy with --heap=20; ms with --heap=9, 20\)' \
+    compare --gc=copy,ms --heap=9,20,9000 sort.scm
+moody=(compare '--gc=ms,./moody.so,compact' --csv=c --timeout=1 mergetest:9)
 MOOD=chatty expect 1 'moody.so disagrees with ms: .* line [0-9]' "${moody[@]}"
 MOOD=crashing expect 1 'moody.so crashed' "${moody[@]}"
 MOOD=sleepy expect 1 'moody.so timed out' "${moody[@]}"
@@ -101,11 +138,11 @@ done
 echo "Names stay text"
 for name in =1+1 +1 @a; do
     cp sort.scm "$name"
-    uscheme-lab compare --gc=ms --csv=names.csv "$name" >/dev/null
+    compare --gc=ms --csv=names.csv "$name" >/dev/null
     has names.csv "\"'$name\",ms,"
 done
 has sources.csv "\"'-dash.scm\","
-uscheme-lab compare --gc=ms --csv=names.csv "$hostile" >table
+compare --gc=ms --csv=names.csv "$hostile" >table
 has names.csv '"a <b> `touch x` '\''c'\'' ""d"" $(touch x) @e \ {{table}} <\x0a\xff.scm",ms,'
 same "lines of the table" "$(wc -l <table)" 3
 [[ ! -e x ]] || fail "a name was run as a command"
@@ -113,13 +150,27 @@ same "lines of the table" "$(wc -l <table)" 3
 echo "Bad usage"
 for bad in --gamma=x --gamma=2.505 '--gamma=3,' --gamma=1 '--gamma=3 --sweep' --runs=0 --runs=1x \
     --timeout=0 --timeout=nan --gc=nope --gc=./no.so --nope --csv=no/x --csv=sort.scm \
-    --csv=/dev/full --report=sort.scm --report= no.scm folder mergetest: mergetest:-1 '- -'; do
+    --csv=/dev/full --report=sort.scm --report= no.scm folder mergetest: mergetest:-1 '- -' \
+    mergetest:5x mergetest:5x0 --heap=x '--heap=99 --sweep' '--heap=99 --gamma=3'; do
     # shellcheck disable=SC2086 # some are two words
-    expect 2 '^uscheme-lab: ' uscheme-lab compare --gc=ms $bad sort.scm </dev/null
+    expect 2 '^uscheme-lab: ' compare --gc=ms $bad sort.scm </dev/null
 done
 cmp sort.scm folder/beside.scm
-expect 2 'name a program' uscheme-lab compare
-expect 0 'uscheme-lab compare mergetest' uscheme-lab compare --help
+cp sort.scm plain-name
+ln -s sort.scm link.csv
+for output in plain-name link.csv classic.scm moody.so; do
+    cp $output before
+    expect 2 'would overwrite' compare --gc=ms --csv $output plain-name
+    cmp $output before
+done
+mkdir r
+for name in results.csv index.html overview.svg work-1.gp heap-2.svg; do
+    cp sort.scm r/$name
+    expect 2 'would overwrite' compare --gc=ms --report=r mergetest:9 r/$name
+    cmp r/$name sort.scm
+done
+expect 2 'name a program' compare
+expect 0 'uscheme-lab compare mergetest' compare --help
 
 echo "minheap finds a heap that works, where one cell less does not"
 uscheme-lab minheap --gc=copy,ms,compact,./moody.so sort.scm >least

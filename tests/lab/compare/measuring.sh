@@ -13,6 +13,11 @@ cat >"$hostile" <<'END'
 END
 printf "(val latin '(caf\xe9 caf\xc3\xa9))\n(while (< n 400) (begin (cons n n) (set n (+ n 1))))\n" >>"$hostile"
 
+# One timed run is enough where no time is looked at.
+compare() {
+    uscheme-lab compare --runs=1 "$@"
+}
+
 # has FILE TEXT
 has() {
     grep -qF -- "$2" "$1" || fail "$1 lacks $2"

@@ -13,7 +13,24 @@ static bool is_mood(const char *mood) {
            strcmp(program_invocation_short_name, "uscheme") == 0;
 }
 
+/* Adds a line to the file `runs`. */
+static void count_run(void) {
+    char arguments[BUFSIZ] = "";
+    FILE *command = fopen("/proc/self/cmdline", "r");
+    FILE *runs = fopen("runs", "a");
+    if (command == NULL || runs == NULL) {
+        abort();
+    }
+    size_t size = fread(arguments, 1, sizeof arguments, command);
+    fputs(memmem(arguments, size, "--gc-log", strlen("--gc-log")) ? "logged\n" : "plain\n", runs);
+    fclose(command);
+    fclose(runs);
+}
+
 __attribute__((destructor)) static void misbehave(void) {
+    if (is_mood("counting")) {
+        count_run();
+    }
     if (is_mood("chatty") && write(STDOUT_FILENO, "hello\n", strlen("hello\n")) < 0) {
         abort();
     }

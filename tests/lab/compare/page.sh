@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# The report in a browser: on a laptop, on a phone and on paper.
+# shellcheck source=common.sh
+source "${srcdir:?}/tests/lab/compare/measuring.sh"
+# shellcheck source=../../web/browser.sh
+source "$srcdir/tests/web/browser.sh"
+needs_browser gnuplot
+
+long=$(printf 'x%.0s' {1..66}).scm
+mergetest 100 >"$long"
+compare --runs=2 --gamma=3 --report=report "$hostile" "$long" >/dev/null
+node "$srcdir/tests/lab/compare/page.mjs"
