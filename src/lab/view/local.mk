@@ -6,10 +6,10 @@ lab_embedded += src/lab/view/viewer/between.js src/lab/view/viewer/cheney.js \
   src/lab/view/viewer/pane.js src/lab/view/viewer/recording.js src/lab/view/viewer/replays.js \
   src/lab/view/viewer/scenes.js src/lab/view/viewer/sentences.js src/lab/view/viewer/style.css
 
-view_tests = tests/lab/view/view.sh tests/lab/view/scenes.sh tests/lab/view/browser.sh
+view_tests = tests/lab/view/view.sh tests/lab/view/scenes.sh tests/lab/view/chromium.sh
 TESTS += $(view_tests)
 SLOW_TESTS += tests/lab/view/firefox.sh
-EXTRA_DIST += $(view_tests) tests/lab/view/firefox.sh tests/lab/view/browser.mjs \
+EXTRA_DIST += $(view_tests) tests/lab/view/firefox.sh tests/lab/view/pages.mjs \
   tests/lab/view/model.mjs tests/lab/view/scenes.mjs tests/lab/view/sentences.mjs \
   tests/lab/view/programs
 EXTRA_DIST += tests/web/browser.mjs tests/web/browser.sh tests/web/eslint.config.mjs \

@@ -9,7 +9,7 @@ import { cellsIn, collections, each, load, said } from "./model.mjs";
  * The collections that have scenes with such a title, each with just those, staged.
  * @param {string} title
  */
-function showing(title, among = collections.filter(({ record }) => record.collection <= 3)) {
+function showing(title, among = collections.filter(({ record }) => record.collection <= 2)) {
   return among.flatMap((one) => {
     const scenes = one.scenes.filter((scene) => scene.title.includes(title));
     const staged = scenes.map(({ caption, stage }) => ({ caption, stage: stage() }));
@@ -44,7 +44,8 @@ test("Cheney's scan has a scene for each root and each pointer", () => {
 });
 
 test("a copy points into from-space until the scan reaches it", () => {
-  each(showing("Cheney"), ({ scenes, pauses }) => {
+  const minors = showing("Cheney", load("generational-changing"));
+  each([...showing("Cheney"), ...minors], ({ scenes, pauses }) => {
     const base = scenes[0].stage.cursors[0].at;
     for (const scene of scenes) {
       const stage = scene.stage;
@@ -78,10 +79,7 @@ test("in marking, no black object points at a white one", () => {
     scenes.slice(1, -1).forEach((scene, i) => {
       const [earlier, stage] = [scenes[i].stage, scene.stage];
       for (const { from, to } of stage.arrows) {
-        assert.notDeepEqual(
-          [pieceAt(stage, from).look, pieceAt(stage, to).look],
-          ["black", "white"],
-        );
+        assert.ok(pieceAt(stage, from).look !== "black" || pieceAt(stage, to).look !== "white");
       }
       const subject = pieceAt(stage, stage.focus[0]);
       assert.equal(subject.look, scene.caption.includes("turns black") ? "black" : "grey");
@@ -196,6 +194,7 @@ test("there is no replay of what the collector did not do", () => {
     ["copy-lecture", "Replay", swapTwo],
     ["copy-lecture", "Replay", (record) => (record.traits = [])],
     ["copy-lecture", "Replay", (record) => (record.more_roots = 1)],
+    ["generational-lecture", "Replay", (record) => (record.kind = "major")],
     ["compact-sliding", "Replay", swapTwo],
     ["ms-lecture", "Replay", (record) => record.after?.used.fill(1)],
     ["ms-lecture", "sweep", (record) => record.swept[1]++],

@@ -18,5 +18,6 @@ done
 record copy sharing 96
 record compact sliding 96
 record ms locals 96
+record conservative locals 96
 node "$srcdir/tests/lab/view/sentences.mjs"
 node "$srcdir/tests/lab/view/scenes.mjs"

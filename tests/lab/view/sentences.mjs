@@ -74,7 +74,7 @@ test("movement, order and holes are those of the objects", () => {
 
 test("promotion is the log's work, and remembered objects point into the nursery", () => {
   each(having("generations", small), ({ story, record, last }) => {
-    const [promoted] = said(story, "Promoted: N cell");
+    const [promoted] = said(story, "Promoted: N live");
     assert.equal(
       promoted,
       liveCells(record, ({ young }) => young),
@@ -128,7 +128,7 @@ test("only a conservative collector is said to keep by ambiguous words", () => {
       );
     assert.equal(cellsIn(marked), rawPaths + held);
   });
-  isEverSaid(/ambiguous/);
+  isEverSaid(/only through an ambiguous/);
 });
 
 test("counting and trial deletion freed what the log says", () => {

@@ -50,6 +50,15 @@ has heap.html '"root":"\u003c/script>"'
 iconv -f UTF-8 -t UTF-8 heap.html >/dev/null
 [[ ! -e x ]] || fail "a name was run as a command"
 
+echo "The options of a run reach it"
+uscheme-lab view --gc=ms --growth-unit=50 --output=unit.html mergetest:5x20 >/dev/null
+has unit.html '"name":"heap","start":0,"cells":50}'
+echo "(val f (list1 car)) (val n 0) (while (< n 50) (begin (cons n n) (set n (+ n 1))))" >function.scm
+for dialect in 'standard (<function>)' 'classic (<procedure>)'; do
+    uscheme-lab view --gc=ms --dialect="${dialect% *}" --output=- function.scm >dialect.html
+    has dialect.html "${dialect#*<}"
+done
+
 echo "Runs that go wrong, and bad usage"
 echo '(car 1)' >>lists.scm
 expect 1 'failed with status 1' uscheme-lab view --output=failed.html lists.scm

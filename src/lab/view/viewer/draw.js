@@ -33,7 +33,7 @@ class Palette {
    */
   colour(name, shade) {
     const hue = HUES[this.names.indexOf(name)];
-    return `hsl(${hue ?? 0} ${hue === undefined ? 0 : 78}% ${86 - 30 * shade}%)`;
+    return `hsl(${hue ?? 0} ${hue === undefined ? 0 : 78}% ${82 - 26 * shade}%)`;
   }
 
   /** @param {string} name */
@@ -72,18 +72,18 @@ function drawObject(
   }
   const { width } = rows[0];
   const height = Math.min(size * 0.42, 15);
-  if (label && size >= LEAST_SQUARE_FOR_TEXT * (badge ? 1.5 : 1)) {
+  if (label && size >= LEAST_SQUARE_FOR_TEXT * (badge ? 1.3 : 1)) {
     const text = cut(label, Math.max(Math.floor((width - 2) / (height * 0.66)), 3));
     group.append(
       svg(
         "text",
-        { x: x + width / 2, y: y + size * (badge ? 0.72 : 0.58), "font-size": height },
+        { x: x + width / 2, y: y + size * (badge ? 0.8 : 0.58), "font-size": height },
         text,
       ),
     );
   }
   if (badge && size >= LEAST_SQUARE_FOR_ARROWS) {
-    const small = Math.min(Math.max(size * 0.36, 10), 13);
+    const small = Math.min(Math.max(size * 0.36, 9), 13);
     group.append(
       svg("text", { class: "badge", x: x + width - 2, y: y + small, "font-size": small }, badge),
     );

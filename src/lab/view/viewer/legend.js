@@ -4,6 +4,7 @@
 /** @type {Record<Exclude<Look, "live"> | Mark, string>} */
 const MEANINGS = {
   garbage: "garbage",
+  unknown: "old garbage, or a skipped hole",
   white: "white: unmarked",
   grey: "grey: to be scanned",
   black: "black: marked",
@@ -92,6 +93,8 @@ function legendOf(panes, { kinds, roots }) {
       ? [legendEntry("reference count", { look: "white", marks: [], badge: "1" })]
       : []),
     legendEntry("free", { look: "free", marks: [] }),
-    ...(shown.has("live") && !roots ? [element("li", "darker: higher old address")] : []),
+    ...(!roots && panes.some(({ stage }) => stage?.hasBand) && shown.has("live")
+      ? [element("li", "darker: higher old address")]
+      : []),
   ];
 }

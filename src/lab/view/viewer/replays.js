@@ -80,7 +80,7 @@ function replayMarking(frame) {
     );
   }
   add(
-    `No object is grey, so marking is over. Still white, and so garbage: ${counted(deadCells(frame.before))}.`,
+    `No object is grey, so marking is over. Still white, and so garbage: ${counted(cellsIn(frame.garbage.filter(({ value }) => value)))}.`,
   );
   return cellsIn([...blackened.keys()]) === sum(frame.after.used) ? scenes : [];
 }
@@ -207,7 +207,8 @@ function replayCounting(frame) {
 }
 
 /**
- * The replay that suits what the collector declares; or none.
+ * The replay that suits what the collector declares; or none. That a collector with generations
+ * copies says nothing of its major collections.
  * @param {Frame} frame
  * @returns {Scene[]}
  */
@@ -221,7 +222,8 @@ function replayOf(frame) {
     return [];
   }
   if (traits.includes("copies") && !traits.includes("slides")) {
-    return new Copying(frame).replay();
+    const copiesNow = frame.kind === "minor" || !traits.includes("generations");
+    return copiesNow ? new Copying(frame).replay() : [];
   }
   const marking = frame.kind === "major" && !traits.includes("copies") ? replayMarking(frame) : [];
   if (!traits.includes("slides")) {

@@ -5,7 +5,7 @@
 /**
  * @typedef {{side: Side, at: number}} Place
  * @typedef {Place & {object?: HeapObject}} Choice A selected cell.
- * @typedef {"live" | "garbage" | "white" | "grey" | "black" | "forwarded" | "new"} Look
+ * @typedef {"live" | "garbage" | "unknown" | "white" | "grey" | "black" | "forwarded" | "new"} Look
  * @typedef {"rooted" | "young" | "remembered" | "promoted" | "ambiguous" | "dead" | "trial"} Mark
  *
  * @typedef {object} Piece An object, in one place.
@@ -113,6 +113,7 @@ function pieceOf(frame, object, side, changes = {}) {
     marks: marksOf(frame, object, side),
     count: side === "before" ? object.count : object.count_after,
     ...changes,
+    ...(!object.value && { look: "unknown" }),
   };
 }
 

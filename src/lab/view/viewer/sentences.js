@@ -84,7 +84,10 @@ function tellMovement({ moved, ordered, after: { holes } }) {
 function tellGenerations({ traits, promoted, remembered }) {
   const barrier =
     remembered > 0 && `The barrier had remembered ${counted(remembered, "old object")}.`;
-  return traits.includes("generations") && joined([`Promoted: ${counted(promoted)}.`, barrier]);
+  return (
+    traits.includes("generations") &&
+    joined([`Promoted: ${counted(promoted, "live cell")}.`, barrier])
+  );
 }
 
 /** @param {Frame} frame */

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes pages, for browser.mjs to use in a real browser.
+# Makes pages, for pages.mjs to use in Chromium, or in $BROWSER_UNDER_TEST.
 # shellcheck source=../compare/measuring.sh
 source "${srcdir:?}/tests/lab/compare/measuring.sh"
 # shellcheck source=../../web/browser.sh
@@ -18,11 +18,13 @@ break_copy() {
 
 break_copy no-car '/forward_slot(&scan->word\[0\]/d'
 break_copy no-cdr '/forward_slot(&scan->word\[1\]/d'
+break_copy no-top 's/copier->top = used.end;//'
 break_copy hangs 's/forward_slot(&scan->word\[1\].*/for (;;) {}/'
 export ASAN_OPTIONS=detect_leaks=0
 expect 1 lost uscheme-lab view --gc=ms,compact,./no-car.so --heap=96 -o no-car.html \
     "$programs/late-failure.scm"
 expect 1 lost uscheme-lab view --gc=./no-cdr.so -o no-cdr.html mergetest:20
+expect 1 gc-verify uscheme-lab view --gc=./no-top.so -o no-top.html mergetest:20
 expect 1 'hangs|timed out' uscheme-lab view --gc=./hangs.so --timeout=1 -o hangs.html mergetest:20
 
 uscheme-lab view --heap=96 -o lecture.html - <"$programs/lecture.scm"
@@ -32,4 +34,4 @@ uscheme-lab view --heap=128 --gc=generational,refcount -o changing.html "$progra
 uscheme-lab view --heap=5000 --gc=ms -o large.html "$programs/large.scm"
 uscheme-lab view --gc=ms -o hostile.html "$hostile"
 uscheme-lab view --gc=ms -o idle.html - <<<'(+ 1 2)'
-node "$srcdir/tests/lab/view/browser.mjs"
+node "$srcdir/tests/lab/view/pages.mjs"

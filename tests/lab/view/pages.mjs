@@ -1,4 +1,4 @@
-// Uses the pages that browser.sh made, with real clicks and keys.
+// Uses the pages that chromium.sh made, with real clicks and keys.
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { LAPTOP, PHONE, startBrowser } from "../../web/browser.mjs";
@@ -162,6 +162,8 @@ test("the page opens on a failure, with the finding, the path and the object", a
   await open("no-cdr.html");
   assert.match(await text(".failed"), /in collection 1[^]*-> cdr/);
   assert.equal(await text(".caveats"), "");
+  await open("no-top.html");
+  assert.match(await text(".failed"), /Failed before collection 1[^]*Found/);
   await open("hangs.html");
   assert.match(await text("section"), /Failed in collection 1[^]*hangs|The run timed out/);
 });
