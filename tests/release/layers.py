@@ -8,9 +8,10 @@ from pathlib import Path
 
 # A part may use those after it in a row. A file belongs to the longest name that starts its path.
 COLLECTOR = ["gc/collector.h", "gc/support/", "gc/gc.h"]
-HEAP = ["gc/heap/", "gc/record/", "gc/verify/", "gc/", "gc/host/", *COLLECTOR]
+OFFER = "gc/verify/wording."  # what the verifier offers the lab
+HEAP = ["gc/heap/", "gc/record/", "gc/verify/", OFFER, "gc/", "gc/host/", *COLLECTOR]
 INTERPRETER = ["src/toplevel/", "src/vm/", "src/compile/", "src/syntax/", "src/runtime/"]
-LAB = ["src/lab/common/", "src/common/", "gc/verify/wording.h", *COLLECTOR]
+LAB = ["src/lab/common/", "src/common/", OFFER, *COLLECTOR]
 ROWS = [
     HEAP,
     [*INTERPRETER, "src/common/", "gc/gc.h"],
