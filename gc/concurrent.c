@@ -4,8 +4,7 @@
  * The cycle keeps what was reachable at the first, the snapshot, and what is allocated in between.
  *
  * Invariant. While marking, an old object that the program has not claimed holds what it held in
- * the snapshot; and whatever a claimed one held then is in the log or has been handed to the
- * marker.
+ * the snapshot. What a claimed one held then is in the log, or has been handed to the marker.
  *
  * The barrier keeps this by claiming and scanning an old object before the first store into it. The
  * marker reads no claimed object and no new one. So it marks exactly the snapshot, however the
@@ -25,10 +24,10 @@
 #include <stdlib.h>
 
 enum {
-    SHORT_PAUSE_CELLS = 1 << 16, /* marking this many in a pause hardly shows */
-    WHITENED_PER_ALLOCATION = 64,
-    MOST_RUN_CELLS = 4096, /* the log is handed over between runs */
-    BATCH_CELLS = 1024,    /* the marker looks up from its work this often */
+    SHORT_PAUSE_CELLS = 1 << 16,  /* marking this many in a pause hardly shows */
+    WHITENED_PER_ALLOCATION = 64, /* cells whose stale bits an allocated cell pays to clear */
+    MOST_RUN_CELLS = 4096,        /* the log is handed over between runs */
+    BATCH_CELLS = 1024,           /* the marker looks up from its work this often */
     ZONE_BYTES = 4096,
     NO_ZONE = 0,
 };
@@ -106,7 +105,7 @@ static inline void shade_words(struct gc_marker *marker, gc_cell cell) {
     push(marker, mark_if_white(marker, cell.word[1]));
 }
 
-/* Returns a grey object to go on with, which is not on the stack; or NULL. */
+/* Returns the object to go on with, which is grey but not on the stack; or NULL. */
 static inline gc_cell *blacken(struct gc_marker *marker, gc_cell *object) {
     gc_cell first = *object;
     for (size_t i = 1; i < gc_cells_in(&first); i++) {
@@ -140,6 +139,8 @@ static bool mark_batch(void *state) {
     con->marker = marker;
     return marker.greys > 0;
 }
+
+/* The barrier */
 
 /* The sweeper hands out cells in address order, and only those that the last cycle did not keep. */
 static bool is_new(const struct concurrent *con, const gc_cell *object) {
@@ -194,13 +195,13 @@ static size_t expected_marks(const struct concurrent *con) {
     return con->is_growing ? con->marked + con->born : con->marked;
 }
 
-/* The marker needs time, but all that is allocated meanwhile is kept. So a cycle gets three cells
- * for every four that it expects to mark, and only one where the last pause could easily do them.
- */
+/* In cells allocated. Marking a cell takes nearly as long as allocating one, so a cycle lasts for
+ * as many cells as it expects to mark. But it keeps them all, so it gives only a quarter of that
+ * time to the first few, which its last pause could easily mark itself. */
 static size_t cycle_length(const struct concurrent *con) {
     size_t expected = expected_marks(con);
     size_t easy = gc_min(expected, SHORT_PAUSE_CELLS);
-    return gc_min((3 * (expected - easy) + easy) / 4, free_after_cycle(con) / 2) + 1;
+    return gc_min(expected - easy + easy / 4, free_after_cycle(con) / 2) + 1;
 }
 
 /* A cycle begins as late as it can. But while the data grows, waiting would only add to its work,
@@ -214,7 +215,8 @@ static size_t cells_before_cycle(const struct concurrent *con) {
 
 static size_t cells_until_pause(const struct concurrent *con) {
     size_t due = con->is_marking ? cycle_length(con) : cells_before_cycle(con);
-    return due - gc_min(con->is_marking ? con->in_cycle : con->before_cycle, due);
+    size_t spent = con->is_marking ? con->in_cycle : con->before_cycle;
+    return due > spent ? due - spent : 0;
 }
 
 /* The two pauses */
@@ -253,6 +255,7 @@ static size_t end_cycle(struct concurrent *con) {
     con->is_growing = con->marker.marked > con->marked + (con->born + con->before_cycle) / 2;
     con->marked = con->marker.marked;
     con->born = con->in_cycle;
+    assert(con->marked + con->born <= gc_space_size(&con->space)); /* no cell counted twice */
     con->before_cycle = con->in_cycle = 0;
     con->has_collected = true;
     con->is_marking = con->heap->barrier_on = false;
@@ -262,7 +265,9 @@ static size_t end_cycle(struct concurrent *con) {
     return con->marked;
 }
 
-/* With no thread, the second pause simply finds all the marking left to do. */
+/* A full collection ends the cycle in hand, and then needs a fresh snapshot. So does a heap whose
+ * holes ran out before a cycle began. With no thread, the second pause simply finds all the marking
+ * left to do. */
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct concurrent *con = state;
     gc_worker_park(con->worker);
@@ -299,6 +304,7 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
 
 static void return_run(void *state, struct gc_run used) {
     struct concurrent *con = state;
+    assert(gc_next_set(&con->kept, used.start, used.end) == used.end);
     gc_unsweep(&con->sweeper, used.end);
     if (con->is_marking) {
         con->in_cycle += gc_run_size(used);

@@ -97,6 +97,7 @@ START_TEST(memory_may_run_out_in_mid_cycle) {
     struct fixture f;
     begin_cycle(&f);
     ck_assert_uint_eq(vector(&f, 3 * LENGTH + 1), NIL);
+    ck_assert_uint_eq(live_cells(&f), LENGTH);
     ck_assert_str_eq(run_pause(&f).kind, "step");
     end_cycle(&f);
 }
