@@ -16,6 +16,9 @@ gc/builtins.def: Makefile
 	  echo "GC_BUILTIN($$(basename $$file .c))"; done >$@
 BUILT_SOURCES += gc/builtins.def
 CLEANFILES += gc/builtins.def
+# BUILT_SOURCES does not serve `make uscheme`. The variable keeps Automake's own rule for the object.
+gc_registry_object = gc/heap/registry.lo
+$(gc_registry_object): gc/builtins.def
 
 # The programs link this statically, and pass GC_EXPORT_LDFLAGS so that a loaded collector can call it.
 noinst_LTLIBRARIES += libheap.la

@@ -53,7 +53,7 @@ static bool start_verifier(struct heap *heap) {
         !gc_recorder_create(observer, &heap->host.extras, write_snapshot, &heap->snapshots)) {
         return false;
     }
-    if (!gc_verify_wrap(&heap->instance, &heap->host.public, &heap->options, &heap->host.program)) {
+    if (!gc_add_verifier(&heap->instance, &heap->host.public, &heap->host.program)) {
         free(observer->context); /* a new recorder is one block */
         return false;
     }

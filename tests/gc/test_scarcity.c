@@ -28,6 +28,7 @@ static bool refuses(void) {
     return true;
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the names are the system's */
 #define HIDDEN __attribute__((visibility("hidden")))
 
 static void *scarce_malloc(size_t size) {
@@ -59,6 +60,7 @@ HIDDEN int mprotect(void *address, size_t size, int access) {
     int (*real)(void *, size_t, int) = dlsym(RTLD_NEXT, "mprotect");
     return refuses() ? -1 : real(address, size, access);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* Returns the length reached, which is short only if memory ran out. */
 static size_t grow_list(struct fixture *fixture, size_t most) {

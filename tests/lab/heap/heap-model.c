@@ -27,7 +27,7 @@ static int failures;
 
 static int below(int bound) {
     static unsigned short seed[3] = {1, 2, 3};
-    return (int)(nrand48(seed) % bound);
+    return (int)(erand48(seed) * bound);
 }
 
 /* Runs a verb on the file "input". */

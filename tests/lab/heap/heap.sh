@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # uscheme-lab heap: right answers, extreme numbers, and a clear message for each kind of bad input.
-# shellcheck source=../../scheme-tests/common.sh
+# shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
 memory=
