@@ -7,7 +7,7 @@ options=(-qq --gc=concurrent --gamma=3 --stats=summary --gc-log=log)
 
 # The pause before the log's closing record began a cycle.
 ended_in_mid_cycle() {
-    expect 0 '"kind":"step"' sed -n 'x;$p' log
+    expect 0 '"kind":"step"' tail -n 2 log
     expect 0 '^{"collections":' tail -n 1 log
 }
 
