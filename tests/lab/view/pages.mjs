@@ -37,7 +37,7 @@ test("buttons and keys step both ways, and stop at the ends", async () => {
   await press("ArrowLeft");
   assert.match(await text("#position"), /^Step 1 of/);
   await page.click("#forward");
-  await press("ArrowRight", "Space");
+  await press("ArrowRight", " ");
   assert.match(
     await text("#position"),
     /^Step 4 of/,
@@ -54,15 +54,15 @@ test("buttons and keys step both ways, and stop at the ends", async () => {
 
 test("play goes on to the next step, and stays on the last", async () => {
   await open("sharing.html");
-  await press(",", "Space");
+  await press(",", " ");
   assert.match(await text("#position"), /^Step 2 of/);
   assert.equal(await text("#play"), "Pause");
   await page.waitForFunction(() =>
     document.querySelector(".basis")?.textContent?.includes("Replay"),
   );
-  await press("End", "Space");
+  await press("End", " ");
   assert.match(await text(".basis"), /^Replay/);
-  await press("Space", "End", ",", "Space");
+  await press(" ", "End", ",", " ");
   assert.match(await text("#position"), /^Step (\d+) of \1$/);
   assert.equal(await text("#play"), "Play");
 });
@@ -175,7 +175,7 @@ test("large heaps and idle programs say so", async () => {
   assert.doesNotMatch(await text("#legend"), /kept by/);
   assert.match(await text("#inspector"), /Block .* live.*Kept alive by/);
   await open("idle.html");
-  await press("ArrowRight", "j", "Space", ".", "c");
+  await press("ArrowRight", "j", " ", ".", "c");
   assert.match(await text(".caveats"), /No collection/);
 });
 

@@ -67,9 +67,9 @@ test("movement, order and holes are those of the objects", () => {
       /** @type {Test} */ ({ start, cells }) =>
         record.after.used.slice(start, start + cells).join(""),
     );
-    assert.deepEqual(said(story, "Holes left: N"), [spaces.join(" ").split("01").length - 1]);
+    assert.deepEqual(said(story, "leaving N hole"), [spaces.join(" ").split("01").length - 1]);
   });
-  [/keeping their order/, /in a new order/, /Holes left/].forEach(isEverSaid);
+  [/keeping their order/, /in a new order/, /holes/].forEach(isEverSaid);
 });
 
 test("promotion is the log's work, and remembered objects point into the nursery", () => {

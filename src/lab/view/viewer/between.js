@@ -67,7 +67,7 @@ function cycleStage(frame, index) {
     return pieceOf(frame, object, "before", { look, label, marks: isDead ? ["dead"] : [] });
   });
   const unchanged = present.filter((object) => (object.same_from ?? 0) <= index);
-  return { grids: gridsOf(frame, "before"), pieces, arrows: arrowsOf(unchanged, "before") };
+  return { grids: gridsOf(frame, "before"), pieces, arrows: arrowsOf(unchanged, "before", true) };
 }
 
 /**

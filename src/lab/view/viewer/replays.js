@@ -154,7 +154,7 @@ function replayCounting(frame) {
         pieceOf(frame, object, "before", { count: countAt(object, now) }),
       );
       const focus = victims.map((victim) => placeOf(victim, "before"));
-      return { grids: gridsOf(frame, "before"), pieces, arrows: arrowsOf(left, "before"), focus };
+      return { grids: gridsOf(frame, "before"), pieces, arrows: arrowsOf(left, "before", true), focus };
     };
     scenes.push({ title: "Replay of the textbook's counting", caption, stage });
   }

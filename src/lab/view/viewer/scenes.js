@@ -126,14 +126,15 @@ function objectsOn(frame, side) {
 }
 
 /**
- * The pointers that these objects hold.
+ * The pointers that these objects hold. Those from garbage to live objects would hide the rest, and
+ * are left out unless `all` matter.
  * @param {HeapObject[]} objects
  * @param {Side} side
  * @returns {Arrow[]}
  */
-function arrowsOf(objects, side) {
+function arrowsOf(objects, side, all = false) {
   return objects.flatMap((object) =>
-    object.links.map(({ target }) => ({
+    object.links.filter(({ target }) => all || object.live || !target.live).map(({ target }) => ({
       from: placeOf(object, side),
       to: placeOf(target, side),
       kind: object.live ? "pointer" : "dead",
@@ -156,7 +157,7 @@ function beforeAndAfter(frame) {
     pieces: sides.flatMap((side) =>
       objectsOn(frame, side).map((object) => pieceOf(frame, object, side)),
     ),
-    arrows: sides.flatMap((side) => arrowsOf(holders(side), side)),
+    arrows: sides.flatMap((side) => arrowsOf(holders(side), side, frame.traits.includes("counts"))),
     hasBand: sides.length === 2,
   };
 }

@@ -76,8 +76,8 @@ function tellCensus({ before, ambiguous }) {
 /** @param {Frame} frame */
 function tellMovement({ moved, ordered, after: { holes } }) {
   const order = ordered ? "keeping their order" : "in a new order";
-  const movement = moved > 0 ? `${counted(moved)} moved, ${order}.` : "Nothing moved.";
-  return joined([movement, holes > 0 && `Holes left: ${figure(holes)}.`]);
+  const movement = moved > 0 ? `${counted(moved)} moved, ${order}` : "Nothing moved";
+  return holes > 0 ? `${movement}, leaving ${counted(holes, "hole")}.` : `${movement}.`;
 }
 
 /** @param {Frame} frame */
