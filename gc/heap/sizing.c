@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 enum {
-    /* With no gamma set, the heap doubles up to this size, below which collections are so frequent
-     * that their fixed costs show. */
+    /* With no gamma set, the heap doubles up to this size, so that a program with little live data
+     * does not collect every few allocations. */
     FLOOR_CELLS = (4 << 20) / sizeof(gc_cell),
     /* Each collection scans the stack, so a deep stack must make collections rarer. */
     SLOTS_PER_FREE_CELL = 32,
