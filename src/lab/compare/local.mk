@@ -27,4 +27,5 @@ EXTRA_DIST += $(compare_tests) tests/lab/compare/measuring.sh tests/lab/compare/
 # Rewrites the tables, data and pictures of docs/analysis.md, in the source tree.
 .PHONY: analysis
 analysis: all
-	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/docs/analysis/regenerate.sh
+	PATH="$(abs_builddir):$$PATH" PYTHONPATH="$(abs_srcdir)/scheme-tests/bench" \
+	  python3 -B $(srcdir)/docs/analysis/regenerate.py
