@@ -116,12 +116,11 @@ def analyse() -> None:
 
 def picture_the_viewer() -> None:
     run("uscheme-lab view --heap=96 two-lists.scm")
-    run("node", HERE / "screenshot.mjs", "heap.html", "viewer.png")
-    run("pngquant 128 viewer.png --force --output", HERE / "viewer.png")
+    run("node", HERE / "screenshot.mjs", "heap.html", HERE / "viewer.png")
 
 
 def main() -> None:
-    if missing := [tool for tool in ("gnuplot", "node", "pngquant") if not shutil.which(tool)]:
+    if missing := [tool for tool in ("gnuplot", "node") if not shutil.which(tool)]:
         raise SystemExit(f"the analysis needs {', '.join(missing)}")
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)
