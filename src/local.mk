@@ -25,8 +25,8 @@ libinterpreter_la_SOURCES = \
   src/toplevel/source.h src/toplevel/tests.c src/toplevel/tests.h
 libinterpreter_la_SOURCES += src/toplevel/describe.c src/toplevel/describe.h
 if WITH_READLINE
-libinterpreter_la_SOURCES += src/toplevel/readline_editor.c src/toplevel/history.c \
-  src/toplevel/history.h
+libinterpreter_la_SOURCES += src/toplevel/readline_editor.c src/toplevel/history_file.c \
+  src/toplevel/history_file.h
 libinterpreter_la_LIBADD += $(READLINE_LIBS)
 else
 libinterpreter_la_SOURCES += src/toplevel/plain_editor.c

@@ -44,13 +44,10 @@ static uint8_t *mark_of(struct walk *walk, const gc_cell *object) {
 }
 
 /* Unlike make_room, this lets the run go on when memory is short. */
-static void push(struct walk *walk, value v) {
-    if (!gc_is_reference(v)) {
-        return;
-    }
+static void push(struct walk *walk, gc_cell *object) {
     if (walk->pending_count == walk->pending_capacity) {
         size_t capacity = 2 * walk->pending_count + 16;
-        value *pending = realloc(walk->pending, capacity * sizeof v);
+        gc_cell **pending = realloc(walk->pending, capacity * sizeof(gc_cell *));
         if (pending == NULL) {
             walk->has_given_up = true;
             return;
@@ -58,20 +55,28 @@ static void push(struct walk *walk, value v) {
         walk->pending = pending;
         walk->pending_capacity = capacity;
     }
-    walk->pending[walk->pending_count++] = v;
+    walk->pending[walk->pending_count++] = object;
 }
 
+static void reach(struct walk *walk, value v) {
+    if (!gc_is_reference(v)) {
+        return;
+    }
+    uint8_t *mark = mark_of(walk, gc_address(v));
+    if (mark == NULL || walk->runtime->interrupt != NOT_INTERRUPTED) {
+        walk->has_given_up = true;
+    } else if (walk->enter(walk->context, gc_address(v), mark)) {
+        push(walk, gc_address(v));
+    }
+}
+
+/* A pair's car is pushed last and so followed first, which keeps a long list off the stack. */
 void walk_from(struct walk *walk, value root) {
-    push(walk, root);
+    reach(walk, root);
     while (walk->pending_count > 0 && !walk->has_given_up) {
-        gc_cell *object = gc_address(walk->pending[--walk->pending_count]);
-        uint8_t *mark = mark_of(walk, object);
-        if (mark == NULL || walk->runtime->interrupt != NOT_INTERRUPTED) {
-            walk->has_given_up = true;
-        } else if (walk->enter(walk->context, object, mark)) {
-            for (size_t i = 2 * gc_cells_in(object); i > 0; i--) {
-                push(walk, gc_words(object)[i - 1]);
-            }
+        gc_cell *object = walk->pending[--walk->pending_count];
+        for (size_t i = 2 * gc_cells_in(object); i > 0; i--) {
+            reach(walk, gc_words(object)[i - 1]);
         }
     }
 }

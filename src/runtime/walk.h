@@ -15,7 +15,7 @@ struct walk {
     bool has_given_up; /* because memory ran out, or the run was interrupted */
     void *blocks;      /* of marks; a tree for tsearch */
     struct block *last_block;
-    value *pending;
+    gc_cell **pending; /* entered, but their words are still to follow */
     size_t pending_count, pending_capacity;
 };
 

@@ -1,7 +1,7 @@
 /* Line editing and completion, by GNU Readline. */
 #include "toplevel/editor.h"
 
-#include "toplevel/history.h"
+#include "toplevel/history_file.h"
 #include "toplevel/interrupts.h"
 
 #include <readline/readline.h>

@@ -1,4 +1,4 @@
-#include "toplevel/history.h"
+#include "toplevel/history_file.h"
 
 #include "common/outputs.h"
 #include "runtime/memory.h"
