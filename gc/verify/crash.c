@@ -87,9 +87,9 @@ static _Noreturn void fail_bait(struct gc_verifier *verifier) {
             (struct gc_finding){"the collector scanned a free cell", NULL,
                                 "The scan goes past the last copy. The free pointer is one cell "
                                 "beyond it, so the loop must test scan < top, and not <=."},
-            "%s followed a word that the verifier had put in a dead cell, where no live object "
-            "holds it",
-            verifier->hook);
+            "%s followed a word that the verifier had put in a free cell; the copies fill %zu "
+            "cells, and this is the next",
+            verifier->hook, verifier->before.reachable_cells);
 }
 
 static _Noreturn void fail_access(struct gc_verifier *verifier, const void *address) {

@@ -58,6 +58,24 @@ void gc_allow_free_cells(struct gc_verifier *verifier) {
     }
 }
 
+/* A copier fills a free region from its start, so its scan must stop just short of this cell. */
+void gc_lay_bait(struct gc_verifier *verifier) {
+    const struct gc_collector *collector = &verifier->collector;
+    if (collector->work_verb != GC_COPIED || collector->least_gamma < 200 ||
+        collector->traits != 0 || collector->barrier != NULL || collector->swept != NULL) {
+        return;
+    }
+    size_t live = verifier->before.reachable_cells;
+    verifier->is_probing = true;
+    for (size_t i = 0; i < verifier->layout.count; i++) {
+        const struct gc_region *region = &verifier->layout.regions[i];
+        if (region->is_free && gc_run_size(region->run) > live) {
+            region->run.start[live] = (gc_cell){{GC_BAIT, GC_BAIT}};
+        }
+    }
+    verifier->is_probing = false;
+}
+
 /* What a collector writes in a dead object may be a free-list link. */
 static bool was_reused(const struct gc_snapshot *snapshot, const struct gc_snapshot_object *object,
                        const gc_cell *cell) {
@@ -70,10 +88,6 @@ static bool was_reused(const struct gc_snapshot *snapshot, const struct gc_snaps
 void gc_poison_dead_cells(struct gc_verifier *verifier) {
     const struct gc_region *region = verifier->layout.regions;
     const struct gc_region *last = region + verifier->layout.count;
-    bool only_copies = verifier->collector.work_verb == GC_COPIED &&
-                       verifier->collector.barrier == NULL && verifier->collector.traits == 0 &&
-                       verifier->has_moved_objects;
-    gc_cell poison = {{GC_POISON, only_copies ? GC_BAIT : GC_POISON}};
     verifier->is_probing = true;
     for (size_t i = 0; i < verifier->before.object_count; i++) {
         const struct gc_snapshot_object *object = &verifier->before.objects[i];

@@ -14,8 +14,8 @@
 
 /* Fills dead cells. Its tag is that of no value, header or forwarding word. */
 #define GC_POISON UINT64_C(0xdeadbeefdeadbeef)
-/* Under a copying collector, the second word of a dead cell. It looks like a reference into the
- * first page of memory, so a scan that strays into free space crashes there. */
+/* Fills the free cell that a copier's scan would come to next. It looks like a reference into the
+ * first page of memory, so a scan that goes too far crashes there. */
 #define GC_BAIT UINT64_C(0xde1)
 
 static inline bool gc_is_poison(gc_word word) {
@@ -151,6 +151,7 @@ void gc_check_colours(struct gc_verifier *verifier);
 
 /* poison.c */
 
+void gc_lay_bait(struct gc_verifier *verifier);
 void gc_poison_dead_cells(struct gc_verifier *verifier);
 /* These tell Valgrind and AddressSanitizer which cells nobody may touch. */
 void gc_forbid_free_cells(struct gc_verifier *verifier);

@@ -77,6 +77,7 @@ static void check_before_pause(struct gc_verifier *verifier) {
     if (verifier->is_between_steps) {
         gc_check_colours(verifier);
     }
+    gc_lay_bait(verifier);
 }
 
 static void check_graph(struct gc_verifier *verifier, bool is_collection) {

@@ -77,24 +77,29 @@ static void check_supply(const struct rig *rig, struct supply supply, size_t all
     }
 }
 
-/* The sizes are no multiples of a likely page, and are reached in steps. */
-static bool test_supply(struct rig *rig) {
-    enum { STEPS = 3, ROUNDS = 3, PAIRS = 100, SLIVER = 2 };
-    static const size_t sizes[] = {50021, 40063};
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes && rig_is_plain(rig); i++) {
-        rig->dictated_size = SUBJECT_GROWTH_UNIT;
-        rig_start(rig, (struct gc_options){0});
-        rig_grow(rig, sizes[i], STEPS);
-        size_t overhead = own_cells(rig);
-        /* A copier may need some room to spare, for blocks that it fills only in part. */
-        size_t allowance = rig->collector->work_verb == GC_COPIED ? sizes[i] / 10 : SLIVER;
-        for (size_t round = 0; round < ROUNDS; round++) {
-            check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
-            for (size_t pair = 0; pair < PAIRS && rig->allocated > rig->last.allocated; pair++) {
-                rig_drop(rig, 1);
-                rig_keep(rig, 1);
-            }
+/* The heap has its size from the start, or reaches it in steps. */
+static void use_up(struct rig *rig, size_t size, size_t steps) {
+    enum { ROUNDS = 3, PAIRS = 100, SLIVER = 2 };
+    rig->dictated_size = steps == 0 ? size : SUBJECT_GROWTH_UNIT;
+    rig_start(rig, (struct gc_options){.growth_unit = rig->dictated_size});
+    rig_grow(rig, size, steps);
+    size_t overhead = own_cells(rig);
+    /* A copier may need some room to spare, for blocks that it fills only in part. */
+    size_t allowance = rig->collector->work_verb == GC_COPIED ? size / 10 : SLIVER;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
+        for (size_t i = 0; i < PAIRS && rig->allocated > rig->last.allocated; i++) {
+            rig_drop(rig, 1);
+            rig_keep(rig, 1);
         }
+    }
+}
+
+/* The sizes are no multiples of a likely page. */
+static bool test_supply(struct rig *rig) {
+    if (rig_is_plain(rig)) {
+        use_up(rig, 50021, 0);
+        use_up(rig, 40063, 3);
     }
     return rig_is_plain(rig);
 }

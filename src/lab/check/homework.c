@@ -88,8 +88,9 @@ static bool test_plainness(struct rig *rig) {
 /* The order of the roots, and of the sizes, is not that of the addresses. */
 static void add_mixed_data(struct rig *rig) {
     enum { OBJECTS = 2 * RIG_CHAINS + 50, LARGE = 5000 };
-    rig_drop(rig, 1);
-    rig_keep(rig, LARGE);
+    if (rig->pauses > 0) {
+        rig_keep(rig, LARGE);
+    }
     for (size_t i = 0; i < OBJECTS; i++) {
         rig_drop(rig, 1 + i % 3);
         rig_keep(rig, 1 + i * i % 7);

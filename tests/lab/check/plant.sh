@@ -1,18 +1,26 @@
 # shellcheck shell=bash
-# Plants faults in the real collectors, and requires check to catch, name and shrink each one.
+# Plants faults in correct collectors, and requires check to catch, name and shrink each one.
 #
-# In a file of faults, "=== NAME COLLECTOR" starts one. A line "- OLD" gives text that must be in the
-# collector's source, and the lines "+ NEW" after it replace its first occurrence. "says: PATTERN"
-# must match the report, read as one line. The shrunk script may have five objects, or as many as
-# "objects: N" allows, for a fault that takes more to show. With no "says", the change is no
-# fault, and check must pass it.
-# shellcheck source=../../scheme-tests/common.sh
+# In a file of faults, "=== NAME COLLECTOR" starts one; the collector is built in, or is a .c file in
+# designs/. A line "- OLD" gives text that must be in its source, and the lines "+ NEW" after it
+# replace the first occurrence. "with: OPTIONS" are for check; they name the stage that finds the
+# fault, to save the time of those before it. "says: PATTERN" must match the report, read as one
+# line. The shrunk script may have five objects, or as many as "objects: N" allows, for a fault that
+# takes more to show. With no "says", the change is no fault, and check must pass it with no warning.
+# shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
-unset MAKEFLAGS MAKELEVEL MFLAGS
 # A trial ends in the middle of things, and a search for leaks would take longer than the trial.
 export ASAN_OPTIONS=detect_leaks=0
+here=$srcdir/tests/lab/check
 
-fault='' source='' says='' most_objects=0 old='' new='' planted=0 missed=0
+fault='' source='' says='' options=() most_objects=0 old='' new='' planted=0 missed=0
+
+# build SOURCE LIBRARY [FLAG ...]
+build() {
+    local link
+    read -ra link <<<"${COLLECTOR_LDFLAGS:?}"
+    cc -O1 -w -fPIC "${link[@]}" -I"$srcdir/gc" -I"$here/faults" -include collector.h -o "$2" "$1" "${@:3}"
+}
 
 miss() {
     echo "$fault: $*"
@@ -26,19 +34,34 @@ apply_edit() {
     old='' new=''
 }
 
-judge_report() {
-    local report objects replay
-    report=$(tr -s ' \n' ' ' <report)
-    objects=$(sed -n 's/^The smallest script .* has \([0-9]*\) object.*/\1/p' report)
+says_it() {
+    [[ $(tr -s ' \n' ' ' <"$1") =~ $says ]]
+}
+
+# The command must work in the lab's own process too, where no other trial can supply a cause.
+# One that only waits for a time limit is not run.
+replay_shows_it() {
+    local replay
     replay=$(tail -n 1 report)
-    if [[ ! $report =~ $says ]]; then
+    ! grep -qE 'collector (hangs|is too slow)' report || return 0
+    if grep -qE 'Another trial|stopped by a signal|exited with' report; then
+        ! eval "$replay" >replayed 2>&1 && says_it replayed
+    else
+        ! eval "$replay --in-process" >replayed 2>&1 && says_it replayed
+    fi
+}
+
+judge_report() {
+    local objects
+    objects=$(sed -n 's/^The smallest script .* has \([0-9]*\) object.*/\1/p' report)
+    if ! says_it report; then
         miss "the report does not say /$says/"
     elif ((${objects:-0} > most_objects)); then
         miss "shrunk only to $objects objects"
-    elif eval "$replay" >replayed 2>&1 || [[ ! $(tr -s ' \n' ' ' <replayed) =~ $says ]]; then
+    elif ! replay_shows_it; then
         miss "the replay does not show it: $(<replayed)"
     else
-        echo "$fault: caught; objects: $objects"
+        echo "$fault: $(grep ^FAILED report); objects: $objects"
         [[ -n ${SHOW_REPORTS-} ]] || return 0
     fi
     cat report
@@ -49,27 +72,32 @@ try_fault() {
     apply_edit
     [[ -n $fault && $fault == *${FAULT-}* ]] || return 0
     ((planted += 1))
-    printf '%s\n' "$source" >"$fault/$fault.c"
-    make -s -C "$fault" CFLAGS='-O1 -w' CPPFLAGS="-include collector.h -I'$srcdir/tests/lab/check/faults'"
-    uscheme-lab check "$fault/$fault.so" >report 2>&1 || status=$?
+    printf '%s\n' "$source" >"$fault.c"
+    build "$fault.c" "$fault.so"
+    uscheme-lab check "${options[@]}" "$fault.so" >report 2>&1 || status=$?
     if [[ -n $says ]]; then
         ((status == 1)) || miss "check ended with status $status"
         judge_report
-    elif ((status != 0)); then
-        miss "a correct collector failed: $(<report)"
+    elif ((status != 0)) || grep -q warning report; then
+        miss "a correct collector did not pass: $(<report)"
     fi
+    times >t; tail -n 1 t
 }
 
 start_fault() {
-    fault=$1 says='' most_objects=5
-    uscheme-lab new "$fault" --from="$2" >/dev/null
-    source=$(<"$fault/$fault.c")
+    fault=$1 says='' options=() most_objects=5
+    if [[ $2 == *.c ]]; then
+        source=$(<"$here/designs/$2")
+    else
+        [[ -d my-$2 ]] || uscheme-lab new "my-$2" --from="$2" >/dev/null
+        source=$(<"my-$2/my-$2.c")
+    fi
 }
 
 # plant FILE ...: $FAULT chooses faults by a part of their names, and $SHOW_REPORTS prints reports.
 plant() {
     local lines line words
-    mapfile -t lines < <(cd "$srcdir/tests/lab/check/faults" && cat "$@")
+    mapfile -t lines < <(cd "$here/faults" && cat "$@")
     for line in "${lines[@]}"; do
         case $line in
         '=== '*)
@@ -78,6 +106,7 @@ plant() {
             start_fault "${words[1]}" "${words[2]}"
             ;;
         'says: '*) says=${line#* } ;;
+        'with: '*) read -ra options <<<"${line#* }" ;;
         'objects: '*) most_objects=${line#* } ;;
         '- '*)
             apply_edit
