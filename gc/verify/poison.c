@@ -97,7 +97,7 @@ void gc_poison_dead_cells(struct gc_verifier *verifier) {
             }
             if (region < last && region->is_free && region->run.start <= cell &&
                 !was_reused(&verifier->before, object, cell)) {
-                *cell = (gc_cell)poison;
+                *cell = (gc_cell){{GC_POISON, GC_POISON}};
             }
         }
     }

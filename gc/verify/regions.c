@@ -4,7 +4,7 @@
 static const char regions_mistake[] =
     "visit_regions must show each cell of the heap exactly once, in regions whose start and end "
     "are cell boundaries. If it does, one of the pointers that it shows has run past another: look "
-    "for a free pointer beyond the end of its space.";
+    "for a free pointer beyond the end of its space, or spaces that were not flipped.";
 
 static void add_region(void *visit, struct gc_run run, bool is_free, const char *space) {
     struct gc_layout *layout = visit;

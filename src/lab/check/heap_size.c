@@ -53,7 +53,8 @@ static const char *supply_mistake(const struct rig *rig, struct supply supply) {
     }
     if (supply.handed_out <= 1 && !supply.is_first) {
         return "Cells that were used once are not handed out again. After marking, collect must "
-               "reset the sweep and its cursor to the start of the heap, rebuild the free list, "
+               "restart the sweep, with its cursor at the start of the heap; rebuild the free "
+               "list; "
                "or move the allocation pointer back.";
     }
     if (rig->collector->swept == NULL) {

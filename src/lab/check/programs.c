@@ -76,7 +76,8 @@ char *program_trial_finding(const char *messages) {
                                         : "The verifier passed every pause, so the collector "
                                           "probably wrote to a live object between pauses."},
         "the program's own tests, which pass on the built-in collectors, did not pass");
-    char *text = lab_format("%.2000s%s", messages, finding);
+    char *text =
+        lab_format("%.2000s%s%s", messages, strlen(messages) > 2000 ? "...\n" : "", finding);
     free(finding);
     return text;
 }

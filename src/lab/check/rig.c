@@ -15,6 +15,18 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
     return watched->state;
 }
 
+/* With no verifier, a collector that loses data would be blamed for the figures that follow. */
+static void check_live(const struct rig *rig) {
+    size_t live = rig->kept_cells + rig->newest_cells;
+    const struct gc_report *report = &rig->last.report;
+    if (!rig->is_verified && rig_is_plain(rig) && report->kind == GC_MAJOR &&
+        report->live != live) {
+        finding_exit(
+            (struct finding){.title = "the live count is wrong, so nothing can be measured"},
+            "the collector reports a live count of %zu; reachable cells: %zu", report->live, live);
+    }
+}
+
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct rig *rig = watched;
     rig->pauses++;
@@ -22,6 +34,9 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     bool is_done = rig->collector->collect(state, full, report);
     rig->last.report = *report;
     rig->last.swept_after = rig_swept(rig);
+    if (is_done) {
+        check_live(rig);
+    }
     return is_done;
 }
 
@@ -73,7 +88,8 @@ void rig_start(struct rig *rig, struct gc_options options) {
                         .path = rig->path,
                         .homework = rig->homework,
                         .further_traits = rig->further_traits,
-                        .dictated_size = rig->dictated_size};
+                        .dictated_size = rig->dictated_size,
+                        .is_verified = options.verify};
     make_watcher(rig);
     options.collector = &rig->watcher;
     options.growth_unit = options.growth_unit != 0 ? options.growth_unit : SUBJECT_GROWTH_UNIT;
@@ -134,6 +150,7 @@ void rig_drop(struct rig *rig, size_t cells) {
 void rig_replace_newest(struct rig *rig, size_t cells) {
     gc_word object = make_object(rig, cells);
     rig->newest = object;
+    rig->newest_cells = cells;
 }
 
 void rig_drop_until_pause(struct rig *rig, size_t cells) {

@@ -25,8 +25,9 @@ struct rig {
     struct subject subject;
     struct gc_collector watcher; /* the collector, with some of its functions wrapped */
     void *state;
+    bool is_verified;
     gc_word chains[RIG_CHAINS], newest;
-    size_t kept_objects, kept_cells, shared_objects, shared_cells;
+    size_t kept_objects, kept_cells, newest_cells, shared_objects, shared_cells;
     uint64_t allocated; /* cells */
 
     uint64_t pauses;

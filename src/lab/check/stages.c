@@ -144,7 +144,7 @@ static const char unrepeatable[] =
 static struct outcome shrunk_outcome(struct check *check, const char *title,
                                      const struct script *script, char *finding) {
     struct failure failure = {script_copy(script), finding};
-    shrink(&failure, empty_trial(check), check->has_failed ? 0.5 : 4);
+    shrink(&failure, empty_trial(check), check->patience * (check->has_failed ? 0.5 : 4));
     bool is_short = failure.script.length <= MOST_STEPS_SHOWN;
     bool passes =
         is_short && !finding_is_costly(failure.finding) && replay_passes(check, &failure.script);

@@ -30,9 +30,10 @@ static double cpu_seconds(const struct trial *trial) {
 /* The time by the clock allows for a busy machine. */
 static struct process_request request_within_limits(const struct trial *trial) {
     double seconds = cpu_seconds(trial);
-    return (struct process_request){.timeout = trial->is_hasty ? 2 + 2 * seconds : 10 + 5 * seconds,
+    return (struct process_request){.timeout = 10 + 20 * seconds,
+                                    .sleep_limit = trial->patience * (trial->is_hasty ? 1 : 3),
                                     .output_limit = trial->is_hasty ? 16 << 20 : 0,
-                                    .memory_limit = (size_t)(trial->is_hasty ? 1 : 2) << 30};
+                                    .memory_limit = (size_t)(trial->is_hasty ? 768 : 2048) << 20};
 }
 
 /* A word that the child prints last. A collector that exits early, with whatever status and

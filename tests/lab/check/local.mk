@@ -1,9 +1,10 @@
 # Tests of the verifier, and of uscheme-lab check.
-check_tests = %D%/classic-faults.sh %D%/verifier.sh
-check_slow_tests = %D%/further-faults.sh %D%/correct-collectors.sh %D%/no-memory.sh
+check_tests = %D%/classic-faults.sh %D%/options.sh %D%/verifier.sh
+check_slow_tests = %D%/further-faults.sh %D%/correct-collectors.sh %D%/no-memory.sh \
+  %D%/homework-faults.sh %D%/tools.sh
 TESTS += $(check_tests)
 SLOW_TESTS += $(check_slow_tests)
-EXTRA_DIST += $(check_tests) $(check_slow_tests) %D%/plant.sh %D%/faults %D%/free-list.c
+EXTRA_DIST += $(check_tests) $(check_slow_tests) %D%/plant.sh %D%/faults %D%/designs
 
 check_PROGRAMS += %D%/misuse
 %C%_misuse_SOURCES = %D%/misuse.c

@@ -72,16 +72,15 @@ try_fault() {
     apply_edit
     [[ -n $fault && $fault == *${FAULT-}* ]] || return 0
     ((planted += 1))
-    printf '%s\n' "$source" >"$fault.c"
-    build "$fault.c" "$fault.so"
-    uscheme-lab check "${options[@]}" "$fault.so" >report 2>&1 || status=$?
+    printf '%s\n' "$source" >planted.c
+    build planted.c planted.so
+    uscheme-lab check "${options[@]}" planted.so >report 2>&1 || status=$?
     if [[ -n $says ]]; then
         ((status == 1)) || miss "check ended with status $status"
         judge_report
     elif ((status != 0)) || grep -q warning report; then
         miss "a correct collector did not pass: $(<report)"
     fi
-    times >t; tail -n 1 t
 }
 
 start_fault() {

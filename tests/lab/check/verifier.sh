@@ -27,8 +27,9 @@ fi
 # It changes no figure. The C stack differs with it, and so does what a conservative collector keeps.
 mergetest 1000 >sort.scm
 for collector in $(collectors | grep -v conservative); do
-    cmp <(uscheme --gc="$collector" --gamma=2.5 sort.scm 2>&1) \
-        <(uscheme --gc="$collector" --gamma=2.5 --gc-verify sort.scm 2>&1)
+    uscheme --gc="$collector" --gamma=2.5 sort.scm >plain 2>&1
+    uscheme --gc="$collector" --gamma=2.5 --gc-verify sort.scm >verified 2>&1
+    cmp plain verified
 done
 
 # A report names the program's own variable.
@@ -37,3 +38,4 @@ sed -i '/forward_slot(&scan->word\[1\]/d' broken/broken.c
 env -u MAKEFLAGS make -s -C broken CFLAGS=
 echo "(val xs (cons 1 (cons 2 '()))) (cons 3 4)" >list.scm
 expect 1 'path: +xs -> cdr$' uscheme --gc=broken/broken.so --gc-verify --gc-stress list.scm
+grep -qE 'object: +\(2\)$' expect.out || fail "the lost object is not shown: $(<expect.out)"
