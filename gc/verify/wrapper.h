@@ -7,7 +7,7 @@
 struct gc_instance {
     const struct gc_collector *collector;
     void *state;
-    struct gc_observer observer; /* for gc_verify_wrap; its callbacks are all set, or all NULL */
+    struct gc_observer observer; /* for gc_add_verifier; its callbacks are all set, or all NULL */
 };
 
 /* Replaces a new instance, of size 0, with one that wraps and owns it. The wrapper's optional
@@ -15,7 +15,5 @@ struct gc_instance {
  * instance as it was. */
 bool gc_add_verifier(struct gc_instance *instance, struct gc_heap *heap,
                      const struct gc_program *program);
-
-#define gc_verify_wrap(instance, heap, options, program) gc_add_verifier(instance, heap, program)
 
 #endif
