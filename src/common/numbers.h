@@ -7,7 +7,7 @@
 
 enum { MOST_SECONDS = 100000000 };
 
-/* A decimal whole number from `least` to `most`. It may have a sign. */
+/* A decimal whole number from `least` to `most`. Blanks and a sign may come before it. */
 bool parse_whole(const char *text, int64_t least, int64_t most, int64_t *number);
 /* A time above 0 and up to MOST_SECONDS. It may have a fraction. */
 bool parse_seconds(const char *text, double *seconds);

@@ -2,6 +2,7 @@
 
 #include "common/numbers.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -105,7 +106,9 @@ static size_t size_value(const struct parser *parser) {
 
 static size_t count_value(const struct parser *parser) {
     int64_t count = 0;
-    expect(parser, parse_whole(optarg, 1, INT64_MAX, &count), "a positive whole number");
+    bool is_plain = isdigit((unsigned char)optarg[0]); /* as a size must be */
+    expect(parser, is_plain && parse_whole(optarg, 1, INT64_MAX, &count),
+           "a positive whole number");
     return (size_t)count;
 }
 
