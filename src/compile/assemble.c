@@ -3,12 +3,12 @@
 
 #include <stdlib.h>
 
-/* An instruction finds its note by a distance of 32 bits. */
+/* A jump finds its target by a distance of 32 bits. */
 enum { MOST_INSTRUCTIONS = 1 << 24 };
 
 const struct format formats[OPCODE_COUNT] = {
-#define INSTRUCTION(name, a, b, c, k, traits)                                                      \
-    {#name, ROLE_##a, ROLE_##b, ROLE_##c, ROLE_##k, traits},
+#define INSTRUCTION(name, a, b, c, d, k, traits)                                                   \
+    {#name, ROLE_##a, ROLE_##b, ROLE_##c, ROLE_##d, ROLE_##k, traits},
 #include "compile/instructions.def"
 };
 
@@ -31,8 +31,8 @@ static struct instruction *place(struct assembly *assembly, int index,
                                  const struct sketch *sketch) {
     struct instruction *instruction = &assembly->version->code[index];
     struct note *note = &assembly->notes[index];
-    *instruction = (struct instruction){
-        NULL, sketch->a, sketch->b, sketch->c, distance(instruction, note), sketch->k};
+    *instruction =
+        (struct instruction){NULL, sketch->a, sketch->b, sketch->c, sketch->d, sketch->k, note};
     note->opcode = sketch->opcode;
     note->is_swapped = sketch->is_swapped;
     note->site = sketch->term->site;
@@ -40,6 +40,16 @@ static struct instruction *place(struct assembly *assembly, int index,
     note->holders = sketch->holders;
     note->height = sketch->height;
     return instruction;
+}
+
+/* A jump to a jump goes straight on. A bound on the hops keeps the work linear. */
+static size_t final_target(const struct draft *draft, int label) {
+    enum { MOST_HOPS = 8 };
+    size_t index = draft->labels[label];
+    for (int hops = 0; hops < MOST_HOPS && draft->sketches[index].opcode == OP_jump; hops++) {
+        index = draft->labels[draft->sketches[index].a];
+    }
+    return index;
 }
 
 static void assemble_sketch(struct assembly *assembly, int index) {
@@ -55,7 +65,9 @@ static void assemble_sketch(struct assembly *assembly, int index) {
     } else if (sketch->opcode == OP_loop) {
         instruction->k.code = &code[assembly->draft->labels[sketch->a]];
     } else if (formats[sketch->opcode].a == ROLE_TARGET) {
-        instruction->a = distance(instruction, &code[assembly->draft->labels[sketch->a]]);
+        instruction->a = distance(instruction, &code[final_target(assembly->draft, sketch->a)]);
+    } else if (formats[sketch->opcode].k == ROLE_CACHE) {
+        instruction->k.code = instruction + 1; /* where no function starts */
     }
 }
 

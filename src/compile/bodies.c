@@ -1,8 +1,6 @@
 /* Trees to terms: the whole body of a function, in line or as a version of its own. */
 #include "compile/lower.h"
 
-#include <string.h>
-
 /* How many nodes one version may put in line. */
 enum { BASE_FUEL = 160, FUEL_PER_NODE = 4 };
 
@@ -33,44 +31,6 @@ static void mark_tails(struct node *node, bool is_tail, bool is_in_catch) {
         mark_tails(node->children[i], is_returned || (is_tail && inherits_tail(node, i)),
                    is_in_catch || (node->kind == NODE_CATCH && i == 0));
     }
-}
-
-/* Shortcuts: equal? and the predicate of a record are each one instruction, unless the program
- * changes a global that their definitions name. */
-
-static bool is_equal(const struct function *function) {
-    return function->is_predefined && function->arity == 2 && function->name != NULL &&
-           strcmp(function->name->name, "equal?") == 0;
-}
-
-static bool still_means(struct runtime *runtime, enum primitive primitive) {
-    struct global *global = symbol_named(&runtime->symbols, primitive_name(primitive))->global;
-    return is_function(global->contents) && function_of(global->contents)->primitive == primitive &&
-           assume_global(runtime, global);
-}
-
-bool has_shortcut(struct runtime *runtime, const struct function *function) {
-    if (is_equal(function)) {
-        struct global *self = function->name->global;
-        if (self->contents != function_value(function) || !assume_global(runtime, self)) {
-            return false;
-        }
-    } else if (function->record_tag == 0) {
-        return false;
-    }
-    return still_means(runtime, PRIMITIVE_IS_PAIR) && still_means(runtime, PRIMITIVE_EQUAL) &&
-           still_means(runtime, PRIMITIVE_CAR) && still_means(runtime, PRIMITIVE_CDR);
-}
-
-static struct term *lower_shortcut(struct body *body) {
-    struct function *function = body->function;
-    enum term_kind kind = is_equal(function) ? TERM_IS_SAME : TERM_IS_RECORD;
-    struct term *term = term_for(body, kind, function->body, function->arity);
-    term->function = function;
-    for (int i = 0; i < function->arity; i++) {
-        term->children[i] = use_variable(body, function->body, function->formals[i]);
-    }
-    return finish_term(term);
 }
 
 /* Bodies */

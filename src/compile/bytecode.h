@@ -7,7 +7,7 @@
 #include "compile/versions.h"
 
 enum opcode {
-#define INSTRUCTION(name, a, b, c, k, traits) OP_##name,
+#define INSTRUCTION(name, ...) OP_##name,
 #include "compile/instructions.def"
     OPCODE_COUNT
 };
@@ -23,14 +23,15 @@ enum role {
     ROLE_SLOT,  /* the address of a root */
     ROLE_FUNCTION,
     ROLE_VERSION,
-    ROLE_CODE
+    ROLE_CODE,
+    ROLE_CACHE /* the code that a call entered last time */
 };
 
 enum trait { STOPS = 1, ALLOCATES = 2, CALLS = 4 };
 
 struct format {
     const char *name;
-    enum role a, b, c, k;
+    enum role a, b, c, d, k;
     unsigned traits;
 };
 
@@ -47,9 +48,9 @@ union operand {
 
 struct instruction {
     const void *handler; /* filled in by the machine */
-    int32_t a, b, c;
-    int32_t note; /* as a distance in bytes */
+    int32_t a, b, c, d;
     union operand k;
+    const struct note *note;
 };
 
 /* What only errors, collections and the disassembler need to know about an instruction. */
@@ -65,7 +66,7 @@ struct note {
 };
 
 static inline const struct note *note_of(const struct instruction *instruction) {
-    return (const struct note *)((const char *)instruction + instruction->note);
+    return instruction->note;
 }
 
 static inline struct instruction *target_of(struct instruction *instruction) {

@@ -12,7 +12,7 @@ static struct sketch start_call(const struct term *term) {
                                .argument_count = term->count};
     }
     int count = term->count - 1;
-    return (struct sketch){OP_call, .k.number = count, .argument_count = count};
+    return (struct sketch){OP_call, .d = count, .argument_count = count};
 }
 
 static void generate_ordinary_call(struct generator *g, const struct term *term, int to) {

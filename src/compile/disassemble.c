@@ -83,6 +83,7 @@ static void print_instruction(const struct listing *listing, int index) {
     column += print_small_operand(listing, format->a, instruction->a, index);
     column += print_small_operand(listing, format->b, instruction->b, index);
     column += print_small_operand(listing, format->c, instruction->c, index);
+    column += print_small_operand(listing, format->d, instruction->d, index);
     column += print_wide_operand(listing, instruction);
     if (format->traits & (ALLOCATES | CALLS)) {
         print_live_registers(note_of(instruction), column, listing->out);

@@ -8,7 +8,7 @@ enum { NO_LABEL = 0 };
 
 struct sketch {
     enum opcode opcode;
-    int a, b, c;
+    int a, b, c, d;
     union operand k;
     bool is_swapped;
     const struct term *term;

@@ -112,6 +112,7 @@ static void generate_by_kind(struct generator *g, const struct term *term, int t
     case TERM_MODULO:
     case TERM_IS_SAME:
     case TERM_IS_RECORD:
+    case TERM_SELECT:
         generate_operation(g, term, to);
         break;
     case TERM_CALL:

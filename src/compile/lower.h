@@ -37,8 +37,11 @@ struct term *lower_lambda(struct body *body, const struct node *node);
 /* Starts a body with no variable bound. The activation is copied. */
 struct body open_body(struct compilation *compilation, struct activation activation);
 struct term *lower_body(struct body *body);
+
+/* shortcuts.c */
 /* Whether the function's whole body comes down to one instruction. */
 bool has_shortcut(struct runtime *runtime, const struct function *function);
+struct term *lower_shortcut(struct body *body);
 
 /* inline.c */
 struct term *lower_call(struct body *body, const struct node *node);

@@ -60,6 +60,14 @@ static struct sketch comparison(struct generator *g, const struct term *term, en
     return sketch;
 }
 
+static struct sketch on_record(struct generator *g, const struct term *term, enum opcode opcode) {
+    const struct function *predicate = term->record.predicate;
+    struct sketch sketch = with_constant(g, term->children[0], opcode, predicate->record_tag);
+    sketch.c = predicate->record_fields;
+    sketch.d = term->record.field;
+    return sketch;
+}
+
 /* Tests */
 
 /* x > k is the opposite of x < k + 1, where the 1 is in the unused low half of the word. */
@@ -86,10 +94,7 @@ static struct sketch test_for(struct generator *g, const struct term *term, bool
         return commutative(g, term, OP_if_same, OP_if_equal_k, is_atom_constant);
     }
     if (term->kind == TERM_IS_RECORD) {
-        struct sketch sketch =
-            with_constant(g, term->children[0], OP_if_record, term->function->record_tag);
-        sketch.c = term->function->record_fields;
-        return sketch;
+        return on_record(g, term, OP_if_record);
     }
     switch (term->primitive) {
     case PRIMITIVE_EQUAL:
@@ -128,6 +133,9 @@ bool generate_test(struct generator *g, const struct term *term, bool sense, int
 
 static struct sketch operation_for(struct generator *g, const struct term *term) {
     const struct term *first = term->children[0];
+    if (term->kind == TERM_SELECT) {
+        return on_record(g, term, OP_select);
+    }
     if (term->kind == TERM_MODULO) {
         return division(g, term, OP_modulo, OP_modulo_k);
     }

@@ -41,6 +41,7 @@ enum term_kind {
     TERM_NOT,        /* value */
     TERM_IS_SAME,    /* x, y: the predefined equal? */
     TERM_IS_RECORD,  /* value */
+    TERM_SELECT,     /* record */
     TERM_CALL,       /* function, argument ... */
     TERM_KNOWN_CALL, /* what the version wants passed: argument ..., then any closure */
     /* The rest have the children of the nodes that they come from. */
@@ -72,7 +73,11 @@ struct term {
         struct local *local;
         int index;
         enum primitive primitive;
-        struct function *function; /* of a closure, or the predicate of a record */
+        struct function *function; /* of a closure */
+        struct {
+            const struct function *predicate;
+            int field;
+        } record;
         struct version *callee;
     };
     struct term *children[];

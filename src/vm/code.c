@@ -4,7 +4,7 @@
 void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode opcode) {
     *stub = (struct stub){.note.opcode = opcode};
     stub->landing.handler = machine->handlers->single[opcode];
-    stub->landing.note = (int32_t)((char *)&stub->note - (char *)&stub->landing);
+    stub->landing.note = &stub->note;
 }
 
 /* The second of a fused pair keeps a handler of its own, so a jump may still land on it. */

@@ -38,6 +38,13 @@ void fail_selection(struct machine *machine) {
          brief_value(runtime, operand).text, current_expression(machine).text);
 }
 
+/* The note has the accessor's own complaint: (error '(value-passed-to ...)). */
+void fail_record(struct machine *machine) {
+    value complaint = *note_of(machine->pc)->site.node->children[1]->quoted;
+    fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s",
+         brief_value(machine->runtime, complaint).text);
+}
+
 static void expect_integer(struct machine *machine, value operand) {
     if (!is_integer(operand)) {
         fail(&machine->runtime->failure, FAILURE_RUN_TIME, "in %s, expected an integer, but got %s",
@@ -68,8 +75,7 @@ void fail_call(struct machine *machine) {
     }
     int arity = function_of(callee)->arity;
     fail(&runtime->failure, FAILURE_RUN_TIME, "in %s, expected %d argument%s but found %d",
-         current_expression(machine).text, arity, arity == 1 ? "" : "s",
-         (int)machine->pc->k.number);
+         current_expression(machine).text, arity, arity == 1 ? "" : "s", machine->pc->d);
 }
 
 void fail_as_resolved(struct machine *machine) {

@@ -308,18 +308,37 @@ IN_LINE enum outcome do_unless_same(struct registers *r) {
     return jump_if(r, !is_same(r));
 }
 
-IN_LINE bool is_record(const struct registers *r) {
-    value rest = b(r);
-    if (!is_pair(rest) || car_of(rest) != k(r)) {
-        return false;
-    }
-    for (int fields = r->pc->c; fields > 0; fields--) {
-        rest = cdr_of(rest);
-        if (RARELY(!is_pair(rest))) {
+/* Follows the list for `count` more pairs. False if it has too few. */
+IN_LINE bool skip_pairs(value *list, int count) {
+    for (; count > 0; count--) {
+        *list = cdr_of(*list);
+        if (RARELY(!is_pair(*list))) {
             return false;
         }
     }
-    return cdr_of(rest) == VALUE_NIL;
+    return true;
+}
+
+IN_LINE bool has_record_tag(const struct registers *r) {
+    return is_pair(b(r)) && car_of(b(r)) == k(r);
+}
+
+IN_LINE bool ends_after(value pair, int more) {
+    return skip_pairs(&pair, more) && cdr_of(pair) == VALUE_NIL;
+}
+
+IN_LINE bool is_record(const struct registers *r) {
+    return has_record_tag(r) && ends_after(b(r), r->pc->c);
+}
+
+IN_LINE enum outcome do_select(struct registers *r) {
+    value pair = b(r);
+    int place = r->pc->d + 1;
+    if (RARELY(!has_record_tag(r) || !skip_pairs(&pair, place) ||
+               !ends_after(pair, r->pc->c - place))) {
+        return SLOW;
+    }
+    return give(r, car_of(pair));
 }
 
 IN_LINE enum outcome do_if_record(struct registers *r) {
@@ -332,15 +351,29 @@ IN_LINE enum outcome do_unless_record(struct registers *r) {
 
 /* Calls */
 
-/* Enters a function that is only now known, in a frame at `fp`. */
+/* The same address, but the C compiler cannot tell. */
+IN_LINE const struct instruction *disguised(const struct instruction *code) {
+    __asm__("" : "+r"(code));
+    return code;
+}
+
+/* Enters a function that is only now known, in a frame at `fp`. Most calls enter the same code as
+ * last time, and then the processor can go there without waiting for the loads from the closure
+ * and its function. That is lost if the C compiler swaps one equal address for the other. */
 IN_LINE enum outcome enter(struct registers *r, value *fp, bool is_new_frame) {
     value callee = c(r);
-    int64_t count = r->pc->k.number;
-    if (RARELY(!is_function(callee)) || RARELY(function_of(callee)->ready_arity != count) ||
-        is_past_limit(r, fp)) {
+    int count = r->pc->d;
+    if (RARELY(!is_function(callee)) || is_past_limit(r, fp)) {
         return SLOW;
     }
-    struct instruction *code = function_of(callee)->code;
+    const struct function *function = function_of(callee);
+    struct instruction *code = r->pc->k.code;
+    if (RARELY(function->code != disguised(code))) {
+        if (RARELY(function->ready_arity != count)) {
+            return SLOW;
+        }
+        code = r->pc->k.code = function->code;
+    }
     r->machine->last_call = r->pc;
     if (is_new_frame) {
         fp[CALL_SLOT] = (uintptr_t)r->pc;

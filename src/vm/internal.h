@@ -69,6 +69,7 @@ bool are_same(struct machine *machine, value x, value y);
 /* faults.c */
 /* Each of these raises the error of the instruction at `pc`. */
 _Noreturn void fail_selection(struct machine *machine);
+_Noreturn void fail_record(struct machine *machine);
 _Noreturn void fail_arithmetic(struct machine *machine);
 _Noreturn void fail_call(struct machine *machine);
 _Noreturn void fail_as_resolved(struct machine *machine);

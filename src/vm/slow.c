@@ -17,7 +17,7 @@ static void make_room_for(struct machine *machine, size_t cells) {
 static void prepare_call(struct machine *machine) {
     const struct instruction *call = machine->pc;
     value callee = machine->fp[call->c];
-    if (!is_function(callee) || function_of(callee)->arity != call->k.number) {
+    if (!is_function(callee) || function_of(callee)->arity != call->d) {
         fail_call(machine);
     }
     code_of(machine, plain_version(&machine->versions, function_of(callee)));
@@ -150,6 +150,8 @@ void take_slow_path(struct machine *machine) {
     case OP_car:
     case OP_cdr:
         fail_selection(machine);
+    case OP_select:
+        fail_record(machine);
     case OP_fail:
         fail_as_resolved(machine);
     default: /* arithmetic and comparisons */
