@@ -19,17 +19,23 @@ static bool needs_link(const struct sketch *sketch, const struct version *versio
 struct assembly {
     const struct draft *draft;
     struct version *version;
-    struct note *notes;
-    int next_link; /* links follow the draft's own instructions */
+    struct note *notes; /* in the draft's order */
+    size_t *places;
+    size_t next_link; /* links follow the draft's own instructions */
 };
 
 static int32_t distance(const void *from, const void *to) {
     return (int32_t)((const char *)to - (const char *)from);
 }
 
-static struct instruction *place(struct assembly *assembly, int index,
+static struct instruction *instruction_for(const struct assembly *assembly, size_t index) {
+    bool is_link = index >= assembly->draft->count;
+    return &assembly->version->code[is_link ? index : assembly->places[index]];
+}
+
+static struct instruction *place(struct assembly *assembly, size_t index,
                                  const struct sketch *sketch) {
-    struct instruction *instruction = &assembly->version->code[index];
+    struct instruction *instruction = instruction_for(assembly, index);
     struct note *note = &assembly->notes[index];
     *instruction =
         (struct instruction){NULL, sketch->a, sketch->b, sketch->c, sketch->d, sketch->k, note};
@@ -52,9 +58,8 @@ static size_t final_target(const struct draft *draft, int label) {
     return index;
 }
 
-static void assemble_sketch(struct assembly *assembly, int index) {
+static void assemble_sketch(struct assembly *assembly, size_t index) {
     const struct sketch *sketch = &assembly->draft->sketches[index];
-    struct instruction *code = assembly->version->code;
     struct instruction *instruction = place(assembly, index, sketch);
     if (needs_link(sketch, assembly->version)) {
         struct sketch link = {OP_link, .k.version = sketch->callee, .term = sketch->term};
@@ -63,9 +68,13 @@ static void assemble_sketch(struct assembly *assembly, int index) {
     } else if (sketch->callee != NULL) {
         instruction->k.code = sketch->callee->code;
     } else if (sketch->opcode == OP_loop) {
-        instruction->k.code = &code[assembly->draft->labels[sketch->a]];
+        instruction->k.code = instruction_for(assembly, assembly->draft->labels[sketch->a]);
+    } else if (is_test(sketch->opcode) && instruction_for(assembly, index + 1) != instruction + 1) {
+        assembly->notes[index].opcode = opposite_test(sketch->opcode);
+        instruction->a = distance(instruction, instruction_for(assembly, index + 1));
     } else if (formats[sketch->opcode].a == ROLE_TARGET) {
-        instruction->a = distance(instruction, &code[final_target(assembly->draft, sketch->a)]);
+        size_t target = final_target(assembly->draft, sketch->a);
+        instruction->a = distance(instruction, instruction_for(assembly, target));
     } else if (formats[sketch->opcode].k == ROLE_CACHE) {
         instruction->k.code = instruction + 1; /* where no function starts */
     }
@@ -79,10 +88,11 @@ static void assemble(const struct draft *draft, struct version *version) {
     version->code_length = (int)length;
     version->code = allocate(length * (sizeof(struct instruction) + sizeof(struct note)));
     struct note *notes = (struct note *)(version->code + length);
-    struct assembly assembly = {draft, version, notes, (int)draft->count};
+    struct assembly assembly = {draft, version, notes, lay_out(draft), draft->count};
     for (size_t i = 0; i < draft->count; i++) {
-        assemble_sketch(&assembly, (int)i);
+        assemble_sketch(&assembly, i);
     }
+    free(assembly.places);
     find_live_registers(draft, notes, &version->arena);
 }
 

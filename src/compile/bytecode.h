@@ -12,6 +12,15 @@ enum opcode {
     OPCODE_COUNT
 };
 
+/* The tests stand together in the table, and each unless_ follows its if_. */
+static inline bool is_test(enum opcode opcode) {
+    return opcode >= OP_if_equal && opcode <= OP_unless_record;
+}
+
+static inline enum opcode opposite_test(enum opcode opcode) {
+    return OP_if_equal + ((opcode - OP_if_equal) ^ 1);
+}
+
 enum role {
     ROLE_UNUSED,
     ROLE_READ,   /* a register */

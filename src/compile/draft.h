@@ -31,6 +31,9 @@ struct draft {
 struct draft generate(const struct lowered *lowered, const struct function *function,
                       struct arena *arena);
 
+/* Returns where each sketch is to stand in the code, in an array from malloc. */
+size_t *lay_out(const struct draft *draft);
+
 /* Fills in the mask of each instruction's note. Large masks are in the arena. */
 void find_live_registers(const struct draft *draft, struct note *notes, struct arena *arena);
 

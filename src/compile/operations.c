@@ -123,7 +123,7 @@ bool generate_test(struct generator *g, const struct term *term, bool sense, int
         return false;
     }
     struct sketch sketch = test_for(g, term, &sense);
-    sketch.opcode += !sense; /* each unless_ follows its if_ in the table */
+    sketch.opcode = sense ? sketch.opcode : opposite_test(sketch.opcode);
     sketch.a = label;
     emit(g, term, sketch);
     return true;

@@ -28,10 +28,6 @@ struct term *bind_local(struct steps *steps, struct term *initial, bool is_assig
     return pattern;
 }
 
-static bool is_test(const struct term *term) {
-    return is_predicate(term) || term->kind == TERM_NOT;
-}
-
 /* Takes over the steps of a short begin, if its last term is worth having on its own. */
 static struct term *hoist_steps(struct steps *steps, struct term *term) {
     while (term->kind == TERM_BEGIN && term->count <= MOST_HOISTED) {
@@ -51,7 +47,7 @@ static struct term *hoist_steps(struct steps *steps, struct term *term) {
  * settled need not be made just to be called, since a copy of its body can use them directly. */
 static struct term *hoist_operands(struct steps *steps, struct term *term) {
     bool is_closure = term->kind == TERM_CLOSURE;
-    if (!is_closure && !is_test(term)) {
+    if (!is_closure && !is_predicate(term) && term->kind != TERM_NOT) {
         return term;
     }
     for (int i = 0; i < term->count; i++) {
