@@ -12,7 +12,7 @@ struct fact {
 };
 
 /* No fact is longer. What does not fit is forgotten. */
-enum { LONGEST_FACT = 64 };
+enum { LONGEST_FACT = 256 };
 
 /* Stands for NULL in a row of facts. */
 extern const struct fact no_fact;
