@@ -1,8 +1,8 @@
 /* Trees to terms: the whole body of a function, in line or as a version of its own. */
 #include "compile/lower.h"
 
-/* How many nodes one version may put in line. */
-enum { BASE_FUEL = 160, FUEL_PER_NODE = 4 };
+/* How many nodes one version may put in line. Most top-level forms run each node only once. */
+enum { BASE_FUEL = 1000, TOP_LEVEL_FUEL = 300, FUEL_PER_NODE = 4 };
 
 /* Tail positions */
 
@@ -110,7 +110,8 @@ static struct term *lower_with_inputs(struct body *body, struct lowered *lowered
 struct lowered lower_version(struct compilation *compilation) {
     const struct version *version = compilation->version;
     struct function *function = version->function;
-    compilation->fuel = BASE_FUEL + FUEL_PER_NODE * function->size;
+    compilation->fuel =
+        (function->is_top_level ? TOP_LEVEL_FUEL : BASE_FUEL) + FUEL_PER_NODE * function->size;
     struct body body = open_body(
         compilation, (struct activation){function, .blame = version->blame, .is_tail = true});
     size_t most_inputs = (size_t)function->arity + 1;

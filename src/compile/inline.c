@@ -3,7 +3,10 @@
  */
 #include "compile/lower.h"
 
-enum { LARGEST_IN_LINE = 40, DEEPEST_IN_LINE = 8 };
+enum { LARGEST_IN_LINE = 100, DEEPEST_IN_LINE = 16 };
+
+/* One copy may take only this share of the fuel that is left, so small ones go on after large. */
+enum { SHARES_OF_FUEL = 8 };
 
 static bool is_same_operand(const struct term *a, const struct term *b) {
     if (a->kind == TERM_LOCAL && b->kind == TERM_LOCAL) {
@@ -38,7 +41,7 @@ static bool should_inline(const struct body *body, const struct fact *closure) {
         return true;
     }
     if (callee->size + callee->capture_count > LARGEST_IN_LINE ||
-        callee->size > body->compilation->fuel || callee->has_return) {
+        callee->size * SHARES_OF_FUEL > body->compilation->fuel || callee->has_return) {
         return false;
     }
     int depth = 0;
