@@ -3,6 +3,7 @@
 #include "verify/names.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { MOST_POINTERS = 16, ATOM_SIZE = 48 };
 
@@ -59,19 +60,24 @@ bool gc_is_promoted(const struct gc_picture *picture, size_t object) {
            !sight->collector->is_young(sight->state, address);
 }
 
-/* Where objects move, a cell that is still in use may hold another one now. */
+/* A cell that is not free may also hold a link of a free list, or an object that has moved there.
+ */
 bool gc_is_held(const struct gc_picture *picture, size_t object) {
     const struct gc_sight *sight = picture->sight;
-    if (!picture->has_after) {
+    const gc_cell *address = picture->snapshot->objects[object].address;
+    if (!picture->has_after || sight->report.live == picture->snapshot->reachable_cells) {
         return false;
     }
-    const struct gc_region *region =
-        gc_layout_find(sight->layout, picture->snapshot->objects[object].address);
-    bool is_passed_over = sight->report.kind == GC_MINOR && sight->collector->is_young != NULL &&
-                          !note_on(picture, object).is_young;
-    bool stays = sight->collector->work_verb == GC_MARKED && picture->moved == 0 &&
-                 (sight->collector->traits & GC_SLIDES) == 0;
-    return region != NULL && !region->is_free && (stays || is_passed_over);
+    const struct gc_region *region = gc_layout_find(sight->layout, address);
+    if (region == NULL || region->is_free) {
+        return false;
+    }
+    if (sight->report.kind == GC_MINOR && sight->collector->is_young != NULL &&
+        !note_on(picture, object).is_young) {
+        return true;
+    }
+    return picture->moved == 0 &&
+           memcmp(address, words_of(picture->snapshot, object), sizeof *address) == 0;
 }
 
 /* Texts, in the program's words if it has any */

@@ -64,6 +64,7 @@ static json_t *collection_json(const struct recorder *recorder, const struct gc_
     const struct gc_history *history = &recorder->history;
     json_t *record = heading(recorder, sight, sight->report.kind == GC_MINOR ? "minor" : "major");
     gc_json_put_flag(&record, "full", sight->is_full);
+    gc_json_put_count(&record, "kept", sight->report.live);
     put_swept(&record, sight, history->swept);
     if (history->extras->freed != NULL) {
         struct gc_freed freed = history->extras->freed(sight->state);

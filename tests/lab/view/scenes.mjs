@@ -196,8 +196,9 @@ test("there is no replay of what the collector did not do", () => {
     ["copy-lecture", "Replay", (record) => (record.more_roots = 1)],
     ["generational-lecture", "Replay", (record) => (record.kind = "major")],
     ["compact-sliding", "Replay", swapTwo],
-    ["ms-lecture", "Replay", (record) => record.after?.used.fill(1)],
+    ["ms-lecture", "Replay", (record) => record.kept++],
     ["ms-lecture", "sweep", (record) => record.swept[1]++],
+    ["ms-lecture", "sweep", (record) => record.after?.used.fill(1)],
     ["refcount-lecture", "Replay", (record) => record.freed_by_counts--],
   ];
   for (const [name, title, tamper] of cases) {

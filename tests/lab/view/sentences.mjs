@@ -40,6 +40,8 @@ test("live cells and held garbage add up to what the collector kept", () => {
     const [held] = said(story, "(?:Floating garbage|still held): N cell");
     assert.equal(live + held, last.live);
   });
+  const [withLinks] = load("ms-lecture", (record) => record.after?.used.fill(1));
+  assert.doesNotMatch(withLinks.scenes[0].caption, /held/, "a free list's links are no garbage");
 });
 
 test("used cells are those kept before and those allocated since, and what a sweep passed over", () => {

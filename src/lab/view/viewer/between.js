@@ -85,17 +85,21 @@ function cycleScenes(frame) {
 
 /**
  * The runs that the program filled next, if the collector's own count shows that it swept for them
- * outside the pause, upwards from the start of the heap.
+ * outside the pause, upwards from the start of the heap. One that counts references has no marks.
  * @param {Frame} frame
  */
-function lazilySweptRuns({ swept, next, after, moved, traits }) {
+function lazilySweptRuns({ swept, next, before, after, moved, traits }) {
   const runs = next?.filled ?? [];
   const ends = runs.map(([start, cells]) => start + cells);
   const isLazy =
     swept && next?.swept && swept[0] === swept[1] && next.swept[0] - swept[1] >= (ends.at(-1) ?? 0);
-  const ascends = runs.every(([start], i) => start >= (ends[i - 1] ?? 0));
-  const isPlain = moved === 0 && after.spaces.length === 1 && !traits.includes("counts");
-  return isLazy && ascends && isPlain ? runs : [];
+  const fillsHoles = runs.every(
+    ([start], i) => start >= (ends[i - 1] ?? 0) && !after.used.slice(start, ends[i]).some(Boolean),
+  );
+  const isOneSpace = after.spaces.length === 1 && before.used.length === after.used.length;
+  return isLazy && fillsHoles && isOneSpace && moved === 0 && !traits.includes("counts")
+    ? runs
+    : [];
 }
 
 /**

@@ -4,7 +4,7 @@
 /** @type {Record<Exclude<Look, "live"> | Mark, string>} */
 const MEANINGS = {
   garbage: "garbage",
-  unknown: "old garbage, or a skipped hole",
+  unknown: "neither live nor free",
   white: "white: unmarked",
   grey: "grey: to be scanned",
   black: "black: marked",

@@ -52,6 +52,7 @@
  * @property {HeapObject[]} garbage
  * @property {{name: string, object: number}[]} roots
  * @property {number} more_roots
+ * @property {number} kept
  * @property {number} moved
  * @property {boolean} ordered
  * @property {number} promoted

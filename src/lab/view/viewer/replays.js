@@ -82,7 +82,7 @@ function replayMarking(frame) {
   add(
     `No object is grey, so marking is over. Still white, and so garbage: ${counted(cellsIn(frame.garbage.filter(({ value }) => value)))}.`,
   );
-  return cellsIn([...blackened.keys()]) === sum(frame.after.used) ? scenes : [];
+  return cellsIn([...blackened.keys()]) === frame.kept ? scenes : [];
 }
 
 /**
@@ -154,7 +154,12 @@ function replayCounting(frame) {
         pieceOf(frame, object, "before", { count: countAt(object, now) }),
       );
       const focus = victims.map((victim) => placeOf(victim, "before"));
-      return { grids: gridsOf(frame, "before"), pieces, arrows: arrowsOf(left, "before", true), focus };
+      return {
+        grids: gridsOf(frame, "before"),
+        pieces,
+        arrows: arrowsOf(left, "before", true),
+        focus,
+      };
     };
     scenes.push({ title: "Replay of the textbook's counting", caption, stage });
   }

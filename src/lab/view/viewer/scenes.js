@@ -134,11 +134,13 @@ function objectsOn(frame, side) {
  */
 function arrowsOf(objects, side, all = false) {
   return objects.flatMap((object) =>
-    object.links.filter(({ target }) => all || object.live || !target.live).map(({ target }) => ({
-      from: placeOf(object, side),
-      to: placeOf(target, side),
-      kind: object.live ? "pointer" : "dead",
-    })),
+    object.links
+      .filter(({ target }) => all || object.live || !target.live)
+      .map(({ target }) => ({
+        from: placeOf(object, side),
+        to: placeOf(target, side),
+        kind: object.live ? "pointer" : "dead",
+      })),
   );
 }
 

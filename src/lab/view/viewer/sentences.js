@@ -126,7 +126,7 @@ function reasonForHolding({ traits, kind }) {
 /** @param {Frame} frame */
 function tellHeldGarbage(frame) {
   const { held_new: born, held_reachable: reachable } = frame;
-  const held = deadCells(frame.after);
+  const held = frame.kept - liveCells(frame.before);
   const floats = [
     reachable > 0 && `${figure(reachable)} died only after the cycle began`,
     born > 0 && `${figure(born)} ${born === 1 ? "was" : "were"} allocated during the cycle`,
@@ -243,9 +243,7 @@ function tellSelection(frame, { side, at, object }) {
   }
   const address = nameAddress(frame[side], at);
   if (object && !object.value) {
-    return [
-      ["Unreachable", `${address}: garbage of unknown value, or a hole that was passed over`],
-    ];
+    return [["Unreachable", `${address}: older garbage, a skipped hole or a link of a free list`]];
   }
   return object ? lines : [["Cell", `${address} holds no object of this collection`]];
 }
