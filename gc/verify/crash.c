@@ -86,9 +86,10 @@ static _Noreturn void fail_bait(struct gc_verifier *verifier) {
     gc_fail(verifier,
             (struct gc_finding){"the collector scanned a free cell", NULL,
                                 "The scan goes past the last copy. The free pointer is one cell "
-                                "beyond it, so the loop must test scan < top, and not <=."},
-            "%s followed a word that the verifier had put in a free cell; the copies fill %zu "
-            "cells, and this is the next",
+                                "beyond it, so the loop must test scan < top, and not <=. If it "
+                                "does, that pointer has moved on by more than was copied."},
+            "%s followed a word that the verifier had put in the free cell just past the room for "
+            "the copies; reachable cells: %zu",
             verifier->hook, verifier->before.reachable_cells);
 }
 

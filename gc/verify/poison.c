@@ -69,8 +69,11 @@ void gc_lay_bait(struct gc_verifier *verifier) {
     verifier->is_probing = true;
     for (size_t i = 0; i < verifier->layout.count; i++) {
         const struct gc_region *region = &verifier->layout.regions[i];
-        if (region->is_free && gc_run_size(region->run) > live) {
-            region->run.start[live] = (gc_cell){{GC_BAIT, GC_BAIT}};
+        if (region->is_free && gc_run_size(region->run) > live &&
+            gc_snapshot_find(&verifier->before, region->run.start + live) == GC_NONE) {
+            volatile gc_word *words = region->run.start[live].word;
+            words[0] = GC_BAIT;
+            words[1] = GC_BAIT;
         }
     }
     verifier->is_probing = false;

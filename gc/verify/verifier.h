@@ -52,8 +52,8 @@ struct gc_verifier {
     bool has_snapshot; /* false once the program has run, and `before` is out of date */
 
     enum gc_phase phase;
-    const char *hook; /* the collector's function that is running, if any */
-    bool is_probing;  /* touching memory that the collector says is in the heap */
+    const char *hook;         /* the collector's function that is running, if any */
+    volatile bool is_probing; /* touching memory that the collector says is in the heap */
     bool is_reporting;
     bool has_forbidden_cells;
     bool is_full; /* the argument and the result of the last `collect` */

@@ -158,9 +158,16 @@ static const char *creep_mistake(const struct rig *rig, size_t heap) {
     return NULL;
 }
 
-/* As in a real program, the newest object is alive at each collection. */
+/* As in a real program, the newest object is alive at each collection. Garbage that a collection
+ * keeps counts as live data, and is a fair reason to grow. */
 static bool test_steadiness(struct rig *rig) {
-    enum { PAIRS = 1000, COLLECTIONS = 40, GROWTHS = 8, FAR_TOO_LARGE = RIG_CEILING / 4 };
+    enum {
+        PAIRS = 1000,
+        LARGEST = 2,
+        COLLECTIONS = 40,
+        GROWTHS = 8,
+        FAR_TOO_LARGE = RIG_CEILING / 4
+    };
     rig_start(rig, (struct gc_options){.gamma = rig->collector->least_gamma + 200});
     for (size_t i = 0; i < PAIRS; i++) {
         rig_keep(rig, 1);
@@ -171,11 +178,12 @@ static bool test_steadiness(struct rig *rig) {
     for (size_t i = 1; i <= COLLECTIONS && rig_heap_size(rig) < FAR_TOO_LARGE; i++) {
         size_t heap = rig_heap_size(rig);
         for (uint64_t pauses = rig->pauses; rig->pauses == pauses;) {
-            rig_replace_newest(rig, 1 + i % 2);
+            rig_replace_newest(rig, 1 + i % LARGEST);
         }
         size_t grown = rig_heap_size(rig);
-        growths += grown > heap;
-        if (grown > heap && growths >= GROWTHS && (i > COLLECTIONS / 2 || grown >= FAR_TOO_LARGE)) {
+        bool has_crept = grown > heap && rig->last.report.live <= PAIRS + LARGEST;
+        growths += has_crept;
+        if (has_crept && growths >= GROWTHS && (i > COLLECTIONS / 2 || grown >= FAR_TOO_LARGE)) {
             rig_object(rig, "the heap keeps growing", creep_mistake(rig, heap),
                        "the live data stayed at %d cells, but the heap grew after %zu of %zu "
                        "pauses, from %zu cells to %zu. The last time it had %zu, size_needed gave "
