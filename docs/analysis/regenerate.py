@@ -20,11 +20,11 @@ from race import output_of, print_table
 
 HERE = Path(__file__).resolve().parent
 SORTS = {"merge-sort.scm": "mergetest 20000 20", "insertion-sort.scm": "inserttest 3000 8"}
-TIMED = [*SORTS, "constant.scm", "queue.scm", "holes.scm"]
-PROGRAMS = [*TIMED, "spike.scm"]
+PROGRAMS = [*SORTS, "constant.scm", "queue.scm", "spike.scm", "holes.scm"]
+TIMED = ["merge-sort.scm", "constant.scm", "queue.scm", "holes.scm"]
 CHARTS = {
     "work.svg": "sweep/work-1.svg",
-    "holes.svg": "sweep/work-5.svg",
+    "holes.svg": "sweep/work-6.svg",
     "short.svg": "sweep/work-7.svg",
     "time.svg": "times/time-1.svg",
 }

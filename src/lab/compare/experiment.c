@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Without --runs, a program's rounds end once its average row has been timed for ENOUGH_MS. */
-enum { PLAIN_ROUNDS = 9, LOGGED_ROUNDS = 3, ENOUGH_MS = 1000 };
+enum { PLAIN_ROUNDS = 9, LOGGED_ROUNDS = 3, ENOUGH_MS = 1500 };
 
 /* Notes */
 

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* A miss that deserves an explanation; and the allocation that makes a sort long enough to time. */
-enum { NOTABLE_PERCENT = 3, CELLS_TO_TIME = 10 * 1000 * 1000 };
+enum { NOTABLE_PERCENT = 3, CELLS_TO_TIME = 5 * 1000 * 1000 };
 
 __attribute__((format(printf, 2, 3))) static void say(FILE *file, const char *format, ...) {
     va_list arguments;

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # compare and minheap: the figures, the formats, and runs that go wrong.
 # shellcheck disable=SC2016 # the dollars are awk's
-# shellcheck source=common.sh
+# shellcheck source=measuring.sh
 source "${srcdir:?}/tests/lab/compare/measuring.sh"
 
 column() {

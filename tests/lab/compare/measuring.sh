@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What the tests of compare, minheap and view share.
-# shellcheck source=../../scheme-tests/common.sh
+# shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 cp "$builddir/tests/lab/compare/.libs/moody.so" .
 

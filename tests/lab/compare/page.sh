@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The report in a browser: on a laptop, on a phone and on paper.
-# shellcheck source=common.sh
+# shellcheck source=measuring.sh
 source "${srcdir:?}/tests/lab/compare/measuring.sh"
 # shellcheck source=../../web/browser.sh
 source "$srcdir/tests/web/browser.sh"

@@ -191,7 +191,7 @@ static void test_every_pair_is_told(void) {
 static void test_unsound_times(void) {
     add_race(3, -1, RUNS, 0);
     rows[6].figures.whole_run.allocated = 12000;
-    says(findings_on_crossing, "too short to compare CPU times. Use mergetest:400x900.");
+    says(findings_on_crossing, "too short to compare CPU times. Use mergetest:400x500.");
     omits(findings_on_crossing, "In CPU time");
     omits(findings_on_time, "Fastest");
     says(overview, "<td>runs too short</td>");

@@ -29,10 +29,11 @@ key_height(entries) = 22.0 * key_rows(entries) + 10
 canvas(height, entries) = sprintf("foot = %g; \
     set terminal svg size width,%g dynamic noenhanced font 'sans-serif,16' background 'white'; \
     set output chart; set bmargin at screen foot + %g; \
-    set key at screen 0.5,foot center top Left reverse samplen 2.5 spacing 0.92 maxrows %d", \
+    set key at screen 0.5,foot center top Left reverse samplen 2.5 spacing 0.92 \
+        width -2 maxrows %d", \
     key_height(entries) / (height + key_height(entries)), height + key_height(entries), \
     58 / (height + key_height(entries)), key_rows(entries))
-set title shorten(program[1], 44) offset 0,-0.7
+set title shorten(program[1], 36) offset 0,-0.7
 set rmargin at screen 0.96
 set xlabel offset 0,0.9
 set ylabel offset 1.2,0
@@ -46,12 +47,12 @@ set grid linetype 1 linecolor '#e6e6e6'
 array colour[9] = ['#0072b2', '#d55e00', '#009e73', '#b5508a', '#9a7200', '#555555', '#000000', \
     '#3a9fd6', '#6a3d9a']
 array marker[13] = [6, 4, 8, 12, 10, 2, 3, 1, 7, 5, 9, 13, 14]
-array dash[5] = ['', '_', '.', '_.', '-']
+array dash[9] = ['', '_', '.', '_.', '-', '_..', '-.', '__.', '-..']
 do for [i = 1:series] {
     set style line i linecolor rgb colour[(style[i] - 1) % 9 + 1] linewidth 1.5 \
         pointtype marker[(style[i] - 1) % 13 + 1] pointsize 1.2
-    if ((style[i] - 1) % 5 > 0) {
-        set style line i dashtype dash[(style[i] - 1) % 5 + 1]
+    if ((style[i] - 1) % 9 > 0) {
+        set style line i dashtype dash[(style[i] - 1) % 9 + 1]
     }
 }
 

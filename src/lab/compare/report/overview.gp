@@ -2,11 +2,12 @@
 is_new_collector(i) = (sum [j = 1:i] (style[j] == style[i])) == 1
 is_new_program(i) = (sum [j = 1:i] (number[j] == number[i])) == 1
 do for [i = 1:series] {
-    program[i] = sprintf('%d  %s', number[i], shorten(program[i], 16))
+    program[i] = sprintf('%d  %s', number[i], shorten(program[i], 15))
 }
 entries = int(sum [i = 1:series] (is_new_collector(i) + is_new_program(i)))
 eval canvas(430, entries + words(all_spaces) + int(start_up_max))
 unset title
+set key at screen 0.01,foot left width -5.5
 set xlabel 'Measured gamma, γ'
 set ylabel 'Work per cell allocated'
 eval log_axis('x', 1, data_max_x * 1.15)
