@@ -206,8 +206,14 @@ void run_challenges(struct course *course) {
     }
     jobs_run(
         &(struct jobs){course->challenge_count, course->jobs, course, qualify, take_qualification});
-    size_t count = course->challenge_count > 0 ? course->entry_count : 0;
-    jobs_run(&(struct jobs){count, course->jobs, course, face_all, take_breakages});
+    bool is_any_used = false;
+    for (size_t i = 0; i < course->challenge_count; i++) {
+        is_any_used = is_any_used || course->challenges[i].refusal == NULL;
+    }
+    if (is_any_used) {
+        jobs_run(
+            &(struct jobs){course->entry_count, course->jobs, course, face_all, take_breakages});
+    }
 }
 
 char *challenge_record(const struct course *course, size_t index) {

@@ -54,6 +54,11 @@ struct course {
     size_t challenge_count;
 };
 
+struct outputs {
+    const char *csv, *gradescope, *folder; /* NULL if not asked for */
+    struct paths feedback;                 /* the files in that folder */
+};
+
 bool course_asks_for(const struct course *course, enum homework homework);
 /* Reads the submissions, and makes their entries. */
 void course_enrol(struct course *course, char **paths, size_t count);
@@ -69,6 +74,10 @@ void mark_entries(struct course *course);
 void run_challenges(struct course *course);
 /* How a challenge fared, in one line. The caller frees it. */
 char *challenge_record(const struct course *course, size_t index);
+
+/* destinations.c */
+void check_outputs(const struct course *course, struct outputs *outputs, char **operands);
+void write_outputs(const struct course *course, const struct outputs *outputs);
 
 /* gradebook.c: for the instructor. */
 void print_gradebook(const struct course *course);

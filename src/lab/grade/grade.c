@@ -1,18 +1,13 @@
 /* uscheme-lab grade: reads the options, finds the work, and has it marked and written up. */
 #include "common/numbers.h"
-#include "common/outputs.h"
 #include "common/system.h"
 #include "lab/common/lab.h"
 #include "lab/common/setup.h"
-#include "lab/common/text.h"
 #include "lab/grade/course.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { GREATEST_WEIGHT = 1000, GREATEST_SEED = 1000000000, GREATEST_PATIENCE = 1000 };
 enum { MOST_JOBS = 64, USUAL_WEIGHT = 10 };
@@ -40,13 +35,6 @@ static const struct option long_options[] = {
     {"seed", required_argument, NULL, 's'},     {"patience", required_argument, NULL, 'p'},
     {"help", no_argument, NULL, 'h'},           {0},
 };
-
-struct outputs {
-    const char *csv, *gradescope, *folder;
-    struct paths feedback;
-};
-
-/* Options */
 
 static void take_homework(void *context, const char *name) {
     struct course *course = context;
@@ -150,63 +138,6 @@ static void take_option(struct course *course, struct outputs *outputs, int opti
     default:
         lab_fail_option(option, argv);
     }
-}
-
-/* Outputs */
-
-/* Fails now, and not after the grading. Old marks stay until there are new ones. */
-static void check_output(const struct course *course, const char *option, const char *path,
-                         char **operands) {
-    const char *refusal = output_refusal(option, path, operands);
-    for (size_t i = 0; i < course->submission_count && refusal == NULL; i++) {
-        refusal = output_refusal(option, path, course->submissions[i].tests.items);
-    }
-    if (refusal != NULL) {
-        lab_fail_usage("grade", "%s", refusal);
-    }
-    struct stat status;
-    bool is_new = lstat(path, &status) != 0;
-    if (is_new || !S_ISFIFO(status.st_mode)) {
-        lab_close(text_create(path, "a"), path);
-    }
-    if (is_new) {
-        unlink(path);
-    }
-}
-
-static void check_outputs(const struct course *course, struct outputs *outputs, char **operands) {
-    if (outputs->csv != NULL && outputs->gradescope != NULL &&
-        strcmp(outputs->csv, outputs->gradescope) == 0 && strcmp(outputs->csv, "/dev/null") != 0) {
-        lab_fail_usage("grade", "--csv and --gradescope name the same file");
-    }
-    if (outputs->csv != NULL) {
-        check_output(course, "--csv", outputs->csv, operands);
-    }
-    if (outputs->gradescope != NULL) {
-        check_output(course, "--gradescope", outputs->gradescope, operands);
-    }
-    if (outputs->folder != NULL) {
-        outputs->feedback = feedback_paths(course, outputs->folder);
-        if (mkdir(outputs->folder, 0777) != 0 && errno != EEXIST) {
-            lab_fail("cannot create %s: %s", outputs->folder, strerror(errno));
-        }
-    }
-    for (size_t i = 0; i < outputs->feedback.count; i++) {
-        check_output(course, "--feedback", outputs->feedback.items[i], operands);
-    }
-}
-
-static void write_outputs(const struct course *course, const struct outputs *outputs) {
-    if (outputs->csv != NULL) {
-        write_marks(course, outputs->csv);
-    }
-    if (outputs->gradescope != NULL) {
-        write_gradescope(course, outputs->gradescope);
-    }
-    for (size_t i = 0; i < outputs->feedback.count; i++) {
-        write_feedback(course, i, outputs->feedback.items[i]);
-    }
-    print_gradebook(course);
 }
 
 static int grade(struct course *course, struct outputs *outputs, char **operands, size_t count) {

@@ -157,7 +157,7 @@ enum homework homework_of_file(const char *path) {
     return started_as;
 }
 
-static bool is_same_file(const char *a, const char *b) {
+bool is_same_file(const char *a, const char *b) {
     struct stat one;
     struct stat other;
     return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&

@@ -29,6 +29,8 @@ const char *submission_source(const struct submission *submission, enum homework
 /* One of its paths as the student knows it: from the top of the submission. */
 const char *submission_inner_path(const struct submission *submission, const char *path);
 
+/* True if both paths lead to one file or folder. */
+bool is_same_file(const char *a, const char *b);
 /* Takes over the path. */
 void paths_add(struct paths *paths, char *path);
 void paths_free(struct paths *paths);

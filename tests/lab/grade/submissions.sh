@@ -98,6 +98,7 @@ expect 2 'would overwrite' "${grade[@]}" --gradescope=class/mac/tests class/mac
 expect 2 'would overwrite' "${grade[@]}" --csv=marks.csv marks.csv class/mac
 ln -sf ../class/lone.c notes/mac.txt
 expect 2 'would overwrite' "${grade[@]}" --feedback=notes class/mac
+expect 2 'into the submission class/mac' "${grade[@]}" --feedback class/mac class/two
 expect 2 'cannot write nowhere/marks.csv' "${grade[@]}" --csv=nowhere/marks.csv class/mac
 expect 2 'cannot write marks.csv/mac.txt' "${grade[@]}" --feedback=marks.csv class/mac
 expect 2 'the same file' "${grade[@]}" --csv=both --gradescope=both class/mac

@@ -1,0 +1,85 @@
+/* The files that grade writes: checked before the grading, and written after it. */
+#include "common/outputs.h"
+#include "lab/common/lab.h"
+#include "lab/common/text.h"
+#include "lab/grade/course.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Fails now, and not after the grading. Old marks stay until there are new ones. */
+static void check_output(const struct course *course, const char *option, const char *path,
+                         char **operands) {
+    const char *refusal = output_refusal(option, path, operands);
+    for (size_t i = 0; i < course->submission_count && refusal == NULL; i++) {
+        refusal = output_refusal(option, path, course->submissions[i].tests.items);
+    }
+    if (refusal != NULL) {
+        lab_fail_usage("grade", "%s", refusal);
+    }
+    struct stat status;
+    bool is_new = lstat(path, &status) != 0;
+    if (is_new || !S_ISFIFO(status.st_mode)) {
+        lab_close(text_create(path, "a"), path);
+    }
+    if (is_new) {
+        unlink(path);
+    }
+}
+
+/* With its name left out, --feedback would take the first student's folder as its own. */
+static void refuse_submission_as_folder(const struct course *course, const char *folder) {
+    char *parent = lab_format("%s/..", folder);
+    char *class = lab_format("%s/..", course->submissions[0].path);
+    if (is_same_file(parent, class)) {
+        struct submission neighbour = submission_read(folder);
+        if (neighbour.sources.count > 0) {
+            lab_fail_usage("grade",
+                           "--feedback would write into the submission %s; did you forget to give "
+                           "it a name of its own, as in --feedback=NAME?",
+                           neighbour.name);
+        }
+        submission_free(&neighbour);
+    }
+    free(class);
+    free(parent);
+}
+
+void check_outputs(const struct course *course, struct outputs *outputs, char **operands) {
+    if (outputs->csv != NULL && outputs->gradescope != NULL &&
+        strcmp(outputs->csv, outputs->gradescope) == 0 && strcmp(outputs->csv, "/dev/null") != 0) {
+        lab_fail_usage("grade", "--csv and --gradescope name the same file");
+    }
+    if (outputs->csv != NULL) {
+        check_output(course, "--csv", outputs->csv, operands);
+    }
+    if (outputs->gradescope != NULL) {
+        check_output(course, "--gradescope", outputs->gradescope, operands);
+    }
+    if (outputs->folder != NULL) {
+        refuse_submission_as_folder(course, outputs->folder);
+        outputs->feedback = feedback_paths(course, outputs->folder);
+        if (mkdir(outputs->folder, 0777) != 0 && errno != EEXIST) {
+            lab_fail("cannot create %s: %s", outputs->folder, strerror(errno));
+        }
+    }
+    for (size_t i = 0; i < outputs->feedback.count; i++) {
+        check_output(course, "--feedback", outputs->feedback.items[i], operands);
+    }
+}
+
+void write_outputs(const struct course *course, const struct outputs *outputs) {
+    if (outputs->csv != NULL) {
+        write_marks(course, outputs->csv);
+    }
+    if (outputs->gradescope != NULL) {
+        write_gradescope(course, outputs->gradescope);
+    }
+    for (size_t i = 0; i < outputs->feedback.count; i++) {
+        write_feedback(course, i, outputs->feedback.items[i]);
+    }
+    print_gradebook(course);
+}
