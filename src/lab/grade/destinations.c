@@ -1,14 +1,13 @@
 /* The files that grade writes: checked before the grading, and written after it. */
 #include "common/outputs.h"
 #include "lab/common/lab.h"
-#include "lab/common/text.h"
+#include "lab/common/setup.h"
 #include "lab/grade/course.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* Fails now, and not after the grading. Old marks stay until there are new ones. */
 static void check_output(const struct course *course, const char *option, const char *path,
@@ -20,14 +19,7 @@ static void check_output(const struct course *course, const char *option, const 
     if (refusal != NULL) {
         lab_fail_usage("grade", "%s", refusal);
     }
-    struct stat status;
-    bool is_new = lstat(path, &status) != 0;
-    if (is_new || !S_ISFIFO(status.st_mode)) {
-        lab_close(text_create(path, "a"), path);
-    }
-    if (is_new) {
-        unlink(path);
-    }
+    setup_require_output(&(struct setup){.verb = "grade"}, option, path);
 }
 
 /* With its name left out, --feedback would take the first student's folder as its own. */
