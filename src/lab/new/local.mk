@@ -6,6 +6,9 @@ lab_embedded += $(gc_collectors) src/lab/new/homework.md src/lab/new/template.md
   src/lab/new/starters/ms-starter.c src/lab/new/starters/ms-steps.md \
   src/lab/new/starters/compact-starter.c src/lab/new/starters/compact-steps.md
 
+lab_new_object = src/lab/new/uscheme_lab-new.$(OBJEXT)
+$(lab_new_object): gc/builtins.def
+
 TESTS += tests/lab/new/new.sh
 SLOW_TESTS += tests/lab/new/steps.sh
 EXTRA_DIST += tests/lab/new/new.sh tests/lab/new/steps.sh tests/lab/new/solve.awk \
