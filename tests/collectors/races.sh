@@ -35,8 +35,8 @@ build ''
 expect 0 Total ./shuffle concurrent 100000
 expect 0 Total ./shuffle concurrent 20000 verify
 
-echo 'The marker reads claimed objects.'
-build 's/is_claimed(&claimed, object) ?/false ?/'
+echo 'The program does not wait for the marker.'
+build 's/atomic_load(&con->zone) == zone_of(object)/false/'
 expect 66 'data race' ./shuffle concurrent 1000000
 
 echo 'The zone is published with no order, which only x86 would forgive.'
