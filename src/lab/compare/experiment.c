@@ -44,7 +44,7 @@ static void note_problem(struct experiment *experiment, struct rows program,
     if (earlier == NULL) {
         char *problem = lab_format("%s", row->problem);
         if (later != NULL) {
-            lab_append(&problem, " (likewise %s)", is_everywhere ? "every other run" : later);
+            lab_append(&problem, " (likewise %s)", is_everywhere ? "all its other runs" : later);
         }
         add_note(experiment, run_complain(&row->request, problem));
         free(problem);

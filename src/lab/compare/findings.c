@@ -5,6 +5,7 @@
 #include "lab/common/text.h"
 #include "lab/compare/race.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -148,6 +149,7 @@ static bool is_as_small(const struct row *row, const struct row *smallest) {
 }
 
 void findings_on_time(FILE *file, struct rows program) {
+    assert(rows_count(program, row_has_collected) > 0);
     if (has_sound_times(file, program)) {
         tell_fastest(file, program);
     }

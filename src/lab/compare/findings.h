@@ -4,7 +4,7 @@
 
 #include "lab/compare/experiment.h"
 
-/* Writes list items that say what one of a program's charts shows. */
+/* Writes list items that say what a chart shows, of a program that collected. */
 typedef void findings(FILE *file, struct rows program);
 
 findings findings_on_work, findings_on_crossing, findings_on_time, findings_on_pauses,

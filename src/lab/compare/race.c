@@ -1,5 +1,6 @@
 #include "lab/compare/race.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { RACE_STEPS = 2000 };
@@ -38,6 +39,7 @@ bool are_rivals(const struct collector *copying, const struct collector *sweepin
 static double figure_at(struct rows series, row_figure *figure, double gamma) {
     const struct row *below = rows_least(series, row_curve_gamma);
     const struct row *above = rows_greatest(series, row_curve_gamma);
+    assert(below != NULL && above != NULL);
     for (const struct row *row = series.start; row < series.end; row++) {
         double here = row_is_measured(row) ? row_curve_gamma(row) : NAN;
         below = here <= gamma && here > row_curve_gamma(below) ? row : below;

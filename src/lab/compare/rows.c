@@ -16,7 +16,7 @@ bool row_has_collected(const struct row *row) {
 }
 
 bool row_is_start_up(const struct row *row) {
-    return row_is_measured(row) && !row->figures.is_past_start_up;
+    return row_has_collected(row) && !row->figures.is_past_start_up;
 }
 
 size_t program_number(const struct row *row) {

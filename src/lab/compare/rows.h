@@ -21,7 +21,7 @@ struct row {
 /* It ran to the end. */
 bool row_is_measured(const struct row *row);
 bool row_has_collected(const struct row *row);
-/* It ran to the end, but had no collection other than start-up ones. */
+/* It collected, but its heap grew after every collection. */
 bool row_is_start_up(const struct row *row);
 
 /* Its program's place on the command line, from 1. */

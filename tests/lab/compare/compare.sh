@@ -108,7 +108,7 @@ echo '(use learning.scm)' >uses.scm
 expect 1 'failed with status 1: .*learning.scm' compare --gc=ms uses.scm
 echo '(val &gamma-desired 1) (val i 0) (while (< i 99) (set i (car (cons (+ i 1) i)))) (car 1)' >warns.scm
 expect 1 'failed with status 1: .*car' compare --gc=ms warns.scm
-expect 1 'likewise every other run' compare --gc=copy,ms --sweep bad.scm
+expect 1 'likewise all its other runs' compare --gc=copy,ms --sweep bad.scm
 same notes "$(grep -c ^uscheme-lab: expect.out)" 1
 expect 1 'heap=9 failed .*likewise copy with --heap=20; ms with --heap=9, 20\)' \
     compare --gc=copy,ms --heap=9,20,9000 sort.scm

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { COPY, MS, MINE, COUNTING, FLOATING, COLLECTOR_COUNT };
-enum { MOST_ROWS = 32, LIVE = 100000, RUNS = 9 };
+enum { MOST_ROWS = 32, LIVE = 100000, RUNS = 9, LONGEST_TEXT = 8192 };
 
 static uint64_t sweep(void *state) {
     (void)state;
@@ -95,7 +95,7 @@ static void overview(FILE *file, struct rows all) {
 
 /* The text lasts until the next call. */
 static const char *text_of(findings *write) {
-    static char text[BUFSIZ];
+    static char text[LONGEST_TEXT];
     FILE *file = lab_checked(fmemopen(text, sizeof text, "w"));
     write(file, experiment_rows(&experiment));
     lab_close(file, "the findings");
