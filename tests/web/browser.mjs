@@ -16,7 +16,7 @@ export async function startBrowser() {
     args: isFirefox ? [] : ["--no-sandbox"], // its sandbox refuses root, and containers
     timeout: 120_000,
   });
-  const page = (await browser.pages())[0];
+  const page = await browser.newPage(); // Firefox's first tab lacks the focus
   page.setDefaultTimeout(120_000);
 
   /** @type {string[]} The errors of the pages so far. */

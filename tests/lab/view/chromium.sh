@@ -4,7 +4,7 @@
 source "${srcdir:?}/tests/lab/compare/measuring.sh"
 # shellcheck source=../../web/browser.sh
 source "$srcdir/tests/web/browser.sh"
-needs_browser
+needs_browser "${CC%% *}"
 programs=$srcdir/tests/lab/view/programs
 
 # break_copy NAME EDIT: builds NAME.so from copy.c, as the sed command changes it.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # uscheme-lab view and the snapshots behind it, as far as they can be judged without a browser.
-# shellcheck source=common.sh
+# shellcheck source=../compare/measuring.sh
 source "${srcdir:?}/tests/lab/compare/measuring.sh"
 
 echo "A snapshot holds values, paths and movement"
