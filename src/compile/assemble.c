@@ -48,16 +48,6 @@ static struct instruction *place(struct assembly *assembly, size_t index,
     return instruction;
 }
 
-/* A jump to a jump goes straight on. A bound on the hops keeps the work linear. */
-static size_t final_target(const struct draft *draft, int label) {
-    enum { MOST_HOPS = 8 };
-    size_t index = draft->labels[label];
-    for (int hops = 0; hops < MOST_HOPS && draft->sketches[index].opcode == OP_jump; hops++) {
-        index = draft->labels[draft->sketches[index].a];
-    }
-    return index;
-}
-
 static void assemble_sketch(struct assembly *assembly, size_t index) {
     const struct sketch *sketch = &assembly->draft->sketches[index];
     struct instruction *instruction = place(assembly, index, sketch);
@@ -73,7 +63,7 @@ static void assemble_sketch(struct assembly *assembly, size_t index) {
         assembly->notes[index].opcode = opposite_test(sketch->opcode);
         instruction->a = distance(instruction, instruction_for(assembly, index + 1));
     } else if (formats[sketch->opcode].a == ROLE_TARGET) {
-        size_t target = final_target(assembly->draft, sketch->a);
+        size_t target = assembly->draft->labels[sketch->a];
         instruction->a = distance(instruction, instruction_for(assembly, target));
     } else if (formats[sketch->opcode].k == ROLE_CACHE) {
         instruction->k.code = instruction + 1; /* where no function starts */

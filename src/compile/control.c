@@ -20,26 +20,6 @@ static void branch_on_chain(struct generator *g, const struct term *term, bool s
     place_label(g, end);
 }
 
-/* Each answer of an if decides for itself, so no boolean is made. */
-static void branch_on_answers(struct generator *g, const struct term *term, bool sense, int label) {
-    int end = new_label(g);
-    for (int i = 0; i < term->count - 1; i += 2) {
-        const struct term *answer = term->children[i + 1];
-        if (answer->kind == TERM_CONSTANT) {
-            bool jumps = (answer->constant != VALUE_FALSE) == sense;
-            generate_branch(g, term->children[i], true, jumps ? label : end);
-            continue;
-        }
-        int next = new_label(g);
-        generate_branch(g, term->children[i], false, next);
-        generate_branch(g, answer, sense, label);
-        emit_jump(g, term, end);
-        place_label(g, next);
-    }
-    generate_branch(g, term->children[term->count - 1], sense, label);
-    place_label(g, end);
-}
-
 void generate_branch(struct generator *g, const struct term *term, bool sense, int label) {
     int top = g->top;
     struct holder *holders = g->holders;
@@ -51,8 +31,6 @@ void generate_branch(struct generator *g, const struct term *term, bool sense, i
         generate_branch(g, term->children[0], !sense, label);
     } else if (term->kind == TERM_AND || term->kind == TERM_OR) {
         branch_on_chain(g, term, sense, label);
-    } else if (term->kind == TERM_IF) {
-        branch_on_answers(g, term, sense, label);
     } else if (term->kind == TERM_BEGIN) {
         generate_branch(g, generate_steps(g, term), sense, label);
     } else if (!generate_test(g, term, sense, label)) {

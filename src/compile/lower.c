@@ -67,30 +67,13 @@ static bool is_constant(const struct term *term, value constant) {
     return term->kind == TERM_CONSTANT && term->constant == constant;
 }
 
-/* A question that is a constant is left out, with the answers that it rules out. */
 static struct term *lower_if(struct body *body, const struct node *node) {
-    struct term *term = term_for(body, TERM_IF, node, node->count);
-    const struct node *otherwise = node->children[node->count - 1];
-    term->count = 0;
-    for (int i = 0; i < node->count - 1; i += 2) {
-        struct term *question = lower(body, node->children[i]);
-        if (question->kind != TERM_CONSTANT) {
-            term->children[term->count++] = question;
-            term->children[term->count++] = lower(body, node->children[i + 1]);
-        } else if (question->constant != VALUE_FALSE) {
-            otherwise = node->children[i + 1];
-            break;
-        }
-    }
-    term->children[term->count++] = lower(body, otherwise);
-    if (term->count == 1) {
-        return term->children[0];
-    }
+    struct term *term = lower_children(body, TERM_IF, node);
     if (term->count == 3 && is_constant(term->children[1], VALUE_FALSE) &&
         is_constant(term->children[2], VALUE_TRUE)) {
         return unary_term(body->arena, TERM_NOT, term->children[0]);
     }
-    return finish_term(term);
+    return term;
 }
 
 static struct term *lower_catch(struct body *body, const struct node *node) {
