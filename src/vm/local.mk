@@ -12,7 +12,7 @@ libinterpreter_la_SOURCES += \
   src/vm/fused.def src/vm/instructions.h src/vm/internal.h src/vm/machine.c src/vm/machine.h \
   src/vm/profile.c src/vm/profile.h src/vm/slow.c src/vm/stack.c src/vm/titles.c
 
-machine_scripts = tests/machine/calls.sh tests/machine/profile.sh tests/machine/titles.sh \
-  tests/machine/versions.sh
+machine_scripts = tests/machine/calls.sh tests/machine/profile.sh tests/machine/stack.sh \
+  tests/machine/titles.sh tests/machine/versions.sh
 TESTS += $(machine_scripts)
 EXTRA_DIST += $(machine_scripts) tests/machine/calls.txt tests/machine/versions.txt

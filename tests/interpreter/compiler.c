@@ -38,6 +38,8 @@ static const struct {
     {"(lambda () x)", 2},
     {"(lambda () (set x 2))", 3}, /* a closure and a box */
     {"(let ([y (+ x 1)] [z (+ x 2)]) (lambda () (list3 x y z)))", 3},
+    {"(((curry +) x) 2)", 0},
+    {"((o car ((curry cons) x)) x)", 1}, /* every cons is made */
 };
 
 START_TEST(allocates_only_what_escapes) {
@@ -64,6 +66,30 @@ START_TEST(puts_small_functions_in_line_until_they_may_change) {
     ck_assert_int_eq(integer_of(global("it")), 16);
 }
 
+/* Calls of unknown functions, in all the code that has been compiled. */
+static int unknown_calls(void) {
+    int calls = 0;
+    for (const struct version *version = session.machine.versions.all; version != NULL;
+         version = version->next) {
+        for (int i = 0; i < version->code_length; i++) {
+            calls += formats[note_of(&version->code[i])->opcode].k == ROLE_CACHE;
+        }
+    }
+    return calls;
+}
+
+START_TEST(follows_known_closures_into_recursive_functions) {
+    run("(val small? (o not ((curry <) 3)))"
+        "(define twice-each (f xs)"
+        "  (if (null? xs) xs (cons (f (f (car xs))) (twice-each f (cdr xs)))))"
+        "(define f (n xs) (return (foldr + 0 (filter small? (twice-each ((curry -) n) xs)))))"
+        "(f 9 '(1 2 3 4 5))");
+    ck_assert_int_eq(integer_of(global("it")), 6);
+    ck_assert_int_eq(unknown_calls(), 0);
+    run("(app (car (list1 small?)) '(1 2 3))");
+    ck_assert_int_gt(unknown_calls(), 0);
+}
+
 /* The fixture's stack has room for a few thousand frames. */
 START_TEST(reuses_the_frame_in_every_tail_position) {
     run("(val g #f)"
@@ -78,5 +104,6 @@ void add_compiler_tests(TCase *group) {
                         sizeof allocations / sizeof *allocations);
     tcase_add_test(group, compiles_at_the_first_call);
     tcase_add_test(group, puts_small_functions_in_line_until_they_may_change);
+    tcase_add_test(group, follows_known_closures_into_recursive_functions);
     tcase_add_test(group, reuses_the_frame_in_every_tail_position);
 }
