@@ -2,6 +2,7 @@
  * time goes to whoever had it before. Signals belong to the process, so this state is static. */
 #include "verify/fail.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -20,9 +21,15 @@ static size_t verifier_count;
 static _Thread_local struct gc_verifier *watched;
 static char handler_stack[1 << 17]; /* the C stack may be the thing that overflowed */
 
+/* To read it here might crash. A system call that takes it for a path only fails. */
+static bool is_readable(const char *address) {
+    return access(address, F_OK) == 0 || errno != EFAULT;
+}
+
 /* The stack has overflowed if it runs unbroken from the hook's frame down to near the address. That
  * holds whatever stopped it: its own limit, the limit on address space, or a thread's guard page.
- * msync fails if any part of its range is not mapped. */
+ * msync fails if any part of its range is not mapped; but below a thread's stack may lie space that
+ * is mapped and only reserved. */
 static bool is_stack_overflow(const struct gc_verifier *verifier, uintptr_t address) {
     enum { LEAST_DEPTH = 32 << 10, LARGEST_FRAME = 1 << 20 };
     uintptr_t top = verifier->stack_at_hook;
@@ -31,7 +38,7 @@ static bool is_stack_overflow(const struct gc_verifier *verifier, uintptr_t addr
     }
     uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
     uintptr_t bottom = (address + gc_min((top - address) / 2, LARGEST_FRAME)) / page * page;
-    return msync((void *)bottom, top - bottom, MS_ASYNC) == 0;
+    return msync((void *)bottom, top - bottom, MS_ASYNC) == 0 && is_readable((char *)bottom);
 }
 
 static _Noreturn void fail_overflow(struct gc_verifier *verifier, size_t depth) {

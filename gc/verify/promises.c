@@ -92,9 +92,13 @@ static void check_work(struct gc_verifier *verifier) {
     size_t reachable = verifier->before.reachable_cells;
     const char *mistake = NULL;
     if (work < reachable && !gc_may_keep_garbage(verifier) && !verifier->is_between_steps) {
-        mistake = "Set report->work to the cells copied or marked; an object counts as "
-                  "gc_cells_in(object). If that is done, old survivors were not traced again: "
-                  "clear their marks.";
+        bool misses_old = work == take_census(verifier).new_live;
+        mistake =
+            misses_old
+                ? "Only new objects were counted. If that is all that was traced, clear the old "
+                  "survivors' marks. Otherwise set report->work to all the cells copied or marked."
+                : "Set report->work to the cells copied or marked. It does not count objects or "
+                  "references: an object counts as gc_cells_in(object).";
     } else if (work > MOST_PASSES * gc_layout_cells(&verifier->layout)) {
         mistake = "report->work is the cells copied or marked in this pause alone. Is a counter "
                   "not reset, or does it count bytes?";

@@ -297,7 +297,10 @@ int lab_check(int argc, char **argv) {
     }
     char *refusal = check_load(check);
     if (refusal != NULL) {
-        lab_fail("%s", lab_replace(refusal, check->collector, check->label));
+        char *message = lab_replace(refusal, check->collector, check->label);
+        free(refusal);
+        build_free(&build);
+        lab_fail("%s", message);
     }
     bool has_passed = request.replay != NULL ? replay(&request) : run_stages(&request);
     build_free(&build);

@@ -60,6 +60,10 @@ static const char *supply_mistake(const struct rig *rig, struct supply supply) {
     if (rig->collector->swept == NULL) {
         return NULL;
     }
+    if (supply.live > 0) {
+        return "A heap with no live object is used to the full, so the sweep stops or goes astray "
+               "at one. It must pass over it and go on.";
+    }
     if (supply.handed_out <= supply.expected / 2) {
         return "The sweep stops early, as if the first page or chunk were the whole heap. take_run "
                "must go on to the next, and return false only at the end of the heap.";
@@ -80,20 +84,24 @@ static void check_supply(const struct rig *rig, struct supply supply, size_t all
 
 /* The heap has its size from the start, or reaches it in steps. */
 static void use_up(struct rig *rig, size_t size, size_t steps) {
-    enum { ROUNDS = 3, PAIRS = 100, SLIVER = 2 };
+    enum { PAIRS = 1000, SLIVER = 2 };
     rig->dictated_size = steps == 0 ? size : SUBJECT_GROWTH_UNIT;
     rig_start(rig, (struct gc_options){.growth_unit = rig->dictated_size});
     rig_grow(rig, size, steps);
     size_t overhead = own_cells(rig);
     /* A copier may need some room to spare, for blocks that it fills only in part. */
     size_t allowance = rig->collector->work_verb == GC_COPIED ? size / 10 : SLIVER;
-    for (size_t round = 0; round < ROUNDS; round++) {
-        check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
-        for (size_t i = 0; i < PAIRS && rig->allocated > rig->last.allocated; i++) {
-            rig_drop(rig, 1);
-            rig_keep(rig, 1);
-        }
+    check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
+    check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
+    for (size_t i = 0; i < PAIRS; i++) {
+        rig_drop(rig, 1);
     }
+    for (size_t i = 0; i < PAIRS; i++) {
+        rig_keep(rig, 1);
+    }
+    measure_supply(rig, overhead, gc_allocate);
+    /* A sweep that works in lines or pages may lose those that hold a live object. */
+    check_supply(rig, measure_supply(rig, overhead, gc_allocate), size / 10);
 }
 
 /* The sizes are no multiples of a likely page. */
@@ -134,8 +142,8 @@ static bool test_resize(struct rig *rig) {
     rig->dictated_size = SIZE;
     rig_start(rig, (struct gc_options){0});
     rig_grow(rig, SIZE, 1);
-    size_t asked = rig->last.size_asked;
-    if (asked > 0 && rig_heap_size(rig) > asked + asked / 2) {
+    size_t asked = rig->size_asked;
+    if (rig_heap_size(rig) > asked + asked / 2) {
         rig_object(rig, "resize gives far more than it is asked for",
                    rig->collector->work_verb == GC_COPIED
                        ? "The size is that of the whole heap, in cells. Each of two semispaces "
@@ -151,7 +159,7 @@ static const char *creep_mistake(const struct rig *rig, size_t heap) {
         return "size_needed asks for more than the heap has, though most of it is free. If a free "
                "run or hole can take the request, the present size is enough.";
     }
-    if (rig->last.size_asked > heap && rig->collector->choose_size != NULL) {
+    if (rig->size_asked > heap && rig->collector->choose_size != NULL) {
         return "choose_size keeps asking for more. Work from sizing->live, and return "
                "sizing->heap if that is large enough.";
     }
@@ -189,7 +197,7 @@ static bool test_steadiness(struct rig *rig) {
                        "pauses, from %zu cells to %zu. The last time it had %zu, size_needed gave "
                        "%zu, and resize was asked for %zu.",
                        PAIRS, growths, i, first, grown, heap, rig->last.size_needed,
-                       rig->last.size_asked);
+                       rig->size_asked);
         }
     }
     return true;
@@ -210,7 +218,7 @@ static void reach_ceiling(struct rig *rig, size_t max_heap) {
                        "often. create must prepare for a heap of max_cells.",
                        "create was given a max_cells of %zu, but resize(%zu) stops at %zu, and "
                        "the system has memory to spare",
-                       ceiling, rig->last.size_asked, size);
+                       ceiling, rig->size_asked, size);
         }
     }
 }
@@ -236,13 +244,19 @@ static _Noreturn void fail_size(const struct rig *rig, struct gc_options options
                                 const char *mistake) {
     size_t unit = options.growth_unit;
     size_t wanted = rig->kept_cells * options.gamma / 100;
-    bool is_rule = rig->collector->choose_size != NULL;
+    size_t heap = rig_heap_size(rig);
+    if (heap + heap / 100 < rig->size_asked || heap > rig->size_asked + PAGE_ALLOWANCE) {
+        mistake = "resize must come close to the size that it is asked for, in one call.";
+    } else if (rig->last.size_needed > wanted || rig->collector->choose_size == NULL) {
+        mistake = NULL;
+    }
     rig_object(
-        rig, title, is_rule ? mistake : NULL,
+        rig, title, mistake,
         "with %zu live cells, gamma %u.%02u and a growth unit of %zu, the heap has %zu cells; "
-        "gamma times the live data, rounded up to whole units, is %zu",
-        rig->kept_cells, options.gamma / 100, options.gamma % 100, unit, rig_heap_size(rig),
-        (wanted + unit - 1) / unit * unit);
+        "gamma times the live data, rounded up to whole units, is %zu. resize was last asked for "
+        "%zu.",
+        rig->kept_cells, options.gamma / 100, options.gamma % 100, unit, heap,
+        (wanted + unit - 1) / unit * unit, rig->size_asked);
 }
 
 /* Only the homework forbids a heap that is too large. There a collector may still round up to its

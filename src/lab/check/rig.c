@@ -46,7 +46,7 @@ static size_t size_needed(void *state, size_t cells) {
 }
 
 static size_t resize(void *state, size_t cells) {
-    watched->last.size_asked = cells;
+    watched->size_asked = cells;
     return watched->collector->resize(state, cells);
 }
 

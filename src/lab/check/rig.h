@@ -34,8 +34,9 @@ struct rig {
     struct rig_pause {
         struct gc_report report;
         uint64_t allocated, swept_before, swept_after;
-        size_t size_needed, size_asked; /* by the heap afterwards; 0 if it did not ask */
+        size_t size_needed; /* afterwards */
     } last;
+    size_t size_asked; /* of resize, the last time that it was called */
 };
 
 /* An experiment returns false if it does not apply. A finding ends the process. */

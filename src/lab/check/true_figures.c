@@ -130,10 +130,10 @@ static void check_sweep(struct rig *rig, size_t cells) {
         rig_object(rig, "the cells swept are miscounted",
                    swept_mistake(rig, swept, handed_out, cells),
                    "from one collection to the next, swept went from %" PRIu64 " to %" PRIu64
-                   ", and after that one it was %" PRIu64 ". It should rise by %zu to %zu: the "
+                   ", and after that one it was %" PRIu64 ". It should rise by about %zu: the "
                    "runs handed out had %zu cells, %zu live cells lay between them, and the heap "
                    "has %zu.",
-                   start.swept_before, rig->last.swept_before, rig->last.swept_after, least, heap,
+                   start.swept_before, rig->last.swept_before, rig->last.swept_after, least,
                    handed_out, rig->kept_cells, heap);
     }
 }
@@ -142,7 +142,7 @@ static bool sweep_objects_of(struct rig *rig, size_t cells) {
     enum { SIZE = 12000, SWEEPS = 2 };
     rig->dictated_size = rig_size_for(rig, SIZE);
     rig_start(rig, (struct gc_options){.growth_unit = rig->dictated_size, .verify = true});
-    while (rig->allocated < SIZE * 9 / 10) {
+    while (rig->pauses == 0) {
         rig_drop(rig, cells);
         rig_keep(rig, cells);
         rig_drop(rig, cells);
