@@ -70,12 +70,9 @@ static void add_value(struct sketch *sketch, gc_word word) {
         brief_append(&sketch->brief, "...");
     } else if (is_pair(word)) {
         add_list(sketch, words);
-    } else if (gc_header_kind(words[0]) == OBJECT_BOX) {
-        brief_append(&sketch->brief, "<box ");
-        add_value(sketch, words[BOX_CONTENTS]);
-        brief_append(&sketch->brief, ">");
     } else {
-        brief_append(&sketch->brief, "<closure>");
+        bool is_box = gc_header_kind(words[0]) == OBJECT_BOX;
+        brief_append(&sketch->brief, is_box ? "<box>" : "<closure>");
     }
 }
 
