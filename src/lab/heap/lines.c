@@ -17,7 +17,8 @@ struct scanner {
 };
 
 static bool is_punctuation(int byte) {
-    return byte != '\0' && strchr("[]{},:\n", byte) != NULL;
+    return byte == '[' || byte == ']' || byte == '{' || byte == '}' || byte == ',' || byte == ':' ||
+           byte == '\n';
 }
 
 static bool is_blank(int byte) {

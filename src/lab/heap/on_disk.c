@@ -1,7 +1,9 @@
 /* uscheme-lab heap unreachable --memory: mark and sweep in a temporary database.
  *
- * Reading a table in address order is many times faster than seeking in it. So marking is breadth
- * first, and each round sorts the references that the one before it found.
+ * Every object starts in the table `white`. Marking takes an object out, and puts its references in
+ * the queue `found`; what is left at the end is garbage. Reading a table in address order is many
+ * times faster than seeking in it, so references leave the queue in large batches, which are
+ * sorted.
  *
  * SQLite unlinks each of its files as it opens it, so none is left however the run ends. */
 #include "lab/common/lab.h"
@@ -16,31 +18,36 @@
 #include <time.h>
 #include <unistd.h>
 
-static const char schema[] = "PRAGMA journal_mode = OFF;"
-                             "BEGIN;"
-                             "CREATE TABLE object (line INTEGER PRIMARY KEY, address);"
-                             "CREATE TABLE edge (source, target);"
-                             "CREATE TABLE found (address);" /* a queue, in the order of rowid */
-                             "CREATE TABLE marked (address INTEGER PRIMARY KEY);";
+/* A row holds a piece of an object: a blob of references, and the address of the next piece or 0.
+ * Later pieces have negative addresses, which no input can name, and so do those of the roots. */
+enum { PIECE_REFERENCES = 100, ROOTS = -1 };
+
+static const char schema[] =
+    "PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF; BEGIN;"
+    "CREATE TABLE loaded (address, line, targets, rest);"
+    "CREATE TABLE white (address INTEGER PRIMARY KEY, line, targets, rest);"
+    "CREATE TABLE found (targets);"; /* in the order of rowid */
 
 /* Sorting once is much faster than keeping an index while the rows arrive. */
-static const char indexing[] = "CREATE INDEX by_address ON object (address, line);"
-                               "CREATE INDEX by_source ON edge (source, target);";
+static const char indexing[] = "INSERT OR FAIL INTO white SELECT * FROM loaded ORDER BY address";
 
-static const char first_repeat[] = "SELECT address, max(line), min(line) FROM object "
+static const char first_repeat[] = "SELECT address, max(line), min(line) FROM loaded "
                                    "GROUP BY address HAVING count(*) > 1 ORDER BY 2 LIMIT 1";
 
-/* Both tables are read in address order, and only then are the dead sorted by line. */
-static const char sweeping[] = "SELECT address FROM object INDEXED BY by_address "
-                               "WHERE address NOT IN marked ORDER BY line";
+static const char sweeping[] = "SELECT address FROM white WHERE address >= 0 ORDER BY line";
 
-/* The roots are kept as the references of an object that no input can have. */
-enum { ROOTS = -1 };
+struct piece {
+    int64_t address, line;
+    int count;
+    int64_t targets[PIECE_REFERENCES];
+};
 
 struct database {
     sqlite3 *connection;
-    sqlite3_stmt *add_object, *add_edge;
-    int64_t source; /* of the references that are being read */
+    sqlite3_stmt *add_piece, *get_piece, *remove_piece, *enqueue, *dequeue;
+    struct piece piece;     /* that is being read */
+    int64_t lowest_address; /* given to a piece so far */
+    int64_t dequeued;       /* rows of `found` */
     uint64_t objects;
     const char *stage; /* NULL when progress is not shown */
     time_t started, shown;
@@ -100,22 +107,19 @@ static uint64_t column(sqlite3_stmt *statement, int index) {
     return (uint64_t)sqlite3_column_int64(statement, index);
 }
 
-static void insert(struct database *database, sqlite3_stmt *statement, int64_t a, int64_t b) {
-    sqlite3_bind_int64(statement, 1, a);
-    sqlite3_bind_int64(statement, 2, b);
+static void run(struct database *database, sqlite3_stmt *statement) {
     next_row(database, statement);
     sqlite3_reset(statement);
 }
 
 /* The stages */
 
-/* The cache's size also bounds a sort, and two sorts can hold memory at once. */
-static void open_database(struct database *database, size_t bytes) {
-    enum { STEPS_BETWEEN_LOOKS = 100000, MOST_KIB = 1 << 20 };
-    size_t kib = (bytes - LEAST_MEMORY_BYTES) / 4 / 1024 + 64;
+/* The cache's size also bounds each sort. */
+static void open_database(struct database *database, size_t cache_bytes) {
+    enum { STEPS_BETWEEN_LOOKS = 100000 };
     char *limit =
         lab_format("PRAGMA temp_store = FILE; PRAGMA mmap_size = 0; PRAGMA cache_size = -%zu",
-                   kib < MOST_KIB ? kib : MOST_KIB);
+                   cache_bytes / 1024);
     sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
     checked(database, sqlite3_open("", &database->connection));
     sqlite3_progress_handler(database->connection, STEPS_BETWEEN_LOOKS, show_progress, database);
@@ -124,61 +128,120 @@ static void open_database(struct database *database, size_t bytes) {
     free(limit);
 }
 
+static void store_piece(struct database *database, int64_t rest) {
+    struct piece *piece = &database->piece;
+    sqlite3_stmt *add = database->add_piece;
+    sqlite3_bind_int64(add, 1, piece->address);
+    sqlite3_bind_int64(add, 2, piece->line);
+    sqlite3_bind_blob(add, 3, piece->targets, piece->count * (int)sizeof(int64_t), SQLITE_STATIC);
+    sqlite3_bind_int64(add, 4, rest);
+    run(database, add);
+    piece->count = 0;
+}
+
 static void add_object(void *context, uint64_t address, uint64_t line) {
     struct database *database = context;
-    database->source = (int64_t)address;
+    store_piece(database, 0);
+    database->piece.address = (int64_t)address;
+    database->piece.line = (int64_t)line;
     database->objects++;
-    insert(database, database->add_object, (int64_t)line, database->source);
 }
 
 static void add_reference(void *context, uint64_t address) {
     struct database *database = context;
-    insert(database, database->add_edge, database->source, (int64_t)address);
+    struct piece *piece = &database->piece;
+    if (piece->count == PIECE_REFERENCES) {
+        store_piece(database, --database->lowest_address);
+        piece->address = database->lowest_address;
+    }
+    piece->targets[piece->count++] = (int64_t)address;
 }
 
 static void load(struct database *database, struct input input) {
-    database->add_object = prepare(database, "INSERT INTO object VALUES (?, ?)");
-    database->add_edge = prepare(database, "INSERT INTO edge VALUES (?, ?)");
+    database->add_piece = prepare(database, "INSERT INTO loaded VALUES (?, ?, ?, ?)");
+    database->piece.address = database->lowest_address = ROOTS;
     lines_read(input, &(struct line_sink){database, add_object, add_reference});
-    sqlite3_finalize(database->add_object);
-    sqlite3_finalize(database->add_edge);
+    store_piece(database, 0);
+    sqlite3_finalize(database->add_piece);
 }
 
-static void refuse_repeats(struct database *database, const char *name) {
-    sqlite3_stmt *repeat = prepare(database, first_repeat);
-    if (next_row(database, repeat)) {
+static void index_addresses(struct database *database, const char *name) {
+    int result = sqlite3_exec(database->connection, indexing, NULL, NULL, NULL);
+    if (result == SQLITE_CONSTRAINT) {
+        sqlite3_stmt *repeat = prepare(database, first_repeat);
+        next_row(database, repeat);
+        begin_stage(database, NULL);
         lines_fail_repeat(name, column(repeat, 0), column(repeat, 1), column(repeat, 2));
     }
-    sqlite3_finalize(repeat);
+    checked(database, result);
 }
 
-/* Runs a statement that has one parameter, and returns the number of rows that it added. */
-static int64_t add_rows(struct database *database, sqlite3_stmt *statement, int64_t address) {
-    sqlite3_bind_int64(statement, 1, address);
-    next_row(database, statement);
-    sqlite3_reset(statement);
-    return sqlite3_changes(database->connection);
+/* Does nothing if no white piece has the address. Returns that of the next piece, or 0. */
+static int64_t mark_piece(struct database *database, int64_t address) {
+    sqlite3_stmt *get = database->get_piece;
+    sqlite3_bind_int64(get, 1, address);
+    if (!next_row(database, get)) {
+        sqlite3_reset(get);
+        return 0;
+    }
+    int64_t rest = sqlite3_column_int64(get, 1);
+    checked(database, sqlite3_bind_value(database->enqueue, 1, sqlite3_column_value(get, 0)));
+    sqlite3_reset(get);
+    run(database, database->enqueue);
+    sqlite3_bind_int64(database->remove_piece, 1, address);
+    run(database, database->remove_piece);
+    return rest;
 }
 
-static void mark(struct database *database) {
-    sqlite3_stmt *set_mark = prepare(database, "INSERT OR IGNORE INTO marked VALUES (?)");
-    sqlite3_stmt *scan =
-        prepare(database, "INSERT OR FAIL INTO found SELECT target FROM edge WHERE source = ?");
-    sqlite3_stmt *round = prepare(database, "SELECT address FROM found WHERE rowid > ? ORDER BY 1");
-    int64_t found = add_rows(database, scan, ROOTS);
-    for (int64_t done = 0; done < found; sqlite3_reset(round)) {
-        sqlite3_bind_int64(round, 1, done);
-        done = found;
-        while (next_row(database, round)) {
-            int64_t address = sqlite3_column_int64(round, 0);
-            if (add_rows(database, set_mark, address) > 0) {
-                found += add_rows(database, scan, address);
-            }
+static void mark_object(struct database *database, int64_t address) {
+    do {
+        address = mark_piece(database, address);
+    } while (address != 0);
+}
+
+/* Moves references from the queue to the batch. Returns how many, which is 0 only at the end. */
+static size_t take_batch(struct database *database, int64_t *batch, size_t capacity) {
+    sqlite3_stmt *dequeue = database->dequeue;
+    size_t count = 0;
+    sqlite3_bind_int64(dequeue, 1, database->dequeued);
+    while (count + PIECE_REFERENCES <= capacity && next_row(database, dequeue)) {
+        size_t bytes = (size_t)sqlite3_column_bytes(dequeue, 0);
+        if (bytes > 0) {
+            memcpy(batch + count, sqlite3_column_blob(dequeue, 0), bytes);
+        }
+        count += bytes / sizeof *batch;
+        database->dequeued++;
+    }
+    sqlite3_reset(dequeue);
+    return count;
+}
+
+static int compare_addresses(const void *left, const void *right) {
+    int64_t a = *(const int64_t *)left;
+    int64_t b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void mark(struct database *database, size_t batch_bytes) {
+    size_t capacity = batch_bytes / sizeof(int64_t);
+    int64_t *batch = lab_allocate(capacity, sizeof *batch);
+    database->get_piece = prepare(database, "SELECT targets, rest FROM white WHERE address = ?");
+    database->remove_piece = prepare(database, "DELETE FROM white WHERE address = ?");
+    database->enqueue = prepare(database, "INSERT INTO found VALUES (?)");
+    database->dequeue =
+        prepare(database, "SELECT targets FROM found WHERE rowid > ? ORDER BY rowid");
+    mark_object(database, ROOTS);
+    for (size_t count = 0; (count = take_batch(database, batch, capacity)) > 0;) {
+        qsort(batch, count, sizeof *batch, compare_addresses);
+        for (size_t i = 0; i < count; i++) {
+            mark_object(database, batch[i]);
         }
     }
-    sqlite3_finalize(round);
-    sqlite3_finalize(scan);
-    sqlite3_finalize(set_mark);
+    sqlite3_finalize(database->get_piece);
+    sqlite3_finalize(database->remove_piece);
+    sqlite3_finalize(database->enqueue);
+    sqlite3_finalize(database->dequeue);
+    free(batch);
 }
 
 /* The first row comes when all is sorted, so a full disk leaves no half of an answer. */
@@ -194,17 +257,24 @@ static void print_dead(struct database *database) {
     sqlite3_finalize(dead);
 }
 
+/* The cache takes a share, and so may each of two sorts, or a batch and qsort's copy of it. The
+ * fourth share is slack, and the program itself fits in the least memory. */
+static size_t share_of(size_t bytes) {
+    enum { LEAST_SHARE = 64 << 10, MOST_SHARE = 256 << 20 };
+    size_t share = (bytes - LEAST_MEMORY_BYTES) / 4 + LEAST_SHARE;
+    return share < MOST_SHARE ? share : MOST_SHARE;
+}
+
 int answer_unreachable_within(struct input input, size_t bytes) {
-    struct database database = {.source = ROOTS, .started = time(NULL)};
+    struct database database = {.started = time(NULL)};
     (void)signal(SIGXFSZ, SIG_IGN); /* so that `ulimit -f` is reported as a full disk is */
-    open_database(&database, bytes);
+    open_database(&database, share_of(bytes));
     begin_stage(&database, "1/4 reading");
     load(&database, input);
     begin_stage(&database, "2/4 indexing");
-    execute(&database, indexing);
-    refuse_repeats(&database, input.name);
+    index_addresses(&database, input.name);
     begin_stage(&database, "3/4 marking");
-    mark(&database);
+    mark(&database, share_of(bytes));
     begin_stage(&database, "4/4 sweeping");
     print_dead(&database);
     sqlite3_close(database.connection);
