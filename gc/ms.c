@@ -41,7 +41,7 @@ static inline void shade(struct mark_sweep *ms, gc_word word) {
     gc_cell *object = gc_address(word);
     if (gc_is_reference(word) && !gc_is_set(&ms->marks, object)) {
         gc_set_bit(&ms->marks, object);
-        __builtin_prefetch(object);
+        __builtin_prefetch(object); /* it will be read when it is popped */
         *ms->top++ = object;
     }
 }
@@ -51,9 +51,8 @@ static void shade_root(void *state, gc_word *slot, enum gc_root_kind kind, const
     shade(state, *slot);
 }
 
-/* Blackens grey objects until there are none, and returns the number of cells in them. An object is
- * mostly made just after what it refers to, so taking the higher address next runs down through
- * memory, which caches like. Passing the state by value lets the compiler keep it in registers. */
+/* Blackens grey objects until there are none, and returns the number of cells in them. Passing the
+ * state by value lets the compiler keep it in registers. */
 static size_t mark(struct mark_sweep ms) {
     size_t live = 0;
     while (ms.top > stack_bottom(&ms)) {
@@ -64,6 +63,8 @@ static size_t mark(struct mark_sweep ms) {
             shade(&ms, object[i].word[0]);
             shade(&ms, object[i].word[1]);
         }
+        /* Any order is right. A pair is mostly made just after its parts, so the part with the
+         * higher address lies nearest. It is pushed last, to be popped next. */
         gc_cell first = *object;
         shade(&ms, gc_min(first.word[0], first.word[1]));
         shade(&ms, gc_max(first.word[0], first.word[1]));
@@ -125,6 +126,7 @@ static uint64_t swept(void *state) {
 /* Size. New cells are unmarked, so growing lengthens the last hole. The heap cannot shrink past its
  * last object, however empty the rest may be. */
 
+/* Tries the request on a copy of the state, so that the real cursor stays where it is. */
 static size_t size_needed(void *state, size_t cells) {
     struct mark_sweep *ms = state;
     gc_cell *last = gc_previous_set(&ms->marks, ms->space.end);

@@ -111,6 +111,7 @@ static char *line_for(const struct gc_output *output, const json_t *record, size
     if (size <= sizeof start) {
         memcpy(line, start, size);
     }
+    /* The blanks go inside the braces, so that every line still starts with { and ends with }. */
     memset(line + size - 1, ' ', *length - size);
     line[*length - 2] = '}';
     line[*length - 1] = '\n';
