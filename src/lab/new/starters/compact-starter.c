@@ -25,14 +25,27 @@ struct compactor {
     size_t depth;          /* of the mark stack */
 };
 
-static void mark_live_objects(struct compactor *compactor);
-
 static gc_cell **pointers(const struct compactor *compactor) {
     return (gc_cell **)compactor->table.start;
 }
 
-/* Compaction: this is the part to write. The object that starts at the space's cell number i has
- * its new address in pointers(compactor)[i]. */
+/* This is the part to write. While marking, pointers(compactor) is the stack. After that, the
+ * object that starts at the space's cell number i has its new address in pointers(compactor)[i]. */
+
+/* Afterwards, if the word is a reference, its object is marked, and has gone on the stack once. */
+static void mark(struct compactor *compactor, gc_word word) {
+    (void)compactor, (void)word; /* Step 2, first half */
+}
+
+static void mark_root(void *compactor, gc_word *slot, enum gc_root_kind kind, const char *name) {
+    (void)kind, (void)name;
+    mark(compactor, *slot);
+}
+
+/* Afterwards, the stack is empty, and no marked object refers to an unmarked one. */
+static void scan_marked(struct compactor *compactor) {
+    (void)compactor; /* Step 2, second half */
+}
 
 /* Gives each marked object its new address, and returns what `top` will be after the slide. */
 static gc_cell *plan_addresses(struct compactor *compactor) {
@@ -41,7 +54,7 @@ static gc_cell *plan_addresses(struct compactor *compactor) {
 
 /* Afterwards, if the slot holds a reference, it refers to its object's new address. */
 static void update(struct compactor *compactor, gc_word *slot) {
-    (void)compactor, (void)slot; /* Step 2 */
+    (void)compactor, (void)slot; /* Step 3 */
 }
 
 static void update_root(void *compactor, gc_word *slot, enum gc_root_kind kind, const char *name) {
@@ -51,7 +64,7 @@ static void update_root(void *compactor, gc_word *slot, enum gc_root_kind kind, 
 
 /* Afterwards, each marked object is at its new address, with its own words updated. */
 static void slide(struct compactor *compactor) {
-    (void)compactor; /* Steps 2 and 3 */
+    (void)compactor; /* Steps 3 and 4 */
 }
 
 /* The rest is done. */
@@ -59,7 +72,9 @@ static void slide(struct compactor *compactor) {
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct compactor *compactor = state;
     (void)full; /* every collection is a full one */
-    mark_live_objects(compactor);
+    gc_clear_bitmap(&compactor->marks);
+    gc_visit_roots(compactor->heap, GC_ALL_FRAMES, mark_root, compactor);
+    scan_marked(compactor);
     gc_cell *new_top = plan_addresses(compactor);
     assert(compactor->space.start <= new_top && new_top <= compactor->top);
     gc_visit_roots(compactor->heap, GC_ALL_FRAMES, update_root, compactor);
@@ -68,31 +83,6 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     size_t live = (size_t)(new_top - compactor->space.start);
     *report = (struct gc_report){.kind = GC_MAJOR, .live = live, .work = live};
     return true;
-}
-
-/* Marking */
-
-static void mark(struct compactor *compactor, gc_word word) {
-    if (gc_is_reference(word) && !gc_is_set(&compactor->marks, gc_address(word))) {
-        gc_set_bit(&compactor->marks, gc_address(word));
-        pointers(compactor)[compactor->depth++] = gc_address(word);
-    }
-}
-
-static void mark_root(void *compactor, gc_word *slot, enum gc_root_kind kind, const char *name) {
-    (void)kind, (void)name;
-    mark(compactor, *slot);
-}
-
-static void mark_live_objects(struct compactor *compactor) {
-    gc_clear_bitmap(&compactor->marks);
-    gc_visit_roots(compactor->heap, GC_ALL_FRAMES, mark_root, compactor);
-    while (compactor->depth > 0) {
-        gc_cell *object = pointers(compactor)[--compactor->depth];
-        for (size_t i = 0; i < 2 * gc_cells_in(object); i++) {
-            mark(compactor, gc_words(object)[i]);
-        }
-    }
 }
 
 /* Allocation: the free cells are one run, from `top` to the end. */
