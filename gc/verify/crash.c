@@ -50,7 +50,8 @@ static _Noreturn void fail_overflow(struct gc_verifier *verifier, size_t depth) 
                 "the C stack overflowed", has_path ? &snapshot->objects[deepest].reached_by : NULL,
                 snapshot->reached_count > depth / STACK_BYTES_PER_OBJECT
                     ? "The collector recurses on the data, and a long list is too deep for that. "
-                      "Keep the objects still to be scanned on an explicit stack or queue."
+                      "Keep the objects still to be scanned on an explicit stack or queue. (If a "
+                      "small heap overflows too, the recursion has no end.)"
                     : "The recursion never ends, as on a cycle. Mark or forward an object before "
                       "visiting its fields, and stop at one that is marked or forwarded already."},
             "%s used up the stack, at a depth of %zu KiB; reachable objects: %zu", verifier->hook,

@@ -80,9 +80,12 @@ static bool is_wanted(const struct request *request, size_t stage) {
 
 static void print_conclusion(const struct request *request, size_t failures, size_t warnings) {
     const char *label = request->check.label;
-    const char *what = request->check.only_trial != 0      ? "this trial"
-                       : request->only_stage != ALL_STAGES ? "this stage"
-                                                           : "every stage";
+    const char *what = request->only_stage != ALL_STAGES ? "this stage" : "every stage";
+    if (request->check.only_trial != 0) {
+        what = "this trial";
+    } else if (request->check.has_left_out_trials) {
+        what = "the trials that were run";
+    }
     if (failures > 0) {
         printf("%s failed %zu stage%s.\n", label, failures, failures == 1 ? "" : "s");
     } else if (warnings > 0) {

@@ -203,3 +203,5 @@ const struct experiment design_experiments[] = {
     {"when the sweep happens", test_laziness},
     {NULL, NULL},
 };
+
+const struct experiment *const imports_experiment = &design_experiments[0];

@@ -47,8 +47,8 @@ struct experiment {
 
 extern const struct experiment statistics_experiments[], sizing_experiments[], cost_experiments[],
     design_experiments[];
-/* The first of cost_experiments. */
-extern const struct experiment *const speed_experiment;
+/* The first of cost_experiments, and of design_experiments. */
+extern const struct experiment *const speed_experiment, *const imports_experiment;
 
 /* Makes a heap, in place of any earlier one. The growth unit and the ceiling have defaults. */
 void rig_start(struct rig *rig, struct gc_options options);

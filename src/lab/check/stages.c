@@ -71,16 +71,21 @@ static struct trial_result run(const struct check *check, struct trial trial) {
     return result;
 }
 
-/* Returns the experiment's warning, or NULL. */
-static char *consult(const struct check *check, const struct experiment *experiment) {
+/* Returns the first warning of the experiments from `first` on, or NULL. A failure ends the search,
+ * since it might be a hang that each of the rest would repeat. */
+static char *consult(const struct check *check, const struct experiment *first, size_t most) {
     struct trial trial = empty_trial(check);
     trial.homework = NO_HOMEWORK;
-    trial.experiment = experiment;
-    struct trial_result result = trial_run(trial);
-    if (result.ending == TRIAL_FOUND && finding_is_warning(result.text)) {
-        return result.text;
+    trial.patience /= 2;
+    char *finding = NULL;
+    for (size_t i = 0; i < most && first[i].title != NULL && finding == NULL; i++) {
+        trial.experiment = &first[i];
+        finding = trial_run(trial).text;
     }
-    free(result.text);
+    if (finding != NULL && finding_in(finding) != NULL && finding_is_warning(finding)) {
+        return finding;
+    }
+    free(finding);
     return NULL;
 }
 
@@ -90,12 +95,9 @@ static void add_cause(const struct check *check, char **finding) {
     if (!is_slow && !finding_is(*finding, FINDING_EXHAUSTION)) {
         return;
     }
-    char *cause = NULL;
-    for (const struct experiment *next = sizing_experiments; next->title && !cause; next++) {
-        cause = consult(check, next);
-    }
+    char *cause = consult(check, sizing_experiments, SIZE_MAX);
     if (cause == NULL && is_slow) {
-        cause = consult(check, speed_experiment);
+        cause = consult(check, speed_experiment, 1);
     }
     if (cause != NULL) {
         char *symptom = *finding;
@@ -229,6 +231,7 @@ static struct outcome run_sparingly(struct check *check, const struct stage *sta
                      "the collector is too slow for them, so they have not been passed");
     outcome = outcome_of(check, speed_experiment->title, finding_with_cause(symptom, warning));
     outcome.trials = passed;
+    check->has_left_out_trials = true;
     outcome.replay = replay_trial_command(check, "cost", 1);
     free(symptom);
     return outcome;
@@ -238,7 +241,7 @@ struct outcome check_stage(struct check *check, size_t index) {
     const struct stage *stage = &stages[index];
     bool may_be_spared = stage->make == make_large && check->only_trial == 0 &&
                          !check->is_in_process && check->patience <= 1;
-    char *warning = may_be_spared ? consult(check, speed_experiment) : NULL;
+    char *warning = may_be_spared ? consult(check, speed_experiment, 1) : NULL;
     struct outcome outcome =
         warning != NULL ? run_sparingly(check, stage, warning) : run_trials(check, stage, SIZE_MAX);
     free(warning);

@@ -26,6 +26,7 @@ struct check {
 
     /* What earlier stages found, so that later ones do not pay as much for it again. */
     bool has_failed, has_reached_a_limit;
+    bool has_left_out_trials; /* that the collector is too slow for */
 };
 
 /* The defaults, with the collector as its own label. */

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { USUAL_STACK_BYTES = 8 << 20, PROGRAM_SECONDS = 10, EXPERIMENT_SECONDS = 20 };
+enum { USUAL_STACK_BYTES = 8 << 20, PROGRAM_SECONDS = 10, EXPERIMENT_SECONDS = 12 };
 
 /* Many times what the built-in collectors need, since a plain collector may be slow. */
 static double usual_cpu_seconds(const struct trial *trial) {
@@ -27,11 +27,17 @@ static double cpu_seconds(const struct trial *trial) {
     return trial->patience * usual_cpu_seconds(trial) / (trial->is_hasty ? 4 : 1);
 }
 
+/* The trial of imports sleeps while nm runs, which on a busy machine may take a while. */
+static double sleep_seconds(const struct trial *trial) {
+    double usual = trial->experiment == imports_experiment ? 30 : 3;
+    return trial->patience * usual / (trial->is_hasty ? 3 : 1);
+}
+
 /* The time by the clock allows for a busy machine. */
 static struct process_request request_within_limits(const struct trial *trial) {
     double seconds = cpu_seconds(trial);
     return (struct process_request){.timeout = 10 + 20 * seconds,
-                                    .sleep_limit = trial->patience * (trial->is_hasty ? 1 : 3),
+                                    .sleep_limit = sleep_seconds(trial),
                                     .output_limit = trial->is_hasty ? 16 << 20 : 0,
                                     .memory_limit = (size_t)(trial->is_hasty ? 768 : 2048) << 20};
 }

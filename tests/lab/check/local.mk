@@ -1,5 +1,5 @@
 # Tests of the verifier, and of uscheme-lab check.
-check_tests = %D%/classic-faults.sh %D%/options.sh %D%/verifier.sh
+check_tests = %D%/classic-faults.sh %D%/command.sh %D%/verifier.sh
 check_slow_tests = %D%/further-faults.sh %D%/correct-collectors.sh %D%/no-memory.sh \
   %D%/homework-faults.sh %D%/tools.sh
 TESTS += $(check_tests)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Whichever request for memory the system refuses, a run gives its usual output or a clear error.
-# shellcheck source=../../scheme-tests/common.sh
+# shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 [[ -z ${SANITIZED-} ]] || exit 77 # a sanitizer has a malloc of its own
 library=$builddir/tests/lab/check/.libs/refuse.so

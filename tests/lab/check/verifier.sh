@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The verifier by itself: on a program's own mistakes, with the memory checkers, and in uscheme.
-# shellcheck source=../../scheme-tests/common.sh
+# shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 misuse=$builddir/tests/lab/check/misuse
 
