@@ -5,12 +5,17 @@ source "${srcdir:?}/scheme-tests/common.sh"
 [[ -z ${SANITIZED-} ]] || exit 77 # a sanitizer has a malloc of its own
 library=$builddir/tests/lab/check/.libs/refuse.so
 
+# Of a small program's requests, the first few make the heap and the last third run the program.
+# Those between start the interpreter, whatever the collector, so only the first one needs them.
+requests=0 first_shared=40 last_shared=0
+
 # refuse_each COMMAND ...
 refuse_each() {
     local n status errors=0 wanted got
     rm -rf made
     wanted=$("$@" 2>messages)
     for ((n = 1; ; n++)); do
+        ((n != first_shared || last_shared < n)) || n=$last_shared
         [[ ! -e made ]] || rm -r made
         [[ ! -e refused ]] || rm refused
         status=0
@@ -22,7 +27,8 @@ refuse_each() {
         fi
         [[ -e refused ]] || break
     done
-    echo "$*: $((n - 1)) requests, $errors errors"
+    requests=$((n - 1))
+    echo "$*: $requests requests, $errors errors"
     ((errors > 0)) || fail "$*: nothing was refused"
 }
 
@@ -38,7 +44,9 @@ echo '{"roots": [1], "heap": [[1, [2]], [2, []], [3, [1]]]}' >graph.json
 refuse_everywhere() {
     for collector in $(collectors); do
         refuse_each uscheme -q --gc="$collector" --stats=none small.scm
+        ((last_shared > 0)) || last_shared=$((requests * 2 / 3))
     done
+    last_shared=0
     refuse_each uscheme -q --gc=incremental --gc-verify --gc-log=log --stats=none small.scm
     refuse_each uscheme-lab heap compact heap.json
     refuse_each uscheme-lab heap unreachable graph.json
