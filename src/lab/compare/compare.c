@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_RUNS = 1000, SWEEP_GAMMAS = 8, SWEEP_MARGIN = 25, SWEEP_TOP = 1000 };
 
@@ -21,7 +22,7 @@ static const char help[] =
     "  --sweep            eight gammas for each collector, from just above its least to 10\n"
     "  --heap=8K,64K      these fixed heaps, in place of gammas\n"
     "  --steady           leave out the collections before the heap last grew\n"
-    "  --runs=N           times are medians of N runs, shown with their spread (up to 9)\n"
+    "  --runs=N           times are medians of N runs, with their spread (by default 1 to 9)\n"
     "" SETUP_OPTIONS_HELP "  --csv=FILE         write CSV; - prints it in place of the table\n"
     "  --report=DIR       write DIR/index.html, with charts, their scripts and the CSV\n\n"
     "Examples:\n"
@@ -170,12 +171,20 @@ static void plan(struct comparison *comparison) {
     }
 }
 
+static void print_table(const struct experiment *experiment) {
+    enum medium medium = isatty(STDOUT_FILENO) ? FOR_TERMINAL : FOR_SCRIPT;
+    struct table table = results_table(experiment, medium);
+    table_write_text(&table, stdout);
+    table_free(&table);
+    if (medium == FOR_TERMINAL && rows_count(experiment_rows(experiment), row_is_start_up) > 0) {
+        puts("* start-up only: the heap grew after every collection; try a longer program");
+    }
+}
+
 /* False if a chart could not be drawn. */
 static bool deliver(const struct comparison *comparison, const char *command) {
     if (!prints_csv(comparison)) {
-        struct table table = results_table(&comparison->experiment, FOR_TERMINAL);
-        table_write_text(&table, stdout);
-        table_free(&table);
+        print_table(&comparison->experiment);
     }
     if (comparison->csv != NULL) {
         results_write_csv(&comparison->experiment, comparison->csv);

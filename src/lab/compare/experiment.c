@@ -1,16 +1,18 @@
 /* Runs the rows, one program after another, and notes what went wrong.
  *
  * Writing the log can cost more than all the rest of a run. So counts and pauses come from logged
- * runs, and CPU time and resident memory from plain ones. */
+ * runs, and CPU time and resident memory from plain ones, unless the log is too short to matter. */
 #include "lab/compare/experiment.h"
 
 #include "lab/common/lab.h"
+#include "lab/compare/race.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Without --runs, a program's rounds end once its average row has been timed for ENOUGH_MS. */
 enum { PLAIN_ROUNDS = 9, LOGGED_ROUNDS = 3, ENOUGH_MS = 1500 };
+/* That is about a line of the log, which takes some microseconds to write. */
+enum { LOG_BYTES_PER_MS = 200, LONG_RUN_MS = 250 };
 
 /* Notes */
 
@@ -122,7 +124,11 @@ static size_t runs_for(const struct schedule *schedule, size_t rows) {
     return rows * (schedule->plain_rounds + schedule->logged_rounds);
 }
 
-/* Returns the CPU time. A row that has failed is not run again. */
+static bool is_log_negligible(const struct run *run) {
+    return run->cpu_ms >= LONG_RUN_MS && (double)ftell(run->log) <= LOG_BYTES_PER_MS * run->cpu_ms;
+}
+
+/* Returns the CPU time; or 0 if a log spoilt it, or the row has failed and is not run again. */
 static double run_row(struct schedule *schedule, struct row *row, bool is_plain) {
     schedule->done++;
     if (!row_is_measured(row)) {
@@ -133,41 +139,53 @@ static double run_row(struct schedule *schedule, struct row *row, bool is_plain)
                   runs_for(schedule, schedule->experiment->row_count));
     struct run run = run_program(&row->request);
     set_problem(row, run.verdict, run.problem);
-    if (is_plain) {
-        samples_add(&row->costs[CPU_MS], run.cpu_ms);
-        samples_add(&row->costs[PEAK_RSS_KB], run.peak_rss_kb);
-    } else {
+    if (!is_plain) {
         read_log(row, run.log, schedule->experiment->is_steady);
     }
+    bool is_timed = is_plain || is_log_negligible(&run);
+    if (is_timed) {
+        samples_add(&row->costs[CPU_MS], run.cpu_ms);
+        samples_add(&row->costs[PEAK_RSS_KB], run.peak_rss_kb);
+    }
     run_free(&run);
-    return run.cpu_ms;
+    return is_timed ? run.cpu_ms : 0;
 }
 
-/* A round runs every row once, and in a new order, so that neither a slow spell of the machine nor
- * the run before always falls on the same row. Returns the average CPU time. */
-static double run_plain_round(struct schedule *schedule, struct row *rows, size_t count) {
+static double time_row(struct schedule *schedule, struct row *row, bool wants_log) {
+    double ms = wants_log ? run_row(schedule, row, false) : 0;
+    if (ms == 0) {
+        return run_row(schedule, row, true);
+    }
+    schedule->done++;
+    return ms;
+}
+
+/* A round times every row once, and returns their average. The first is in order, since the first
+ * row's output is the one to match. The others are shuffled, so that neither a slow spell of the
+ * machine nor the run before always falls on the same row. */
+static double run_round(struct schedule *schedule, struct row *rows, size_t count, size_t round) {
     size_t *order = lab_allocate(count, sizeof *order);
     for (size_t i = 0; i < count; i++) {
-        size_t place = lab_scramble(schedule->done + i) % (i + 1);
+        size_t place = round == 0 ? i : lab_scramble(schedule->done + i) % (i + 1);
         order[i] = order[place];
         order[place] = i;
     }
     double ms = 0;
     for (size_t i = 0; i < count; i++) {
-        ms += run_row(schedule, &rows[order[i]], true);
+        ms += time_row(schedule, &rows[order[i]], round < schedule->logged_rounds);
     }
     free(order);
     return ms / (double)count;
 }
 
+/* Without --runs, rounds end early if they are dear, or if no number of them would be of use. */
 static void run_rounds(struct schedule *schedule, struct row *rows, size_t count) {
     double ms = 0;
     for (size_t round = 0; round < schedule->plain_rounds; round++) {
-        for (size_t i = 0; round < schedule->logged_rounds && i < count; i++) {
-            run_row(schedule, &rows[i], false);
-        }
-        ms += run_plain_round(schedule, rows, count);
-        if (schedule->experiment->runs == 0 && ms >= ENOUGH_MS) {
+        ms += run_round(schedule, rows, count, round);
+        bool is_futile = round + 1 >= LOGGED_ROUNDS &&
+                         timing_of((struct rows){rows, rows + count}) == TIMING_TOO_SHORT;
+        if (schedule->experiment->runs == 0 && (ms >= ENOUGH_MS || is_futile)) {
             break;
         }
     }

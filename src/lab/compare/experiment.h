@@ -25,8 +25,9 @@ static inline struct rows experiment_rows(const struct experiment *experiment) {
     return (struct rows){experiment->rows, experiment->rows + experiment->row_count};
 }
 
-/* A page has room for more: the spreads, the number of runs, and a star for start-up. */
-enum medium { FOR_TERMINAL, FOR_PAGE };
+/* A reader gets a star for start-up, which would spoil a script's number. A page also has room for
+ * the spreads and the number of runs. */
+enum medium { FOR_SCRIPT, FOR_TERMINAL, FOR_PAGE };
 
 struct table results_table(const struct experiment *experiment, enum medium medium);
 void results_write_csv(const struct experiment *experiment, const char *path);

@@ -35,7 +35,7 @@ static char *format_time(const struct row *row, size_t cost, bool shows_spread) 
 static void add_figures(struct table *table, const struct row *row, enum medium medium,
                         bool shows_spread) {
     char *collections = format_number(count_of(row, row->figures.counts.collections), 0);
-    if (medium == FOR_PAGE && row_is_start_up(row)) {
+    if (medium != FOR_SCRIPT && row_is_start_up(row)) {
         lab_append(&collections, "*");
     }
     table_add(table, format_number(row_measured_gamma(row), 2));

@@ -23,6 +23,14 @@ if command -v script >/dev/null; then
     sed 's/.*\x1b\[K//' screen >table
     same "lines with the name" "$(grep -c $long table)" 1
     (($(wc -L <table) <= 100)) || fail "the table is too wide"
+
+    echo "Start-up runs are starred at a terminal, but not for a script"
+    starting=(uscheme-lab compare --runs=1 --gc=ms '--gamma=2,20' mergetest:100)
+    script -qec "${starting[*]}" /dev/null </dev/null >screen
+    same "starred gammas" "$(awk '$5 ~ /\*$/ { print $3 }' screen)" 20.00
+    has screen '* start-up only'
+    "${starting[@]}" >table
+    ! grep -F '*' table || fail "a script gets a star"
 fi
 
 echo "The figures are those of the statistics lines"
@@ -64,6 +72,14 @@ same "runs of each kind" "$(sort runs | uniq -c | xargs)" "4 logged 4 plain"
 rm runs
 MOOD=counting uscheme-lab compare --gc=./moody.so mergetest:9 >/dev/null
 (($(grep -c plain runs) > 1)) || fail "a short run was not repeated"
+
+echo "A long run is timed along with its log, but only if that is short"
+for case in 'mergetest:9 1 logged' 'mergetest:20x300 1 logged 1 plain'; do
+    rm runs
+    MOOD=slow compare --gc=./moody.so --gamma=2.1 --csv=- "${case%% *}" >slow.csv
+    same "runs of each kind" "$(uniq -c runs | xargs)" "${case#* }"
+    every_row slow.csv '$c["cpu_ms"] >= 290'
+done
 
 echo "Heaps, dialects, growth units and repeats"
 same heaps "$(compare --gc=ms --heap=2000,64K --csv=- sort.scm | column peak_heap)" "2000 4096"

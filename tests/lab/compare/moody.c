@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static bool is_mood(const char *mood) {
@@ -28,8 +29,10 @@ static void count_run(void) {
 }
 
 __attribute__((destructor)) static void misbehave(void) {
-    if (is_mood("counting")) {
+    if (is_mood("counting") || is_mood("slow")) {
         count_run();
+    }
+    while (is_mood("slow") && clock() < CLOCKS_PER_SEC * 3 / 10) {
     }
     if (is_mood("chatty") && write(STDOUT_FILENO, "hello\n", strlen("hello\n")) < 0) {
         abort();
