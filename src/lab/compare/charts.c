@@ -147,8 +147,7 @@ static size_t write_each(FILE *file, const struct script *script,
 }
 
 bool chart_has_points(const struct chart *chart, struct rows rows) {
-    bool is_noise = chart == &charts[TIME_CHART] && timing_of(rows) == TIMING_TOO_SHORT;
-    return !is_noise && write_each(NULL, &(struct script){chart, rows, NULL}, NULL) > 0;
+    return write_each(NULL, &(struct script){chart, rows, NULL}, NULL) > 0;
 }
 
 static void write_name(FILE *file, size_t i, const struct row *first, const struct points *points) {
@@ -164,6 +163,9 @@ static void write_name(FILE *file, size_t i, const struct row *first, const stru
 static void write_names(FILE *file, const void *context) {
     const struct script *script = context;
     fprintf(file, "chart = '%s.svg'\nseries = %zu\n", script->name, write_each(NULL, script, NULL));
+    if (script->chart == &charts[TIME_CHART]) {
+        fprintf(file, "is_sound = %d\n", timing_of(script->rows) == TIMING_SOUND);
+    }
     fputs("array style[series]; array spaces[series]; array name[series]\n"
           "array number[series]; array program[series]",
           file);

@@ -68,8 +68,7 @@ double row_curve_gamma(const struct row *row) {
 const char *formula_obstacle(const struct collector *collector) {
     const struct gc_collector *descriptor = collector->descriptor;
     if (descriptor->traits & GC_COUNTS_REFERENCES) {
-        return "it counts references, so its work is not the cells traced that it is for the "
-               "others";
+        return "it counts references, so its work cannot be ranked with cells copied or marked";
     }
     if (descriptor->traits & (GC_FLOATING_GARBAGE | GC_CONSERVATIVE)) {
         return "what it counts as live data may include dead objects";

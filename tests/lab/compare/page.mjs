@@ -25,6 +25,11 @@ test("on paper, no column is off the edge", async () => {
   await page.emulateMediaType();
 });
 
+test("on a phone, the table of sizes shows its crossings without scrolling", async () => {
+  await open("sizes/index.html", PHONE);
+  assert.equal(await page.$eval(".overview", (box) => box.scrollWidth - box.clientWidth), 0);
+});
+
 test("on a phone, the text of each chart is whole, and 12 pixels or more", async () => {
   await open("report/index.html", PHONE);
   assert.equal(await pageWidth(), PHONE.width);

@@ -53,6 +53,9 @@ echo "Sizes share a chart and a table, and start-up runs are flagged"
 compare --gc=copy,ms --gamma=2.5,4,20 --report=sizes mergetest:100,400 >/dev/null
 same "the first chart" "$(grep -om 1 '[a-z]*\.svg' sizes/index.html)" overview.svg
 has sizes/overview.svg '2  mergetest:400'
+same "a program's charts" "$(cd sizes && echo ./*-1.svg)" \
+    "./heap-1.svg ./pauses-1.svg ./time-1.svg ./touched-1.svg ./work-1.svg"
+has sizes/time-1.svg 'too short or too few'
 has sizes/index.html 'errors and crossings: copy with --gamma=20; ms with --gamma=20.'
 same "starred points" "$(awk 'NF == 5 && $3 == 1' sizes/touched-1.gp | wc -l)" 2
 

@@ -44,9 +44,10 @@ set ytics offset 0.5,0
 set grid linetype 1 linecolor '#e6e6e6'
 
 # Hollow markers and dashes keep collectors apart in grey, and where two of them coincide.
+# None is a star, which means start-up.
 array colour[9] = ['#0072b2', '#d55e00', '#009e73', '#b5508a', '#9a7200', '#555555', '#000000', \
     '#3a9fd6', '#6a3d9a']
-array marker[13] = [6, 4, 8, 12, 10, 2, 3, 1, 7, 5, 9, 13, 14]
+array marker[13] = [6, 4, 8, 12, 10, 2, 14, 1, 7, 5, 9, 13, 15]
 array dash[9] = ['', '_', '.', '_.', '-', '_..', '-.', '__.', '-..']
 do for [i = 1:series] {
     set style line i linecolor rgb colour[(style[i] - 1) % 9 + 1] linewidth 1.5 \
