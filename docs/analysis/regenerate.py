@@ -116,18 +116,19 @@ def analyse() -> None:
 
 def picture_the_viewer() -> None:
     run("uscheme-lab view --heap=96 two-lists.scm")
+    subprocess.run([HERE.parents[1] / "tests/web/install"], check=True)
     run("node", HERE / "screenshot.mjs", "heap.html", HERE / "viewer.png")
 
 
 def main() -> None:
-    if missing := [tool for tool in ("gnuplot", "node") if not shutil.which(tool)]:
+    if missing := [tool for tool in ("gnuplot", "node", "npm", "chromium") if not shutil.which(tool)]:
         raise SystemExit(f"the analysis needs {', '.join(missing)}")
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for program in HERE.glob("*.scm"):
             shutil.copy(program, scratch)
+        picture_the_viewer()  # first, since it is quick and has the most that can be missing
         analyse()
-        picture_the_viewer()
 
 
 if __name__ == "__main__":
