@@ -18,8 +18,9 @@ static void use_utf8(void) {
 
 /* The bytes in the printable character that starts `bytes`, or 0. */
 static size_t printable_length(const char *bytes, wchar_t *character) {
-    size_t length = mbrtowc(character, bytes, MB_CUR_MAX, &(mbstate_t){0});
-    return length <= MB_CUR_MAX && iswprint((wint_t)*character) ? length : 0;
+    size_t most = (size_t)MB_CUR_MAX;
+    size_t length = mbrtowc(character, bytes, most, &(mbstate_t){0});
+    return length <= most && iswprint((wint_t)*character) ? length : 0;
 }
 
 char *text_printable(const char *bytes) {
