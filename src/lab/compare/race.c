@@ -35,7 +35,12 @@ bool are_rivals(const struct collector *copying, const struct collector *sweepin
            sweeping->descriptor->swept != NULL;
 }
 
-/* Straight between the nearest rows on each side, on logarithmic axes as in the chart. */
+/* Work, sweeping and so time all go as a + b / (gamma - s). A full heap must not divide by 0. */
+static double pressure(struct rows series, double gamma) {
+    return 1 / fmax(gamma - formula_spaces(series.start->request.collector), 1e-6);
+}
+
+/* Between the nearest rows on each side. A straight line in gamma would put a crossing too late. */
 static double figure_at(struct rows series, row_figure *figure, double gamma) {
     const struct row *below = rows_least(series, row_curve_gamma);
     const struct row *above = rows_greatest(series, row_curve_gamma);
@@ -45,9 +50,10 @@ static double figure_at(struct rows series, row_figure *figure, double gamma) {
         below = here <= gamma && here > row_curve_gamma(below) ? row : below;
         above = here > gamma && here < row_curve_gamma(above) ? row : above;
     }
-    double span = log(row_curve_gamma(above) / row_curve_gamma(below));
-    double share = span > 0 ? log(gamma / row_curve_gamma(below)) / span : 0;
-    return figure(below) * pow(figure(above) / figure(below), share);
+    double start = pressure(series, row_curve_gamma(below));
+    double span = start - pressure(series, row_curve_gamma(above));
+    double share = span > 0 ? (start - pressure(series, gamma)) / span : 0;
+    return figure(below) + share * (figure(above) - figure(below));
 }
 
 static bool leads_at(struct rows series, struct rows other, const struct measure *measure,

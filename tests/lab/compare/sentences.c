@@ -161,9 +161,9 @@ static void test_crossings(void) {
     add_race(100, -1, RUNS, 0);
     says(findings_on_crossing, "In cells touched, copy and ms cross at γ = 3.00; above that, copy "
                                "is ahead up to γ = 10.00.");
-    says(findings_on_crossing, "In CPU time, copy and ms cross somewhere between γ = 3.63 and 4.40;"
+    says(findings_on_crossing, "In CPU time, copy and ms cross somewhere between γ = 3.54 and 4.32;"
                                " above that, copy is ahead up to γ = 10.00.");
-    says(overview, "<td>γ = 3.00</td><td>γ = 3.63 to 4.40</td>");
+    says(overview, "<td>γ = 3.00</td><td>γ = 3.54 to 4.32</td>");
     add_race(105, 0, RUNS, 0);
     says(findings_on_crossing, "CPU time, copy and ms cannot be told apart from γ = 2.25 to 10.00");
     says(overview, "<td>not seen in 2.25 to 10.00</td>");
@@ -174,6 +174,15 @@ static void test_crossings(void) {
     add_race(150, 0, RUNS, 0);
     time_row(&rows[2], 50, 4 * (size_t)RUNS, 0);
     says(findings_on_crossing, "cross 2 times, last somewhere between");
+}
+
+static void test_crossing_between_distant_runs(void) {
+    start_afresh();
+    for (size_t collector = COPY; collector <= MS; collector++) {
+        add_row(collector, 2.25);
+        add_row(collector, 10);
+    }
+    says(overview, "<td>γ = 3.00</td>");
 }
 
 static void test_every_pair_is_told(void) {
@@ -247,6 +256,7 @@ int main(void) {
     test_errors();
     test_collectors_with_no_formula();
     test_crossings();
+    test_crossing_between_distant_runs();
     test_every_pair_is_told();
     test_unsound_times();
     test_noise();
