@@ -21,16 +21,15 @@ struct compactor {
     struct gc_space space;
     gc_cell *top;
     struct gc_bitmap marks; /* set for the first cell of each live object */
-    struct gc_space table; /* a pointer for each cell: the mark stack, and then the new addresses */
-    size_t depth;          /* of the mark stack */
+
+    /* Has an entry for each cell. While marking it is a stack, of `depth` objects. After that, the
+     * object that starts at the space's cell number i has its new address in table[i]. */
+    gc_cell **table;
+    size_t depth;
+    struct gc_space table_memory;
 };
 
-static gc_cell **pointers(const struct compactor *compactor) {
-    return (gc_cell **)compactor->table.start;
-}
-
-/* This is the part to write. While marking, pointers(compactor) is the stack. After that, the
- * object that starts at the space's cell number i has its new address in pointers(compactor)[i]. */
+/* Marking and sliding: this is the part to write. */
 
 /* Afterwards, if the word is a reference, its object is marked, and has gone on the stack once. */
 static void mark(struct compactor *compactor, gc_word word) {
@@ -113,7 +112,7 @@ static size_t table_cells(size_t cells) {
 static size_t resize(void *state, size_t cells) {
     struct compactor *compactor = state;
     if (gc_bitmap_resize(&compactor->marks, cells) &&
-        gc_space_resize(&compactor->table, table_cells(cells))) {
+        gc_space_resize(&compactor->table_memory, table_cells(cells))) {
         gc_space_resize(&compactor->space, cells);
     }
     return gc_space_size(&compactor->space);
@@ -127,7 +126,7 @@ static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) 
 
 static void destroy(void *state) {
     struct compactor *compactor = state;
-    gc_space_destroy(&compactor->table);
+    gc_space_destroy(&compactor->table_memory);
     gc_bitmap_destroy(&compactor->marks);
     gc_space_destroy(&compactor->space);
     free(compactor);
@@ -140,11 +139,12 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
     }
     if (!gc_space_create(&compactor->space, max_cells) ||
         !gc_bitmap_create(&compactor->marks, compactor->space.start, max_cells) ||
-        !gc_space_create(&compactor->table, table_cells(max_cells))) {
+        !gc_space_create(&compactor->table_memory, table_cells(max_cells))) {
         destroy(compactor);
         return NULL;
     }
     compactor->heap = heap;
+    compactor->table = (gc_cell **)compactor->table_memory.start;
     compactor->top = compactor->space.start;
     return compactor;
 }
