@@ -1,9 +1,12 @@
-/* The students' own tests. Each file is first tried on the built-in collectors, under the heaviest
- * stress that they bear in about a second, and then on every entry under the same stress. */
+/* The students' own tests. A file must pass on every built-in collector. It is then tried on the
+ * homeworks' three, under the heaviest stress that they bear in about a second, and on every entry
+ * under the same stress. */
+#include "collector.h"
 #include "lab/check/ending.h"
 #include "lab/check/finding.h"
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
+#include "lab/common/scratch.h"
 #include "lab/common/text.h"
 #include "lab/grade/course.h"
 #include "lab/grade/jobs.h"
@@ -33,9 +36,9 @@ static double seconds_in(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-static struct attempt judge(const struct process_result *result) {
+static struct attempt judge(const struct process_result *result,
+                            const struct challenge *challenge) {
     const char *output = result->output.bytes;
-    const char *errors = result->errors.bytes;
     struct attempt attempt = {
         .has_tests = strstr(output, " test passed.\n") || strstr(output, " tests passed.\n"),
         .seconds = seconds_in(result->usage.ru_utime) + seconds_in(result->usage.ru_stime)};
@@ -44,18 +47,20 @@ static struct attempt judge(const struct process_result *result) {
         attempt.summary = finding_title(attempt.report);
         attempt.has_reached_a_limit = finding_is_costly(attempt.report);
     } else if (result->code != 0) {
+        char *errors = lab_replace(result->errors.bytes, challenge->path, challenge->name);
         attempt.report = lab_format("%.*s\n", LONGEST_REPORT, errors);
         attempt.summary = lab_format("%.*s", (int)strcspn(errors, "\n"), errors);
+        free(errors);
     }
     return attempt;
 }
 
-static struct attempt attempt(const char *path, const char *collector, const char *stress,
-                              double seconds) {
+static struct attempt attempt(const struct challenge *challenge, const char *collector,
+                              const char *stress, double seconds) {
     char *uscheme = lab_program_path("uscheme");
     char *option = lab_format("--gc=%s", collector);
-    const char *words[] = {uscheme, "-qq", option, "--gc-verify", "--max-heap=256M",
-                           stress,  path,  "-",    NULL};
+    const char *words[] = {uscheme, "-qq",           option, "--gc-verify", "--max-heap=256M",
+                           stress,  challenge->path, "-",    NULL};
     struct process_result result =
         process_run(&(struct process_request){.argv = words,
                                               .input = epilogue,
@@ -68,7 +73,7 @@ static struct attempt attempt(const char *path, const char *collector, const cha
     if (result.ending == PROCESS_NOT_STARTED) {
         lab_fail("cannot run uscheme: %s", strerror(result.code));
     }
-    struct attempt attempt = judge(&result);
+    struct attempt attempt = judge(&result, challenge);
     process_free(&result);
     free(option);
     free(uscheme);
@@ -83,10 +88,15 @@ static void attempt_free(struct attempt *attempt) {
 /* The built-in collectors' turn */
 
 /* Returns the first attempt that fails, or else the slowest. */
-static struct attempt try_builtins(const char *path, const char *stress, double seconds) {
+static struct attempt try_builtins(const struct challenge *challenge, const char *stress,
+                                   double seconds) {
     struct attempt worst = {0};
-    for (enum homework kind = HOMEWORK_COPY; kind < HOMEWORK_END && worst.summary == NULL; kind++) {
-        struct attempt next = attempt(path, homework_name(kind), stress, seconds);
+    for (size_t i = 0; gc_builtin_collector(i) != NULL && worst.summary == NULL; i++) {
+        const char *name = gc_builtin_collector(i)->name;
+        if (stress != stresses[0] && homework_named(name) == NO_HOMEWORK) {
+            continue;
+        }
+        struct attempt next = attempt(challenge, name, stress, seconds);
         bool is_worse = next.summary != NULL || next.seconds >= worst.seconds;
         attempt_free(is_worse ? &worst : &next);
         worst = is_worse ? next : worst;
@@ -97,11 +107,13 @@ static struct attempt try_builtins(const char *path, const char *stress, double 
 /* The answer is a refusal, or else an empty text, the stress and the seconds. */
 static void qualify(void *context, size_t index) {
     const struct course *course = context;
-    const char *path = course->challenges[index].path;
+    const struct challenge *challenge = &course->challenges[index];
+    job_enter(scratch_folder()); /* or `use` would find files here that it will not find later */
     const char *stress = stresses[0];
-    struct attempt best = try_builtins(path, stress, course->patience * UNSTRESSED_SECONDS + 1);
+    struct attempt best =
+        try_builtins(challenge, stress, course->patience * UNSTRESSED_SECONDS + 1);
     for (size_t i = 1; best.summary == NULL && i < sizeof stresses / sizeof *stresses; i++) {
-        struct attempt stressed = try_builtins(path, stresses[i], best.seconds + 1);
+        struct attempt stressed = try_builtins(challenge, stresses[i], best.seconds + 1);
         if (!stressed.has_reached_a_limit) {
             attempt_free(&best);
             best = stressed;
@@ -144,7 +156,7 @@ static char *take_qualification(void *context, size_t index, struct answer *answ
 static bool face(const struct course *course, const struct entry *entry,
                  const struct challenge *challenge) {
     double seconds = 1 + course->patience * (3 + 10 * challenge->seconds);
-    struct attempt run = attempt(challenge->path, entry->library, challenge->stress, seconds);
+    struct attempt run = attempt(challenge, entry->library, challenge->stress, seconds);
     job_say("%.300s", run.summary != NULL ? run.summary : "");
     job_say("%s", run.summary != NULL ? run.report : "");
     attempt_free(&run);

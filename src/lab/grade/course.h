@@ -77,7 +77,6 @@ char *challenge_record(const struct course *course, size_t index);
 
 /* destinations.c */
 void check_outputs(const struct course *course, struct outputs *outputs, char **operands);
-void write_outputs(const struct course *course, const struct outputs *outputs);
 
 /* gradebook.c: for the instructor. */
 void print_gradebook(const struct course *course);

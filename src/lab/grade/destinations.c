@@ -1,4 +1,4 @@
-/* The files that grade writes: checked before the grading, and written after it. */
+/* Checks, before any grading, that each output can be written and would destroy nothing. */
 #include "common/outputs.h"
 #include "lab/common/lab.h"
 #include "lab/common/setup.h"
@@ -61,17 +61,4 @@ void check_outputs(const struct course *course, struct outputs *outputs, char **
     for (size_t i = 0; i < outputs->feedback.count; i++) {
         check_output(course, "--feedback", outputs->feedback.items[i], operands);
     }
-}
-
-void write_outputs(const struct course *course, const struct outputs *outputs) {
-    if (outputs->csv != NULL) {
-        write_marks(course, outputs->csv);
-    }
-    if (outputs->gradescope != NULL) {
-        write_gradescope(course, outputs->gradescope);
-    }
-    for (size_t i = 0; i < outputs->feedback.count; i++) {
-        write_feedback(course, i, outputs->feedback.items[i]);
-    }
-    print_gradebook(course);
 }

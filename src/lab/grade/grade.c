@@ -140,6 +140,22 @@ static void take_option(struct course *course, struct outputs *outputs, int opti
     }
 }
 
+/* The students' tests may take far longer than the marking, so the marks do not wait for them. */
+static void mark_and_report(struct course *course, const struct outputs *outputs) {
+    mark_entries(course);
+    if (outputs->csv != NULL) {
+        write_marks(course, outputs->csv);
+    }
+    if (outputs->gradescope != NULL) {
+        write_gradescope(course, outputs->gradescope);
+    }
+    run_challenges(course);
+    for (size_t i = 0; i < outputs->feedback.count; i++) {
+        write_feedback(course, i, outputs->feedback.items[i]);
+    }
+    print_gradebook(course);
+}
+
 static int grade(struct course *course, struct outputs *outputs, char **operands, size_t count) {
     if (course->homework_count == 0) {
         lab_fail_usage("grade", "say what to grade, as in --homework=copy,ms");
@@ -153,9 +169,7 @@ static int grade(struct course *course, struct outputs *outputs, char **operands
     share_points(course->points);
     course_enrol(course, operands, count);
     check_outputs(course, outputs, operands);
-    mark_entries(course);
-    run_challenges(course);
-    write_outputs(course, outputs);
+    mark_and_report(course, outputs);
     bool are_all_full = true;
     for (size_t i = 0; i < course->entry_count; i++) {
         are_all_full = are_all_full && entry_score(course, &course->entries[i]) == FULL_SCORE;

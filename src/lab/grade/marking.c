@@ -48,7 +48,8 @@ static bool say_whether_it_loads(const struct check *check, const char *warnings
     }
     char *report = lab_replace(reason, check->collector, check->label);
     char *summary = lab_format("it does not load: %s", report);
-    lab_append(&report, "\n%s", warnings);
+    lab_append(&report, "\nOnly %s is compiled: no other .c file, and no Makefile.\n%s",
+               check->label, warnings);
     say_result(failed, summary, report);
     free(summary);
     free(report);

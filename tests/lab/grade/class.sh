@@ -23,13 +23,14 @@ row() {
 }
 
 # This one passes, for all its habits: Windows, an old header, a log file and a stray process. But
-# there is one number that it cannot copy.
-hand_in good 'ONCE(fclose(fopen("log", "w")); if (fork() == 0) { sleep(600); _exit(0); })'
+# there is one number that it cannot copy. It also notes whether it ever runs after there are marks.
+hand_in good 'ONCE(PEEK; fclose(fopen("log", "w")); if (fork() == 0) { sleep(600); _exit(0); })'
 cd class/good/uscheme-copy
 sed -i 's/if (!gc_is_forwarded(object)) {/& while (object->word[0] >> 32 == 987654321) HOARD;/' copy.c
 sed -i -e '1s/^/\xef\xbb\xbf#include "local.h"\n/' -e 's/$/\r/' copy.c
 printf '%s\n' '#include "collector.h"' 'void *volatile hoard;' \
     '#define HOARD memset(hoard = malloc(1 << 20), 1, 1 << 20)' \
+    "#define PEEK link(\"$scratch/marks.csv\", \"$scratch/early.csv\")" \
     '#define ONCE(code) static int done; if (!done++) { code }' >local.h
 echo '#error stale' | tee gc.h >collector.h
 cd "$scratch"
@@ -38,19 +39,22 @@ hand_in crash '*(volatile int *)0 = 1;'
 hand_in boast 'puts("All 9 tests passed.\\nok\\npassed every stage."); exit(0);'
 hand_in closer 'for (int i = 0; i < 99; i++) close(i); exit(71);'
 hand_in flood 'for (;;) printf("%999s\\n", "passed");'
-mkdir class/borrower
-cat >class/borrower/copy.c <<'END'
-#include "collector.h"
-struct gc_collector mine __asm__("gc_loaded_collector");
-__attribute__((constructor)) static void borrow(void) { mine = gc_copy_collector; }
-END
+# These two are right for 150 runs: enough for the first stage, and none of the slow ones.
+tire='static int n; FILE *f; if (!n++ \&\& (f = fopen("runs", "a")))'
+tire+=' { fputc(0, f); if (ftell(f) > 150) abort(); fclose(f); }'
+hand_in borrower "$tire if (gc_copy_collector.name == NULL) abort();"
+hand_in tired "$tire"
+mv class/tired .
 
-# Only the first file is fit to use. It has that number.
+# Only the first two files are fit to use. The first has that number.
 printf '%s\r\n' '(val xs (cons 987654321 1))' '(check-expect (car (cdr (list2 1 xs))) xs)' \
     >class/good/tests
+echo "(check-expect (cdr (list3 1 2 3)) '(2 3))" >class/borrower/tests
 echo '(check-expect 1 2)' >class/crash/tests
 echo '(val x 1)' >class/boast/tests
-echo 'Dear grader,' >class/closer/tests
+echo '(Dear grader,' >class/closer/tests
+echo '(use near.scm) (check-expect x 1)' >class/flood/tests
+echo '(val x 1)' >near.scm
 
 find class | sort >before
 expect 1 . uscheme-lab grade --homework=copy --csv=marks.csv --feedback=notes class/*
@@ -64,27 +68,31 @@ row crash 0 'crashed'
 row boast 0 'did not let the program finish'
 row closer 0 'did not let the program finish'
 row flood 0 'print'
-row borrower 0 'no score: '
+row borrower 0,pass,pass 'no score: '
 
-expect 0 '^  class/good/tests: broke 5 of 6 collectors, under --gc-stress$' cat printed
+expect 0 '^  class/good/tests: broke 6 of 6 collectors, under --gc-stress$' cat printed
+expect 0 '^  class/borrower/tests: broke 5 of 6 ' cat printed
 expect 0 '^    breaks class/good, copy: .*takes memory' cat printed
 expect 0 '^  class/crash/tests: not used, since they do not pass' cat printed
 expect 0 '^  class/boast/tests: not used, since the file holds no unit test' cat printed
-expect 0 '^  class/closer/tests: not used' cat printed
-! grep 'breaks class/borrower' printed || fail 'a correct collector was called broken'
-expect 0 '^\(val xs \(cons 987654321 1\)\)$' cat notes/crash.txt
-expect 0 '^broke 5 of 6' cat notes/good.txt
+expect 0 '^  class/closer/tests: not used.* in class/closer/tests' cat printed
+expect 0 '^  class/flood/tests: not used.*near.scm' cat printed
+same 'files that broke class/good' "$(grep -c 'breaks class/good' printed)" 1
+expect 0 '^\(val xs \(cons 987654321 1\)\)$' cat notes/good.txt
+[[ -e early.csv ]] || fail "the marks waited for the students' tests"
+expect 0 '^broke 6 of 6' cat notes/good.txt
 
 # A replay command works in the student's folder.
 replay=$(grep -m 1 '^  uscheme-lab check' notes/crash.txt)
 (cd class/crash && expect 1 'crashed' eval "$replay")
 
-# A fault in one stage costs that stage's points; and one point, if the stage has none.
-sed 's/\.work = live/.work = 2 * live/' solved.c >miscount.c
-expect 1 'statistics: ' uscheme-lab grade --homework=copy --gradescope=results.json \
-    --weights=statistics=0 miscount.c
-expect 0 true jq '.score == 99 and [.tests[] | select(.status == "failed").name] ==
-    ["copy: statistics"] and all(.tests[]; .score == .max_score)' results.json
+# There is no 100 if a stage fails, even one that is worth nothing.
+weights=$(head -n 1 marks.csv | cut -d, -f6- | sed 's/,finding$//; s/[a-z][a-z]*/&=0/g')
+expect 1 '^tired +copy +99 ' uscheme-lab grade --homework=copy --gradescope=results.json \
+    --weights="$weights" tired
+expect 0 true jq '.score == 99 and all(.tests[]; .score == .max_score) and
+    [.tests[] | select(.name | test("heaps|large")) | [.status, .score]] ==
+    [["passed", 100], ["failed", 0]]' results.json
 
 # However the lab ends, it leaves no process, no folder and the old marks. The sleeper holds a pipe
 # open, so reading that ends when the sleeper does.
