@@ -7,6 +7,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_leaving_early;
+
+/* AddressSanitizer asks this at exit, and would change the status for what it took to be leaks. */
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void) {
+    return is_leaving_early;
+}
+
+void lab_exit(int status) {
+    is_leaving_early = true;
+    exit(status);
+}
+
 static void print_error(const char *format, va_list arguments) {
     fflush(stdout);
     fputs("uscheme-lab: ", stderr);
@@ -19,7 +31,7 @@ void lab_fail(const char *format, ...) {
     va_start(arguments, format);
     print_error(format, arguments);
     va_end(arguments);
-    exit(LAB_BAD_INPUT);
+    lab_exit(LAB_BAD_INPUT);
 }
 
 void lab_fail_usage(const char *verb, const char *format, ...) {
@@ -28,7 +40,7 @@ void lab_fail_usage(const char *verb, const char *format, ...) {
     print_error(format, arguments);
     va_end(arguments);
     fprintf(stderr, "Try 'uscheme-lab %s --help'.\n", verb);
-    exit(LAB_BAD_INPUT);
+    lab_exit(LAB_BAD_INPUT);
 }
 
 void lab_fail_option(int option, char **argv) {
@@ -124,6 +136,6 @@ void lab_close(FILE *file, const char *name) {
     int failed = ferror(file);
     if (fclose(file) != 0 || failed) {
         fprintf(stderr, "uscheme-lab: cannot write %s: %s\n", name, strerror(errno));
-        exit(LAB_BAD_INPUT);
+        lab_exit(LAB_BAD_INPUT);
     }
 }

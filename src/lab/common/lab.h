@@ -15,6 +15,8 @@ typedef int lab_verb(int argc, char **argv);
 
 lab_verb lab_compare, lab_minheap, lab_view, lab_new, lab_check, lab_grade, lab_heap;
 
+/* Use this for exit, which a leak checker would fault for all that the callers still hold. */
+_Noreturn void lab_exit(int status);
 /* Each prints "uscheme-lab: " and a line, and exits with LAB_BAD_INPUT. */
 _Noreturn void lab_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Adds a pointer to the verb's --help. */

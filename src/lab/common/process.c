@@ -75,7 +75,7 @@ static _Noreturn void become_child(const struct process *process, pid_t lab, int
         (request->folder == NULL || chdir(request->folder) == 0)) {
         if (request->function != NULL) {
             close_all(writers);
-            exit(request->function(request->argument));
+            lab_exit(request->function(request->argument));
         }
         execvp(request->argv[0], (char *const *)request->argv);
     }

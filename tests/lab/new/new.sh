@@ -29,6 +29,8 @@ expect 2 'cannot name a collector' uscheme-lab new 'a"b'
 expect 2 'cannot name a collector' uscheme-lab new .
 expect 2 "not 'cheney'" uscheme-lab new other --from=cheney
 expect 2 'No such file' uscheme-lab new missing/other
+# As if the compiler had kept no pointer to what was allocated. Only a sanitized build reads this.
+expect 2 'No such file' env LSAN_OPTIONS=use_stacks=0:use_registers=0 uscheme-lab new missing/other
 expect 2 'one name' uscheme-lab new
 expect 2 "not 'generational'" uscheme-lab new other --homework=generational
 expect 2 'cannot be used together' uscheme-lab new other --homework=ms --from=ms
