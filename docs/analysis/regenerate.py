@@ -121,7 +121,8 @@ def picture_the_viewer() -> None:
 
 
 def main() -> None:
-    if missing := [tool for tool in ("gnuplot", "node", "npm", "chromium") if not shutil.which(tool)]:
+    tools = ("gnuplot", "node", "npm", "chromium")
+    if missing := [tool for tool in tools if not shutil.which(tool)]:
         raise SystemExit(f"the analysis needs {', '.join(missing)}")
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)
