@@ -257,6 +257,20 @@ static void tell_heap(FILE *file, struct rows series) {
     free(name);
 }
 
+static double exact_peak_live(const struct row *row) {
+    bool is_exact = row_has_collected(row) && formula_obstacle(row->request.collector) == NULL;
+    return is_exact ? (double)row->figures.peak_live : NAN;
+}
+
 void findings_on_heap(FILE *file, struct rows program) {
     for_each_series(file, program, tell_heap);
+    const struct row *most = rows_greatest(program, exact_peak_live);
+    const struct row *least = rows_least(program, exact_peak_live);
+    if (most != NULL &&
+        exact_peak_live(least) < exact_peak_live(most) * (1 - NOTABLE_PERCENT / 100.0)) {
+        char *name = row_name(most);
+        say(file, "Some runs did not collect when most data was live: %s found %.0f cells.", name,
+            exact_peak_live(most));
+        free(name);
+    }
 }

@@ -155,6 +155,10 @@ static void test_collectors_with_no_formula(void) {
     says(findings_on_heap, "copy with --gamma=4: live data peaks at 100000 cells, and the heap at "
                            "400000.");
     says(findings_on_heap, "floating with --gamma=4: live data peaks at 100000 cells (some may be");
+    rows[experiment.row_count - 1].figures.peak_live *= 3;
+    omits(findings_on_heap, "Some runs");
+    rows[0].figures.peak_live *= 2;
+    says(findings_on_heap, "most data was live: copy with --gamma=2.25 found 200000 cells.");
 }
 
 static void test_crossings(void) {
