@@ -94,6 +94,7 @@ void compile_version(struct runtime *runtime, struct versions *versions, struct 
     bool fits = draft.frame_size <= MOST_REGISTERS && draft.count <= MOST_INSTRUCTIONS;
     if (fits) {
         assemble(&draft, version);
+        versions->spent += version->facts != NULL ? draft.count : 0;
     }
     free(draft.sketches);
     free(draft.labels);

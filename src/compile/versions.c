@@ -104,10 +104,10 @@ static bool afford(const struct runtime *runtime, struct versions *versions,
     if (find(versions, key) != NULL) {
         return true;
     }
-    if (versions->nodes_copied > BASE_RATION + RATION_PER_NODE * runtime->nodes_resolved) {
+    if (versions->spent > BASE_RATION + RATION_PER_NODE * runtime->nodes_resolved) {
         return false;
     }
-    versions->nodes_copied += NODES_PER_COPY + (uint64_t)key->function->size;
+    versions->spent += NODES_PER_COPY + (uint64_t)key->function->size;
     return true;
 }
 
@@ -148,6 +148,6 @@ uint64_t discard_versions(struct versions *versions) {
         discard_code(version);
         free(version);
     }
-    versions->nodes_copied = 0;
+    versions->spent = 0;
     return instructions;
 }

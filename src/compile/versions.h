@@ -27,7 +27,7 @@ struct version {
 struct versions {
     void *tree; /* for tsearch */
     struct version *all;
-    uint64_t nodes_copied;
+    uint64_t spent; /* on copies: their nodes when they are added, their code when it is compiled */
 };
 
 static inline bool is_plain(const struct version *version) {
