@@ -2,7 +2,7 @@
 #include "compile/lower.h"
 
 /* How many instructions a program may have discarded, and still have its globals assumed. */
-enum { BASE_WASTE = 1 << 20, WASTE_PER_NODE = 8 };
+enum { BASE_WASTE = 1 << 17, WASTE_PER_NODE = 2 };
 
 struct term *term_for(struct body *body, enum term_kind kind, const struct node *node, int count) {
     return new_term(body->arena, kind, &(struct term){.site = {node, body->activation}}, count);

@@ -36,4 +36,4 @@ at_most() {
 }
 
 at_most closures_that_branch 18 50000
-at_most records_defined_again 1500 2500000 # compiling big each time would make 10 million
+at_most records_defined_again 1000 600000 # compiling big each time would make over a million
