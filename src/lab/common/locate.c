@@ -13,12 +13,18 @@ extern const char *const lab_installed_names[];
 
 static char *lab_folder; /* NULL if the lab was not found */
 
+/* A lack of memory must not pass for a missing file. */
+static char *real_path(const char *path) {
+    char *resolved = realpath(path, NULL);
+    return resolved == NULL && errno != ENOMEM ? NULL : lab_checked(resolved);
+}
+
 /* Frees the path. */
 static char *resolve_program(char *path) {
     struct stat status;
     bool is_program =
         stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
-    char *resolved = is_program ? realpath(path, NULL) : NULL;
+    char *resolved = is_program ? real_path(path) : NULL;
     free(path);
     return resolved;
 }
@@ -95,7 +101,7 @@ static char *relative_path(const char *from, const char *to) {
 static char *try_header_folder(const char *relative) {
     char *path = path_beside_lab(relative);
     char *header = lab_format("%s/collector.h", path);
-    char *folder = access(header, R_OK) == 0 ? realpath(path, NULL) : NULL;
+    char *folder = access(header, R_OK) == 0 ? real_path(path) : NULL;
     free(header);
     free(path);
     return folder;
