@@ -40,7 +40,9 @@ struct runtime {
     size_t temporary_count, temporary_capacity;
 
     /* The search for functions that can no longer run; see syntax/quote.c. */
-    uint64_t searches, search_earnings, search_due;
+    uint64_t searches;
+    int64_t search_steps;   /* of the last one */
+    int64_t search_balance; /* the steps that forms have earned, less those spent */
 
     /* Shows the roots on the machine's stack, each with the name of its variable. */
     void (*visit_locals)(void *machine, gc_root_visitor *visitor, void *visit);

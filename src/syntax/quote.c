@@ -11,13 +11,16 @@
  * from the globals and the temporaries does. A function is reachable if the search meets it or a
  * function around it, since running the outer one makes the inner. */
 
-/* A search takes a step for each root and each object. A short one is free, and follows every form.
- * After a longer one, the next waits until the program has earned as many steps. So searching takes
- * linear time in all, and the dead lists that wait are a small share of what is live. */
-enum { FREE_STEPS = 1024, STEPS_PER_FORM = 8, STEPS_PER_QUOTED_CELL = 8, GC_WORK_PER_STEP = 4 };
+/* A search takes a step for each root and each object. A short one is free. A longer one is paid
+ * for with steps that the program earns as it runs, and none starts while the program is in debt.
+ * So searching takes linear time in all, and the dead lists that wait are a small share of what is
+ * live. The head start lets all but a long run search after every form. */
+enum { FREE_STEPS = 1024, HEAD_START = 1 << 21 };
+enum { STEPS_PER_FORM = 8, STEPS_PER_QUOTED_CELL = 8, GC_WORK_PER_STEP = 4 };
 
-static uint64_t steps_earned(const struct runtime *runtime) {
-    return runtime->search_earnings + gc_totals(runtime->heap).work / GC_WORK_PER_STEP;
+static bool is_in_debt(const struct runtime *runtime) {
+    int64_t earned_by_collecting = (int64_t)(gc_totals(runtime->heap).work / GC_WORK_PER_STEP);
+    return HEAD_START + runtime->search_balance + earned_by_collecting < 0;
 }
 
 static void meet(const struct runtime *runtime, struct function *function) {
@@ -39,7 +42,7 @@ static bool meet_functions_in(void *context, gc_cell *object, uint8_t *mark) {
         return false;
     }
     *mark = 1;
-    runtime->search_due++;
+    runtime->search_steps++;
     for (size_t i = 0; i < 2 * gc_cells_in(object); i++) {
         if ((gc_words(object)[i] & GC_TAG_MASK) == FUNCTION_TAG) {
             meet(runtime, function_of(gc_words(object)[i]));
@@ -49,7 +52,7 @@ static bool meet_functions_in(void *context, gc_cell *object, uint8_t *mark) {
 }
 
 static void meet_root(struct runtime *runtime, struct walk *walk, value root) {
-    runtime->search_due++;
+    runtime->search_steps++;
     if (is_function(root)) {
         meet(runtime, function_of(root));
     }
@@ -76,14 +79,14 @@ static void search(struct runtime *runtime, struct function *form, struct walk *
 /* The first link from `link` on whose list the last search did not find a use for. */
 static struct constant **next_unused(struct runtime *runtime, struct constant **link) {
     for (; *link != NULL && is_reachable(runtime, (*link)->owner); link = &(*link)->next) {
-        runtime->search_due++;
+        runtime->search_steps++;
     }
     return link;
 }
 
 /* Returns whether any list went. Usually the roots account for all, and the heap is not walked. */
 static bool release(struct runtime *runtime, struct function *form) {
-    runtime->search_due = steps_earned(runtime);
+    runtime->search_steps = 0;
     search(runtime, form, NULL);
     if (*next_unused(runtime, &runtime->function_constants) == NULL) {
         return false;
@@ -105,10 +108,12 @@ void release_quoted(struct runtime *runtime) {
 }
 
 void release_quoted_if_due(struct runtime *runtime) {
-    runtime->search_earnings += STEPS_PER_FORM;
-    if (runtime->function_constants != NULL &&
-        steps_earned(runtime) + FREE_STEPS >= runtime->search_due) {
+    runtime->search_balance += STEPS_PER_FORM;
+    if (runtime->function_constants != NULL && !is_in_debt(runtime)) {
         release(runtime, NULL);
+        if (runtime->search_steps > FREE_STEPS) {
+            runtime->search_balance -= runtime->search_steps;
+        }
     }
 }
 
@@ -137,7 +142,7 @@ static gc_cell *allocate_pair(struct runtime *runtime, struct function *owner,
         runtime->failure.place = place_of(datum);
         fail_out_of_memory(runtime);
     }
-    runtime->search_earnings += STEPS_PER_QUOTED_CELL;
+    runtime->search_balance += STEPS_PER_QUOTED_CELL;
     if (runtime->count_quoted != NULL) {
         runtime->count_quoted(runtime->profile, place_of(datum));
     }

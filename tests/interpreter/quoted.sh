@@ -26,11 +26,18 @@ echo 'Beside much live data, searches are rare, but dead lists stay a small shar
 peak=$(total peak_live --gamma=3 < <(echo "$upto (val kept (upto 30000 '()))" && reloads 2000))
 ((peak < 35000)) || fail "the live data reached $peak"
 
-echo 'When a list does not fit, there is a search at once.'
-uscheme -qq --gc=compact --heap=30300 < <(
-    echo "$upto (val kept (upto 30000 '()))" &&
-        seq 100 | sed "s/.*/(define table () '($(seq -s ' ' 100)))/"
-) || fail 'redefining in a heap that is almost full'
+# redefinitions N FORM: of a list of 1000, beside 30000 live cells, with FORM after each.
+redefinitions() {
+    echo "$upto (val kept (upto 30000 '()))"
+    seq "$1" | sed "s/.*/(define table () '($(seq -s ' ' 1000))) $2/"
+}
+
+echo 'When a list does not fit, there is a search at once, however many there have been.'
+redefinitions 300 '' | uscheme -qq --gc=compact --heap=32800 || fail 'redefining in a full heap'
+
+echo 'In all but a long run, the next form has the room of a list that was replaced.'
+redefinitions 20 "(car (upto 1400 '()))" | uscheme -qq --gc=compact --heap=33200 ||
+    fail 'allocating after a redefinition'
 
 echo 'Ten times the globals and ten times the allocation do not make more collections.'
 collections() {
