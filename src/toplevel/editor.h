@@ -12,7 +12,7 @@ void start_editor(const struct session *session, const char *(*more_names)(size_
  * NULL after Ctrl-D or Ctrl-C. Either way, the cursor is left at the start of a line. */
 char *edit_line(const char *prompt);
 
-/* Adds one entry, of any number of lines, to the history. */
+/* Adds one entry, of any number of lines, to the history, and at once to its file. */
 void remember_entry(const char *entry);
 
 /* What ,help says about keys. */

@@ -2,6 +2,7 @@
 
 #include "common/outputs.h"
 #include "runtime/memory.h"
+#include "toplevel/editor.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -123,7 +124,7 @@ static char *disguise_stamps(const char *entry) {
     return text;
 }
 
-void add_to_history(const char *entry) {
+void remember_entry(const char *entry) {
     char *text = disguise_stamps(entry);
     const HIST_ENTRY *last = history_get(history_base + history_length - 1);
     if (last == NULL || strcmp(last->line, text) != 0) {

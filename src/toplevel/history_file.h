@@ -5,7 +5,5 @@
 
 /* `programs` are the files on the command line, which the history must not overwrite. */
 void load_history(char *const *programs);
-/* Appends to the file at once. */
-void add_to_history(const char *entry);
 
 #endif

@@ -138,10 +138,6 @@ void start_editor(const struct session *session, const char *(*more_names)(size_
     rl_variable_bind("output-meta", "on");
 }
 
-void remember_entry(const char *entry) {
-    add_to_history(entry);
-}
-
 char *edit_line(const char *prompt) {
     fflush(stdout);
     char *line = readline(prompt);

@@ -31,9 +31,7 @@ echo 'An entry is saved before it runs, and two sessions keep each other'\''s.'
 rm .uscheme_history
 converse 'uscheme; true' "$prompt" "<(begin (println (* 3 37)) (while #t 0))$enter" '>111' $'<\034'
 expect 0 'while #t' cat .uscheme_history
-converse "(until [[ -e started ]]; do sleep 0.02; done
-          printf '#1\nother\n' >>.uscheme_history; echo appended) &
-          uscheme -q --gc-log=started" '>appended' "<(* 6 7)$enter" '>42' "$ctrl_d"
+session "!printf '#1700000000\nother\n' >>.uscheme_history" "<(* 6 7)$enter" '>42'
 same 'entries of both' "$(entries .uscheme_history)" 3
 
 echo 'A long history is cut to whole entries.'

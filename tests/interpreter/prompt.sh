@@ -55,9 +55,8 @@ session "<(check-assert (begin (println (* 3 37)) (while #t 0))) (check-assert #
     "<,test$enter" '>111' "$ctrl_c" '>interrupted' "$prompt" "<,test$enter" '>The only test passed.'
 
 echo 'A signal at the prompt leaves the terminal as it was.'
-converse "stty -g >before; (until [[ -e pid && -e go ]]; do sleep 0.02; done; sleep 0.1; kill \$(<pid)) &
-          bash -c 'echo \$\$ >pid; exec uscheme --gc-log=go'; echo status \$?; stty -g >after" \
-    "$prompt" '>[Total GC work' '>status 143'
+converse "stty -g >before; bash -c 'echo \$\$ >pid; exec uscheme'; echo status \$?; stty -g >after" \
+    "$prompt" "!kill \$(cat pid)" '>[Total GC work' '>status 143'
 cmp before after
 expect 1 'name ,gc not found' uscheme -q <<<',gc'
 

@@ -3,8 +3,8 @@
  *     terminal COMMAND STEP ...
  *
  * A step that starts with < is typed. One that starts with > waits for that text, after whatever
- * the last one matched. All that the program writes goes to standard output, and the exit status is
- * the program's. */
+ * the last one matched. One that starts with ! is a shell command, run elsewhere. All that the
+ * program writes goes to standard output, and the exit status is the program's. */
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -31,7 +31,7 @@ static _Noreturn void give_up(const char *step) {
 }
 
 /* Waits until the terminal has output or is ready for `events`. False once the program has gone. */
-static bool listen(short events, const char *step) {
+static bool take_output(short events, const char *step) {
     struct pollfd wanted = {.fd = terminal, .events = POLLIN | events};
     if (poll(&wanted, 1, PATIENCE_MS) <= 0) {
         give_up(step);
@@ -43,7 +43,7 @@ static bool listen(short events, const char *step) {
 
 static void type(const char *keys) {
     while (*keys != '\0') {
-        if (!listen(POLLOUT, keys)) {
+        if (!take_output(POLLOUT, keys)) {
             give_up(keys);
         }
         ssize_t count = write(terminal, keys, strlen(keys));
@@ -53,11 +53,21 @@ static void type(const char *keys) {
 
 static void await(const char *text) {
     while (strstr(screen + matched, text) == NULL) {
-        if (!listen(0, text)) {
+        if (!take_output(0, text)) {
             give_up(text);
         }
     }
     matched = (size_t)(strstr(screen + matched, text) - screen) + strlen(text);
+}
+
+static void take_step(const char *step) {
+    if (step[0] == '<') {
+        type(step + 1);
+    } else if (step[0] == '>') {
+        await(step + 1);
+    } else if (system(step + 1) != 0) { // NOLINT(cert-env33-c)
+        give_up(step);
+    }
 }
 
 /* The program leads a new session, which has the terminal's other end as its own. */
@@ -94,9 +104,9 @@ int main(int argc, char **argv) {
     }
     fcntl(terminal, F_SETFL, O_NONBLOCK);
     for (int i = 2; i < argc; i++) {
-        (argv[i][0] == '<' ? type : await)(argv[i] + 1);
+        take_step(argv[i]);
     }
-    while (listen(0, "the end")) {
+    while (take_output(0, "the end")) {
     }
     fwrite(screen, 1, length, stdout);
     int status = 0;
