@@ -33,10 +33,11 @@ libinterpreter_la_SOURCES += src/toplevel/plain_editor.c
 endif
 
 interpreter_texts = src/toplevel/predefined.scm src/toplevel/help.txt
-src/toplevel/texts.c: src/embed.sh $(interpreter_texts)
+src/toplevel/texts.c: Makefile src/embed.sh $(interpreter_texts)
 	$(AM_V_GEN)$(MKDIR_P) src/toplevel && for file in $(interpreter_texts); do \
 	  $(SHELL) $(srcdir)/src/embed.sh "$$(basename $$file | tr . _)" "$(srcdir)/$$file" || exit; \
-	done >$@.tmp && mv $@.tmp $@
+	done >$@.tmp && name=$$(echo uscheme | sed '$(transform)') && \
+	echo "const char program_suffix[] = \"$${name##*uscheme}\";" >>$@.tmp && mv $@.tmp $@
 nodist_libinterpreter_la_SOURCES = src/toplevel/texts.c
 CLEANFILES += src/toplevel/texts.c
 EXTRA_DIST += src/embed.sh $(interpreter_texts)

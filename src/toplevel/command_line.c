@@ -222,22 +222,31 @@ static void parse_flag(struct parser *parser, enum flag flag) {
 
 /* Collectors */
 
-/* Run as uscheme-ms, the program names the collector ms. An installation may add a prefix and a
- * suffix, as in my-uscheme-ms-1.0. Any other name may end in the collector's, as in scheme-ms. */
+/* As in my-uscheme-ms-1.0, but not uscheme-msvc, unless vc is this build's --program-suffix. */
+static bool is_renamed_link(const char *program, const char *collector) {
+    extern const char program_suffix[];
+    char link[64];
+    int length = snprintf(link, sizeof link, "uscheme-%s", collector);
+    const char *found = strstr(program, link);
+    return found != NULL &&
+           (!isalpha((unsigned char)found[length]) || strcmp(found + length, program_suffix) == 0);
+}
+
+/* Run as uscheme-ms, or by any name that ends in -ms, the program names the collector ms. */
 static const char *collector_in_name(const char *path) {
     const char *program = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
     const char *dash = strrchr(program, '-');
-    const char *at_end = NULL;
+    const char *renamed = NULL;
     for (size_t i = 0; dash != NULL && gc_builtin_collector(i) != NULL; i++) {
         const char *name = gc_collector_name(gc_builtin_collector(i));
-        char link[64];
-        snprintf(link, sizeof link, "uscheme-%s", name);
-        if (strstr(program, link) != NULL) {
+        if (strcmp(dash + 1, name) == 0) {
             return name;
         }
-        at_end = strcmp(dash + 1, name) == 0 ? name : at_end;
+        if (is_renamed_link(program, name)) {
+            renamed = name;
+        }
     }
-    return at_end;
+    return renamed;
 }
 
 static void choose_collector(struct options *options, const char *name) {

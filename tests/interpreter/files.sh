@@ -110,10 +110,12 @@ same primitives "$(uscheme -primitives | wc -l)" 20
 expect 0 '^usage: uscheme' uscheme -help
 
 echo 'The name of the program chooses the collector, whatever an installation adds to it.'
-for name in uscheme-ms my-uscheme-ms-1.0 uscheme-ms2 uscheme-ms-copy scheme-ms; do
+for name in uscheme-ms my-uscheme-ms-1.0 uscheme-ms2 uscheme-ms.exe uscheme-copy-ms scheme-ms; do
     ln -s "$builddir/uscheme" $name
     expect 0 marks/allocation ./$name a.scm
 done
 mkdir uscheme-ms.d
-ln -s "$builddir/uscheme" uscheme-ms.d/my-uscheme-1.0
-expect 0 copies/allocation uscheme-ms.d/my-uscheme-1.0 a.scm
+for name in uscheme-ms.d/my-uscheme-1.0 uscheme-msvc my-ms-uscheme; do
+    ln -s "$builddir/uscheme" $name
+    expect 0 copies/allocation ./$name a.scm
+done
