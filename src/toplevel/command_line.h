@@ -21,6 +21,11 @@ struct options {
     const char *stats_file, *log_file, *snapshot_file;
 };
 
+/* Snapshots need the verifier too. */
+static inline bool is_verified(const struct options *options) {
+    return options->heap.verify || options->heap.snapshots != NULL;
+}
+
 /* On a bad command line, says why and exits. */
 struct options parse_options(int argc, char **argv);
 

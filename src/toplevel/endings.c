@@ -16,11 +16,15 @@ enum { LOADED_PATIENCE = 1, BUILT_IN_PATIENCE = 10 };
 /* A run ends this many seconds before a hard limit on its CPU time. */
 static const double CPU_MARGIN = 0.1;
 
+/* After a soft limit, a collector that takes this many more seconds of CPU time hangs. */
+static const double CPU_GRACE = 0.5;
+
 static const int endings[] = {SIGTERM, SIGHUP, SIGINT, SIGXCPU, SIGALRM};
 
 /* Handlers take no context. */
 static struct session *volatile watched;
 static volatile sig_atomic_t ending, seconds_left;
+static struct sigaction verifiers_action; /* for SIGXCPU */
 static int outputs[5]; /* standard output and error, and three reports; -1 for none */
 
 static void handle(int signal, void (*handler)(int), int flags) {
@@ -85,19 +89,38 @@ static void notice_ending(int signal) {
     }
 }
 
-static void notice_cpu_limit(int signal) {
+/* Only this timer counts time as a limit does; on a busy machine, other clocks stray far. */
+static void after_cpu_time(double seconds, void (*handler)(int)) {
+    handle(SIGPROF, handler, SA_RESTART);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = timer_value(seconds)}, NULL);
+}
+
+static void tell_verifier(int signal) {
+    (void)signal;
+    sigaction(SIGXCPU, &verifiers_action, NULL);
+    raise(SIGXCPU);
+}
+
+/* A verifier takes SIGXCPU inside a collector to mean that the collector hangs, but it may be the
+ * program that never ends. So the verifier hears of the signal only if the run is slow to stop. */
+static void notice_soft_limit(int signal) {
+    if (ending == 0) {
+        notice_ending(signal);
+        seconds_left = BUILT_IN_PATIENCE;
+        after_cpu_time(CPU_GRACE, tell_verifier);
+    }
+}
+
+static void notice_hard_limit(int signal) {
     (void)signal;
     notice_ending(SIGKILL);
 }
 
-/* At the hard limit, which plain `ulimit -t` sets, the system sends SIGKILL with no warning. Only
- * this timer counts time as the limit does; on a busy machine, other clocks stray far from it. */
+/* At the hard limit, which plain `ulimit -t` sets, the system sends SIGKILL with no warning. */
 static void forestall_cpu_limit(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_CPU, &limit) == 0 && limit.rlim_max < MOST_SECONDS) {
-        double left = (double)limit.rlim_max - CPU_MARGIN - cpu_seconds();
-        handle(SIGPROF, notice_cpu_limit, SA_RESTART);
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value = timer_value(left)}, NULL);
+        after_cpu_time((double)limit.rlim_max - CPU_MARGIN - cpu_seconds(), notice_hard_limit);
     }
 }
 
@@ -128,8 +151,10 @@ void stop_on_ending(struct session *session) {
     if (ending != 0) {
         end_early(session);
     }
-    /* A verifier takes this signal to mean that the collector hangs, which no built-in one does. */
     if (session->options->collector_path == NULL) {
-        catch_ending(SIGXCPU);
+        catch_ending(SIGXCPU); /* back from the verifier, since no built-in collector hangs */
+    } else if (is_verified(session->options)) {
+        sigaction(SIGXCPU, NULL, &verifiers_action);
+        handle(SIGXCPU, notice_soft_limit, SA_RESTART);
     }
 }

@@ -73,9 +73,15 @@ static const char *name_of(const struct options *options, const FILE *file) {
     return file == options->heap.log ? options->log_file : options->snapshot_file;
 }
 
-static void tell_of_failure(const char *name, int error) {
+/* After a signal, endings.c closes an output that nobody reads. "Bad file" would then mislead. */
+static const char *reason_for(FILE *file, int error) {
+    bool is_closed = fcntl(fileno(file), F_GETFD) < 0;
+    return is_closed ? "it was still full when the run had to end" : strerror(error);
+}
+
+static void tell_of_failure(const char *name, const char *reason) {
     fflush(stdout);
-    fprintf(stderr, "uscheme: cannot write %s: %s\n", name, strerror(error));
+    fprintf(stderr, "uscheme: cannot write %s: %s\n", name, reason);
 }
 
 static bool has_failed(const FILE *file) {
@@ -91,7 +97,7 @@ static void notice_failure(void *context, FILE *file, int error) {
     struct session *session = context;
     if (!has_failed(file)) {
         failed_files[failed_count++] = file;
-        tell_of_failure(name_of(session->options, file), error);
+        tell_of_failure(name_of(session->options, file), reason_for(file, error));
         end_early(session);
     }
 }
@@ -123,7 +129,7 @@ void flush_output(struct session *session) {
 static bool close_report(FILE *report, const char *path) {
     bool is_news = !has_failed(report);
     if (is_own_file(report) && fclose(report) != 0 && is_news) {
-        tell_of_failure(path, errno);
+        tell_of_failure(path, strerror(errno));
         return false;
     }
     return true;

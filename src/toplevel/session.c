@@ -12,7 +12,7 @@ static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *v
                         void *visit) {
     struct session *session = context;
     visit_runtime_roots(&session->runtime, visitor, visit);
-    if (session->options->heap.verify || session->options->heap.snapshots != NULL) {
+    if (is_verified(session->options)) {
         visit_named_frames(&session->machine, frames, visitor, visit);
     } else {
         visit_frames(&session->machine, frames, visitor, visit);

@@ -86,10 +86,11 @@ echo "$start (define f (n x) (if (= n 0) x (f (- n 1) (cons x x)))) (error 0) (p
 for file in /dev/null input; do
     launch uscheme "${options[@]}" huge.scm >$file
     await error errors
-    sleep 0.1
+    sleep 0.1 # usually enough to fill the pipe, but all that follows holds either way
     stop TERM
     dies_by TERM
     has_closed_reports
+    same 'other failures' "$(grep 'cannot write' errors | grep -v 'it was still full')" ''
 done
 
 echo 'A signal that was ignored at the start stays so.'
@@ -118,6 +119,20 @@ kill -s TERM "$pid"
 dies_by TERM
 same output "$(<out)" 42
 same statistics "$(<stats)" ''
+
+echo 'The verifier does not blame a collector that merely happens to be running at the limit.'
+# build_variant NAME STATEMENT: a right collector, which does this at the start of each collection.
+build_variant() {
+    sed "s/^    (void)full;/& $2/" "$srcdir/tests/release/1.0/old.c" >"$1.c"
+    # shellcheck disable=SC2086
+    $CC -fPIC $COLLECTOR_LDFLAGS -I"$srcdir/gc" -include signal.h -o "$1.so" "$1.c"
+}
+build_variant caught 'raise(SIGXCPU);'
+launch uscheme "${options[@]}" --gc=./caught.so --gc-verify spin.scm >out
+dies_by XCPU
+same messages "$(<errors)" ''
+build_variant hung 'raise(SIGXCPU); for (;;) {}'
+expect 1 'the collector hangs' uscheme "${options[@]}" --gc=./hung.so --gc-verify spin.scm
 
 echo 'The collector is an input too, whatever its name.'
 cp stuck.so stuck
