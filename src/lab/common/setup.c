@@ -124,7 +124,7 @@ void setup_take_option(struct setup *setup, int option, char **argv, const char 
     } else if (option == 'h') {
         fputs(help, stdout);
         lab_close(stdout, "standard output");
-        exit(LAB_SUCCESS);
+        lab_exit(LAB_SUCCESS);
     } else {
         lab_fail_option(option, argv);
     }
