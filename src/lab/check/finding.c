@@ -30,7 +30,7 @@ void finding_vexit(struct finding finding, const char *found, va_list arguments)
     fputs(text, stderr);
     free(text);
     free(details);
-    exit(finding.is_warning ? LAB_SUCCESS : LAB_FINDING);
+    lab_exit(finding.is_warning ? LAB_SUCCESS : LAB_FINDING);
 }
 
 void finding_exit(struct finding finding, const char *found, ...) {
