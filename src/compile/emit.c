@@ -10,20 +10,14 @@ static void want_label(struct generator *g, int label) {
     g->draft.labels[label] = WANTED;
 }
 
-/* An operand is read from a register that is taken, or from the first free one, where the last
- * instruction may have left it. */
-static inline bool fits_role(const struct generator *g, enum role role, int operand) {
-    bool is_register = role == ROLE_READ || role == ROLE_WRITE;
-    return !is_register || (operand >= 0 && operand <= g->top);
-}
-
 void emit(struct generator *g, const struct term *term, struct sketch sketch) {
     if (!g->is_reachable) {
         return;
     }
-    assert(fits_role(g, formats[sketch.opcode].a, sketch.a));
-    assert(fits_role(g, formats[sketch.opcode].b, sketch.b));
-    assert(fits_role(g, formats[sketch.opcode].c, sketch.c));
+    /* An operand is a register that is taken, or the first free one, where a result may stand. */
+    assert(formats[sketch.opcode].a != ROLE_WRITE || (sketch.a >= 0 && sketch.a <= g->top));
+    assert(formats[sketch.opcode].b != ROLE_READ || (sketch.b >= 0 && sketch.b <= g->top));
+    assert(formats[sketch.opcode].c != ROLE_READ || (sketch.c >= 0 && sketch.c <= g->top));
     assert(g->top < g->draft.frame_size);
     unsigned traits = formats[sketch.opcode].traits;
     bool may_throw = (traits & CALLS) || sketch.opcode == OP_throw || sketch.opcode == OP_caught;
