@@ -36,9 +36,10 @@ struct refcount {
     struct gc_space stack;       /* the suspects, each once; trial deletion borrows it */
     size_t stacked;
 
-    struct gc_sweeper sweeper;
     struct gc_run run; /* handed out, so its objects are not counted yet */
-    gc_cell *top;      /* no object lies above this, and nor does the sweeper's cursor */
+    gc_cell *cursor;   /* the search for a hole goes on from here */
+    gc_cell *top;      /* no object lies above this */
+    uint64_t swept;
     size_t until_pause, since_restart; /* in cells allocated */
 
     size_t live, least_live; /* occupied cells: now, and the fewest since trial deletion */
@@ -83,6 +84,13 @@ static inline size_t scan(struct refcount *rc, gc_cell *object, object_action *a
 }
 
 /* Counting */
+
+/* A pair whose car is an immediate and whose cdr is the cell before it. A list of atoms that is
+ * built in one go consists of these, and a short loop can count or free them. */
+static inline bool is_simple_link(const gc_cell *object) {
+    gc_word cell_before = gc_pair_reference(object) - sizeof(gc_cell);
+    return (object->word[0] % 4 | (object->word[1] ^ cell_before)) == 0; /* one branch, not two */
+}
 
 static inline void suspect(struct refcount *rc, gc_cell *object) {
     if ((*tally(rc, object) & SUSPECT) == 0) {
@@ -129,7 +137,10 @@ static void count_new_objects(struct refcount *restrict rc, struct gc_run run) {
         }
         suspect_if_unreferenced(rc, previous);
         previous = object;
-        object += cells;
+        uint64_t *link_tally = tally(rc, object);
+        for (object += cells; object < run.end && is_simple_link(object); previous = object++) {
+            *link_tally++ += ONE;
+        }
     }
     suspect_if_unreferenced(rc, previous);
     rc->live += gc_run_size(run);
@@ -173,6 +184,22 @@ static inline void vacate(struct refcount *rc, gc_cell *object, size_t cells) {
     rc->live -= cells;
 }
 
+/* Frees simple links from `head` on, for as long as each alone holds its cdr. Returns the object at
+ * which that stops: it is dead too, but not yet freed. */
+static inline gc_cell *free_simple_links(struct refcount *rc, gc_cell *head) {
+    gc_cell *link = head;
+    uint64_t *link_tally = tally(rc, head);
+    for (; is_simple_link(link) && link_tally[-1] == ONE; link--) {
+        *--link_tally = 0;
+    }
+    if (link < head) {
+        struct gc_bitmap occupied = rc->occupied; /* so that `rc` itself can stay in registers */
+        gc_clear_bits(&occupied, (struct gc_run){link + 1, head + 1});
+        rc->live -= (size_t)(head - link);
+    }
+    return link;
+}
+
 static inline bool alone_holds_its_cdr(const struct refcount *rc, const gc_cell *object) {
     gc_word cdr = object->word[1];
     return !gc_has_header(object) && gc_is_reference(cdr) && *tally(rc, gc_address(cdr)) == ONE;
@@ -180,6 +207,7 @@ static inline bool alone_holds_its_cdr(const struct refcount *rc, const gc_cell 
 
 /* Freeing an object makes suspects of what it refers to. The links of a list skip the stack. */
 static inline void free_object(struct refcount *rc, gc_cell *object) {
+    object = free_simple_links(rc, object);
     while (alone_holds_its_cdr(rc, object)) {
         gc_cell pair = *object;
         *tally(rc, gc_address(pair.word[1])) = 0;
@@ -245,7 +273,7 @@ static inline void scan_stacked(struct refcount *rc, object_action *action) {
 
 /* 1. Subtract the references that the objects on trial hold, as if they had all been freed. */
 static void delete_on_trial(struct refcount *rc, gc_cell *object) {
-    if (gc_is_set(&rc->occupied, object) && (*tally(rc, object) & ROOTED) == 0) {
+    if ((*tally(rc, object) & ROOTED) == 0) {
         put_on_trial(rc, object);
         scan_stacked(rc, subtract_reference);
     } else {
@@ -277,6 +305,9 @@ static inline void for_each_candidate(struct refcount *rc, object_action *action
 
 static size_t free_by_trial_deletion(struct refcount *rc) {
     size_t before = rc->live;
+    for (size_t i = 0; i <= gc_block_of(&rc->occupied, rc->top); i++) { /* forget the freed ones */
+        gc_blocks(&rc->candidates)[i] &= gc_blocks(&rc->occupied)[i];
+    }
     for_each_candidate(rc, delete_on_trial);
     for_each_candidate(rc, restore_if_referenced);
     for_each_candidate(rc, condemn);
@@ -286,11 +317,12 @@ static size_t free_by_trial_deletion(struct refcount *rc) {
 
 /* A pause */
 
-/* Counting has not freed enough if what it left has doubled since the last trial deletion, or has
- * taken three quarters of the cells that were free. */
+/* Counting has not freed enough if what it left has doubled since the last trial deletion, by
+ * enough to pay for searching the candidates; or has taken three quarters of the free cells. */
 static bool trial_is_due(const struct refcount *rc) {
     size_t growth = rc->live - rc->least_live;
-    return growth > rc->least_live || growth > 3 * (gc_space_size(&rc->space) - rc->live);
+    return growth > gc_max(rc->least_live, gc_block_of(&rc->candidates, rc->top)) ||
+           growth > 3 * (gc_space_size(&rc->space) - rc->live);
 }
 
 /* This and the sweep that follows may search the whole bitmap, so not every pause does it. */
@@ -298,7 +330,7 @@ static void restart_sweep(struct refcount *rc) {
     gc_cell *last = gc_previous_set(&rc->occupied, rc->top);
     rc->top = last != NULL ? last + 1 : rc->space.start;
     rc->since_restart = 0;
-    gc_restart_sweep(&rc->sweeper);
+    rc->cursor = rc->space.start;
 }
 
 static bool collect(void *state, bool full, struct gc_report *report) {
@@ -311,7 +343,7 @@ static bool collect(void *state, bool full, struct gc_report *report) {
         rc->freed.by_trial_deletion = free_by_trial_deletion(rc);
     }
     release_roots(rc);
-    if (tries_deletion || rc->sweeper.cursor == rc->space.end ||
+    if (tries_deletion || rc->cursor == rc->space.end ||
         rc->since_restart >= gc_space_size(&rc->space) / RESTART_SHARE) {
         restart_sweep(rc);
     }
@@ -323,20 +355,33 @@ static bool collect(void *state, bool full, struct gc_report *report) {
 
 /* Allocation: a run is cut short where the next pause is due. */
 
+/* Looks at no more of the hole than is wanted, since it may be most of the heap. */
+static struct gc_run next_hole(struct refcount *rc, size_t wanted) {
+    gc_cell *start = gc_next_clear(&rc->occupied, rc->cursor, rc->space.end);
+    gc_cell *limit = start + gc_min(wanted, (size_t)(rc->space.end - start));
+    gc_cell *end = gc_next_set(&rc->occupied, start, limit);
+    rc->swept += (size_t)(end - rc->cursor);
+    rc->cursor = end;
+    return (struct gc_run){start, end};
+}
+
 static bool take_run(void *state, size_t cells, struct gc_run *run) {
     struct refcount *rc = state;
-    if (rc->until_pause == 0 || !gc_sweep(&rc->sweeper, cells, run)) {
-        return false;
+    while (rc->until_pause > 0 && rc->cursor < rc->space.end) {
+        *run = next_hole(rc, gc_max(cells, rc->until_pause));
+        if (gc_run_size(*run) >= cells) {
+            rc->run = *run;
+            return true;
+        }
     }
-    run->end = run->start + gc_min(gc_run_size(*run), gc_max(cells, rc->until_pause));
-    rc->run = *run;
-    return true;
+    return false;
 }
 
 static void return_run(void *state, struct gc_run used) {
     struct refcount *rc = state;
     rc->run.end = rc->run.start;
-    gc_unsweep(&rc->sweeper, used.end);
+    rc->swept -= (size_t)(rc->cursor - used.end);
+    rc->cursor = used.end;
     count_new_objects(rc, used);
     rc->top = used.end > rc->top ? used.end : rc->top;
     rc->until_pause -= gc_min(gc_run_size(used), rc->until_pause);
@@ -345,7 +390,7 @@ static void return_run(void *state, struct gc_run used) {
 
 static uint64_t swept(void *state) {
     struct refcount *rc = state;
-    return rc->sweeper.swept;
+    return rc->swept;
 }
 
 /* Size */
@@ -355,7 +400,9 @@ static size_t size_needed(void *state, size_t cells) {
     if (cells <= (size_t)(rc->space.end - rc->top)) {
         return (size_t)(rc->top - rc->space.start) + cells;
     }
-    return gc_swept_size_needed(&rc->sweeper, cells);
+    struct gc_sweeper rest = gc_sweeper_for(&rc->space, &rc->occupied);
+    rest.cursor = rc->cursor;
+    return gc_swept_size_needed(&rest, cells);
 }
 
 /* The size of a table with a word for each cell. */
@@ -370,13 +417,12 @@ static size_t resize(void *state, size_t cells) {
         gc_bitmap_resize(&rc->candidates, cells)) {
         gc_space_resize(&rc->space, cells);
     }
-    rc->sweeper.hole_end = rc->sweeper.cursor; /* the last hole may have changed */
     return gc_space_size(&rc->space);
 }
 
 /* For the verifier, the log and the viewer */
 
-/* A pause frees cells behind the cursor too, so this takes a sweeper of its own. */
+/* A pause frees cells behind the cursor too. */
 static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
     struct refcount *rc = state;
     struct gc_sweeper from_start = gc_sweeper_for(&rc->space, &rc->occupied);
@@ -416,9 +462,8 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
         return NULL;
     }
     rc->heap = heap;
-    rc->top = rc->run.start = rc->run.end = rc->space.start;
+    rc->top = rc->cursor = rc->run.start = rc->run.end = rc->space.start;
     rc->until_pause = CELLS_BETWEEN_PAUSES;
-    rc->sweeper = gc_sweeper_for(&rc->space, &rc->occupied);
     struct gc_extras extras = {.size = sizeof extras, .count_of = count_of, .freed = freed};
     gc_offer_extras(heap, &extras);
     heap->barrier_on = true;

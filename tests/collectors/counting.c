@@ -136,6 +136,41 @@ START_TEST(trial_deletion_is_no_trace_of_the_heap) {
 }
 END_TEST
 
+/* Each list more than doubles the live data, but is too short to pay for a search of the heap. */
+START_TEST(a_little_growth_starts_no_trial) {
+    struct fixture f;
+    open_logged_heap(&f, REFCOUNT, (struct gc_options){.fixed_heap = 4000000});
+    make_garbage(&f, 20000);
+    push_numbers(&f, 0, 1);
+    live_cells(&f);
+    push_numbers(&f, 1, 100);
+    ck_assert_str_eq(run_pause(&f).kind, "minor");
+    push_numbers(&f, 1, 1000);
+    ck_assert_str_eq(run_pause(&f).kind, "major");
+    close_heap(&f);
+}
+END_TEST
+
+/* The links lie in consecutive cells. A root holds one of them, and a pair holds another. */
+START_TEST(freeing_a_list_stops_at_a_shared_link) {
+    struct fixture f;
+    open_logged_heap(&f, REFCOUNT, (struct gc_options){.fixed_heap = 1000});
+    push_numbers(&f, 0, 300);
+    gc_word links[300];
+    for (size_t i = 0; i < 300; i++) {
+        links[i] = i == 0 ? f.roots[0] : cdr(links[i - 1]);
+    }
+    f.roots[0] = links[100];
+    f.roots[1] = cons(&f, links[230], NIL);
+    ck_assert_uint_eq(run_pause(&f).by_counts, 100);
+    f.roots[0] = NIL;
+    ck_assert_uint_eq(run_pause(&f).by_counts, 130);
+    f.roots[1] = NIL;
+    ck_assert_uint_eq(run_pause(&f).by_counts, 71);
+    close_heap(&f);
+}
+END_TEST
+
 START_TEST(garbage_cycles_do_not_pile_up) {
     enum { LIVE = 50000 };
     struct fixture f;
@@ -161,5 +196,7 @@ void add_counting_tests(Suite *suite) {
     add_test(suite, a_large_count_stays_exact, 2);
     add_test(suite, ordinary_pauses_cost_the_same_beside_any_live_data, 1);
     add_test(suite, trial_deletion_is_no_trace_of_the_heap, 1);
+    add_test(suite, a_little_growth_starts_no_trial, 1);
+    add_test(suite, freeing_a_list_stops_at_a_shared_link, 1);
     add_test(suite, garbage_cycles_do_not_pile_up, 2);
 }
