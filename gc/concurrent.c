@@ -28,7 +28,7 @@ enum {
     WHITENED_PER_ALLOCATION = 64, /* cells whose stale bits an allocated cell pays to clear */
     MOST_RUN_CELLS = 4096,        /* the log is handed over between runs */
     BATCH_CELLS = 1024,           /* the marker looks up from its work this often */
-    ZONE_BYTES = 4096,
+    ZONE_BYTES = GC_BLOCK_CELLS * sizeof(gc_cell),
     NO_ZONE = 0,
 };
 
@@ -59,7 +59,8 @@ struct concurrent {
 /* Claims. The program sets an object's claim and then reads the marker's zone; the marker sets its
  * zone and then reads the claim. All four are sequentially consistent, so on any processor at least
  * one side sees the other: the marker leaves the object alone, or the program waits for it to move
- * on. A zone is many cells, so that the marker seldom pays for such a store. */
+ * on. A zone is the block of cells whose claims share a word, so the marker takes both steps once
+ * for all the objects that start there. */
 
 static uintptr_t zone_of(const gc_cell *object) {
     return (uintptr_t)object / ZONE_BYTES;
@@ -117,13 +118,34 @@ static inline gc_cell *blacken(struct gc_marker *marker, gc_cell *object) {
     return mark_if_white(marker, first.word[1]);
 }
 
+/* A pair whose car is an immediate and whose cdr is the cell before it. A list of atoms that is
+ * built in one go consists of these. */
+static inline bool is_simple_link(const gc_cell *object) {
+    gc_word cell_before = gc_pair_reference(object) - sizeof(gc_cell);
+    return (object->word[0] % 4 | (object->word[1] ^ cell_before)) == 0; /* one branch, not two */
+}
+
+/* A short cut down such a list, within a zone. Like `object`, the result is grey and unclaimed. */
+static inline gc_cell *blacken_links(struct gc_marker *marker, gc_cell *object, uint64_t claims) {
+    uint64_t *marks = &gc_blocks(&marker->marks)[gc_block_of(&marker->marks, object)];
+    uint64_t cdr_bit = gc_bit_of(&marker->marks, object) >> 1;
+    uint64_t open = ~(*marks | claims);
+    uint64_t reached = 0;
+    for (; is_simple_link(object) && (cdr_bit & open) != 0; object--, cdr_bit >>= 1) {
+        reached |= cdr_bit;
+        marker->marked++;
+    }
+    *marks |= reached;
+    return object;
+}
+
 /* False when nothing is left grey. Not even the size of a claimed object may be read, so each of
  * its cells comes here by itself, from the log. */
 static bool mark_batch(void *state) {
     struct concurrent *con = state;
-    struct gc_marker marker = con->marker; /* copies, which the compiler can keep in registers */
-    struct gc_bitmap claimed = con->claimed;
+    struct gc_marker marker = con->marker; /* a copy, which the compiler can keep in registers */
     uintptr_t zone = NO_ZONE;
+    uint64_t claims = 0;
     gc_cell *object = NULL;
     size_t goal = marker.marked + BATCH_CELLS;
     for (; marker.marked < goal && (object != NULL || marker.greys > 0); marker.marked++) {
@@ -131,8 +153,16 @@ static bool mark_batch(void *state) {
         if (zone != zone_of(object)) {
             zone = zone_of(object);
             atomic_store(&con->zone, zone);
+            claims = atomic_load(claims_near(&con->claimed, object));
         }
-        object = is_claimed(&claimed, object) ? NULL : blacken(&marker, object);
+        if ((claims & gc_bit_of(&marker.marks, object)) != 0) {
+            object = NULL;
+            continue;
+        }
+        if (is_simple_link(object)) {
+            object = blacken_links(&marker, object, claims);
+        }
+        object = blacken(&marker, object);
     }
     atomic_store(&con->zone, NO_ZONE);
     push(&marker, object);
@@ -195,13 +225,13 @@ static size_t expected_marks(const struct concurrent *con) {
     return con->is_growing ? con->marked + con->born : con->marked;
 }
 
-/* In cells allocated. Marking a cell takes nearly as long as allocating one, so a cycle lasts for
- * as many cells as it expects to mark. But it keeps them all, so it gives only a quarter of that
- * time to the first few, which its last pause could easily mark itself. */
+/* In cells allocated. A cycle keeps them all, so it should be short; but the marker needs the time.
+ * It gets two for every three cells that it expects to mark, and only one for every four of the
+ * first few, which the last pause could easily mark itself. */
 static size_t cycle_length(const struct concurrent *con) {
     size_t expected = expected_marks(con);
     size_t easy = gc_min(expected, SHORT_PAUSE_CELLS);
-    return gc_min(expected - easy + easy / 4, free_after_cycle(con) / 2) + 1;
+    return gc_min((expected - easy) * 2 / 3 + easy / 4, free_after_cycle(con) / 2) + 1;
 }
 
 /* A cycle begins as late as it can. But while the data grows, waiting would only add to its work,
@@ -399,6 +429,7 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
         destroy(con);
         return NULL;
     }
+    assert((uintptr_t)con->space.start % ZONE_BYTES == 0); /* zones and blocks coincide */
     con->heap = heap;
     con->first_new = con->whitened = con->space.start;
     con->sweeper = gc_sweeper_for(&con->space, &con->kept);

@@ -1,5 +1,4 @@
-/* The worker's thread holds its lock except while it sleeps, so taking the lock waits for a batch.
- */
+/* The thread holds its worker's lock except while it sleeps, so taking it waits for a batch. */
 #include "worker.h"
 
 #include <pthread.h>
