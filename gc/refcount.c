@@ -395,14 +395,16 @@ static uint64_t swept(void *state) {
 
 /* Size */
 
+/* The heap never shrinks below `top`, even if the objects there have been freed since. */
 static size_t size_needed(void *state, size_t cells) {
     struct refcount *rc = state;
+    size_t below_top = (size_t)(rc->top - rc->space.start);
     if (cells <= (size_t)(rc->space.end - rc->top)) {
-        return (size_t)(rc->top - rc->space.start) + cells;
+        return below_top + cells;
     }
     struct gc_sweeper rest = gc_sweeper_for(&rc->space, &rc->occupied);
     rest.cursor = rc->cursor;
-    return gc_swept_size_needed(&rest, cells);
+    return gc_max(gc_swept_size_needed(&rest, cells), below_top);
 }
 
 /* The size of a table with a word for each cell. */
@@ -412,6 +414,7 @@ static size_t table_cells(size_t cells) {
 
 static size_t resize(void *state, size_t cells) {
     struct refcount *rc = state;
+    assert(rc->top <= rc->space.start + cells);
     if (gc_space_resize(&rc->tallies, table_cells(cells)) &&
         gc_space_resize(&rc->stack, table_cells(cells)) && gc_bitmap_resize(&rc->occupied, cells) &&
         gc_bitmap_resize(&rc->candidates, cells)) {

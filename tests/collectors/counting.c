@@ -189,6 +189,23 @@ START_TEST(garbage_cycles_do_not_pile_up) {
 }
 END_TEST
 
+/* The heap first shrinks to its newest object, and the next pause frees that one too. */
+START_TEST(the_heap_shrinks_after_a_long_list_is_dropped) {
+    struct fixture f;
+    open_heap(&f, REFCOUNT, (struct gc_options){.gamma = 200, .shrink_gamma = 400});
+    push_numbers(&f, 0, 1000000);
+    f.roots[0] = NIL;
+    for (int i = 0; i < 2000; i++) {
+        f.roots[1] = NIL;
+        push_numbers(&f, 1, 100);
+    }
+    ck_assert_uint_eq(live_cells(&f), 100);
+    ck_assert_uint_le(gc_totals(f.heap).heap, 100000);
+    assert_numbers(f.roots[1], 100);
+    close_heap(&f);
+}
+END_TEST
+
 void add_counting_tests(Suite *suite) {
     add_test(suite, counts_alone_free_a_chain_in_linear_work, 2);
     add_test(suite, only_trial_deletion_frees_a_ring, 1);
@@ -199,4 +216,5 @@ void add_counting_tests(Suite *suite) {
     add_test(suite, a_little_growth_starts_no_trial, 1);
     add_test(suite, freeing_a_list_stops_at_a_shared_link, 1);
     add_test(suite, garbage_cycles_do_not_pile_up, 2);
+    add_test(suite, the_heap_shrinks_after_a_long_list_is_dropped, 1);
 }
