@@ -13,3 +13,4 @@ fi
 # With no homework, a collector that is only slow passes, and is told what was not tried.
 sed 's/size_t start = gc->cursor/size_t start = 0/' "$here/designs/sweeper.c" >slow.c
 expect 0 'passed the trials that were run, with 1 warning' uscheme-lab check slow.c --stage=large
+grep -q 'A search starts again' expect.out || fail "no cause is given: $(<expect.out)"

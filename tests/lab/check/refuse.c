@@ -1,5 +1,5 @@
 /* For LD_PRELOAD: refuses the Nth request for memory, where REFUSE_FROM is N. If REFUSE_ALL is set,
- * it refuses every later one too. It creates the file "refused" once it has done so. */
+ * it refuses every later one too. It writes to the file "refused" once it has done so. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
@@ -28,7 +28,11 @@ static bool refuses(void) {
         return false;
     }
     has_refused = true;
-    close(creat("refused", 0600));
+    int file = creat("refused", 0600);
+    if (write(file, "\n", 1) != 1) {
+        abort();
+    }
+    close(file);
     errno = ENOMEM;
     return true;
 }
