@@ -31,6 +31,10 @@ expect 1 "^$((begins + 1))\$" uscheme "${options[@]}" < <(
 )
 
 echo 'Ctrl-C.'
+if [[ $(trap -p INT) == "trap -- '' "* ]]; then
+    echo 'skipped: this test was started with SIGINT ignored, which a shell cannot undo'
+    exit 77
+fi
 : >errors
 (ulimit -St 30 && exec uscheme "${options[@]}" start.scm - <<<'(error 1) (while #t 0)') 2>errors &
 for _ in {1..2000}; do
