@@ -1,0 +1,21 @@
+; Shortest paths in a graph of records, with association lists and a sort that takes its order.
+(record edge [from to cost])
+(define range (m n) (if (= m n) '() (cons m (range (+ m 1) n))))
+(define place (n) (list2 (/ n 6) (mod n 6)))
+(define edges-from (n)
+  (map (lambda (step) (make-edge (place n) (place (mod (+ n step) 36)) (+ 1 (mod (* n step) 7)))) '(1 5 11)))
+(val edges (foldr append '() (map edges-from (range 0 36))))
+(define insert-by (before? x xs)
+  (if (|| (null? xs) (before? x (car xs))) (cons x xs) (cons (car xs) (insert-by before? x (cdr xs)))))
+(define on (order key) (lambda (a b) (order (key a) (key b))))
+(val nearer? (on < alist-pair-attribute))
+(define leaving (p) (filter (o ((curry equal?) p) edge-from) edges))
+(define search (queue settled)
+  (cond [(null? queue) settled]
+        [(number? (find (caar queue) settled)) (search (cdr queue) settled)]
+        [#t (let ([p (caar queue)] [distance (cadar queue)])
+              (search (foldl (lambda (e queue) (insert-by nearer? (list2 (edge-to e) (+ distance (edge-cost e))) queue))
+                             (cdr queue)
+                             (leaving p))
+                      (bind p distance settled)))]))
+(define work () (foldl + 0 (map alist-pair-attribute (search (list1 (list2 (place 0) 0)) '()))))
