@@ -28,16 +28,16 @@ build_library() (
     mkdir "$1" && cd "$1" || exit
     download "$1"
     [[ -e configure ]] || autoreconf -i
-    ./configure --quiet --prefix="$scratch/libraries" --disable-shared --with-pic CFLAGS='-O1 -w' \
+    ./configure --quiet --prefix="$scratch/libraries" --disable-shared --with-pic CFLAGS=-w \
         "${@:2}"
     make -s -j "$(nproc)" install MAKEINFO=true >/dev/null
 )
 
-# build_uscheme OPTION ...: leaves the programs in $scratch/build.
+# build_uscheme OPTION ...: leaves the programs in $scratch/build. OPTIMIZE replaces -O1.
 build_uscheme() (
     build_library jansson "$@"
     mkdir build && cd build || exit
     "$srcdir/configure" --quiet --enable-assertions --disable-static --without-readline \
-        --without-sqlite CFLAGS='-O1 -Werror' "$@"
+        --without-sqlite CFLAGS="${OPTIMIZE--O1} -Werror" "$@"
     make -s -j "$(nproc)"
 )

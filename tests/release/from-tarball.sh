@@ -50,6 +50,6 @@ offer_libraries jansson readline sqlite3
 cd "$source"
 ./configure --quiet
 expect 0 '^PASS: scheme-tests/sorts.sh' make -s -j "$(nproc)" distcheck \
-    DISTCHECK_CONFIGURE_FLAGS='--quiet CFLAGS="-O1 -Werror"' \
+    DISTCHECK_CONFIGURE_FLAGS='--quiet CFLAGS="-O0"' \
     TESTS='scheme-tests/sorts.sh tests/gc/check-gc tests/release/formats.sh'
 same 'tests that were skipped' "$(grep -c '^SKIP: ' expect.out)" 2

@@ -43,27 +43,25 @@ def includes(source: Path) -> Iterator[Edge]:
             yield str(file.relative_to(source)), str(header.relative_to(source))
 
 
-def symbols(source: Path, build: Path, option: str) -> Iterator[tuple[str, str]]:
+def objects(source: Path, build: Path) -> Iterator[tuple[str, str]]:
     """Automake puts the name of a target, and a dash, before the name of some objects."""
-    for folder in "gc", "src":
-        for file in (source / folder).rglob("*.c"):
-            path = file.relative_to(source)
-            beside = build / path.parent
-            names = f"{path.stem}.lo", f"*-{path.stem}.lo", f"{path.stem}.o", f"*-{path.stem}.o"
-            objects = [found for name in names for found in beside.glob(name)]
-            if objects:
-                newest = max(objects, key=lambda found: found.stat().st_mtime).with_suffix(".o")
-                built = newest if newest.exists() else beside / ".libs" / newest.name
-                listing = subprocess.check_output(["nm", "-gj", option, built], text=True)
-                yield from ((name, str(path)) for name in listing.split())
+    for file in [*source.glob("gc/**/*.c"), *source.glob("src/**/*.c")]:
+        path = file.relative_to(source)
+        names = f"{path.stem}.o", f"*-{path.stem}.o", f".libs/{path.stem}.o"
+        if found := [built for name in names for built in (build / path.parent).glob(name)]:
+            yield str(max(found, key=lambda built: built.stat().st_mtime)), str(path)
 
 
 def calls(source: Path, build: Path) -> Iterator[Edge]:
     """Those within gc/ and within src/. A program reaches the heap through its headers alone."""
-    homes = dict(symbols(source, build, "--defined-only"))
-    for name, user in symbols(source, build, "--undefined-only"):
-        if name in homes and user.startswith("gc/") == homes[name].startswith("gc/"):
-            yield user, homes[name]
+    sources = dict(objects(source, build))
+    listing = subprocess.check_output(["nm", "-APg", *sources], text=True) if sources else ""
+    symbols = re.findall(r"(?m)^(.*): (\S+) (\w)", listing)
+    homes = {name: sources[built] for built, name, kind in symbols if kind != "U"}
+    for built, name, kind in symbols:
+        user, home = sources[built], homes.get(name)
+        if kind == "U" and home and user.startswith("gc/") == home.startswith("gc/"):
+            yield user, home
 
 
 def faults(edges: list[Edge]) -> Iterator[str]:
