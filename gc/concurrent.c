@@ -386,10 +386,10 @@ static bool is_grey(struct concurrent *con, const gc_cell *object) {
     gc_cell **greys = gc_grey_objects(&con->marker);
     if (!con->greys_are_sorted || con->log.greys > 0) {
         hand_over_log(con);
-        qsort(greys, con->marker.greys, sizeof *greys, compare_addresses);
+        qsort(greys, con->marker.greys, sizeof(gc_cell *), compare_addresses);
         con->greys_are_sorted = true;
     }
-    return bsearch(&object, greys, con->marker.greys, sizeof *greys, compare_addresses) != NULL;
+    return bsearch(&object, greys, con->marker.greys, sizeof(gc_cell *), compare_addresses) != NULL;
 }
 
 static enum gc_colour colour_of(void *state, const gc_cell *object) {
