@@ -3,6 +3,7 @@
 #include "verify/fail.h"
 
 #include <errno.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -19,6 +20,7 @@ enum { GREATEST_USUAL_LIMIT = 256 << 20 };
 static struct sigaction earlier_actions[SIGNAL_COUNT];
 static size_t verifier_count;
 static _Thread_local struct gc_verifier *watched;
+static _Thread_local sigjmp_buf *volatile after_peek;
 static char handler_stack[1 << 17]; /* the C stack may be the thing that overflowed */
 
 /* To read it here might crash. A system call that takes it for a path only fails. */
@@ -184,6 +186,9 @@ static void pass_on(int signal, const siginfo_t *info) {
 static void on_signal(int signal, siginfo_t *info, void *context) {
     (void)context;
     struct gc_verifier *verifier = watched;
+    if (after_peek != NULL && is_bad_access(signal, info)) {
+        siglongjmp(*after_peek, 1);
+    }
     if (verifier != NULL && verifier->is_reporting) {
         if (signal != SIGXCPU) {
             fputs("\n  (the rest of the heap cannot be read)\n", stderr);
@@ -195,6 +200,20 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
     } else {
         pass_on(signal, info);
     }
+}
+
+/* The handler blocks no signal, so there is no mask to restore. */
+bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy) {
+    sigjmp_buf escape;
+    if (sigsetjmp(escape, 0) != 0) {
+        after_peek = NULL;
+        return false;
+    }
+    after_peek = &escape;
+    copy->word[0] = cell->word[0];
+    copy->word[1] = cell->word[1];
+    after_peek = NULL;
+    return true;
 }
 
 void gc_catch_crashes(void) {

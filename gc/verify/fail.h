@@ -19,7 +19,8 @@ _Noreturn void gc_fail(struct gc_verifier *verifier, struct gc_finding finding, 
 /* What the contract needs of two designs from the textbook, which break it as they stand. */
 #define GC_ADVICE_ON_MARKS                                                                         \
     "If only the sweep clears marks: a collection can start before the sweep has ended, so "       \
-    "collect must first finish the sweep, or clear the marks that it has not reached."
+    "collect must first finish the sweep, or clear the marks that it has not reached. And "        \
+    "after marking it must restart the sweep, with its cursor at the start."
 #define GC_ADVICE_ON_GROWTH                                                                        \
     "To grow without copying again, reserve each space at its greatest size in create, with "      \
     "gc_space_create or mmap, and have resize move only its end (gc_space_resize). Or add a new "  \

@@ -160,6 +160,8 @@ void gc_allow_run(struct gc_run run);
 
 /* crash.c */
 
+/* Copies a cell, or returns false if it cannot be read. */
+bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy);
 void gc_catch_crashes(void);
 void gc_stop_catching_crashes(void);
 /* True if it lowered the limit on the C stack, which the caller then restores from `old`. */

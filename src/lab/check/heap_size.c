@@ -203,11 +203,42 @@ static bool test_steadiness(struct rig *rig) {
     return true;
 }
 
+/* What the collector's own rule would choose, if so many cells were live. */
+static size_t size_chosen_for(const struct rig *rig, size_t live, unsigned gamma) {
+    struct gc_sizing sizing = {rig_heap_size(rig), live, 0, SUBJECT_GROWTH_UNIT, gamma};
+    return rig->collector->choose_size(rig->state, &sizing);
+}
+
+/* So much live data would take too long to make, so the rule is only told of it. That shows nothing
+ * if it does not follow what it is told of a little. */
+static void check_rule(const struct rig *rig, size_t ceiling) {
+    enum { LITTLE = 10000 };
+    unsigned gamma = rig->collector->least_gamma + 200;
+    size_t live = ceiling * 90 / gamma;
+    size_t for_little = size_chosen_for(rig, LITTLE, gamma);
+    if (for_little < (size_t)LITTLE * gamma / 100 ||
+        for_little == size_chosen_for(rig, 2 * LITTLE, gamma)) {
+        return;
+    }
+    size_t chosen = size_chosen_for(rig, live, gamma);
+    if (chosen < ceiling / 10 * 8) {
+        rig_object(rig, "the heap cannot reach its ceiling",
+                   "choose_size has a fixed limit, or its arithmetic overflows. Work in size_t, "
+                   "and leave the ceiling to the heap, which never asks for more than max_cells.",
+                   "with a max_cells of %zu, choose_size gives %zu for %zu live cells and gamma "
+                   "%u.%02u, which call for %zu",
+                   ceiling, chosen, live, gamma / 100, gamma % 100, live * gamma / 100);
+    }
+}
+
 static void reach_ceiling(struct rig *rig, size_t max_heap) {
     enum { MOST_TRIES = 8 };
     rig->dictated_size = max_heap;
     rig_start(rig, (struct gc_options){.max_heap = max_heap});
     size_t ceiling = gc_ceiling(rig->subject.heap);
+    if (rig_is_plain(rig) && rig->collector->choose_size != NULL) {
+        check_rule(rig, ceiling);
+    }
     for (size_t tries = 0, size = 0; tries < MOST_TRIES && size < ceiling / 10 * 9; tries++) {
         size_t before = size;
         subject_collect(&rig->subject);

@@ -171,8 +171,27 @@ static void check_laziness(const struct rig *rig) {
     }
 }
 
+/* Whatever `swept` says, a sweep that writes links in the holes shows how far it has come. Each
+ * hole is two dead pairs, which held zeros. */
+static void check_holes(const struct rig *rig, gc_cell *const *dead, size_t holes) {
+    static const gc_cell zeros;
+    size_t written = 0;
+    for (size_t i = 0; i < holes; i++) {
+        written += memcmp(dead[2 * i], &zeros, sizeof zeros) != 0 ||
+                   memcmp(dead[2 * i + 1], &zeros, sizeof zeros) != 0;
+    }
+    if (written > holes / 4 * 3) {
+        rig_object(rig, "the sweep is not lazy",
+                   "The whole heap is swept at once, and `swept` counts it later. collect should "
+                   "only mark; take_run then sweeps until it has found a run.",
+                   "by the time that the next pair was allocated after a pause, the collector had "
+                   "written in %zu of %zu holes, all over the heap",
+                   written, holes);
+    }
+}
+
 static bool test_laziness(struct rig *rig) {
-    enum { SIZE = 120000, CHUNKS = 8, PAUSES = 2 };
+    enum { SIZE = 120000, CHUNKS = 8, HOLES = SIZE * 3 / 10 };
     if (rig->homework != HOMEWORK_MS) {
         return false;
     }
@@ -184,15 +203,20 @@ static bool test_laziness(struct rig *rig) {
     rig->dictated_size = SUBJECT_GROWTH_UNIT;
     rig_start(rig, (struct gc_options){0});
     rig_grow(rig, SIZE, CHUNKS);
-    while (rig->allocated < SIZE * 9 / 10) {
-        rig_drop(rig, 1);
+    static gc_cell *dead[2 * HOLES];
+    uint64_t pauses = rig->pauses;
+    for (size_t i = 0; i < HOLES; i++) {
         rig_keep(rig, 1);
-        rig_drop(rig, 1);
+        dead[2 * i] = rig_drop(rig, 1);
+        dead[2 * i + 1] = rig_drop(rig, 1);
     }
-    for (size_t i = 0; i < PAUSES; i++) {
-        rig_drop_until_pause(rig, 1);
-        check_laziness(rig);
+    rig_drop_until_pause(rig, 1);
+    check_laziness(rig);
+    if (rig->pauses == pauses + 1 && rig->collector->work_verb == GC_MARKED) {
+        check_holes(rig, dead, HOLES);
     }
+    rig_drop_until_pause(rig, 1);
+    check_laziness(rig);
     return true;
 }
 

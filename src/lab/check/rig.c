@@ -143,8 +143,8 @@ void rig_keep_shared(struct rig *rig, size_t cells) {
     rig->shared_cells += cells;
 }
 
-void rig_drop(struct rig *rig, size_t cells) {
-    make_object(rig, cells);
+gc_cell *rig_drop(struct rig *rig, size_t cells) {
+    return gc_address(make_object(rig, cells));
 }
 
 void rig_replace_newest(struct rig *rig, size_t cells) {

@@ -58,7 +58,7 @@ void rig_stop(struct rig *rig);
 void rig_keep(struct rig *rig, size_t cells);
 void rig_keep_shared(struct rig *rig, size_t cells);
 /* Allocates an object that is dead at once; and one that lives until the next of its kind. */
-void rig_drop(struct rig *rig, size_t cells);
+gc_cell *rig_drop(struct rig *rig, size_t cells);
 void rig_replace_newest(struct rig *rig, size_t cells);
 /* Drops objects, of which the last comes just after a pause. */
 void rig_drop_until_pause(struct rig *rig, size_t cells);

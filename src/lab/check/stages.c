@@ -107,6 +107,22 @@ static void add_cause(const struct check *check, char **finding) {
     }
 }
 
+/* The contract sets no cost, and an experiment may ask for a larger heap than any script does. So
+ * without a homework, one that reaches a limit has shown no fault. */
+static void excuse_limit(const struct trial *trial, char **finding) {
+    if (trial->experiment == NULL || trial->homework != NO_HOMEWORK || *finding == NULL ||
+        !finding_is_costly(*finding)) {
+        return;
+    }
+    char *title = finding_title(*finding);
+    char *found = lab_format("it was stopped at a limit, as if %s", title);
+    free(*finding);
+    *finding = finding_text(
+        (struct finding){.title = "the measurement was not finished", .is_warning = true}, found);
+    free(found);
+    free(title);
+}
+
 /* Reporting */
 
 /* Takes the finding over. */
@@ -202,6 +218,7 @@ static struct outcome run_trials(struct check *check, const struct stage *stage,
         if ((check->only_trial == 0 || check->only_trial == number) &&
             script_objects(&script) <= most_objects) {
             result = run(check, trial);
+            excuse_limit(&trial, &result.text);
         }
         passed += result.ending == TRIAL_PASSED;
         if (result.text != NULL) {

@@ -10,16 +10,18 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { USUAL_STACK_BYTES = 8 << 20, PROGRAM_SECONDS = 10, EXPERIMENT_SECONDS = 12 };
+enum { USUAL_STACK_BYTES = 8 << 20, PROGRAM_SECONDS = 20, EXPERIMENT_SECONDS = 12 };
 
-/* Many times what the built-in collectors need, since a plain collector may be slow. */
+/* Many times what the built-in collectors need, since a plain collector may be slow. The contract
+ * sets no speed, but the homework does, and there a hang should not hold up a class. */
 static double usual_cpu_seconds(const struct trial *trial) {
+    double share = trial->homework == NO_HOMEWORK ? 1 : 0.5;
     if (trial->script != NULL) {
         size_t objects = gc_min(script_objects(trial->script), script_ceiling(trial->script));
-        return 4 + (double)objects / 100000;
+        return 4 + share * (double)objects / 50000;
     }
     return trial->experiment != NULL ? EXPERIMENT_SECONDS
-           : trial->program != NULL  ? PROGRAM_SECONDS
+           : trial->program != NULL  ? share * PROGRAM_SECONDS
                                      : 4;
 }
 
