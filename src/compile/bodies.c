@@ -1,6 +1,8 @@
 /* Trees to terms: the whole body of a function, in line or as a version of its own. */
 #include "compile/lower.h"
 
+#include <assert.h>
+
 /* How many nodes one version may put in line. Most top-level forms run each node only once. */
 enum { BASE_FUEL = 1000, TOP_LEVEL_FUEL = 300, FUEL_PER_NODE = 4 };
 
@@ -63,6 +65,7 @@ static struct term *input(struct body *body, struct lowered *lowered, const stru
     /* Boxing a formal can run out of memory, so even a formal has a place in the source. */
     const struct node *entry = body->function->body;
     if (is_exact(fact)) {
+        assert(fact != NULL);
         return lower_constant(body, entry, fact->word);
     }
     struct local *local = arena_allocate(body->arena, sizeof *local);
