@@ -109,7 +109,6 @@ static void generate_by_kind(struct generator *g, const struct term *term, int t
         generate_closure(g, term, to);
         break;
     case TERM_PRIMITIVE:
-    case TERM_MODULO:
     case TERM_IS_SAME:
     case TERM_IS_RECORD:
     case TERM_SELECT:

@@ -8,30 +8,6 @@ enum { LARGEST_IN_LINE = 100, DEEPEST_IN_LINE = 16 };
 /* One copy may take only this share of the fuel that is left, so small ones go on after large. */
 enum { SHARES_OF_FUEL = 8 };
 
-static bool is_same_operand(const struct term *a, const struct term *b) {
-    if (a->kind == TERM_LOCAL && b->kind == TERM_LOCAL) {
-        return a->local == b->local;
-    }
-    return a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT && a->constant == b->constant;
-}
-
-/* (- m (* n (/ m n))) is one instruction, which fails just as the three would. */
-static struct term *recognise_modulo(struct term *term) {
-    if (!is_primitive(term, PRIMITIVE_SUBTRACT) ||
-        !is_primitive(term->children[1], PRIMITIVE_MULTIPLY)) {
-        return term;
-    }
-    const struct term *product = term->children[1];
-    struct term *quotient = product->children[1];
-    if (!is_primitive(quotient, PRIMITIVE_DIVIDE) ||
-        !is_same_operand(term->children[0], quotient->children[0]) ||
-        !is_same_operand(product->children[0], quotient->children[1])) {
-        return term;
-    }
-    quotient->kind = TERM_MODULO;
-    return quotient;
-}
-
 /* In line */
 
 /* A function may go in line in its own code, but not inside a copy of the same closure. */
@@ -127,7 +103,7 @@ static struct term *lower_known_call(struct body *body, struct steps *steps, str
     }
     if (callee->primitive != NO_PRIMITIVE) {
         call->primitive = callee->primitive;
-        return recognise_modulo(call_directly(call, TERM_PRIMITIVE));
+        return call_directly(call, TERM_PRIMITIVE);
     }
     call->callee = choose_version(body, call);
     return call_directly(call, TERM_KNOWN_CALL);

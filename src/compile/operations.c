@@ -36,12 +36,11 @@ static bool has_positive_right(const struct term *term) {
     return is_integer_constant(term->children[1]) && integer_of(term->children[1]->constant) > 0;
 }
 
-static struct sketch division(struct generator *g, const struct term *term, enum opcode opcode,
-                              enum opcode opcode_k) {
+static struct sketch division(struct generator *g, const struct term *term) {
     if (has_positive_right(term)) {
-        return with_constant(g, term->children[0], opcode_k, term->children[1]->constant);
+        return with_constant(g, term->children[0], OP_divide_k, term->children[1]->constant);
     }
-    return with_registers(g, term, opcode);
+    return with_registers(g, term, OP_divide);
 }
 
 static struct sketch subtraction(struct generator *g, const struct term *term) {
@@ -136,9 +135,6 @@ static struct sketch operation_for(struct generator *g, const struct term *term)
     if (term->kind == TERM_SELECT) {
         return on_record(g, term, OP_select);
     }
-    if (term->kind == TERM_MODULO) {
-        return division(g, term, OP_modulo, OP_modulo_k);
-    }
     switch (term->primitive) {
     case PRIMITIVE_ADD:
         return commutative(g, term, OP_add, OP_add_k, is_integer_constant);
@@ -147,7 +143,7 @@ static struct sketch operation_for(struct generator *g, const struct term *term)
     case PRIMITIVE_MULTIPLY:
         return commutative(g, term, OP_multiply, OP_multiply_k, is_integer_constant);
     case PRIMITIVE_DIVIDE:
-        return division(g, term, OP_divide, OP_divide_k);
+        return division(g, term);
     case PRIMITIVE_LESS:
     case PRIMITIVE_GREATER:
         return comparison(g, term, OP_less);

@@ -37,7 +37,6 @@ enum term_kind {
     TERM_BOX,        /* value */
     TERM_CLOSURE,    /* capture ... */
     TERM_PRIMITIVE,  /* argument ... */
-    TERM_MODULO,     /* m, n: m - n * (m / n) */
     TERM_NOT,        /* value */
     TERM_IS_SAME,    /* x, y: the predefined equal? */
     TERM_IS_RECORD,  /* value */

@@ -58,9 +58,9 @@ void fail_arithmetic(struct machine *machine) {
     value c = formats[note->opcode].c == ROLE_READ ? machine->fp[machine->pc->c] : make_integer(1);
     expect_integer(machine, note->is_swapped ? c : b);
     expect_integer(machine, note->is_swapped ? b : c);
-    bool divides = note->opcode == OP_divide || note->opcode == OP_modulo;
+    bool is_by_zero = note->opcode == OP_divide && c == make_integer(0);
     fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s",
-         divides && c == make_integer(0) ? "division by zero" : "Arithmetic overflow");
+         is_by_zero ? "division by zero" : "Arithmetic overflow");
 }
 
 void fail_call(struct machine *machine) {

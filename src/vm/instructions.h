@@ -147,22 +147,6 @@ IN_LINE enum outcome do_divide_k(struct registers *r) {
     return divide(r, is_integer(b(r)), b(r), k(r));
 }
 
-IN_LINE enum outcome modulo(struct registers *r, bool are_valid, int32_t m, int32_t n) {
-    int32_t product = 0;
-    if (RARELY(!are_valid) || RARELY(__builtin_mul_overflow(n, floor_quotient(m, n), &product))) {
-        return SLOW;
-    }
-    return give(r, make_integer(m - product));
-}
-
-IN_LINE enum outcome do_modulo(struct registers *r) {
-    return modulo(r, can_divide(b(r), c(r)), integer_of(b(r)), integer_of(c(r)));
-}
-
-IN_LINE enum outcome do_modulo_k(struct registers *r) {
-    return modulo(r, is_integer(b(r)), integer_of(b(r)), integer_of(k(r)));
-}
-
 IN_LINE bool is_less(value m, value n) {
     return (int64_t)m < (int64_t)n;
 }
