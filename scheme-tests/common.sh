@@ -23,6 +23,15 @@ needs() {
     done
 }
 
+# Lets a command in the background get SIGINT. A shell that starts with it ignored cannot undo that.
+allow_sigint() {
+    if [[ $(trap -p INT) == "trap -- '' "* ]]; then
+        echo 'skipped: this test was started with SIGINT ignored'
+        exit 77
+    fi
+    set -m
+}
+
 # expect STATUS PATTERN COMMAND ...: the command ends so, and a line of its output matches.
 expect() {
     local status=0

@@ -48,7 +48,7 @@ void gc_prepend_steps(struct gc_path *path, const char *field, size_t length) {
         bool is_cut =
             snprintf(first->field, sizeof first->field, "%s", field) >= (int)sizeof first->field;
         if (is_cut) {
-            strcpy(first->field + sizeof first->field - sizeof "...", "...");
+            memcpy(first->field + sizeof first->field - sizeof "...", "...", sizeof "...");
         }
     } else {
         path->left_out += length;

@@ -2,7 +2,7 @@
 # The end of the program, an error and Ctrl-C, each while a concurrent cycle is under way.
 # shellcheck source=../../scheme-tests/heap/common.sh
 source "${srcdir:?}/scheme-tests/heap/common.sh"
-set -m # or a command in the background ignores SIGINT
+allow_sigint
 options=(-qq --gc=concurrent --gamma=3 --stats=summary --gc-log=log)
 
 # The pause before the log's closing record began a cycle.
@@ -31,10 +31,6 @@ expect 1 "^$((begins + 1))\$" uscheme "${options[@]}" < <(
 )
 
 echo 'Ctrl-C.'
-if [[ $(trap -p INT) == "trap -- '' "* ]]; then
-    echo 'skipped: this test was started with SIGINT ignored, which a shell cannot undo'
-    exit 77
-fi
 : >errors
 (ulimit -St 30 && exec uscheme "${options[@]}" start.scm - <<<'(error 1) (while #t 0)') 2>errors &
 for _ in {1..2000}; do

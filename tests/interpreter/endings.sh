@@ -2,7 +2,7 @@
 # A run that a signal ends keeps its output, closes its reports, and dies by that signal.
 # shellcheck source=../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
-set -m # or a command in the background ignores SIGINT
+allow_sigint
 ulimit -c 0
 
 options=(-qq --gamma=3 --stats=summary --stats-file=stats --gc-log=log)

@@ -13,7 +13,7 @@ statistics() {
     grep '|' "$old/statistics.txt" | while IFS='|' read -r sort options; do
         echo "$sort|$options"
         # shellcheck disable=SC2086 # lists of words
-        $sort | $options -qq --stats=all "$@" 2>&1 || return
+        $sort | $options -qq --stats=all 2>&1 || return
     done
 }
 

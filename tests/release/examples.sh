@@ -23,6 +23,7 @@ try() {
 try 0 '$ cat saved' 'one' '...' 't...' '...' '$ false' '$ echo $?' '1' '$ echo [a] |' '> cat' '[a]'
 try 1 '$ cat saved' 'one'
 try 1 '$ cat saved' '...' 'three'
+try 1 '$ cat saved' 'o...'
 try 1 '$ echo abc' 'a.c'
 try 1 '$ echo unasked >&2'
 try 1 '$ true' 'missing'

@@ -8,12 +8,13 @@ page=${1:?usage: run-examples.sh PAGE}
 example_command='' example_output='' example_line=0 example_status=0
 examples_run=0 examples_failed=0
 
-# A line that is only ... also stands for no line at all.
+# A line that is only ... stands for any lines, or none. Elsewhere it stays within its line.
 output_matches() {
     local pattern
     pattern=$(sed -e 's/[][\.*^$+?(){}|]/\\&/g' -e 's/\\\.\\\.\\\./.*/g' <<<"$1")
     pattern=$'\n'$pattern$'\n'
-    pattern=${pattern//$'\n.*\n'/$'\n(.*\n)?'}
+    pattern=${pattern//'.*'/$'[^\n]*'}
+    pattern=${pattern//$'\n[^\n]*\n'/$'\n(.*\n)?'}
     [[ $'\n'${2:+$2$'\n'} =~ ^$pattern$ || -z $1$2 ]]
 }
 

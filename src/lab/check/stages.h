@@ -57,7 +57,7 @@ const char *stage_title(size_t stage);
 
 /* Call this first. Returns why the collector does not load, or NULL if it does. */
 char *check_load(const struct check *check);
-struct outcome check_stage(struct check *check, size_t stage);
+struct outcome check_stage(struct check *check, size_t index);
 /* Runs the steps of one script, as they are. */
 struct outcome check_script(struct check *check, const char *steps);
 void outcome_free(struct outcome *outcome);

@@ -35,7 +35,8 @@ static size_t choose_columns(const struct setup *setup, struct column *columns) 
 static void add_headings(struct table *table, const struct column *columns, size_t count) {
     table_add(table, lab_format("%s", ""));
     table_add(table, lab_format("%s", ""));
-    for (const struct column *column = columns; column < columns + count; column++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct column *column = &columns[i];
         table_add(table, column->rival == NULL
                              ? lab_format("%s", column->collector->label)
                              : lab_format("%s and %s cross", column->collector->label,

@@ -135,7 +135,7 @@ MOOD=sleepy expect 1 'moody.so timed out' "${moody[@]}"
 same survivors "$(column collector c)" "ms compact"
 
 echo "Ctrl-C leaves no child behind"
-set -m # otherwise a job in the background ignores SIGINT
+allow_sigint
 MOOD=sleepy uscheme-lab compare --gc=./moody.so sort.scm &
 lab=$!
 set +m

@@ -99,7 +99,7 @@ expect 0 true jq '.score == 99 and all(.tests[]; .score == .max_score) and
 mkfifo alive
 hand_in sleeper "write(open(\"$scratch/alive\", O_WRONLY), \"\\\\n\", 1); fork(); sleep(600);"
 cp marks.csv old.csv
-set -m # or the lab would ignore SIGINT
+allow_sigint
 for signal in INT KILL; do
     uscheme-lab grade --homework=copy --csv=marks.csv class/sleeper &
     {
