@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_POINTERS = 16, ATOM_SIZE = 48 };
+enum { MOST_POINTERS = 16, ATOM_SIZE = 48, VALUE_LENGTH = 48 };
 
 static const gc_word *words_of(const struct gc_snapshot *snapshot, size_t object) {
     return &snapshot->words[snapshot->objects[object].first_word];
@@ -60,14 +60,10 @@ bool gc_is_promoted(const struct gc_picture *picture, size_t object) {
            !sight->collector->is_young(sight->state, address);
 }
 
-/* A cell that is not free may also hold a link of a free list, or an object that has moved there.
- */
-bool gc_is_held(const struct gc_picture *picture, size_t object) {
+/* A cell that is not free may also hold a free list's link, or an object that has moved there. */
+bool gc_seems_held(const struct gc_picture *picture, size_t object) {
     const struct gc_sight *sight = picture->sight;
     const gc_cell *address = picture->snapshot->objects[object].address;
-    if (!picture->has_after || sight->report.live == picture->snapshot->reachable_cells) {
-        return false;
-    }
     const struct gc_region *region = gc_layout_find(sight->layout, address);
     if (region == NULL || region->is_free) {
         return false;
@@ -93,24 +89,52 @@ static struct gc_phrase describe(const struct gc_picture *picture, gc_word word)
     return phrase;
 }
 
-static struct gc_phrase name_kind(const struct gc_picture *picture, size_t object) {
+json_t *gc_kind_json(const struct gc_picture *picture, size_t object) {
     gc_word header = header_of(picture->snapshot, object);
-    return header == 0 ? gc_phrase("pair") : describe(picture, header);
+    return gc_json_text(header == 0 ? "pair" : describe(picture, header).text);
 }
 
-json_t *gc_kind_json(const struct gc_picture *picture, size_t object) {
-    return gc_json_text(name_kind(picture, object).text);
+static void append(struct gc_phrase *value, const char *text) {
+    size_t length = strlen(value->text);
+    snprintf(value->text + length, sizeof value->text - length, "%s", text);
+}
+
+/* For a program with no describer. Pairs that are chained by their second words share one pair of
+ * brackets. Each level of nesting adds a bracket, so the length also bounds the recursion. */
+static void append_word(struct gc_phrase *value, const struct gc_picture *picture, gc_word word) {
+    const struct gc_snapshot *snapshot = picture->snapshot;
+    const gc_word *words = gc_is_reference(word) ? gc_snapshot_read(snapshot, word) : NULL;
+    if (!gc_is_reference(word)) {
+        append(value, describe(picture, word).text);
+    } else if (words == NULL || strlen(value->text) >= VALUE_LENGTH) {
+        append(value, "...");
+    } else if ((word & GC_TAG_MASK) != GC_PAIR_TAG) {
+        append(value, gc_phrase("<%s>", describe(picture, words[0]).text).text);
+    } else {
+        append(value, "(");
+        do {
+            append_word(value, picture, words[0]);
+            word = words[1];
+            bool is_chained = (word & GC_TAG_MASK) == GC_PAIR_TAG;
+            append(value, is_chained ? " " : " . ");
+            words = is_chained ? gc_snapshot_read(snapshot, word) : NULL;
+        } while (words != NULL && strlen(value->text) <= VALUE_LENGTH);
+        append_word(value, picture, word);
+        append(value, ")");
+    }
 }
 
 static json_t *value_json(const struct gc_picture *picture, size_t object) {
     const struct gc_sight *sight = picture->sight;
     const gc_cell *address = picture->snapshot->objects[object].address;
-    bool is_pair = header_of(picture->snapshot, object) == 0;
+    bool is_pair = gc_snapshot_is_pair(picture->snapshot, object);
     gc_word reference = is_pair ? gc_pair_reference(address) : gc_object_reference(address);
-    struct gc_phrase value = gc_phrase("<%s>", name_kind(picture, object).text);
+    struct gc_phrase value = {""};
     if (sight->describer->describe_object != NULL) {
         sight->describer->describe_object(sight->program->context, reference, gc_snapshot_read,
                                           picture->snapshot, value.text, sizeof value.text);
+    } else {
+        append_word(&value, picture, reference);
     }
     return gc_json_text(value.text);
 }
@@ -226,7 +250,7 @@ json_t *gc_live_object_json(struct gc_picture *picture, size_t object) {
 
 json_t *gc_dead_object_json(const struct gc_picture *picture, size_t object) {
     const gc_cell *address = picture->snapshot->objects[object].address;
-    bool is_held = gc_is_held(picture, object);
+    bool is_held = picture->shows_held && gc_seems_held(picture, object);
     json_t *json = object_json(picture, object, is_held ? address : NULL);
     if (is_held) {
         gc_json_put_count(&json, "to", gc_map_position(&picture->after, address));

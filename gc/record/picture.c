@@ -37,6 +37,19 @@ static void free_picture(struct gc_picture *picture) {
     }
 }
 
+/* A collector's regions may show freed cells as in use. Then more seems held than it says it kept.
+ */
+static bool is_held_garbage_kept(const struct gc_picture *picture) {
+    const struct gc_snapshot *snapshot = picture->snapshot;
+    size_t cells = snapshot->reachable_cells;
+    for (size_t i = 0; i < snapshot->object_count; i++) {
+        if (!snapshot->objects[i].is_reachable && gc_seems_held(picture, i)) {
+            cells += snapshot->objects[i].cells;
+        }
+    }
+    return cells <= picture->sight->report.live;
+}
+
 /* NULL if memory runs out. */
 static struct gc_picture *draw(const struct gc_sight *sight, const struct gc_history *history,
                                bool has_after) {
@@ -64,6 +77,7 @@ static struct gc_picture *draw(const struct gc_sight *sight, const struct gc_his
     for (size_t i = 0; i < snapshot->reached_count; i++) {
         place_live_object(picture, snapshot->reached[i]);
     }
+    picture->shows_held = has_after && is_held_garbage_kept(picture);
     return picture;
 }
 
@@ -176,7 +190,7 @@ static void add_to_totals(struct totals *totals, const struct gc_picture *pictur
     if (object->is_reachable) {
         totals->promoted += gc_is_promoted(picture, index) ? object->cells : 0;
         totals->ambiguous += gc_is_kept_by_ambiguity(picture, index) ? object->cells : 0;
-    } else if (history->moment_count > 0 && gc_is_held(picture, index)) {
+    } else if (history->moment_count > 0 && picture->shows_held && gc_seems_held(picture, index)) {
         const struct gc_glimpse *at_start = gc_glimpse_at(&history->moments[0], object->address);
         totals->held_new += at_start == NULL ? object->cells : 0;
         totals->held_reachable += at_start != NULL && at_start->is_reachable ? object->cells : 0;

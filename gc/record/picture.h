@@ -17,8 +17,9 @@ struct gc_picture {
     const struct gc_sight *sight;
     const struct gc_snapshot *snapshot;
     const struct gc_history *history;
-    bool has_after; /* false if the collection failed */
-    size_t moved;   /* reachable cells */
+    bool has_after;  /* false if the collection failed */
+    bool shows_held; /* the regions tell kept garbage from freed garbage */
+    size_t moved;    /* reachable cells */
     struct gc_map before, after;
     size_t *listed_as; /* for each object, 1 + its index in `listed`, or 0 */
     /* One for each block on each side, and the two ends of a finding's last pointer. */
@@ -36,8 +37,8 @@ size_t gc_target_of(const struct gc_snapshot *snapshot, struct gc_slot slot);
 /* What can be said of an object's fate. */
 bool gc_is_kept_by_ambiguity(const struct gc_picture *picture, size_t object);
 bool gc_is_promoted(const struct gc_picture *picture, size_t object);
-/* A dead object's cells are still in use, by that object. */
-bool gc_is_held(const struct gc_picture *picture, size_t object);
+/* A dead object's cells are still in use, by that object. Believe it only under `shows_held`. */
+bool gc_seems_held(const struct gc_picture *picture, size_t object);
 
 json_t *gc_kind_json(const struct gc_picture *picture, size_t object);
 json_t *gc_live_object_json(struct gc_picture *picture, size_t object);
