@@ -6,6 +6,26 @@ import puppeteer from "puppeteer-core";
 export const LAPTOP = { width: 1280, height: 720 };
 export const PHONE = { width: 390, height: 740 };
 
+// Most of a test's cost is the browser's own: processes, a GPU in software, and its hidden pages.
+const UNUSED_FEATURES = [
+  "BackForwardCache,RenderDocument,SpareRendererForSitePerProcess",
+  "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup",
+];
+const CHROMIUM_FLAGS = [
+  "--no-sandbox", // it refuses root, and containers
+  "--force-prefers-reduced-motion",
+  "--disable-gpu",
+  "--disable-software-rasterizer",
+  `--disable-features=${UNUSED_FEATURES.join()}`,
+];
+const FIREFOX_PREFERENCES = {
+  "dom.ipc.processPrelaunch.enabled": false,
+  "browser.newtab.preload": false,
+  "ui.prefersReducedMotion": 1,
+  "fission.autostart": false,
+  "browser.sessionhistory.max_total_viewers": 0,
+};
+
 /** Starts $BROWSER_UNDER_TEST, by default chromium, with one tab. */
 export async function startBrowser() {
   const name = process.env.BROWSER_UNDER_TEST ?? "chromium";
@@ -13,7 +33,9 @@ export async function startBrowser() {
   const browser = await puppeteer.launch({
     browser: isFirefox ? "firefox" : "chrome",
     executablePath: execFileSync("sh", ["-c", 'command -v "$0"', name]).toString().trim(),
-    args: isFirefox ? [] : ["--no-sandbox"], // its sandbox refuses root, and containers
+    args: isFirefox ? [] : CHROMIUM_FLAGS,
+    extraPrefsFirefox: FIREFOX_PREFERENCES,
+    defaultViewport: LAPTOP,
     timeout: 120_000,
   });
   const page = await browser.newPage(); // Firefox's first tab lacks the focus
@@ -30,7 +52,9 @@ export async function startBrowser() {
     close: () => browser.close(),
     /** @param {string} file */
     async open(file, viewport = LAPTOP) {
-      await page.setViewport(viewport);
+      if (page.viewport()?.width !== viewport.width) {
+        await page.setViewport(viewport);
+      }
       await page.goto(pathToFileURL(file).href);
     },
     /** @param {string} selector */

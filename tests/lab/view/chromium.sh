@@ -21,11 +21,10 @@ break_copy no-cdr '/forward_slot(&scan->word\[1\]/d'
 break_copy no-top 's/copier->top = used.end;//'
 break_copy hangs 's/forward_slot(&scan->word\[1\].*/for (;;) {}/'
 export ASAN_OPTIONS=detect_leaks=0
-expect 1 lost uscheme-lab view --gc=ms,compact,./no-car.so --heap=96 -o no-car.html \
+expect 1 lost uscheme-lab view --gc=ms,./no-car.so --heap=96 -o no-car.html \
     "$programs/late-failure.scm"
-expect 1 lost uscheme-lab view --gc=./no-cdr.so -o no-cdr.html mergetest:20
-expect 1 gc-verify uscheme-lab view --gc=./no-top.so -o no-top.html mergetest:20
-expect 1 'hangs|timed out' uscheme-lab view --gc=./hangs.so --timeout=1 -o hangs.html mergetest:20
+expect 1 lost uscheme-lab view --gc=./no-cdr.so,./no-top.so,./hangs.so --timeout=1 -o early.html \
+    mergetest:20
 
 uscheme-lab view --heap=96 -o lecture.html - <"$programs/lecture.scm"
 uscheme-lab view --heap=96 --gc=copy -o sharing.html "$programs/sharing.scm"
@@ -34,4 +33,4 @@ uscheme-lab view --heap=128 --gc=generational,refcount -o changing.html "$progra
 uscheme-lab view --heap=5000 --gc=ms -o large.html "$programs/large.scm"
 uscheme-lab view --gc=ms -o hostile.html "$hostile"
 uscheme-lab view --gc=ms -o idle.html - <<<'(+ 1 2)'
-node "$srcdir/tests/lab/view/pages.mjs"
+use_browser "$srcdir/tests/lab/view/pages.mjs"

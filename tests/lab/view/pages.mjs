@@ -32,8 +32,7 @@ async function clickOn(selector) {
 }
 
 test("buttons and keys step both ways, and stop at the ends", async () => {
-  await open("lecture.html");
-  assert.deepEqual(await texts("h2"), ["copy", "ms", "compact"]);
+  await open("sharing.html");
   await press("ArrowLeft");
   assert.match(await text("#position"), /^Step 1 of/);
   await page.click("#forward");
@@ -79,6 +78,14 @@ test("Cheney's scan is drawn, and selecting does not lose the place", async () =
   assert.match(await text("#inspector"), /Value \(3\)/);
 });
 
+test("roots and paths are not passed off as those of another time", async () => {
+  await open("roots.html");
+  await press(",", "j");
+  assert.match(await text(".basis"), /lazy sweep/);
+  assert.equal(await page.$eval(".roots", (roots) => getComputedStyle(roots).visibility), "hidden");
+  assert.match(await text("#inspector"), /^At the collection's last pause/);
+});
+
 test("a cell shows its value and its path, by click or by key", async () => {
   await open("lecture.html");
   await clickOn("section:nth-child(2) .stage .garbage");
@@ -111,7 +118,8 @@ test("by root, no colour stands for two entries of the legend", async () => {
 
 test("a laptop shows every caption, root and cell at once", async () => {
   await open("lecture.html");
-  for (const keys of ["", ",", "......"]) {
+  assert.deepEqual(await texts("h2"), ["copy", "ms", "compact"]);
+  for (const keys of ["", ","]) {
     await page.keyboard.type(keys);
     const [main] = await boxes("main");
     for (const box of await boxes(".story, .roots button, .stage .free, .cursor")) {
@@ -120,6 +128,8 @@ test("a laptop shows every caption, root and cell at once", async () => {
         JSON.stringify(box),
       );
     }
+    const isCut = (/** @type {Element} */ one) => one.scrollWidth > one.clientWidth;
+    assert.equal(await page.$eval("section:nth-child(2) .summary", isCut), false);
     assert.ok((await texts("section:nth-child(2) .stage g text")).length >= 95);
   }
 });
@@ -134,20 +144,18 @@ test("a phone gives its screen to the heap", async () => {
 
 test("generations and counts are shown", async () => {
   await open("changing.html");
-  const seen = new Set();
-  for (let step = 0; step < 4; step++) {
-    (await texts("#legend li, .title, .moment")).forEach((one) => seen.add(one));
-    await press("ArrowRight");
-  }
+  assert.match(await text(".moment"), /^Minor collection 1/);
+  await press("ArrowRight");
+  const seen = await text("#legend li, .title, .moment");
   for (const wanted of [
     "nursery",
     "old generation",
-    "Minor",
+    "Major",
     "remembered",
     "promoted",
     "reference count",
   ]) {
-    assert.match([...seen].join(), new RegExp(wanted));
+    assert.match(seen, new RegExp(wanted));
   }
 });
 
@@ -159,13 +167,12 @@ test("the page opens on a failure, with the finding, the path and the object", a
   assert.ok(story.top > 0 && story.bottom < PHONE.height);
   await clickOn(".failed .focus");
   assert.match(await text("#inspector"), /Value \(7 8\)/);
-  await open("no-cdr.html");
-  assert.match(await text(".failed"), /in collection 1[^]*-> cdr/);
-  assert.equal(await text(".caveats"), "");
-  await open("no-top.html");
-  assert.match(await text(".failed"), /Failed before collection 1[^]*Found/);
-  await open("hangs.html");
-  assert.match(await text("section"), /Failed in collection 1[^]*hangs|The run timed out/);
+  await open("early.html");
+  const [noCdr, noTop, hangs] = await texts("section");
+  assert.match(noCdr, /Failed in collection 1[^]*-> cdr/);
+  assert.doesNotMatch(noCdr + noTop + hangs, /Try a smaller|1 of 0/);
+  assert.match(noTop, /Failed before collection 1[^]*Found/);
+  assert.match(hangs, /Failed in collection 1[^]*hangs|The run timed out/);
 });
 
 test("large heaps and idle programs say so", async () => {

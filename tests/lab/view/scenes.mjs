@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { cellsIn, collections, each, load, said } from "./model.mjs";
+import "./sentences.mjs"; // in this process, so that the recordings are read once
 
 /** @typedef {(object: any) => any} Test */
 
@@ -181,7 +182,7 @@ test("a count is the arrows that lead to its object, and only cycles wait for tr
       pauses[0].freed_by_trial_deletion,
     ]);
     for (const { freedBy, value } of frame.garbage) {
-      assert.ok(freedBy !== "trial" || value.startsWith("<"));
+      assert.ok(freedBy !== "trial deletion" || value.startsWith("<"));
     }
   });
 });
@@ -199,11 +200,14 @@ test("there is no replay of what the collector did not do", () => {
     ["ms-lecture", "Replay", (record) => record.kept++],
     ["ms-lecture", "sweep", (record) => record.swept[1]++],
     ["ms-lecture", "sweep", (record) => record.after?.used.fill(1)],
+    ["ms-lecture", "sweep", (record) => record.kept--],
     ["refcount-lecture", "Replay", (record) => record.freed_by_counts--],
   ];
   for (const [name, title, tamper] of cases) {
-    assert.notDeepEqual(showing(title, load(name)), []);
-    assert.equal(showing(title, load(name, tamper)).length, 0, `${name}: ${tamper}`);
+    const isShown = [load(name), load(name, tamper)].map((run) =>
+      run.some(({ scenes }) => scenes.some((scene) => scene.title.includes(title))),
+    );
+    assert.deepEqual(isShown, [true, false], `${name}: ${tamper}`);
   }
   each(load("copy-large"), ({ scenes }) => assert.equal(scenes.length, 1));
 });

@@ -2,7 +2,7 @@
 # The viewer's sentences and scenes, against the GC log and the raw snapshots. It needs no browser.
 # shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
-needs node
+needs node "${CC%% *}"
 
 # record COLLECTOR PROGRAM HEAP
 record() {
@@ -19,5 +19,16 @@ record copy sharing 96
 record compact sliding 96
 record ms locals 96
 record conservative locals 96
-node "$srcdir/tests/lab/view/sentences.mjs"
+record ms holes 128
+
+# A correct collector whose regions do not show which cells are free.
+sed 's/gc_incremental_collector/gc_loaded_collector/
+    s/gc_visit_swept_regions.*/visitor(visit, (struct gc_run){inc->space.start, inc->space.end}, 0, "heap");/' \
+    "$srcdir/gc/incremental.c" >coarse.c
+# shellcheck disable=SC2086 # each holds several words
+$CC ${COLLECTOR_LDFLAGS:?} -fPIC -I"$srcdir/gc" -o coarse.so coarse.c
+mkdir coarse
+uscheme -qq --gc=./coarse.so --heap=128 --gc-log=coarse/run.log --gc-snapshots=coarse/run.jsonl \
+    "$srcdir/tests/lab/view/programs/changing.scm" >/dev/null
+
 node "$srcdir/tests/lab/view/scenes.mjs"

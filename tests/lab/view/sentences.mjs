@@ -197,6 +197,30 @@ test("garbage that outlives a collection keeps its value", () => {
   });
 });
 
+test("a cell that is neither live nor free shows the last object in it", () => {
+  const { frame, scenes } = load("ms-holes")[2];
+  const hole = scenes[0].stage().pieces.find(/** @type {Test} */ ({ at }) => at === 3);
+  assert.deepEqual([hole.look, hole.label], ["unknown", "1"]);
+  assert.match(viewer.tellSelection(frame, hole).join(), /\+ 3 is neither .* was \(1 \. 1\)/);
+});
+
+test("regions that hide the free cells do not make all garbage float", () => {
+  each(load("coarse/run"), ({ record, scenes }) => {
+    const held = record.garbage.filter(/** @type {Test} */ ({ to }) => to >= 0);
+    assert.ok(cellsIn([...record.objects, ...held]) <= record.kept);
+    assert.doesNotMatch(scenes[0].caption, /died only|allocated during/);
+    const { pieces } = scenes[0].stage();
+    const labels = ["before", "after"].map((side) =>
+      record.garbage.map(
+        /** @type {Test} */ ({ from }) =>
+          pieces.find(/** @type {Test} */ (piece) => piece.side === side && piece.at === from)
+            .label,
+      ),
+    );
+    assert.deepEqual(labels[1], labels[0]);
+  });
+});
+
 test("the page opens where every heap has garbage", () => {
   const { run } = load("copy-changing")[0];
   const first = run.frames.findIndex((frame) => frame.garbage.length > 0);

@@ -62,7 +62,7 @@ function cycleStage(frame, index) {
   const present = everything(frame).filter((object) => (object.colours?.[index] ?? "-") !== "-");
   const pieces = present.map((object) => {
     const isDead = isDeadAt(object, index);
-    const look = colourAt(object, index) ?? (isDead ? "garbage" : "white");
+    const look = colourAt(object, index) ?? (isDead ? "garbage" : "live");
     const label = (object.same_from ?? 0) <= index ? labelOf(object) : "";
     return pieceOf(frame, object, "before", { look, label, marks: isDead ? ["dead"] : [] });
   });
@@ -78,6 +78,7 @@ function cycleScenes(frame) {
   const isColoured = frame.traits.includes("colours");
   return (isColoured ? frame.moments : []).map((_, i) => ({
     title: "Recorded: the cycle",
+    isBetween: true,
     caption: tellCycleMoment(frame, i),
     stage: () => cycleStage(frame, i),
   }));
@@ -88,7 +89,7 @@ function cycleScenes(frame) {
  * outside the pause, upwards from the start of the heap. One that counts references has no marks.
  * @param {Frame} frame
  */
-function lazilySweptRuns({ swept, next, before, after, moved, traits }) {
+function lazilySweptRuns({ swept, next, before, after, kept, moved, traits }) {
   const runs = next?.filled ?? [];
   const ends = runs.map(([start, cells]) => start + cells);
   const isLazy =
@@ -97,9 +98,8 @@ function lazilySweptRuns({ swept, next, before, after, moved, traits }) {
     ([start], i) => start >= (ends[i - 1] ?? 0) && !after.used.slice(start, ends[i]).some(Boolean),
   );
   const isOneSpace = after.spaces.length === 1 && before.used.length === after.used.length;
-  return isLazy && fillsHoles && isOneSpace && moved === 0 && !traits.includes("counts")
-    ? runs
-    : [];
+  const showsMarks = sum(after.used) === kept && moved === 0 && !traits.includes("counts");
+  return isLazy && fillsHoles && isOneSpace && showsMarks ? runs : [];
 }
 
 /**
@@ -109,29 +109,22 @@ function lazilySweptRuns({ swept, next, before, after, moved, traits }) {
  * @returns {Stage}
  */
 function sweepStage(frame, runs, cursor) {
-  const filled = new Set(
-    runs.flatMap(([start, cells]) => range(start, cells)).filter((cell) => cell < cursor),
-  );
-  const labels = new Map(
-    (frame.next?.before ? everything(frame.next) : []).map((object) => [
-      object.from,
-      labelOf(object),
-    ]),
-  );
+  const filled = runs.flatMap(([start, cells]) => range(start, cells)).filter((at) => at < cursor);
+  const later = frame.next?.before ? everything(frame.next) : [];
+  const labels = new Map(later.map((object) => [object.from, labelOf(object)]));
+  /** @type {(at: number) => Piece} */
+  const newPiece = (at) => {
+    return { side: "before", at, cells: 1, look: "new", label: labels.get(at) ?? "", marks: [] };
+  };
   const survivors = objectsOn(frame, "after");
   const unswept = frame.garbage.filter(
     ({ from, to }) => to === undefined && (from ?? -1) >= cursor,
   );
   const { name, cells } = frame.after.spaces[0];
   const space = { name, start: 0, cells: Math.max(cells, sum(runs.at(-1) ?? [])) };
+  const title = `${name}, ${space.cells > cells ? "which has grown" : counted(cells)}`;
   return {
-    grids: [
-      {
-        side: "before",
-        space,
-        title: space.cells > cells ? `${name}, which has grown` : `${name}, ${counted(cells)}`,
-      },
-    ],
+    grids: [{ side: "before", space, title }],
     pieces: [
       ...survivors.map((object) =>
         pieceOf(frame, object, "before", {
@@ -141,17 +134,7 @@ function sweepStage(frame, runs, cursor) {
         }),
       ),
       ...unswept.map((object) => pieceOf(frame, object, "before", { look: "white" })),
-      ...[...filled].map(
-        (at) =>
-          /** @type {Piece} */ ({
-            side: "before",
-            at,
-            cells: 1,
-            look: "new",
-            label: labels.get(at) ?? "",
-            marks: [],
-          }),
-      ),
+      ...filled.map(newPiece),
     ],
     arrows: [],
     cursors: [{ name: "cursor", side: "before", at: cursor }],
@@ -197,6 +180,7 @@ function sweepScenes(frame) {
   }
   return (runs.length > 0 ? stops : []).map(({ cursor, caption }) => ({
     title: "Recorded: the lazy sweep",
+    isBetween: true,
     caption,
     stage: () => sweepStage(frame, runs, cursor),
   }));

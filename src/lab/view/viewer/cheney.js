@@ -22,17 +22,14 @@ class Copying {
   /** @param {Frame} frame */
   constructor(frame) {
     this.frame = frame;
-    this.condemned = new Set(frame.objects.filter(({ young }) => young || frame.kind === "major"));
-    this.scan = this.top = Math.min(...[...this.condemned].map(({ to }) => to));
+    const condemned = frame.objects.filter(({ young }) => young || frame.kind === "major");
+    /** @type {Set<HeapObject>} */
+    this.condemned = new Set(condemned);
+    this.scan = this.top = Math.min(...condemned.map(({ to }) => to));
     this.spaces = {
-      before: new Set([...this.condemned].map(({ from }) => spaceAt(frame.before, from))),
+      before: new Set(condemned.map(({ from }) => spaceAt(frame.before, from))),
       after: new Set(objectsOn(frame, "after").map(({ to }) => spaceAt(frame.after, to ?? 0))),
     };
-  }
-
-  /** @param {HeapObject} object */
-  isCondemned(object) {
-    return isLive(object) && this.condemned.has(object);
   }
 
   replay() {
@@ -53,7 +50,7 @@ class Copying {
     this.add(`Scan has met top, with ${cells} copied. What was not copied is never looked at.`);
     const isWhole = this.copied.size === this.condemned.size && this.copied.size > 0;
     const othersStay = this.frame.objects.every(
-      (object) => this.isCondemned(object) || !object.moved,
+      (object) => this.condemned.has(object) || !object.moved,
     );
     const copiesNoGarbage = !this.frame.garbage.some(({ to }) => to === this.top);
     return this.isFaithful && isWhole && othersStay && copiesNoGarbage ? this.scenes : [];
@@ -65,7 +62,7 @@ class Copying {
     const lastCopy = ({ links }) =>
       Math.max(-1, ...links.map(({ target }) => (target.moved ? (target.to ?? 0) : -1)));
     const holders = this.frame.objects.filter(
-      (object) => object.remembered && !this.isCondemned(object),
+      (object) => object.remembered && !this.condemned.has(object),
     );
     return holders.toSorted((a, b) => lastCopy(a) - lastCopy(b));
   }
@@ -92,7 +89,7 @@ class Copying {
     const found = `${subject} points at ${nameOf(target)}`;
     const holders = holder ? [placeOf(holder, "after")] : [];
     this.updated.set(slot, this.scenes.length);
-    if (!this.isCondemned(target)) {
+    if (!this.condemned.has(target)) {
       this.add(`${found}, which is old: leave it.`, { focus: [...holders, to] }, slot);
     } else if (this.copied.has(target)) {
       const caption = `${found}: already copied, so follow its forwarding pointer.`;
@@ -133,18 +130,14 @@ class Copying {
       (root) =>
         this.frame.objects[root.object] === object && this.sideOf(root, object, now) === side,
     );
-    piece.marks = piece.marks.filter((mark) => mark !== "rooted");
-    piece.marks.push(...(isRooted ? /** @type {const} */ (["rooted"]) : []));
+    piece.marks = piece.marks.filter((mark) => mark !== "rooted" || isRooted);
     if (side === "after" && object.remembered) {
       piece.marks.push("remembered");
     }
     if (side === "before" && hasHappened(this.copied, object, now)) {
       const to = object.to ?? 0;
-      return {
-        ...piece,
-        look: /** @type {Look} */ ("forwarded"),
-        label: `→${to - spaceAt(this.frame.after, to).start}`,
-      };
+      piece.look = "forwarded";
+      piece.label = `→${to - spaceAt(this.frame.after, to).start}`;
     }
     return piece;
   }
@@ -157,7 +150,7 @@ class Copying {
    * @returns {Side}
    */
   sideOf(slot, target, now) {
-    return this.isCondemned(target) && !hasHappened(this.updated, slot, now) ? "before" : "after";
+    return this.condemned.has(target) && !hasHappened(this.updated, slot, now) ? "before" : "after";
   }
 
   /**
@@ -169,7 +162,7 @@ class Copying {
     const { frame } = this;
     /** @param {HeapObject} object */
     const isWaiting = (object) =>
-      this.isCondemned(object) && !hasHappened(this.copied, object, now);
+      this.condemned.has(object) && !hasHappened(this.copied, object, now);
     const arrived = objectsOn(frame, "after").filter((object) => !isWaiting(object));
     /** @type {Arrow[]} */
     const arrows = [];

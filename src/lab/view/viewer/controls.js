@@ -45,6 +45,7 @@ class Viewer {
     this.slider.oninput = () => this.goTo(this.slider.valueAsNumber);
     this.progress.oninput = () => this.hold(this.progress.valueAsNumber);
     this.byRoot.onchange = this.pointers.onchange = window.onresize = () => this.draw();
+    matchMedia("print").onchange = () => this.draw();
     document.onkeydown = (event) => this.press(event);
   }
 
@@ -159,6 +160,9 @@ class Viewer {
     const options = { kinds: this.kinds, roots, pointers: this.pointers.checked };
     const { pane: chosen, choice } = this.selected ?? {};
     const lines = chosen?.frame && choice ? tellSelection(chosen.frame, choice) : [];
+    if (chosen?.isBetween) {
+      lines.unshift(["At the collection's last pause:", ""]);
+    }
     find(document, "#legend", HTMLElement).replaceChildren(...legendOf(this.panes, options));
     find(document, "#inspector", HTMLElement).replaceChildren(...headedLines(lines));
     this.panes.forEach((pane) =>

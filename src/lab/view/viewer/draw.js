@@ -58,13 +58,9 @@ function drawObject(
   const rx = marks.includes("young") ? size / 3 : 0;
   const group = svg("g", { class: [look, ...marks].join(" ") });
   for (const row of rows) {
-    const box = {
-      x: row.x + gap,
-      y: row.y + gap,
-      width: row.width - 2 * gap,
-      height: size - 2 * gap,
-    };
-    group.append(svg("rect", { ...box, rx, ...(fill && { fill }) }));
+    const [width, height] = [row.width - 2 * gap, size - 2 * gap];
+    const box = { x: row.x + gap, y: row.y + gap, width, height, rx };
+    group.append(svg("rect", fill ? { ...box, fill } : box));
   }
   if (marks.includes("rooted")) {
     const leg = Math.max(size * 0.3, 4);
@@ -74,13 +70,8 @@ function drawObject(
   const height = Math.min(size * 0.42, 15);
   if (label && size >= LEAST_SQUARE_FOR_TEXT * (badge ? 1.3 : 1)) {
     const text = cut(label, Math.max(Math.floor((width - 2) / (height * 0.66)), 3));
-    group.append(
-      svg(
-        "text",
-        { x: x + width / 2, y: y + size * (badge ? 0.8 : 0.58), "font-size": height },
-        text,
-      ),
-    );
+    const baseline = y + size * (badge ? 0.8 : 0.58);
+    group.append(svg("text", { x: x + width / 2, y: baseline, "font-size": height }, text));
   }
   if (badge && size >= LEAST_SQUARE_FOR_ARROWS) {
     const small = Math.min(Math.max(size * 0.36, 9), 13);
@@ -185,12 +176,8 @@ class Drawing {
       [letter, ...piece.marks.map((mark) => BADGES[mark]), piece.count?.toString()],
       "",
     );
-    const node = drawObject(
-      rows[0],
-      this.layout.size,
-      { ...piece, badge, fill: live && this.colourOf(live) },
-      rows,
-    );
+    const fill = live && this.colourOf(live);
+    const node = drawObject(rows[0], this.layout.size, { ...piece, badge, fill }, rows);
     const { from, to } = this.stage.flight ?? {};
     const start = to?.side === piece.side && to.at === piece.at && from && this.layout.corner(from);
     if (start) {
@@ -285,16 +272,12 @@ class Drawing {
   }
 
   allArrows() {
-    const isLegible =
-      this.options.pointers &&
-      this.layout.size >= LEAST_SQUARE_FOR_ARROWS &&
-      this.frame.block === 1;
-    return (isLegible ? ["dead", "forwarding", "pointer", "active"] : ["active"]).flatMap((kind) =>
-      this.arrows(
-        this.stage.arrows.filter((arrow) => arrow.kind === kind),
-        kind,
-      ),
-    );
+    const isLegible = this.layout.size >= LEAST_SQUARE_FOR_ARROWS && this.frame.block === 1;
+    const kinds = isLegible && this.options.pointers ? ["dead", "forwarding", "pointer"] : [];
+    return [...kinds, "active"].flatMap((kind) => {
+      const arrows = this.stage.arrows.filter((arrow) => arrow.kind === kind);
+      return this.arrows(arrows, kind);
+    });
   }
 
   /**
@@ -312,7 +295,7 @@ class Drawing {
   selection() {
     const { choice } = this.options;
     const pieces = this.stage.pieces.filter(({ object }) => object && object === choice?.object);
-    const nodes = this.frames(choice ? [...(choice.object ? pieces : [choice])] : [], "selected");
+    const nodes = this.frames(choice ? (choice.object ? pieces : [choice]) : [], "selected");
     if (this.stage.hasBand && isLive(choice?.object)) {
       const path = pathTo(this.frame, choice.object);
       const arrows = sidesOf(this.frame).flatMap((side) =>
@@ -341,14 +324,11 @@ class Drawing {
     const width = 7 * cursor.name.length + 4;
     const x = Math.min(edge.x, this.layout.width - width);
     const y = cursor.name === "top" ? edge.y + size : edge.y - TAG_HEIGHT;
-    return [
-      svg(
-        "g",
-        { class: "cursor" },
-        svg("path", { d: `M${edge.x} ${edge.y - 1}v${size + 2}` }),
-        svg("rect", { x: x - 1, y, width, height: TAG_HEIGHT }),
-        svg("text", { x: x - 1 + width / 2, y: y + 10 }, cursor.name),
-      ),
+    const parts = [
+      svg("path", { d: `M${edge.x} ${edge.y - 1}v${size + 2}` }),
+      svg("rect", { x: x - 1, y, width, height: TAG_HEIGHT }),
+      svg("text", { x: x - 1 + width / 2, y: y + 10 }, cursor.name),
     ];
+    return [svg("g", { class: "cursor" }, ...parts)];
   }
 }

@@ -21,36 +21,21 @@ const MEANINGS = {
 
 /**
  * @param {string} text
- * @param {Parameters<typeof drawObject>[2]} piece
+ * @param {Partial<Parameters<typeof drawObject>[2]>} piece
  */
 function legendEntry(text, piece) {
-  return element(
-    "li",
-    svg("svg", { width: 18, height: 18 }, drawObject({ x: 0, y: 0 }, 18, piece)),
-    text,
-  );
+  const sample = drawObject({ x: 0, y: 0 }, 18, { look: "live", marks: [], ...piece });
+  return element("li", svg("svg", { width: 18, height: 18 }, sample), text);
 }
 
-/**
- * @param {Palette} roots
- */
+/** @param {Palette} roots */
 function rootEntries(roots) {
-  const entries = roots.names.slice(0, HUES.length).map((name) =>
-    legendEntry(`kept by ${cut(name, LONGEST_NAME)}`, {
-      look: "live",
-      marks: [],
-      fill: roots.colour(name, 0.5),
-      badge: roots.letter(name),
-    }),
-  );
-  const others = roots.names.length - HUES.length;
-  const fill = roots.colour(roots.names[HUES.length], 0.5);
-  return others > 0
-    ? [
-        ...entries,
-        legendEntry(`kept by ${counted(others, "other root")}`, { look: "live", marks: [], fill }),
-      ]
-    : entries;
+  const others = counted(roots.names.length - HUES.length, "other root");
+  return roots.names.slice(0, HUES.length + 1).map((name) => {
+    const badge = roots.letter(name);
+    const text = `kept by ${badge ? cut(name, LONGEST_NAME) : others}`;
+    return legendEntry(text, { fill: roots.colour(name, 0.5), badge });
+  });
 }
 
 /**
@@ -77,22 +62,17 @@ function legendOf(panes, { kinds, roots }) {
     .map(([name, text]) => {
       const isLook = pieces.some(({ look }) => look === name) || name === "garbage";
       const badge = BADGES[/** @type {Mark} */ (name)];
-      return legendEntry(
-        text,
-        isLook ? { look: name, marks: [] } : { look: "white", marks: [name], badge },
-      );
+      return legendEntry(text, isLook ? { look: name } : { look: "white", marks: [name], badge });
     });
   const hasCounts = pieces.some(({ count }) => count !== undefined);
   return [
     ...[...new Set(byKind)].map((kind) =>
-      legendEntry(`live ${kind}`, { look: "live", marks: [], fill: kinds.colour(kind, 0.5) }),
+      legendEntry(`live ${kind}`, { fill: kinds.colour(kind, 0.5) }),
     ),
     ...(roots && shown.has("live") ? rootEntries(roots) : []),
     ...entries,
-    ...(hasCounts
-      ? [legendEntry("reference count", { look: "white", marks: [], badge: "1" })]
-      : []),
-    legendEntry("free", { look: "free", marks: [] }),
+    ...(hasCounts ? [legendEntry("reference count", { look: "white", badge: "1" })] : []),
+    legendEntry("free", { look: "free" }),
     ...(!roots && panes.some(({ stage }) => stage?.hasBand) && shown.has("live")
       ? [element("li", "darker: higher old address")]
       : []),

@@ -39,6 +39,7 @@ class Pane {
   stage;
   /** @type {Layout | undefined} */
   layout;
+  isBetween = false;
 
   /**
    * @param {Run} run
@@ -53,7 +54,6 @@ class Pane {
     this.picture.onclick = (event) => this.click(event);
     this.part("h2").append(run.collector);
     this.part(".summary").append(run.summary);
-    this.part(".summary").title = run.summary;
   }
 
   /** @param {string} selector */
@@ -98,14 +98,10 @@ class Pane {
     const last = this.scenes.length - 1;
     const index = Math.min(wanted, last);
     const scene = this.scenes.at(index);
-    const title = index > 0 ? `${scene?.title} (${index} of ${last})` : scene?.title;
-    this.part(".basis").textContent =
-      title ||
-      (last > 0
-        ? `Before and after (${counted(last, "scene")} to follow)`
-        : scene
-          ? "Before and after"
-          : "");
+    const count = index > 0 ? `${index} of ${last}` : `${counted(last, "scene")} to follow`;
+    this.part(".basis").textContent = joined([scene?.title, last > 0 && `(${count})`]);
+    this.isBetween = scene?.isBetween ?? false;
+    this.part(".roots").style.visibility = this.isBetween ? "hidden" : "";
     this.part(".story").textContent = scene?.caption ?? "";
     this.picture.ariaLabel = `The heap of ${this.run.collector}. ${scene?.caption}`;
     this.stage = this.frame?.before ? scene?.stage() : undefined;

@@ -14,7 +14,8 @@
  * @property {string} label
  * @property {Link[]} links
  * @property {boolean} [live]
- * @property {"counts" | "trial"} [freedBy]
+ * @property {HeapObject} [former] For a cell with no value, the dead object that was last in it.
+ * @property {"counting" | "trial deletion"} [freedBy]
  *
  * @typedef {object} Details The other keys of an object's record.
  * @property {number[]} [pointers]
@@ -43,7 +44,6 @@
  * @property {"major" | "minor" | "failure" | "end"} kind
  * @property {number} allocated
  * @property {string[]} traits
- * @property {boolean} [full]
  * @property {number} block
  * @property {string[]} kinds
  * @property {HeapMap} before
@@ -225,26 +225,37 @@ function inheritGarbage(frame, earlier) {
   const after = staysPut ? unexplainedCells(frame, "after") : new Set();
   for (const { to: old, cells, value, label } of earlier.garbage) {
     const from = samePlace(old ?? NaN, earlier.after, frame.before);
-    if (range(from, cells).every((cell) => before.has(cell))) {
+    if (value && range(from, cells).every((cell) => before.has(cell))) {
       const to = staysPut ? samePlace(from, frame.before, frame.after) : NaN;
-      frame.garbage.push({
-        from,
-        to: after.has(to) ? to : undefined,
-        cells,
-        value,
-        label,
-        links: [],
-      });
+      frame.garbage.push({ from, ...(after.has(to) && { to }), cells, value, label, links: [] });
     }
   }
 }
 
-/** @param {Frame} frame */
-function addNamelessGarbage(frame) {
+/**
+ * The dead object that was last in a cell, if the collection moved nothing that could replace it.
+ * @param {Frame | undefined} frame
+ * @param {number} position
+ * @param {HeapMap} map The one that the position is in.
+ */
+function lastTenant(frame, position, map) {
+  const at = frame?.moved === 0 ? samePlace(position, map, frame.before) : NaN;
+  const dead = frame?.garbage.find(({ from = NaN, cells }) => from <= at && at < from + cells);
+  return dead?.value ? dead : dead?.former;
+}
+
+/**
+ * Such a cell is a hole that the allocator skipped, garbage that is not swept yet, or a link of a
+ * free list.
+ * @param {Frame} frame
+ * @param {Frame | undefined} earlier
+ */
+function addNamelessGarbage(frame, earlier) {
   for (const side of sidesOf(frame)) {
     for (const cell of unexplainedCells(frame, side)) {
       const end = side === "before" ? "from" : "to";
-      frame.garbage.push({ [end]: cell, cells: 1, value: "", label: "", links: [] });
+      const former = lastTenant(side === "before" ? earlier : frame, cell, frame[side]);
+      frame.garbage.push({ [end]: cell, cells: 1, value: "", label: "", links: [], former });
     }
   }
 }
@@ -270,18 +281,19 @@ function keepSpaceNames({ before, after }) {
  */
 function joinUp(run) {
   run.frames.forEach((frame, i) => {
-    const earlier = run.frames[i - 1];
-    if (earlier?.collection === frame.collection - 1) {
+    const earlier =
+      run.frames[i - 1]?.collection === frame.collection - 1 ? run.frames[i - 1] : undefined;
+    if (earlier) {
       earlier.next = frame;
     }
     if (frame.before) {
       linkObjects(frame);
     }
-    if (frame.block === 1 && earlier?.next === frame && earlier.block === 1) {
+    if (frame.block === 1 && earlier) {
       inheritGarbage(frame, earlier);
     }
     if (frame.block === 1) {
-      addNamelessGarbage(frame);
+      addNamelessGarbage(frame, earlier);
     }
   });
   run.frames = run.frames.filter((frame) => frame.kind !== "end");

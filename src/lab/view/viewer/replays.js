@@ -36,12 +36,10 @@ function replayMarking(frame) {
   function add(caption, object, root) {
     const now = scenes.length;
     /** @param {HeapObject} each */
-    const lookOf = (each) =>
-      hasHappened(blackened, each, now)
-        ? "black"
-        : hasHappened(greyed, each, now)
-          ? "grey"
-          : "white";
+    const lookOf = (each) => {
+      const marked = hasHappened(blackened, each, now) ? "black" : "grey";
+      return hasHappened(greyed, each, now) ? marked : "white";
+    };
     const stage = () => ({
       grids: gridsOf(frame, "before"),
       pieces: objectsOn(frame, "before").map((each) =>
@@ -71,13 +69,10 @@ function replayMarking(frame) {
     const targets = object.links.map(({ target }) => shade(target));
     const found =
       targets.length > 2
-        ? counted(targets.length, "object") + ", all now marked"
-        : targets.join(", and at ");
+        ? `holds ${targets.length} pointers, and what they lead to is now marked`
+        : `points at ${targets.join(", and at ")}`;
     blackened.set(object, scenes.length);
-    add(
-      `${nameOf(object)} turns black. It ${found ? `points at ${found}` : "holds no pointer"}.`,
-      object,
-    );
+    add(`${nameOf(object)} turns black. It ${targets[0] ? found : "holds no pointer"}.`, object);
   }
   add(
     `No object is grey, so marking is over. Still white, and so garbage: ${counted(cellsIn(frame.garbage.filter(({ value }) => value)))}.`,
@@ -150,15 +145,11 @@ function replayCounting(frame) {
     victims.forEach((victim) => freed.set(victim, now));
     const stage = () => {
       const left = objectsOn(frame, "before").filter((object) => !hasHappened(freed, object, now));
-      const pieces = left.map((object) =>
-        pieceOf(frame, object, "before", { count: countAt(object, now) }),
-      );
-      const focus = victims.map((victim) => placeOf(victim, "before"));
       return {
         grids: gridsOf(frame, "before"),
-        pieces,
+        pieces: left.map((each) => pieceOf(frame, each, "before", { count: countAt(each, now) })),
         arrows: arrowsOf(left, "before", true),
-        focus,
+        focus: victims.map((victim) => placeOf(victim, "before")),
       };
     };
     scenes.push({ title: "Replay of the textbook's counting", caption, stage });
@@ -176,13 +167,8 @@ function replayCounting(frame) {
     }
     const links = sum(zeros.map((object) => object.links.length));
     const what = zeros.length === 1 ? nameOf(zeros[0]) : counted(zeros.length, "object");
-    add(
-      joined([
-        `Count 0 and no root: free ${what}.`,
-        links > 0 && `That takes away ${counted(links, "pointer")}, so counts fall.`,
-      ]),
-      zeros,
-    );
+    const fall = links > 0 && `That takes away ${counted(links, "pointer")}, so counts fall.`;
+    add(joined([`Count 0 and no root: free ${what}.`, fall]), zeros);
   }
   const byCounts = [...freed.keys()];
   const stuck = frame.garbage.filter((object) => !freed.has(object) && object.value);
@@ -205,8 +191,8 @@ function replayCounting(frame) {
       (object) => !freed.has(object) && countAt(object, scenes.length) === object.count_after,
     );
   if (isFaithful) {
-    byCounts.forEach((object) => (object.freedBy = "counts"));
-    byTrial.forEach((object) => (object.freedBy = "trial"));
+    byCounts.forEach((object) => (object.freedBy = "counting"));
+    byTrial.forEach((object) => (object.freedBy = "trial deletion"));
   }
   return isFaithful ? scenes : [];
 }

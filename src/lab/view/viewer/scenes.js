@@ -34,6 +34,7 @@
  * @property {string} title It says whether the scene was recorded or is a replay.
  * @property {string} caption
  * @property {() => Stage} stage A collection has hundreds, so each is made when it is shown.
+ * @property {boolean} [isBetween] It lies outside the last pause, at which roots and paths were recorded.
  * @property {number} [root] The index of the root that the caption speaks of.
  */
 
@@ -74,15 +75,14 @@ function gridsOf(frame, side, prefix = "") {
  * @returns {Mark[]}
  */
 function marksOf(frame, object, side) {
-  const isHeld = !object.live && object.to !== undefined;
-  const isConservative = frame.traits.includes("conservative") && !frame.traits.includes("floats");
+  const isHeld = !object.live && object.value && object.to !== undefined;
   const marks = {
     rooted: isLive(object) && object.depth === 0,
     young: object.young && (side === "before" || !object.promoted),
     remembered: object.remembered && side === "before",
     promoted: object.promoted && side === "after",
-    ambiguous: object.ambiguous || (isHeld && isConservative),
-    trial: object.freedBy === "trial",
+    ambiguous: object.ambiguous || (isHeld && holdsOnlyByAmbiguity(frame)),
+    trial: object.freedBy === "trial deletion",
   };
   return /** @type {(keyof marks)[]} */ (Object.keys(marks)).filter((mark) => marks[mark]);
 }
@@ -91,7 +91,8 @@ function marksOf(frame, object, side) {
  * What is written in an object's square: a pair's first word, or a dot if that is a pointer.
  * @param {HeapObject} object
  */
-function labelOf({ label, value }) {
+function labelOf(object) {
+  const { label, value } = object.former ?? object;
   return label || (value.match(/^<(\w+)/)?.[1] ?? (value && "•"));
 }
 
@@ -105,7 +106,8 @@ function labelOf({ label, value }) {
  */
 function pieceOf(frame, object, side, changes = {}) {
   return {
-    ...placeOf(object, side),
+    side,
+    at: placeOf(object, side).at,
     object,
     cells: object.cells,
     look: object.live ? "live" : "garbage",
@@ -194,5 +196,6 @@ function scenesOf(frame) {
   }
   const steps =
     frame.block > 1 ? [] : [...cycleScenes(frame), ...replayOf(frame), ...sweepScenes(frame)];
-  return [{ title: "", caption: tellStory(frame), stage: () => beforeAndAfter(frame) }, ...steps];
+  const stage = () => beforeAndAfter(frame);
+  return [{ title: "Before and after", caption: tellStory(frame), stage }, ...steps];
 }

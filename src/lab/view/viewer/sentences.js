@@ -108,23 +108,32 @@ function tellCounting({ freed_by_counts: byCounts, freed_by_trial_deletion: byTr
   return byCounts !== undefined && `Counting freed ${counted(byCounts)}; ${trial}.`;
 }
 
+/** @param {Frame} frame */
+function holdsOnlyByAmbiguity({ traits, kind }) {
+  const hasOtherReason = kind === "minor" || traits.includes("floats") || traits.includes("counts");
+  return traits.includes("conservative") && !hasOtherReason;
+}
+
 /**
  * Why a collector that could have kept garbage for only one reason did keep it.
  * @param {Frame} frame
  */
-function reasonForHolding({ traits, kind }) {
+function reasonForHolding(frame) {
+  const { traits, kind } = frame;
   if (traits.includes("counts")) {
     return kind === "minor" && "counting cannot free a cycle, nor what it points at";
   }
   if (kind === "minor") {
     return "a minor collection takes every old object to be alive";
   }
-  const isConservative = traits.includes("conservative") && !traits.includes("floats");
-  return isConservative && "only an ambiguous word, in a stack or a register, can lead there";
+  return (
+    holdsOnlyByAmbiguity(frame) &&
+    "only an ambiguous word, in a stack or a register, can lead there"
+  );
 }
 
 /** @param {Frame} frame */
-function tellHeldGarbage(frame) {
+function tellHeld(frame) {
   const { held_new: born, held_reachable: reachable } = frame;
   const held = frame.kept - liveCells(frame.before);
   const floats = [
@@ -138,14 +147,7 @@ function tellHeldGarbage(frame) {
 
 /** @param {Frame} frame */
 function tellStory(frame) {
-  const tellers = [
-    tellCensus,
-    tellCounting,
-    tellMovement,
-    tellGenerations,
-    tellCycle,
-    tellHeldGarbage,
-  ];
+  const tellers = [tellCensus, tellCounting, tellMovement, tellGenerations, tellCycle, tellHeld];
   return joined(tellers.map((tell) => tell(frame)));
 }
 
@@ -200,10 +202,7 @@ function tellFate(frame, object) {
   if (to) {
     return `still held at ${to}`;
   }
-  const by =
-    object.freedBy &&
-    { counts: "freed by counting", trial: "freed by trial deletion" }[object.freedBy];
-  return joined([`was at ${from}`, by], ", ");
+  return joined([`was at ${from}`, object.freedBy && `freed by ${object.freedBy}`], ", ");
 }
 
 /**
@@ -224,7 +223,7 @@ function tellObject(frame, object) {
   return [
     [frame.block > 1 ? "One object" : "Value", object.value],
     isLive(object) ? [keeper, object.path] : ["Garbage", "no path leads here from any root"],
-    ["Address", joined(facts, "; ")],
+    ["Object", joined(facts, "; ")],
   ];
 }
 
@@ -243,7 +242,8 @@ function tellSelection(frame, { side, at, object }) {
   }
   const address = nameAddress(frame[side], at);
   if (object && !object.value) {
-    return [["Unreachable", `${address}: older garbage, a skipped hole or a link of a free list`]];
+    const last = object.former && `The last object here was ${object.former.value}.`;
+    return [["Cell", joined([`${address} is neither live nor shown as free.`, last])]];
   }
   return object ? lines : [["Cell", `${address} holds no object of this collection`]];
 }
