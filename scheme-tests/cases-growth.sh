@@ -4,7 +4,7 @@
 source "${srcdir:?}/scheme-tests/common.sh"
 
 units=(1 1000)
-[[ -z ${SANITIZED-} ]] || units=(3) # a sanitized process takes twenty times as long to start
+[[ -z ${SANITIZED-} ]] || units=(3)
 for unit in "${units[@]}"; do
     run_cases --growth-unit="$unit"
 done

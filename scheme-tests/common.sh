@@ -51,15 +51,22 @@ collectors() {
     uscheme --gc=list | awk '{ print $1 }'
 }
 
-# Runs every case on every collector, with these further options.
+# Runs every case on every collector, with these further options. A sanitized process takes twenty
+# times as long to start, so then the collectors share the files out, and each runs those on roots.
 run_cases() {
-    local names collector status=0
-    names=$(collectors)
-    [[ $names == copy* ]] || fail "--gc=list gave '$names'"
-    for collector in $names; do
-        echo "uscheme --gc=$collector $*"
-        run-cases "$srcdir"/scheme-tests/cases/*.txt -- \
-            uscheme --stats=none --gc="$collector" "$@" || status=1
+    local names all=("$srcdir"/scheme-tests/cases/*.txt) files i j status=0
+    mapfile -t names < <(collectors)
+    same 'the first collector' "${names[0]}" copy
+    for i in "${!names[@]}"; do
+        files=("${all[@]}")
+        if [[ -n ${SANITIZED-} ]]; then
+            files=("$srcdir/scheme-tests/cases/roots.txt")
+            for ((j = i; j < ${#all[@]}; j += ${#names[@]})); do
+                files+=("${all[j]}")
+            done
+        fi
+        echo "uscheme --gc=${names[i]} $*"
+        run-cases "${files[@]}" -- uscheme --stats=none --gc="${names[i]}" "$@" || status=1
     done
     return "$status"
 }

@@ -2,6 +2,9 @@
  * AddressSanitizer, where they are present, that free cells are not to be touched. */
 #include "verify/verifier.h"
 
+#include <dlfcn.h>
+#include <pthread.h>
+
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
 #else
@@ -10,10 +13,14 @@
 #endif
 
 /* Null unless the program runs with AddressSanitizer, however this library was built. */
-__attribute__((weak, visibility("default"))) void
-__asan_poison_memory_region(const volatile void *start, size_t size);
-__attribute__((weak, visibility("default"))) void
-__asan_unpoison_memory_region(const volatile void *start, size_t size);
+static void (*asan_poison)(const volatile void *start, size_t size);
+static void (*asan_unpoison)(const volatile void *start, size_t size);
+static pthread_once_t asan_search = PTHREAD_ONCE_INIT;
+
+static void find_asan(void) {
+    asan_poison = dlsym(RTLD_DEFAULT, "__asan_poison_memory_region");
+    asan_unpoison = dlsym(RTLD_DEFAULT, "__asan_unpoison_memory_region");
+}
 
 static size_t bytes_in(struct gc_run run) {
     return (size_t)(run.end - run.start) * sizeof(gc_cell);
@@ -21,15 +28,17 @@ static size_t bytes_in(struct gc_run run) {
 
 static void forbid_run(struct gc_run run) {
     (void)VALGRIND_MAKE_MEM_NOACCESS(run.start, bytes_in(run));
-    if (__asan_poison_memory_region != NULL) {
-        __asan_poison_memory_region(run.start, bytes_in(run));
+    pthread_once(&asan_search, find_asan);
+    if (asan_poison != NULL) {
+        asan_poison(run.start, bytes_in(run));
     }
 }
 
 void gc_allow_run(struct gc_run run) {
     (void)VALGRIND_MAKE_MEM_DEFINED(run.start, bytes_in(run));
-    if (__asan_unpoison_memory_region != NULL) {
-        __asan_unpoison_memory_region(run.start, bytes_in(run));
+    pthread_once(&asan_search, find_asan);
+    if (asan_unpoison != NULL) {
+        asan_unpoison(run.start, bytes_in(run));
     }
 }
 

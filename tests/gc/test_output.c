@@ -136,6 +136,18 @@ START_TEST(the_log_names_minor_collections_and_steps) {
 }
 END_TEST
 
+START_TEST(a_snapshot_has_values_without_a_describer) {
+    struct fixture f;
+    FILE *snapshots = tmpfile();
+    open_heap(&f, MS, (struct gc_options){.fixed_heap = 16, .snapshots = snapshots});
+    push_numbers(&f, 0, 2);
+    f.roots[1] = cons(&f, f.roots[0], number(3));
+    live_cells(&f);
+    close_heap(&f);
+    ck_assert_ptr_nonnull(strstr(text_of(snapshots), "\"value\":\"((0x8 0x4 . 0) . 0xc)\""));
+}
+END_TEST
+
 /* Options that send one of the three reports to the file. */
 static struct gc_options reporting(int which, FILE *file) {
     return (struct gc_options){.fixed_heap = 200,
@@ -224,6 +236,7 @@ void add_output_tests(Suite *suite) {
     add_test(suite, the_summary_is_two_lines, 1);
     add_test(suite, the_log_has_options_pauses_and_totals, 1);
     add_test(suite, the_log_names_minor_collections_and_steps, 2);
+    add_test(suite, a_snapshot_has_values_without_a_describer, 1);
     add_test(suite, a_failed_write_is_reported_soon_and_once, 6);
     add_test(suite, every_write_is_of_whole_lines, 3);
     add_test(suite, a_log_line_ends_at_the_end_of_every_page, 1);

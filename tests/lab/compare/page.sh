@@ -10,4 +10,4 @@ long=$(printf 'x%.0s' {1..66}).scm
 mergetest 100 >"$long"
 compare --runs=2 --gamma=3 --report=report "$hostile" "$long" >/dev/null
 compare --gc=copy,ms --gamma=2.5,4 --report=sizes mergetest:100,1600 >/dev/null
-node "$srcdir/tests/lab/compare/page.mjs"
+use_browser "$srcdir/tests/lab/compare/page.mjs"

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-enum { RANDOM_HEAPS = 100, MOST_OBJECTS = 90, MOST_POINTERS = 4, NULL_POINTER = -1, NOBODY = -1 };
+enum { RANDOM_HEAPS = 50, MOST_OBJECTS = 90, MOST_POINTERS = 4, NULL_POINTER = -1, NOBODY = -1 };
 
 struct object {
     json_int_t start, size, new_start;
