@@ -18,7 +18,7 @@ AC_ARG_ENABLE([assertions],
   [AS_HELP_STRING([--enable-assertions], [check the code's invariants as it runs])])
 AS_IF([test "$enable_assertions" != yes], [AC_DEFINE([NDEBUG])])
 
-# What differs between systems. Only gc/support/system.c and src/common/system.c ask.
+# What differs between systems. Only gc/support/system.c and src/common/platform.c ask.
 
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])

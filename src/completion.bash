@@ -49,11 +49,14 @@ _uscheme_lab_operands() {
 
 # Bash breaks words at "=", so the line is split again here. With no candidate, bash offers files.
 _uscheme() {
-    local line=${COMP_LINE:0:COMP_POINT} words
+    local line=${COMP_LINE:0:COMP_POINT} words word
     read -ra words <<<"$line"
     [[ $line != *' ' ]] || words+=('')
     words[0]=${words[0]/#'~/'/$HOME/}
-    mapfile -t COMPREPLY < <(_uscheme_candidates "${words[@]}")
+    COMPREPLY=()
+    while IFS= read -r word; do # the bash of macOS has no mapfile
+        COMPREPLY+=("$word")
+    done < <(_uscheme_candidates "${words[@]}")
     if [[ ${COMPREPLY[*]} == *= ]]; then
         compopt -o nospace 2>/dev/null
     fi

@@ -4,5 +4,6 @@ set -eu
 name=$1
 bytes=$(od -An -v -to1 "$2")
 echo "const char ${name}[] = \"\""
-echo "$bytes" | sed -e 's/ /\\/g' -e 's/.*/"&"/'
+# BSD's od pads its lines with more blanks.
+echo "$bytes" | sed -e 's/ *$//' -e 's/  */\\/g' -e 's/.*/"&"/'
 echo ";"

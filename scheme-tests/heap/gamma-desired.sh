@@ -35,7 +35,8 @@ with_gamma() {
 
 # The command line wins, with no warning.
 for value in 900 3 "'high"; do
-    with_gamma "$value" | stats --gamma=3 2>&1 | cmp - <(pairs 200 5000 | stats --gamma=3)
+    pairs 200 5000 | stats --gamma=3 >wanted
+    with_gamma "$value" | stats --gamma=3 2>&1 | cmp - wanted
 done
 same 'a fixed heap' "$(with_gamma 900 | final_size --heap=500)" 500
 

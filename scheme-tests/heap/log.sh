@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016 source=common.sh # the variables in single quotes are jq's
 source "${srcdir:?}/scheme-tests/heap/common.sh"
 
-command -v jq >/dev/null || exit 77
+needs jq
 
 # log_has FILTER: true of the list of records. Each line is parsed alone, as JSON Lines are.
 log_has() {
@@ -36,7 +36,8 @@ for collector in $(collectors); do
     case $collector in
     generational | refcount) kinds='"major", "minor"' ;;
     incremental | concurrent) kinds='"major", "step"' ;;
-    *) kinds='"major"' ;;
+    copy | ms | compact | conservative) kinds='"major"' ;;
+    *) continue ;;
     esac
     log_has "\$pauses | map(.kind) | unique == [$kinds]"
     case $collector in

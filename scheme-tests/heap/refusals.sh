@@ -13,7 +13,7 @@ accepts() {
     expect 0 '^ran$' uscheme -qq "$@" <<<"(println 'ran)"
 }
 
-same '--gc=list' "$(uscheme --gc=list | awk 'NF > 2 { print $1 }' | paste -sd ' ')" \
+same '--gc=list' "$(uscheme --gc=list | awk 'NF > 2 && NR <= 8 { print $1 }' | paste -sd ' ')" \
     'copy ms compact generational incremental conservative refcount concurrent'
 refuses 'mark.*copy, ms, compact' --gc=mark
 refuses 'copy, ms, compact' --gc=

@@ -70,7 +70,8 @@ for collector in copy ms compact; do
     same "$gc stress" "$(pairs 5 500 | final_size "$gc" --gc-stress --gamma=50)" 24
 
     # The verifier changes no figure.
-    stats "$gc" --gc-verify steady.scm | cmp - <(stats "$gc" steady.scm)
+    stats "$gc" steady.scm >wanted
+    stats "$gc" --gc-verify steady.scm | cmp - wanted
 
     # A deep stack earns free cells, or each few calls would scan it all again.
     count=$(collections "$gc" --gamma=3 <<<"(val last '())

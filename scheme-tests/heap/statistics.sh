@@ -59,7 +59,8 @@ shows '' uscheme -q -q --gc=copy
 shows '' uscheme --stats=none --gc=ms
 shows 'GC Mem Total' uscheme -qq --stats=all
 shows 'Mem Total' uscheme -q --stats=summary
-uscheme -qq --stats=summary --gamma=3 merge.scm 2>&1 | cmp - <(stats --gamma=3 merge.scm | tail -n 2)
+stats --gamma=3 merge.scm | tail -n 2 >wanted
+uscheme -qq --stats=summary --gamma=3 merge.scm 2>&1 | cmp - wanted
 
 # A link names its collector, unless an option names another.
 for collector in copy ms compact; do

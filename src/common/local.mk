@@ -2,4 +2,4 @@
 noinst_LTLIBRARIES += libcommon.la
 libcommon_la_LIBTOOLFLAGS = --tag=disable-shared
 libcommon_la_SOURCES = src/common/numbers.c src/common/numbers.h src/common/outputs.c \
-  src/common/outputs.h src/common/system.c src/common/system.h
+  src/common/outputs.h src/common/platform.c src/common/platform.h

@@ -1,6 +1,6 @@
 #include "runtime/deep_stack.h"
 
-#include "common/system.h"
+#include "common/platform.h"
 #include "runtime/memory.h"
 
 #include <pthread.h>

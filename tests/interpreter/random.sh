@@ -14,7 +14,7 @@ agrees() {
     "$builddir/tests/interpreter/random-program" "$2" "$1" program.scm expected ||
         fail "no program for seed $1"
     uscheme "${options[@]}" program.scm 2>&1 |
-        awk -f "$srcdir/tests/interpreter/random/calls.awk" >actual || true
+        awk -f "$srcdir/tests/interpreter/random/calls.awk" >actual || (($? == 1)) || return
     cmp -s expected actual
 }
 

@@ -4,6 +4,7 @@
 # shellcheck source=foreign.sh
 source "${srcdir:?}/tests/portable/foreign.sh"
 needs musl-gcc
+unset REQUIRE_TOOLS # not every tool works with musl
 
 [[ -n ${MUSL_TESTS-} ]] || build_library check CC=musl-gcc --disable-subunit
 build_uscheme CC=musl-gcc

@@ -3,15 +3,12 @@
 # shellcheck source=../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-# A page runs in a folder that looks like the top of a clone. Its ./bootstrap finds the build made,
-# and has nothing for autoreconf to do.
-mkdir tools
-ln -s "$(type -P true)" tools/autoreconf
+# A page runs in a folder that looks like the top of a clone.
 run_page() (
     cd "$(mktemp -d -p "$scratch")" || exit
-    ln -s "$srcdir"/{bootstrap,docs,scheme-tests} .
+    ln -s "$srcdir"/{docs,scheme-tests} .
     ln -s "$builddir" build
-    PATH=$scratch/tools:$PATH timeout 300 bash "$srcdir/tests/release/run-examples.sh" "$1"
+    timeout 300 bash "$srcdir/tests/release/run-examples.sh" "$1"
 )
 
 # try STATUS LINE ...: runs a page with one console block.

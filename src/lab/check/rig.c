@@ -1,6 +1,6 @@
 #include "lab/check/rig.h"
 
-#include "common/system.h"
+#include "common/platform.h"
 #include "lab/common/lab.h"
 
 #include <dlfcn.h>

@@ -3,7 +3,7 @@
  */
 #include "lab/common/process.h"
 
-#include "common/system.h"
+#include "common/platform.h"
 #include "lab/common/guard.h"
 #include "lab/common/lab.h"
 

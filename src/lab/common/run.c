@@ -1,7 +1,7 @@
 /* Starts uscheme, judges how it ended, and checks its output against the program's first run. */
 #include "lab/common/run.h"
 
-#include "common/system.h"
+#include "common/platform.h"
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
 #include "lab/common/scratch.h"

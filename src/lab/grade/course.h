@@ -67,7 +67,7 @@ unsigned entry_score(const struct course *course, const struct entry *entry);
 /* The first thing that is wrong, in one line; empty if nothing is. The caller frees it. */
 char *entry_finding(const struct entry *entry);
 
-/* marking.c: builds each entry, and takes it through every stage. */
+/* scoring.c: builds each entry, and takes it through every stage. */
 void mark_entries(struct course *course);
 
 /* challenges.c: runs the students' tests on every entry that loads. */

@@ -1,6 +1,6 @@
 /* uscheme-lab grade: reads the options, finds the work, and has it marked and written up. */
 #include "common/numbers.h"
-#include "common/system.h"
+#include "common/platform.h"
 #include "lab/common/lab.h"
 #include "lab/common/setup.h"
 #include "lab/grade/course.h"

@@ -1,6 +1,6 @@
 /* What the programs need of the system, and POSIX does not offer. */
-#ifndef USCHEME_COMMON_SYSTEM_H
-#define USCHEME_COMMON_SYSTEM_H
+#ifndef USCHEME_COMMON_PLATFORM_H
+#define USCHEME_COMMON_PLATFORM_H
 
 #include <stdbool.h>
 #include <stddef.h>

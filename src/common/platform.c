@@ -1,5 +1,5 @@
 /* The one file of src/ that differs between systems. configure chooses the branches. */
-#include "common/system.h"
+#include "common/platform.h"
 
 #include <glob.h>
 #include <stdio.h>
