@@ -68,30 +68,29 @@ void gc_allow_free_cells(struct gc_verifier *verifier) {
 }
 
 /* A copier may commit its to-space only when it collects. One that works in blocks may chain the
- * free ones through their cells: a link points into the heap, and a block's first word may be a
- * null link or a size. */
-static bool is_spare(const struct gc_verifier *verifier, const gc_cell *address, bool is_first) {
+ * free ones through their cells: a link points into the heap. */
+static bool is_spare(const struct gc_verifier *verifier, const gc_cell *address) {
     const struct gc_layout *layout = &verifier->layout;
     gc_cell cell;
     return gc_snapshot_find(&verifier->before, address) == GC_NONE && gc_peek(address, &cell) &&
            !gc_layout_covers(layout, gc_address(cell.word[0]), 1) &&
-           !gc_layout_covers(layout, gc_address(cell.word[1]), 1) &&
-           !(is_first && cell.word[0] <= verifier->size * sizeof(gc_cell));
+           !gc_layout_covers(layout, gc_address(cell.word[1]), 1);
 }
 
-/* A copier fills a free region from its start, so its scan must stop just short of this cell. */
+/* A copier fills a free region from its start, so its scan must stop just short of this cell. The
+ * region's first cell is left alone, since it may hold a null link or a size. */
 void gc_lay_bait(struct gc_verifier *verifier) {
     const struct gc_collector *collector = &verifier->collector;
-    if (collector->work_verb != GC_COPIED || collector->least_gamma < 200 ||
+    size_t live = verifier->before.reachable_cells;
+    if (live == 0 || collector->work_verb != GC_COPIED || collector->least_gamma < 200 ||
         collector->traits != 0 || collector->barrier != NULL || collector->swept != NULL) {
         return;
     }
-    size_t live = verifier->before.reachable_cells;
     verifier->is_probing = true;
     for (size_t i = 0; i < verifier->layout.count; i++) {
         const struct gc_region *region = &verifier->layout.regions[i];
         if (region->is_free && gc_run_size(region->run) > live &&
-            is_spare(verifier, region->run.start + live, live == 0)) {
+            is_spare(verifier, region->run.start + live)) {
             volatile gc_word *words = region->run.start[live].word;
             words[0] = GC_BAIT;
             words[1] = GC_BAIT;
