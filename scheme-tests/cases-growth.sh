@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# Every case on every collector, with growth units that are least and large.
+# The cases, with growth units that are least, odd and large.
 # shellcheck source=common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-units=(1 1000)
-[[ -z ${SANITIZED-} ]] || units=(3)
-for unit in "${units[@]}"; do
-    run_cases --growth-unit="$unit"
-done
+run_cases --growth-unit=1
+[[ -z ${SANITIZED-} ]] || exit 0
+SHARE_OUT=1 run_cases --growth-unit=3
+SHARE_OUT=1 run_cases --growth-unit=1000

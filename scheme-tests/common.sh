@@ -51,15 +51,15 @@ collectors() {
     uscheme --gc=list | awk '{ print $1 }'
 }
 
-# Runs every case on every collector, with these further options. A sanitized process takes twenty
-# times as long to start, so then the collectors share the files out, and each runs those on roots.
+# Runs every case on every collector, with these further options. Under SHARE_OUT or SANITIZED, to
+# save time, the collectors share the files out, and each also runs the cases on roots.
 run_cases() {
     local names all=("$srcdir"/scheme-tests/cases/*.txt) files i j status=0
     mapfile -t names < <(collectors)
     same 'the first collector' "${names[0]}" copy
     for i in "${!names[@]}"; do
         files=("${all[@]}")
-        if [[ -n ${SANITIZED-} ]]; then
+        if [[ -n ${SHARE_OUT-}${SANITIZED-} ]]; then
             files=("$srcdir/scheme-tests/cases/roots.txt")
             for ((j = i; j < ${#all[@]}; j += ${#names[@]})); do
                 files+=("${all[j]}")

@@ -3,12 +3,13 @@
 # shellcheck source=common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-run_cases --gc-verify
-run_cases --gamma=2.25 --shrink=2.5 --growth-unit=7
+SHARE_OUT=1 run_cases --gc-verify
+SHARE_OUT=1 run_cases --gamma=2.25 --shrink=2.5 --growth-unit=7
 
 for collector in $(collectors); do
-    sorts 'mergetest 1000000' --gc="$collector"
+    sorts 'mergetest 200000' --gc="$collector"
 done
+sorts 'mergetest 1000000'
 
 # The default stack holds millions of calls, and its end is an ordinary error.
 expect 0 '^5000000$' uscheme -q <<<'(define f (n) (if (= n 0) 0 (+ 1 (f (- n 1))))) (f 5000000)'

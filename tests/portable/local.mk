@@ -1,6 +1,8 @@
-# Builds for other systems. They download library sources and take minutes, so they stand apart.
-portable_tests = %D%/musl.sh %D%/aarch64.sh %D%/macos.sh
-EXTRA_DIST += $(portable_tests) %D%/foreign.sh
+# Other systems, and another browser. They download library sources or take minutes, so they stand
+# apart.
+foreign_builds = %D%/musl.sh %D%/aarch64.sh %D%/macos.sh
+portable_tests = $(foreign_builds) tests/lab/view/firefox.sh
+EXTRA_DIST += $(foreign_builds) %D%/foreign.sh
 CLEANFILES += $(portable_tests:.sh=.log) $(portable_tests:.sh=.trs)
 
 .PHONY: check-portable

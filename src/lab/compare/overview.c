@@ -37,7 +37,7 @@ static void add_headings(struct table *table, const struct column *columns, size
     table_add(table, lab_format("%s", ""));
     for (size_t i = 0; i < count; i++) {
         const struct column *column = &columns[i];
-        table_add(table, column->rival == NULL
+        table_add(table, column->measure == NULL
                              ? lab_format("%s", column->collector->label)
                              : lab_format("%s and %s cross", column->collector->label,
                                           column->rival->label));

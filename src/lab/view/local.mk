@@ -8,7 +8,6 @@ lab_embedded += src/lab/view/viewer/between.js src/lab/view/viewer/cheney.js \
 
 view_tests = tests/lab/view/view.sh tests/lab/view/scenes.sh tests/lab/view/chromium.sh
 TESTS += $(view_tests)
-SLOW_TESTS += tests/lab/view/firefox.sh
 EXTRA_DIST += $(view_tests) tests/lab/view/firefox.sh tests/lab/view/pages.mjs \
   tests/lab/view/model.mjs tests/lab/view/scenes.mjs tests/lab/view/sentences.mjs \
   tests/lab/view/programs
