@@ -3,4 +3,5 @@
 # shellcheck source=common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-run_cases --gc-stress --gc-verify
+# The cases that are too slow name the plain option. Sanitized, a collection costs ten times as much.
+run_cases --gc-stress ${SANITIZED:+--gc-stress=7} --gc-verify
