@@ -48,6 +48,9 @@ void open_heap(struct fixture *fixture, int collector, struct gc_options options
     int index = collector + (collector >= BUILTIN_conservative);
     options.collector =
         gc_builtin_collector(collector == CONSERVATIVE ? BUILTIN_conservative : index);
+    if (options.growth_unit == 0) {
+        options.growth_unit = 24; /* configure may have chosen another default */
+    }
     *fixture = (struct fixture){0};
     fixture->heap = gc_heap_create(&options, &program, &error);
     ck_assert_msg(fixture->heap != NULL, "%s", error.message);

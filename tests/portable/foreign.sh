@@ -31,6 +31,7 @@ build_library() (
     ./configure --quiet --prefix="$scratch/libraries" --disable-shared --with-pic CFLAGS=-w \
         "${@:2}"
     make -s -j "$(nproc)" install MAKEINFO=true >/dev/null
+    rm "$scratch"/libraries/lib/*.la # or Libtool would lose a static library on the way
 )
 
 # build_uscheme OPTION ...: leaves the programs in $scratch/build. OPTIMIZE replaces -O1.
