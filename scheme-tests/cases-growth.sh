@@ -3,7 +3,7 @@
 # shellcheck source=common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 
-run_cases --growth-unit=1
+ASAN_OPTIONS=detect_leaks=1 run_cases --growth-unit=1
 [[ -z ${SANITIZED-} ]] || exit 0
 SHARE_OUT=1 run_cases --growth-unit=3
 SHARE_OUT=1 run_cases --growth-unit=1000

@@ -3,6 +3,8 @@
 set -euo pipefail
 : "${srcdir:?}" "${builddir:?}"
 export PATH=$builddir:$builddir/scheme-tests:$PATH LC_ALL=C
+# A search for leaks nearly doubles a short sanitized run. The Check suites and cases-growth.sh make it.
+export ASAN_OPTIONS=detect_leaks=0
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"

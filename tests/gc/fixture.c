@@ -48,7 +48,7 @@ void open_heap(struct fixture *fixture, int collector, struct gc_options options
     int index = collector + (collector >= BUILTIN_conservative);
     options.collector =
         gc_builtin_collector(collector == CONSERVATIVE ? BUILTIN_conservative : index);
-    if (options.growth_unit == 0) {
+    if (options.growth_unit == 0 && (options.max_heap == 0 || options.max_heap >= 24)) {
         options.growth_unit = 24; /* configure may have chosen another default */
     }
     *fixture = (struct fixture){0};

@@ -9,8 +9,6 @@
 # takes more to show. With no "says", the change is no fault, and check must pass it with no warning.
 # shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
-# A trial ends in the middle of things, and a search for leaks would take longer than the trial.
-export ASAN_OPTIONS=detect_leaks=0
 here=$srcdir/tests/lab/check
 
 fault='' source='' says='' options=() most_objects=0 old='' new='' planted=0 missed=0
