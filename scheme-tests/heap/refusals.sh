@@ -19,9 +19,9 @@ refuses 'mark.*copy, ms, compact' --gc=mark
 refuses 'copy, ms, compact' --gc=
 refuses 'none/mine.so' --gc=none/mine.so
 refuses 'requires an argument' --gc
-refuses "unrecognized option '--collector" --collector=ms
+refuses "unrecognized option.*collector" --collector=ms
 refuses "stats takes all, summary or none, not 'some'" --stats=some
-refuses "doesn't allow an argument" --gc-verify=yes
+refuses '(allow|take) an argument' --gc-verify=yes
 
 for option in gamma shrink; do
     for bad in '' 0 -3 two 2,5 2.5x 2.505 1e3 nan inf 99999999999999999999; do

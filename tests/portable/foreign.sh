@@ -28,7 +28,7 @@ build_library() (
     mkdir "$1" && cd "$1" || exit
     download "$1"
     [[ -e configure ]] || autoreconf -i
-    ./configure --quiet --prefix="$scratch/libraries" --disable-shared --with-pic CFLAGS=-w \
+    ./configure --quiet --prefix="$scratch/libraries" --disable-shared --with-pic CFLAGS='-O1 -w' \
         "${@:2}"
     make -s -j "$(nproc)" install MAKEINFO=true >/dev/null
     rm "$scratch"/libraries/lib/*.la # or Libtool would lose a static library on the way

@@ -18,7 +18,7 @@ if [[ -n ${SANITIZED-} ]]; then
     expect 1 'use-after-poison' "$misuse" read
 else
     expect 0 deadbeefdeadbeef "$misuse" read
-    if command -v valgrind >/dev/null; then
+    if command -v valgrind >/dev/null && $CC -E - <<<'#include <valgrind/memcheck.h>' >/dev/null; then
         expect 9 'Invalid read' valgrind -q --error-exitcode=9 "$misuse" read
         expect 0 finished valgrind -q --error-exitcode=9 "$misuse" none
     fi

@@ -91,7 +91,7 @@ cc -shared -fPIC -o blank.so blank.c
 sed -i 's/= GC_ABI_VERSION/= 99/' "it's here/ms/ms.c"
 make -s -B -C "it's here/ms" CFLAGS=
 for command in 'uscheme-lab check ' 'uscheme sort.scm --gc='; do
-    expect 2 'missing.so: cannot open' eval "${command}missing.so"
+    expect 2 'cannot load the collector: .*missing.so' eval "${command}missing.so"
     expect 2 'does not define the symbol gc_loaded_collector' eval "${command}blank.so"
     expect 2 'ABI version 99' eval "$command\"it's here/ms/ms.so\""
 done
