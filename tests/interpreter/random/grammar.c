@@ -296,9 +296,14 @@ const struct rule uses[] = {
 
 const char record_form[] = "(record point [x y])";
 const char record_meaning[] =
-    "(define make-point (x y) (cons 'make-point (cons x (cons y '()))))"
-    "(define point? (r) (&& (pair? r) (= (car r) 'make-point) (pair? (cdr r))"
-    "                       (pair? (cdr (cdr r))) (= (cdr (cdr (cdr r))) '())))"
+    "(define make-point (x1 x2) (cons 'make-point (cons x1 (cons x2 '()))))"
+    "(define point? (r)"
+    "  (if (pair? r)"
+    "      (if (= (car r) 'make-point)"
+    "          (let ([r (cdr r)])"
+    "            (if (pair? r) (let ([r (cdr r)]) (if (pair? r) (= (cdr r) '()) #f)) #f))"
+    "          #f)"
+    "      #f))"
     "(define point-x (r)"
     "  (if (point? r) (car (cdr r)) (error '(value-passed-to point-x is-not-a point))))"
     "(define point-y (r)"

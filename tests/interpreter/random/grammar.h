@@ -33,7 +33,7 @@ extern const struct rule predefined[];
 /* The rules' templates call the function $9, or just show it. */
 extern const struct rule uses[];
 
-/* Each program starts with this form, which means these definitions. */
+/* Each program starts with this form, which means these definitions. Messages quote them. */
 extern const char record_form[], record_meaning[];
 
 #endif
