@@ -37,6 +37,7 @@ static inline struct heap *private_heap(struct gc_heap *heap) {
 struct pause {
     struct gc_report report;
     uint64_t heap, swept, roots, start_ns, pause_ns;
+    uint64_t start_cpu_ns, cpu_ns; /* in the thread's CPU time; 0 without a log */
 };
 
 /* registry.c */

@@ -75,6 +75,7 @@ void gc_log_pause(struct heap *heap, const struct pause *pause) {
         {"roots", pause->roots},
         {"start_ns", pause->start_ns},
         {"pause_ns", pause->pause_ns},
+        {"cpu_ns", pause->cpu_ns},
         {has_freed ? "freed_by_counts" : NULL, freed.by_counts},
         {"freed_by_trial_deletion", freed.by_trial_deletion},
         {NULL, 0},

@@ -24,10 +24,16 @@ static size_t roots_seen(const struct heap *heap) {
     return host->roots;
 }
 
+/* This clock costs a system call, so it is read only for the log. */
+static uint64_t logged_cpu_ns(const struct heap *heap) {
+    return heap->options.log != NULL ? gc_thread_cpu_ns() : 0;
+}
+
 bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
     assert(heap->run.start == NULL);
     struct gc_totals *totals = &heap->totals;
-    *pause = (struct pause){.heap = totals->heap, .start_ns = gc_now_ns() - heap->created_ns};
+    *pause = (struct pause){.heap = totals->heap, .start_cpu_ns = logged_cpu_ns(heap)};
+    pause->start_ns = gc_now_ns() - heap->created_ns;
     heap->host.roots_are_fresh = false;
     heap->early_collection_at = GC_NEVER;
     wipe_stack_below();
@@ -54,6 +60,8 @@ bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
 
 void gc_end_pause(struct heap *heap, struct pause *pause) {
     pause->pause_ns = gc_now_ns() - heap->created_ns - pause->start_ns;
+    /* The bound leaves out the cost of reading the dearer clock. */
+    pause->cpu_ns = gc_min(logged_cpu_ns(heap) - pause->start_cpu_ns, pause->pause_ns);
     heap->totals.pause_ns += pause->pause_ns;
     heap->totals.max_pause_ns = gc_max(heap->totals.max_pause_ns, pause->pause_ns);
     gc_log_pause(heap, pause);

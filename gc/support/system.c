@@ -52,8 +52,16 @@ void gc_wipe(void *start, size_t bytes) {
     fill(start, 0, bytes);
 }
 
-uint64_t gc_now_ns(void) {
+static uint64_t read_clock(clockid_t clock) {
     struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t gc_now_ns(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+uint64_t gc_thread_cpu_ns(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }

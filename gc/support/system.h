@@ -12,5 +12,7 @@ void gc_prefer_huge_pages(void *start, size_t bytes);
 void gc_wipe(void *start, size_t bytes);
 /* The monotonic clock. */
 uint64_t gc_now_ns(void);
+/* The CPU time that the calling thread has used. */
+uint64_t gc_thread_cpu_ns(void);
 
 #endif

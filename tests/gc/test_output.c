@@ -113,7 +113,7 @@ START_TEST(the_log_has_options_pauses_and_totals) {
                        "{'format':1,'collector':'ms','work_verb':'marked','least_gamma':1.0,"
                        "'default_gamma':4.0,'gamma':3.0,'shrink':null,'verify':false,"
                        "'growth_unit':24,'fixed_heap':0,'max_heap':1000,'stress':0}");
-    assert_next_record(log, (const char *[]){"start_ns", "pause_ns", NULL},
+    assert_next_record(log, (const char *[]){"start_ns", "pause_ns", "cpu_ns", NULL},
                        "{'kind':'major','heap':24,'live':10,'allocated':24,'work':10,'swept':24,"
                        "'roots':10}");
     assert_next_record(log, (const char *[]){"pause_ns", "max_pause_ns", "elapsed_ns", NULL},
