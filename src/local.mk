@@ -11,10 +11,9 @@ libinterpreter_la_SOURCES = \
   src/runtime/primitives.c src/runtime/primitives.h src/runtime/print.c src/runtime/print.h \
   src/runtime/runtime.c src/runtime/runtime.h src/runtime/symbols.c src/runtime/symbols.h \
   src/runtime/value.h src/runtime/walk.c src/runtime/walk.h \
-  src/syntax/hints.c src/syntax/hints.h src/syntax/keywords.c src/syntax/lexer.c \
-  src/syntax/lexer.h src/syntax/quote.c src/syntax/quote.h src/syntax/reader.c \
-  src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h src/syntax/resolver.h \
-  src/syntax/scope.c src/syntax/sexp.c src/syntax/sexp.h src/syntax/shape.c src/syntax/shape.h \
+  src/syntax/hints.c src/syntax/keywords.c src/syntax/lexer.c src/syntax/quote.c \
+  src/syntax/reader.c src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h \
+  src/syntax/resolver.h src/syntax/scope.c src/syntax/sexp.c src/syntax/sexp.h src/syntax/shape.c \
   src/syntax/tree.h \
   src/toplevel/command_line.c src/toplevel/command_line.h src/toplevel/commands.c \
   src/toplevel/commands.h src/toplevel/editor.h src/toplevel/endings.c src/toplevel/endings.h \

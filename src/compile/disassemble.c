@@ -1,9 +1,9 @@
 /* Bytecode as text. */
-#include "compile/bytecode.h"
+#include "compile/passes.h"
 
 struct listing {
     const struct runtime *runtime;
-    const struct version *version;
+    const struct specialisation *spec;
     FILE *out;
 };
 
@@ -41,44 +41,44 @@ static int print_value_operand(const struct listing *listing, value operand) {
 
 static int print_wide_operand(const struct listing *listing,
                               const struct instruction *instruction) {
-    const struct note *note = note_of(instruction);
+    const struct debug_info *info = info_of(instruction);
     union operand k = instruction->k;
-    switch (formats[note->opcode].k) {
+    switch (formats[info->opcode].k) {
     case ROLE_VALUE:
         return print_value_operand(listing, k.value);
     case ROLE_NUMBER:
         return fprintf(listing->out, " %lld", (long long)k.number);
     case ROLE_SLOT:
         return fprintf(listing->out, " %s",
-                       note->site.node->kind == NODE_QUOTED ? "(quoted)"
-                                                            : note->site.node->global->name->name);
+                       info->site.node->kind == NODE_QUOTED ? "(quoted)"
+                                                            : info->site.node->global->name->name);
     case ROLE_FUNCTION:
         return fprintf(listing->out, " %s", name_of(k.function));
-    case ROLE_VERSION:
-        return fprintf(listing->out, " %s", name_of(k.version->function));
+    case ROLE_CALLEE:
+        return fprintf(listing->out, " %s", name_of(k.spec->function));
     case ROLE_CODE:
-        if (note->callee != NULL) {
-            return fprintf(listing->out, " %s", name_of(note->callee->function));
+        if (info->callee != NULL) {
+            return fprintf(listing->out, " %s", name_of(info->callee->function));
         }
-        return fprintf(listing->out, " @%td", k.code - listing->version->code);
+        return fprintf(listing->out, " @%td", k.code - listing->spec->code);
     default:
         return 0;
     }
 }
 
-static void print_live_registers(const struct note *note, int column, FILE *out) {
+static void print_live_registers(const struct debug_info *info, int column, FILE *out) {
     enum { COMMENT_COLUMN = 44 };
     fprintf(out, "%*s ; live:", column < COMMENT_COLUMN ? COMMENT_COLUMN - column : 0, "");
-    for (int i = 0; i < note->height; i++) {
-        if (mask_word(note->live, note->depth, i) >> (i % MASK_WORD_BITS) & 1) {
+    for (int i = 0; i < info->height; i++) {
+        if (mask_word(info->live, info->depth, i) >> (i % MASK_WORD_BITS) & 1) {
             fprintf(out, " r%d", i);
         }
     }
 }
 
 static void print_instruction(const struct listing *listing, int index) {
-    const struct instruction *instruction = &listing->version->code[index];
-    const struct format *format = &formats[note_of(instruction)->opcode];
+    const struct instruction *instruction = &listing->spec->code[index];
+    const struct format *format = &formats[info_of(instruction)->opcode];
     int column = fprintf(listing->out, "%5d  %-14s", index, format->name);
     column += print_small_operand(listing, format->a, instruction->a, index);
     column += print_small_operand(listing, format->b, instruction->b, index);
@@ -86,7 +86,7 @@ static void print_instruction(const struct listing *listing, int index) {
     column += print_small_operand(listing, format->d, instruction->d, index);
     column += print_wide_operand(listing, instruction);
     if (format->traits & (ALLOCATES | CALLS)) {
-        print_live_registers(note_of(instruction), column, listing->out);
+        print_live_registers(info_of(instruction), column, listing->out);
     }
     fputc('\n', listing->out);
 }
@@ -107,20 +107,20 @@ static void print_facts(const struct listing *listing, const struct fact *row, s
     }
 }
 
-void disassemble(const struct runtime *runtime, const struct version *version, FILE *out) {
-    struct listing listing = {runtime, version, out};
-    const struct function *function = version->function;
+void disassemble(const struct runtime *runtime, const struct specialisation *spec, FILE *out) {
+    struct listing listing = {runtime, spec, out};
+    const struct function *function = spec->function;
     fprintf(out, "%s, arity %d, captures %d", name_of(function), function->arity,
             function->capture_count);
-    if (version->facts != NULL) {
+    if (spec->facts != NULL) {
         fputs(", given", out);
-        print_facts(&listing, version->facts, version->fact_length);
+        print_facts(&listing, spec->facts, spec->fact_length);
     }
-    if (version->blame != NULL) {
-        fprintf(out, ", for line %u", version->blame->line);
+    if (spec->user_call != NULL) {
+        fprintf(out, ", for line %u", spec->user_call->line);
     }
     fputc('\n', out);
-    for (int i = 0; i < version->code_length; i++) {
+    for (int i = 0; i < spec->code_length; i++) {
         print_instruction(&listing, i);
     }
 }

@@ -1,92 +1,153 @@
 /* Which registers hold a value that will still be read. Only those are roots: a dead register may
  * be stale, and keeping it would hold on to garbage, such as the head of a stream. */
-#include "compile/draft.h"
+#include "compile/passes.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
+int mask_depth(int registers) {
+    int depth = 0;
+    while (MASK_WORD_BITS << depth < registers) {
+        depth++;
+    }
+    return depth;
+}
+
+static union mask half(union mask mask, int index) {
+    return mask.bits != 0 ? mask.halves[index] : mask;
+}
+
+static bool has_halves(union mask mask, union mask low, union mask high) {
+    return low.bits == half(mask, 0).bits && high.bits == half(mask, 1).bits;
+}
+
+static union mask with_halves(struct arena *arena, union mask mask, union mask low,
+                              union mask high) {
+    if (has_halves(mask, low, high)) {
+        return mask;
+    }
+    if (low.bits == 0 && high.bits == 0) {
+        return low;
+    }
+    union mask *halves = arena_allocate(arena, 2 * sizeof *halves);
+    halves[0] = low;
+    halves[1] = high;
+    return (union mask){.halves = halves};
+}
+
+union mask mask_with(struct arena *arena, union mask mask, int depth, int reg, bool is_member) {
+    if (depth == 0) {
+        uint64_t bit = (uint64_t)1 << (reg % MASK_WORD_BITS);
+        return (union mask){is_member ? mask.bits | bit : mask.bits & ~bit};
+    }
+    union mask halves[2] = {half(mask, 0), half(mask, 1)};
+    int index = reg / MASK_WORD_BITS >> (depth - 1) & 1;
+    halves[index] = mask_with(arena, halves[index], depth - 1, reg, is_member);
+    return with_halves(arena, mask, halves[0], halves[1]);
+}
+
+union mask mask_union(struct arena *arena, union mask mask, union mask other, int depth) {
+    if (depth == 0 || mask.bits == 0 || other.bits == 0 || mask.bits == other.bits) {
+        return (union mask){mask.bits | other.bits};
+    }
+    union mask low = mask_union(arena, mask.halves[0], other.halves[0], depth - 1);
+    union mask high = mask_union(arena, mask.halves[1], other.halves[1], depth - 1);
+    return has_halves(mask, low, high) ? mask : with_halves(arena, other, low, high);
+}
+
+bool mask_is_below(union mask mask, int depth, int end) {
+    if (mask.bits == 0 || end >= MASK_WORD_BITS << depth) {
+        return true;
+    }
+    if (end <= 0 || depth == 0) {
+        return end > 0 && mask.bits >> end == 0;
+    }
+    return mask_is_below(mask.halves[0], depth - 1, end) &&
+           mask_is_below(mask.halves[1], depth - 1, end - (MASK_WORD_BITS << (depth - 1)));
+}
+
 struct liveness {
-    const struct draft *draft;
+    const struct ir *ir;
     struct arena *arena;
     int depth;
     union mask live;    /* at the point that the backward walk has reached */
     union mask *before; /* by index: what is live as that instruction starts */
 };
 
-static void set_live(struct liveness *liveness, int home, bool is_live) {
-    assert(home >= 0 && home < liveness->draft->frame_size);
-    liveness->live = mask_with(liveness->arena, liveness->live, liveness->depth, home, is_live);
+static void set_live(struct liveness *liveness, int reg, bool is_live) {
+    assert(reg >= 0 && reg < liveness->ir->frame_size);
+    liveness->live = mask_with(liveness->arena, liveness->live, liveness->depth, reg, is_live);
 }
 
 static void add_label(struct liveness *liveness, int label) {
-    union mask there = liveness->before[liveness->draft->labels[label]];
+    union mask there = liveness->before[liveness->ir->labels[label]];
     liveness->live = mask_union(liveness->arena, liveness->live, there, liveness->depth);
 }
 
-static void add_reads(struct liveness *liveness, const struct sketch *sketch) {
-    if (formats[sketch->opcode].b == ROLE_READ) {
-        set_live(liveness, sketch->b, true);
+static void add_reads(struct liveness *liveness, const struct ir_op *op) {
+    if (formats[op->opcode].b == ROLE_READ) {
+        set_live(liveness, op->b, true);
     }
-    if (formats[sketch->opcode].c == ROLE_READ) {
-        set_live(liveness, sketch->c, true);
+    if (formats[op->opcode].c == ROLE_READ) {
+        set_live(liveness, op->c, true);
     }
-    for (int i = 0; i < sketch->argument_count; i++) {
-        set_live(liveness, sketch->b + i, true);
+    for (int i = 0; i < op->argument_count; i++) {
+        set_live(liveness, op->b + i, true);
     }
 }
 
-static bool jumps_back(const struct sketch *sketch) {
-    return sketch->opcode == OP_loop && sketch->callee == NULL;
+static bool jumps_back(const struct ir_op *op) {
+    return op->opcode == OP_loop && op->callee == NULL;
 }
 
 /* A call's arguments belong to the callee; an allocation reads its operands after it collects. */
-static void step_back(struct liveness *liveness, const struct sketch *sketch, struct note *note) {
-    const struct format *format = &formats[sketch->opcode];
+static void step_back(struct liveness *liveness, const struct ir_op *op, struct debug_info *info) {
+    const struct format *format = &formats[op->opcode];
     if (format->traits & STOPS) {
         liveness->live = (union mask){0};
     }
-    if (format->a == ROLE_TARGET || jumps_back(sketch)) {
-        add_label(liveness, sketch->a);
+    if (format->a == ROLE_TARGET || jumps_back(op)) {
+        add_label(liveness, op->a);
     }
     if (format->a == ROLE_WRITE) {
-        set_live(liveness, sketch->a, false);
+        set_live(liveness, op->a, false);
     }
-    if (sketch->escape != NO_LABEL) {
-        add_label(liveness, sketch->escape);
+    if (op->escape != NO_LABEL) {
+        add_label(liveness, op->escape);
     }
     union mask after = liveness->live;
-    add_reads(liveness, sketch);
-    note->live = format->traits & CALLS ? after : liveness->live;
-    note->depth = liveness->depth;
+    add_reads(liveness, op);
+    info->live = format->traits & CALLS ? after : liveness->live;
+    info->depth = liveness->depth;
     assert(!(format->traits & (ALLOCATES | CALLS)) ||
-           mask_is_below(note->live, note->depth, sketch->height));
+           mask_is_below(info->live, info->depth, op->height));
 }
 
 /* Returns whether a loop may have seen a mask that has grown since. */
-static bool walk_back(struct liveness *liveness, struct note *notes) {
+static bool walk_back(struct liveness *liveness, struct debug_info *infos) {
     bool has_loop = false;
     bool has_grown = false;
-    for (size_t i = liveness->draft->count; i-- > 0;) {
-        const struct sketch *sketch = &liveness->draft->sketches[i];
+    for (size_t i = liveness->ir->count; i-- > 0;) {
+        const struct ir_op *op = &liveness->ir->ops[i];
         union mask old = liveness->before[i];
-        step_back(liveness, sketch, &notes[i]);
+        step_back(liveness, op, &infos[i]);
         liveness->live = mask_union(liveness->arena, old, liveness->live, liveness->depth);
         liveness->before[i] = liveness->live;
-        has_loop |= jumps_back(sketch);
+        has_loop |= jumps_back(op);
         has_grown |= has_loop && liveness->live.bits != old.bits;
     }
     return has_grown;
 }
 
-void find_live_registers(const struct draft *draft, struct note *notes, struct arena *arena) {
-    struct liveness liveness = {.draft = draft, .arena = arena};
-    liveness.depth = mask_depth(draft->frame_size);
-    liveness.before = allocate((draft->count + 1) * sizeof(union mask));
+void find_live_registers(const struct ir *ir, struct debug_info *infos, struct arena *arena) {
+    struct liveness liveness = {.ir = ir, .arena = arena};
+    liveness.depth = mask_depth(ir->frame_size);
+    liveness.before = allocate((ir->count + 1) * sizeof(union mask));
     bool has_grown = true;
     while (has_grown) {
-        has_grown = walk_back(&liveness, notes);
+        has_grown = walk_back(&liveness, infos);
     }
     /* Nothing is read before it is written, so no mask has a register that holds a stale word. */
-    assert(mask_is_below(liveness.before[0], liveness.depth, draft->input_count));
+    assert(mask_is_below(liveness.before[0], liveness.depth, ir->input_count));
     free(liveness.before);
 }

@@ -1,6 +1,4 @@
-#include "syntax/hints.h"
-
-#include "syntax/shape.h"
+#include "syntax/resolve.h"
 
 #include <ctype.h>
 #include <string.h>

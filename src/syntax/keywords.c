@@ -1,5 +1,4 @@
 /* The table of expression keywords, and the forms that bind no name. */
-#include "syntax/quote.h"
 #include "syntax/resolver.h"
 
 static struct node *resolve_quote(struct resolver *resolver, const struct sexp *form) {

@@ -1,4 +1,4 @@
-#include "syntax/lexer.h"
+#include "syntax/reader.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,8 +1,7 @@
-#include "syntax/quote.h"
+#include "syntax/resolve.h"
 
 #include "runtime/census.h"
 #include "runtime/walk.h"
-#include "syntax/shape.h"
 
 #include <assert.h>
 #include <string.h>

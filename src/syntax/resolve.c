@@ -1,5 +1,4 @@
 /* The resolver's entry points, and the expressions that start with no keyword. */
-#include "syntax/quote.h"
 #include "syntax/resolver.h"
 
 struct function *new_function(struct arena *arena, int arity) {

@@ -2,8 +2,41 @@
 #ifndef SYNTAX_RESOLVE_H
 #define SYNTAX_RESOLVE_H
 
-#include "syntax/shape.h"
 #include "syntax/tree.h"
+
+#include <limits.h>
+
+/* Checks on the shape of a form. Each raises a syntax error in the book's words. */
+
+enum { ANY_NUMBER = INT_MAX };
+
+struct resolver;
+
+struct keyword {
+    const char *name;
+    bool is_reserved; /* if not, a variable of that name hides it */
+    int least, most;  /* parts after the keyword */
+    const char *usage;
+    /* NULL for a form that is no expression. */
+    struct node *(*resolve)(struct resolver *resolver, const struct sexp *form);
+};
+
+_Noreturn void syntax_error(struct runtime *runtime, const struct sexp *culprit, const char *format,
+                            ...) __attribute__((format(printf, 3, 4)));
+
+/* The keyword that starts this list, if one does and no variable hides it. */
+const struct keyword *keyword_of(const struct sexp *form);
+
+/* Checks that `list`, which is `form` or a part of it, has from `least` to `most` items. */
+void expect_items(struct runtime *runtime, const struct sexp *form, const struct sexp *list,
+                  int least, int most);
+/* Checks the number of parts against the keyword. */
+void expect_parts(struct runtime *runtime, const struct sexp *form);
+
+/* Checks that `part` is a name that is not reserved. `expected` describes the right form. */
+struct symbol *expect_name(struct runtime *runtime, const struct sexp *form,
+                           const struct sexp *part, const char *expected);
+struct symbol *expect_unreserved(struct runtime *runtime, const struct sexp *name);
 
 void install_keyword(struct runtime *runtime, const struct keyword *keyword);
 void install_expression_keywords(struct runtime *runtime);
@@ -22,5 +55,35 @@ void check_syntax(struct runtime *runtime, const struct sexp *expression);
 
 /* Frees the form, or hands it to the runtime if a function may still need it. */
 void finish_form(struct runtime *runtime, struct form *form);
+
+/* Quoted data in the heap: building it, and letting it go when its function can no longer run. */
+
+/* Raises a syntax error unless `datum` can be quoted. */
+void check_datum(struct runtime *runtime, const struct sexp *datum);
+
+/* Builds a list that `owner`, which is being resolved, quotes. Returns its root, or raises "out of
+ * memory". The datum becomes one name that spells its start, which is all that a message needs. */
+value *quote_list(struct runtime *runtime, struct arena *arena, struct function *owner,
+                  struct sexp *datum);
+
+/* Drops the roots of the lists that unreachable functions quote. No frame may be active. */
+void release_quoted(struct runtime *runtime);
+/* The same, after each form, but only as often as keeps the time linear. */
+void release_quoted_if_due(struct runtime *runtime);
+
+/* Guesses at what the user meant. Each sets the failure's hint, if it has one. */
+
+/* For a form whose shape is wrong. */
+void hint_for_form(struct failure *failure, const struct sexp *form);
+
+/* For a call of something that is no function, or else with the wrong number of arguments. */
+void hint_for_call(struct failure *failure, const struct sexp *call, bool is_function);
+
+/* For a name that was unbound. `scope` is the variable of that name that a let was about to bind,
+ * or else the newest one that was in scope. */
+void hint_for_name(struct runtime *runtime, const struct symbol *name,
+                   const struct variable *scope);
+/* The same, for a name that `set` was to assign. */
+void hint_for_set(struct runtime *runtime, const struct symbol *name, const struct variable *scope);
 
 #endif

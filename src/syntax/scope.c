@@ -1,5 +1,4 @@
 /* Names, and the forms that bind or assign them. This is where captures and boxes are decided. */
-#include "syntax/hints.h"
 #include "syntax/resolver.h"
 
 struct variable *new_variable(struct resolver *resolver, struct symbol *name) {

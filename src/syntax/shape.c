@@ -1,6 +1,4 @@
-#include "syntax/shape.h"
-
-#include "syntax/hints.h"
+#include "syntax/resolve.h"
 
 #include <stdarg.h>
 

@@ -1,7 +1,7 @@
 #include "toplevel/commands.h"
 
 #include "runtime/census.h"
-#include "syntax/quote.h"
+#include "syntax/resolve.h"
 #include "toplevel/editor.h"
 #include "toplevel/forms.h"
 

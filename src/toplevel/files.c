@@ -1,6 +1,6 @@
 #include "toplevel/files.h"
 
-#include "syntax/hints.h"
+#include "syntax/resolve.h"
 #include "toplevel/forms.h"
 #include "toplevel/interrupts.h"
 #include "toplevel/prompt.h"

@@ -1,6 +1,6 @@
 #include "toplevel/forms.h"
 
-#include "syntax/hints.h"
+#include "syntax/resolve.h"
 #include "toplevel/record_form.h"
 #include "toplevel/tests.h"
 

@@ -2,8 +2,8 @@
  * one points at the user's call. */
 #include "toplevel/record_form.h"
 
-#include "syntax/quote.h"
 #include "syntax/reader.h"
+#include "syntax/resolve.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -27,7 +27,7 @@ static bool step_to_caller(const struct machine *machine, struct call *call) {
             call->site = (struct site){activation->call, activation->caller};
         } else {
             step_out(machine, &call->frame);
-            call->site = note_of(call->frame.pc)->site;
+            call->site = info_of(call->frame.pc)->site;
         }
     } while (call->site.node->is_tail);
     return true;
@@ -36,9 +36,9 @@ static bool step_to_caller(const struct machine *machine, struct call *call) {
 /* The error's place already names the user's call of a predefined function, so the list starts
  * with the user's own function. */
 static struct call innermost_call(const struct machine *machine) {
-    const struct note *note = current_note(machine);
-    struct call call = {{machine->fp, machine->pc}, note->site};
-    if (note != note_of(machine->pc) && note->opcode == OP_call) {
+    const struct debug_info *info = current_info(machine);
+    struct call call = {{machine->fp, machine->pc}, info->site};
+    if (info != info_of(machine->pc) && info->opcode == OP_call) {
         step_out(machine, &call.frame); /* of a primitive */
     }
     while (function_at(&call)->is_predefined) {

@@ -46,7 +46,7 @@ resume:
 
 run_observer:
     observe(machine->profile, (struct frame){r.fp, r.pc}, (size_t)(r.heap->limit - r.cursor));
-    goto *handlers.single[note_of(r.pc)->opcode];
+    goto *handlers.single[info_of(r.pc)->opcode];
 
 slow_path:
     save_registers(&r);

@@ -1,34 +1,34 @@
 /* Why an instruction failed, in the book's words, and where in the user's program. */
-#include "syntax/hints.h"
+#include "syntax/resolve.h"
 #include "vm/internal.h"
 
-const struct note *current_note(const struct machine *machine) {
-    const struct note *note = note_of(machine->pc);
-    return note->site.node != NULL ? note : note_of(machine->last_call);
+const struct debug_info *current_info(const struct machine *machine) {
+    const struct debug_info *info = info_of(machine->pc);
+    return info->site.node != NULL ? info : info_of(machine->last_call);
 }
 
 struct brief current_expression(const struct machine *machine) {
-    return brief_expression(current_note(machine)->site.node->source);
+    return brief_expression(current_info(machine)->site.node->source);
 }
 
 void locate_failure(struct machine *machine) {
-    const struct note *note = current_note(machine);
-    bool is_in_predefined = note->site.node->source->file == NULL;
+    const struct debug_info *info = current_info(machine);
+    bool is_in_predefined = info->site.node->source->file == NULL;
     struct frame frame = {machine->fp, machine->pc};
-    while (blame_of(note->site) == NULL && step_out(machine, &frame)) {
-        note = note_of(frame.pc);
+    while (user_call_of(info->site) == NULL && step_out(machine, &frame)) {
+        info = info_of(frame.pc);
     }
     struct failure *failure = &machine->runtime->failure;
-    const struct sexp *blame = blame_of(note->site);
-    if (blame != NULL) {
-        failure->place = place_of(blame);
-        failure->call = is_in_predefined ? brief_expression(blame) : brief_text("");
+    const struct sexp *user_call = user_call_of(info->site);
+    if (user_call != NULL) {
+        failure->place = place_of(user_call);
+        failure->call = is_in_predefined ? brief_expression(user_call) : brief_text("");
     }
 }
 
 void fail_selection(struct machine *machine) {
     struct runtime *runtime = machine->runtime;
-    const char *selector = formats[note_of(machine->pc)->opcode].name;
+    const char *selector = formats[info_of(machine->pc)->opcode].name;
     value operand = machine->fp[machine->pc->b];
     if (operand == VALUE_NIL) {
         fail(&runtime->failure, FAILURE_RUN_TIME, "in %s, %s applied to empty list",
@@ -38,9 +38,9 @@ void fail_selection(struct machine *machine) {
          brief_value(runtime, operand).text, current_expression(machine).text);
 }
 
-/* The note has the accessor's own complaint: (error '(value-passed-to ...)). */
+/* The debug information has the accessor's own complaint: (error '(value-passed-to ...)). */
 void fail_record(struct machine *machine) {
-    value complaint = *note_of(machine->pc)->site.node->children[1]->quoted;
+    value complaint = *info_of(machine->pc)->site.node->children[1]->quoted;
     fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s",
          brief_value(machine->runtime, complaint).text);
 }
@@ -53,12 +53,12 @@ static void expect_integer(struct machine *machine, value operand) {
 }
 
 void fail_arithmetic(struct machine *machine) {
-    const struct note *note = note_of(machine->pc);
+    const struct debug_info *info = info_of(machine->pc);
     value b = machine->fp[machine->pc->b];
-    value c = formats[note->opcode].c == ROLE_READ ? machine->fp[machine->pc->c] : make_integer(1);
-    expect_integer(machine, note->is_swapped ? c : b);
-    expect_integer(machine, note->is_swapped ? b : c);
-    bool is_by_zero = note->opcode == OP_divide && c == make_integer(0);
+    value c = formats[info->opcode].c == ROLE_READ ? machine->fp[machine->pc->c] : make_integer(1);
+    expect_integer(machine, info->is_swapped ? c : b);
+    expect_integer(machine, info->is_swapped ? b : c);
+    bool is_by_zero = info->opcode == OP_divide && c == make_integer(0);
     fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s",
          is_by_zero ? "division by zero" : "Arithmetic overflow");
 }
@@ -66,9 +66,9 @@ void fail_arithmetic(struct machine *machine) {
 void fail_call(struct machine *machine) {
     struct runtime *runtime = machine->runtime;
     value callee = machine->fp[machine->pc->c];
-    hint_for_call(&runtime->failure, note_of(machine->pc)->site.node->source, is_function(callee));
+    hint_for_call(&runtime->failure, info_of(machine->pc)->site.node->source, is_function(callee));
     if (!is_function(callee)) {
-        const struct node *head = note_of(machine->pc)->site.node->children[0];
+        const struct node *head = info_of(machine->pc)->site.node->children[0];
         fail(&runtime->failure, FAILURE_RUN_TIME, "%s evaluates to non-function %s in %s",
              brief_expression(head->source).text, brief_value(runtime, callee).text,
              current_expression(machine).text);
@@ -80,7 +80,7 @@ void fail_call(struct machine *machine) {
 
 void fail_as_resolved(struct machine *machine) {
     struct runtime *runtime = machine->runtime;
-    const struct node *node = note_of(machine->pc)->site.node;
+    const struct node *node = info_of(machine->pc)->site.node;
     if (node->kind == NODE_NO_ANSWER) {
         fail(&runtime->failure, FAILURE_RUN_TIME, "cond:-all-question-results-were-false");
     }

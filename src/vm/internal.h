@@ -25,13 +25,13 @@ struct handlers {
 /* Runs from the machine's `pc` and `fp` up to a halt. Given NULL, it only returns its handlers. */
 const struct handlers *dispatch(struct machine *machine);
 
-/* code.c */
+/* machine.c */
 void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode opcode);
-/* Compiles the version if it has no code. */
-struct instruction *code_of(struct machine *machine, struct version *version);
+/* Compiles the specialisation if it has no code. */
+struct instruction *code_of(struct machine *machine, struct specialisation *spec);
 void discard_all_code(struct machine *machine);
 
-/* frames.c */
+/* stack.c */
 struct frame {
     value *fp;
     const struct instruction *pc;
@@ -73,8 +73,8 @@ _Noreturn void fail_record(struct machine *machine);
 _Noreturn void fail_arithmetic(struct machine *machine);
 _Noreturn void fail_call(struct machine *machine);
 _Noreturn void fail_as_resolved(struct machine *machine);
-/* The note of the instruction at `pc`; in a primitive's own code, that of the call. */
-const struct note *current_note(const struct machine *machine);
+/* The debug information of the instruction at `pc`; in a primitive's own code, that of the call. */
+const struct debug_info *current_info(const struct machine *machine);
 /* The source of the instruction at `pc`, for a message. */
 struct brief current_expression(const struct machine *machine);
 /* Fills in the user's file and line for an error that is on its way out. */

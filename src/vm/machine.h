@@ -7,7 +7,7 @@
 /* A pretend call, and the instruction that a return to it lands on. */
 struct stub {
     struct instruction call, landing;
-    struct note note;
+    struct debug_info info;
 };
 
 struct machine {
@@ -31,7 +31,7 @@ struct machine {
     struct stub halt_stub, watermark_stub;
 
     const struct handlers *handlers;
-    struct versions versions;
+    struct code_cache cache;
     uint64_t epoch;          /* of their code */
     struct profile *profile; /* NULL unless allocation is being counted */
     FILE *listing;           /* if not NULL, code is disassembled to it when compiled */

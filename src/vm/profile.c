@@ -95,22 +95,22 @@ bool is_observed(enum opcode opcode) {
 
 /* An allocation that finds no room comes here again after the collection, so it counts then. */
 void observe(struct profile *profile, struct frame frame, size_t room) {
-    const struct sexp *blame = blame_of(note_of(frame.pc)->site);
+    const struct sexp *user_call = user_call_of(info_of(frame.pc)->site);
     size_t cells = cells_allocated_by(frame.pc);
     forget_requests_from(profile, frame.fp + 1);
-    if (cells == 0 && blame != NULL) {
-        add_request(profile, frame.fp + frame.pc->b, place_of(blame));
+    if (cells == 0 && user_call != NULL) {
+        add_request(profile, frame.fp + frame.pc->b, place_of(user_call));
     } else if (cells > 0 && cells <= room) {
-        assert(blame != NULL || profile->request_count > 0);
+        assert(user_call != NULL || profile->request_count > 0);
         count_cells(profile,
-                    blame != NULL ? place_of(blame)
-                                  : profile->requests[profile->request_count - 1].place,
+                    user_call != NULL ? place_of(user_call)
+                                      : profile->requests[profile->request_count - 1].place,
                     cells);
     }
 }
 
 void start_profile(struct machine *machine) {
-    assert(machine->versions.all == NULL);
+    assert(machine->cache.all == NULL);
     machine->profile = allocate(sizeof *machine->profile);
     grow_table(machine->profile);
     machine->runtime->profile = machine->profile;

@@ -20,12 +20,12 @@ static void prepare_call(struct machine *machine) {
     if (!is_function(callee) || function_of(callee)->arity != call->d) {
         fail_call(machine);
     }
-    code_of(machine, plain_version(&machine->versions, function_of(callee)));
+    code_of(machine, generic_specialisation(&machine->cache, function_of(callee)));
     pass_limit(machine, machine->fp + call->b);
 }
 
 static void link_call(struct machine *machine) {
-    struct instruction *code = code_of(machine, machine->pc->k.version);
+    struct instruction *code = code_of(machine, machine->pc->k.spec);
     target_of(machine->pc)->k.code = code;
     machine->pc = code;
 }
@@ -93,7 +93,7 @@ static void output(struct machine *machine) {
 
 /* The rests of open lists wait on the stack, above the frame, so its limit holds for them too. */
 bool are_same(struct machine *machine, value x, value y) {
-    value *const bottom = machine->fp + note_of(machine->pc)->height;
+    value *const bottom = machine->fp + info_of(machine->pc)->height;
     value *top = bottom;
     for (;;) {
         while (is_pair(x) && is_pair(y)) {
@@ -121,7 +121,7 @@ bool are_same(struct machine *machine, value x, value y) {
 }
 
 void take_slow_path(struct machine *machine) {
-    switch (note_of(machine->pc)->opcode) {
+    switch (info_of(machine->pc)->opcode) {
     case OP_cons:
     case OP_box:
     case OP_closure:

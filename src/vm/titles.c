@@ -34,9 +34,9 @@ static const char *title(struct runtime *runtime, const char **kept, const char 
 }
 
 /* Whether it has started at the site, and has neither returned nor made a tail call. */
-static bool is_running(const struct activation *activation, const struct note *note) {
-    bool has_left = (formats[note->opcode].traits & CALLS) && note->site.node->is_tail;
-    for (const struct activation *inner = note->site.activation; inner; inner = inner->caller) {
+static bool is_running(const struct activation *activation, const struct debug_info *info) {
+    bool has_left = (formats[info->opcode].traits & CALLS) && info->site.node->is_tail;
+    for (const struct activation *inner = info->site.activation; inner; inner = inner->caller) {
         if (inner == activation) {
             return !has_left;
         }
@@ -47,8 +47,8 @@ static bool is_running(const struct activation *activation, const struct note *n
 
 /* Of the running functions that have a name for the value, the last to use it is the one that
  * keeps it alive. Of that function's names, the first is sure to be in scope. */
-static struct variable *keeper(const struct alias *alias, const struct note *note) {
-    while (alias != NULL && !is_running(alias->activation, note)) {
+static struct variable *keeper(const struct alias *alias, const struct debug_info *info) {
+    while (alias != NULL && !is_running(alias->activation, info)) {
         alias = alias->earlier;
     }
     const struct alias *first = alias;
@@ -58,19 +58,19 @@ static struct variable *keeper(const struct alias *alias, const struct note *not
     return first != NULL ? first->variable : NULL;
 }
 
-static const char *root_title(struct runtime *runtime, const struct holder *holder,
-                              const struct note *note) {
-    struct variable *variable = keeper(holder->aliases, note);
+static const char *root_title(struct runtime *runtime, const struct register_info *entry,
+                              const struct debug_info *info) {
+    struct variable *variable = keeper(entry->aliases, info);
     if (variable != NULL) {
         return title(runtime, &variable->title, variable->name->name, variable->owner);
     }
     /* A value that was computed for a function in line may outlast that function, or precede it. */
-    const struct activation *activation = holder->activation;
-    while (activation->caller != NULL && !is_running(activation, note)) {
+    const struct activation *activation = entry->activation;
+    while (activation->caller != NULL && !is_running(activation, info)) {
         activation = activation->caller;
     }
     struct function *function = activation->function;
-    if (holder->is_closure) {
+    if (entry->is_closure) {
         return title(runtime, &function->closure_title, "(closure)", function);
     }
     return title(runtime, &function->temporary_title, "(temporary)", function);
@@ -82,33 +82,34 @@ struct naming {
     gc_root_visitor *visitor;
     void *visit;
     struct frame frame;
-    const struct holder **holders; /* by register; NULL until the frame shows a root */
+    const struct register_info **registers; /* by register; NULL until the frame shows a root */
 };
 
-static const struct holder **holders_by_register(const struct note *note) {
-    const struct holder **holders = allocate((size_t)note->height * sizeof(struct holder *));
-    for (const struct holder *holder = note->holders; holder != NULL; holder = holder->next) {
-        if (holder->home < note->height && holders[holder->home] == NULL) {
-            holders[holder->home] = holder;
+static const struct register_info **index_registers(const struct debug_info *info) {
+    const struct register_info **registers =
+        allocate((size_t)info->height * sizeof(struct register_info *));
+    for (const struct register_info *entry = info->registers; entry != NULL; entry = entry->next) {
+        if (entry->reg < info->height && registers[entry->reg] == NULL) {
+            registers[entry->reg] = entry;
         }
     }
-    return holders;
+    return registers;
 }
 
 static void visit_with_title(void *visit, value *slot, enum gc_root_kind kind, const char *name) {
     struct naming *naming = visit;
     while (slot < naming->frame.fp) {
         step_out(naming->machine, &naming->frame);
-        free(naming->holders);
-        naming->holders = NULL;
+        free(naming->registers);
+        naming->registers = NULL;
     }
-    const struct note *note = note_of(naming->frame.pc);
-    if (naming->holders == NULL) {
-        naming->holders = holders_by_register(note);
+    const struct debug_info *info = info_of(naming->frame.pc);
+    if (naming->registers == NULL) {
+        naming->registers = index_registers(info);
     }
-    const struct holder *holder = naming->holders[slot - naming->frame.fp];
-    assert(holder != NULL);
-    name = root_title(naming->machine->runtime, holder, note);
+    const struct register_info *entry = naming->registers[slot - naming->frame.fp];
+    assert(entry != NULL);
+    name = root_title(naming->machine->runtime, entry, info);
     naming->visitor(naming->visit, slot, kind, name);
 }
 
@@ -116,5 +117,5 @@ void visit_named_frames(struct machine *machine, enum gc_frames frames, gc_root_
                         void *visit) {
     struct naming naming = {machine, visitor, visit, {machine->fp, machine->pc}, NULL};
     visit_frames(machine, frames, visit_with_title, &naming);
-    free(naming.holders);
+    free(naming.registers);
 }

@@ -17,12 +17,12 @@ static value global(const char *name) {
 }
 
 static int calls_in(const char *name) {
-    const struct version *version =
-        plain_version(&session.machine.versions, function_of(global(name)));
+    const struct specialisation *spec =
+        generic_specialisation(&session.machine.cache, function_of(global(name)));
     int calls = 0;
-    ck_assert_ptr_nonnull(version->code);
-    for (int i = 0; i < version->code_length; i++) {
-        calls += (formats[note_of(&version->code[i])->opcode].traits & CALLS) != 0;
+    ck_assert_ptr_nonnull(spec->code);
+    for (int i = 0; i < spec->code_length; i++) {
+        calls += (formats[info_of(&spec->code[i])->opcode].traits & CALLS) != 0;
     }
     return calls;
 }
@@ -69,10 +69,10 @@ START_TEST(puts_small_functions_in_line_until_they_may_change) {
 /* Calls of unknown functions, in all the code that has been compiled. */
 static int unknown_calls(void) {
     int calls = 0;
-    for (const struct version *version = session.machine.versions.all; version != NULL;
-         version = version->next) {
-        for (int i = 0; i < version->code_length; i++) {
-            calls += formats[note_of(&version->code[i])->opcode].k == ROLE_CACHE;
+    for (const struct specialisation *spec = session.machine.cache.all; spec != NULL;
+         spec = spec->next) {
+        for (int i = 0; i < spec->code_length; i++) {
+            calls += formats[info_of(&spec->code[i])->opcode].k == ROLE_CACHE;
         }
     }
     return calls;

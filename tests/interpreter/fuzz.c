@@ -11,7 +11,7 @@ static void compile_globals(void *argument) {
         value contents = session->runtime.globals[i]->contents;
         if (is_function(contents) && !function_of(contents)->is_predefined) {
             struct machine *machine = &session->machine;
-            code_of(machine, plain_version(&machine->versions, function_of(contents)));
+            code_of(machine, generic_specialisation(&machine->cache, function_of(contents)));
         }
     }
 }
