@@ -1,17 +1,60 @@
 # shellcheck shell=bash
 # What the shell tests here share. Each starts in a scratch folder, with the programs on PATH.
-set -euo pipefail
+set -Eeuo pipefail
+shopt -s inherit_errexit
 : "${srcdir:?}" "${builddir:?}"
 export PATH=$builddir:$builddir/scheme-tests:$PATH LC_ALL=C
 # A search for leaks nearly doubles a short sanitized run. The Check suites and cases-growth.sh make it.
 export ASAN_OPTIONS=detect_leaks=0
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+
+# Bash drops the status of $(...) in an argument, and of <(...). So a failure leaves a file behind,
+# and the test fails at its end, whichever subshell it happened in.
+failure=$scratch.failed
+finish() {
+    local status=$?
+    [[ ! -e $failure ]] || status=1
+    rm -rf "$scratch" "$failure"
+    exit "$status"
+}
+trap finish EXIT
 
 fail() {
     echo "failed: $*" >&2
+    : >"$failure"
     exit 1
+}
+
+# fail_if_crashed STATUS ...: those of a pipeline. A test may send other signals on purpose.
+fail_if_crashed() {
+    local status
+    for status; do
+        ((status > 128 && status < 160)) || continue
+        [[ $(kill -l "$status") != @(ILL|TRAP|ABRT|BUS|FPE|SEGV) ]] ||
+            fail "SIG$(kill -l "$status") at ${BASH_SOURCE[1]}:${BASH_LINENO[0]}"
+    done
+}
+trap 'fail_if_crashed "${PIPESTATUS[@]}"' ERR
+
+# edited FILE SED-SCRIPT ...: prints the file as the scripts change it in turn. Each must change it.
+edited() {
+    local script text
+    text=$(mktemp "$scratch/edited.XXXXXX")
+    cat "$1" >"$text"
+    for script in "${@:2}"; do
+        sed "$script" "$text" >"$text.new"
+        ! cmp -s "$text" "$text.new" || fail "$script changes nothing in $1"
+        mv "$text.new" "$text"
+    done
+    cat "$text"
+    rm "$text"
+}
+
+# edit FILE SED-SCRIPT ...: the same, in place.
+edit() {
+    edited "$@" >"$1.edited"
+    mv "$1.edited" "$1"
 }
 
 # needs PROGRAM ...: without one of them the test is skipped, but under REQUIRE_TOOLS it fails.

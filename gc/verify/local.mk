@@ -6,3 +6,9 @@ libheap_la_SOURCES += gc/verify/barriers.c gc/verify/crash.c gc/verify/diagnose.
   gc/verify/same_graph.c gc/verify/sliding.c gc/verify/snapshot.c gc/verify/snapshot.h \
   gc/verify/trace.c gc/verify/verifier.h gc/verify/verify.c gc/verify/wording.c \
   gc/verify/wording.h gc/verify/wrapper.h
+
+TESTS += tests/gc/verify/verifier.sh
+EXTRA_DIST += tests/gc/verify/verifier.sh
+check_PROGRAMS += tests/gc/verify/misuse
+tests_gc_verify_misuse_SOURCES = tests/gc/verify/misuse.c
+tests_gc_verify_misuse_LDADD = libheap.la

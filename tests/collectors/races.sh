@@ -24,14 +24,13 @@ for source in "$srcdir"/gc/*/*.c "$srcdir/tests/collectors/shuffle.c"; do
     objects+=("$object")
 done
 
-# build SED-SCRIPT: shuffle, with the collector edited so.
+# build [SED-SCRIPT]: shuffle, with the collector edited so.
 build() {
-    sed "$1" "$srcdir/gc/concurrent.c" >concurrent.c
-    [[ -z $1 ]] || ! cmp -s concurrent.c "$srcdir/gc/concurrent.c" || fail "$1 changes nothing"
+    edited "$srcdir/gc/concurrent.c" "$@" >concurrent.c
     "${compiler[@]}" concurrent.c "${objects[@]}" "${libraries[@]}" -o shuffle
 }
 
-build ''
+build
 expect 0 Total ./shuffle concurrent 100000
 expect 0 Total ./shuffle concurrent 20000 verify
 

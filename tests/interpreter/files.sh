@@ -23,17 +23,17 @@ wanted=$(result <clean)
 [[ $wanted == ';# echoed'*'(1 . é)'*'line 7'*last*'line 8'*1 ]] || fail "clean file: $wanted"
 
 mark=$'\xEF\xBB\xBF'
-sed 's/$/\r/' clean >crlf
+edited clean 's/$/\r/' >crlf
 tr '\n' '\r' <clean >cr
-sed '2~2s/$/\r/' clean >mixed
-sed "1s/^/$mark/" crlf >bom
-sed "5s/^/$mark/" bom >joined
-sed '2,$s/ /\t/g' clean >tabbed
-sed 's/^$/\f/; s/x /x\f/' clean >form-feeds
+edited clean '2~2s/$/\r/' >mixed
+edited crlf "1s/^/$mark/" >bom
+edited bom "5s/^/$mark/" >joined
+edited clean '2,$s/ /\t/g' >tabbed
+edited clean 's/^$/\f/; s/x /x\f/' >form-feeds
 head -c -1 clean >no-final-newline
 printf '%s; the end' "$(<clean)" >comment-at-end
-sed 's/a comment/caf\xE9 \x92\xA0\xFF (/' clean >latin-1
-sed 's/a comment/«café» 𝛌 ]/' clean >utf-8
+edited clean 's/a comment/caf\xE9 \x92\xA0\xFF (/' >latin-1
+edited clean 's/a comment/«café» 𝛌 ]/' >utf-8
 for file in crlf cr mixed bom joined tabbed form-feeds no-final-newline comment-at-end latin-1 utf-8; do
     same "$file" "$(result <$file)" "$wanted"
 done

@@ -28,7 +28,7 @@ for ((seed = first; seed <= ${last:-$first}; seed++)); do
 done
 
 # The comparison notices a reference whose <= is wrong only for equal numbers.
-sed 's/^(define <= .*/(define <= (m n) (< m n))/' "$predefined" >wrong.scm
+edited "$predefined" 's/^(define <= .*/(define <= (m n) (< m n))/' >wrong.scm
 for seed in {1..40}; do
     agrees "$seed" wrong.scm || exit 0
 done

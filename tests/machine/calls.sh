@@ -4,7 +4,7 @@
 source "${srcdir:?}/scheme-tests/common.sh"
 
 for padding in 0 "$(seq 500 | paste -sd ' ' -)"; do
-    sed "s/PAD/$padding/" "$srcdir/tests/machine/calls.txt" >calls.txt
+    edited "$srcdir/tests/machine/calls.txt" "s/PAD/$padding/" >calls.txt
     run-cases calls.txt -- uscheme --stats=none
 done
 

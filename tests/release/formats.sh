@@ -23,5 +23,5 @@ for file in log.jsonl snapshots.jsonl; do
     same "what $file lost" "$(<lost)" ''
 done
 
-sed '2s/"live":8/"live":9/' log.jsonl >changed.jsonl
+edited log.jsonl '2s/"live":8/"live":9/' >changed.jsonl
 expect 0 '^\[1,"live"\]$' lost_values "$old/log.jsonl" changed.jsonl

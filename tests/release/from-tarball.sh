@@ -42,7 +42,7 @@ hide_programs 'aclocal*' 'auto*' 'libtool*' m4 'python*' 'chromium*' 'node*' jq 
 system_libraries=$(pkg-config --variable=pc_path pkg-config)
 offer_libraries jansson
 expect 1 'libreadline-dev.*--without-readline' configure_apart
-sed -i 's/^Version:.*/Version: 2.10/' libraries/jansson.pc
+edit libraries/jansson.pc 's/^Version:.*/Version: 2.10/'
 expect 1 'Jansson 2.11 or later .* libjansson-dev' configure_apart
 offer_libraries jansson readline sqlite3
 

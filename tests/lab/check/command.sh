@@ -22,7 +22,7 @@ mkdir "it's mine"
 echo '#error an old copy' >"it's mine/collector.h"
 echo '#include "collector.h"' >"it's mine/local.h"
 change verb GC_COPIED GC_MARKED
-sed 's/"collector.h"/"local.h"/' verb.c >"it's mine/copy.c"
+edited verb.c 's/"collector.h"/"local.h"/' >"it's mine/copy.c"
 expect 0 'passed this stage, with 1 warning' uscheme-lab check "it's mine/copy.c" --stage=statistics
 grep -q '^gc-check: warning: the verb' expect.out || fail 'no warning about the verb'
 same 'files beside the source' "$(cd "it's mine" && echo *)" 'collector.h copy.c local.h'

@@ -11,11 +11,11 @@ else
 fi
 
 # With no homework, a measurement that reaches a limit is no failure.
-sed 's/gc->heap = heap;/& while (max_cells > 1 << 23) {}/' "$here/designs/copier.c" >stuck.c
+edited "$here/designs/copier.c" 's/gc->heap = heap;/& while (max_cells > 1 << 23) {}/' >stuck.c
 expect 0 'warning: the measurement was not finished' \
     uscheme-lab check stuck.c --stage=sizing --trial=6 --patience=0.02
 
 # With no homework, a collector that is only slow passes, and is told what was not tried.
-sed 's/size_t start = gc->cursor/size_t start = 0/' "$here/designs/sweeper.c" >slow.c
+edited "$here/designs/sweeper.c" 's/size_t start = gc->cursor/size_t start = 0/' >slow.c
 expect 0 'passed the trials that were run, with 1 warning' uscheme-lab check slow.c --stage=large
 grep -q 'A search starts again' expect.out || fail "no cause is given: $(<expect.out)"

@@ -1,14 +1,10 @@
-# Tests of the verifier, and of uscheme-lab check.
-check_tests = %D%/classic-faults.sh %D%/command.sh %D%/verifier.sh
+# Tests of uscheme-lab check.
+check_tests = %D%/classic-faults.sh %D%/command.sh
 check_slow_tests = %D%/further-faults.sh %D%/correct-collectors.sh %D%/no-memory.sh \
   %D%/homework-faults.sh %D%/tools.sh
 TESTS += $(check_tests)
 SLOW_TESTS += $(check_slow_tests)
-EXTRA_DIST += $(check_tests) $(check_slow_tests) %D%/plant.sh %D%/faults %D%/designs
-
-check_PROGRAMS += %D%/misuse
-%C%_misuse_SOURCES = %D%/misuse.c
-%C%_misuse_LDADD = libheap.la
+EXTRA_DIST += $(check_tests) $(check_slow_tests) %D%/plant.sh %D%/faults %D%/designs tests/frozen
 
 check_LTLIBRARIES += %D%/refuse.la
 %C%_refuse_la_SOURCES = %D%/refuse.c

@@ -1,12 +1,13 @@
 # shellcheck shell=bash
 # Plants faults in correct collectors, and requires check to catch, name and shrink each one.
 #
-# In a file of faults, "=== NAME COLLECTOR" starts one; the collector is built in, or is a .c file in
-# designs/. A line "- OLD" gives text that must be in its source, and the lines "+ NEW" after it
-# replace the first occurrence. "with: OPTIONS" are for check; they name the stage that finds the
-# fault, to save the time of those before it. "says: PATTERN" must match the report, read as one
-# line. The shrunk script may have five objects, or as many as "objects: N" allows, for a fault that
-# takes more to show. With no "says", the change is no fault, and check must pass it with no warning.
+# In a file of faults, "=== NAME COLLECTOR" starts one; the collector is one of tests/frozen, or
+# a .c file in designs/. A line "- OLD" gives text that must be in its source, and the lines "+ NEW"
+# after it replace the first occurrence. "with: OPTIONS" are for check; they name the stage that
+# finds the fault, to save the time of those before it. "says: PATTERN" must match the report, read
+# as one line. The shrunk script may have five objects, or as many as "objects: N" allows, for a
+# fault that takes more to show. With no "says", the change is no fault, and check must pass it with
+# no warning.
 # shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 here=$srcdir/tests/lab/check
@@ -86,8 +87,7 @@ start_fault() {
     if [[ $2 == *.c ]]; then
         source=$(<"$here/designs/$2")
     else
-        [[ -d my-$2 ]] || uscheme-lab new "my-$2" --from="$2" >/dev/null
-        source=$(<"my-$2/my-$2.c")
+        source=$(<"$srcdir/tests/frozen/$2.c")
     fi
 }
 

@@ -13,7 +13,7 @@ for design in free-list pages; do
 done
 
 # The message says how to run a collector that was built with AddressSanitizer, and that works.
-sed 's/(gc->size + 1) \* sizeof/2 * sizeof/' "$here/designs/sweeper.c" >overrun.c
+edited "$here/designs/sweeper.c" 's/(gc->size + 1) \* sizeof/2 * sizeof/' >overrun.c
 gcc -g -fsanitize=address -fPIC -shared -I"$srcdir/gc" -o overrun.so overrun.c
 gcc -g -fsanitize=address -fPIC -shared -I"$srcdir/gc" -o pages.so "$here/designs/pages.c"
 expect 2 'built with AddressSanitizer' uscheme-lab check pages.so
@@ -22,10 +22,8 @@ expect 0 passed eval "$prefix uscheme-lab check pages.so --replay='$script'"
 expect 1 'heap-buffer-overflow' eval "$prefix uscheme-lab check overrun.so --replay='$script'"
 
 # A recursion that never ends is called that, whatever stops it.
-cat >edit.sed <<'END'
-s/^static gc_word forward(.*/&\n    if (gc_is_reference(word)) { volatile gc_word again = forward(gc, word); return again; }/
-END
-sed -f edit.sed "$here/designs/copier.c" >endless.c
+recurse='if (gc_is_reference(word)) { volatile gc_word again = forward(gc, word); return again; }'
+edited "$here/designs/copier.c" "s/^static gc_word forward(.*/& $recurse/" >endless.c
 build endless.c endless.so
 echo "(val xs (cons 1 2)) (cons 3 4)" >pair.scm
 for limit in '-s 8192' "-s $(ulimit -Hs)" '-v 500000' "-s $(ulimit -Hs) -v 500000"; do

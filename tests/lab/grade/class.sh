@@ -13,7 +13,7 @@ hand_in() {
     mkdir -p "class/$1/uscheme-copy"
     {
         printf '#include <%s.h>\n' fcntl stdio stdlib string unistd
-        sed "s|(void)full;|& $2|" solved.c
+        edited solved.c "s|(void)full;|& $2|"
     } >"class/$1/uscheme-copy/copy.c"
 }
 
@@ -26,8 +26,8 @@ row() {
 # there is one number that it cannot copy. It also notes whether it ever runs after there are marks.
 hand_in good 'ONCE(PEEK; fclose(fopen("log", "w")); if (fork() == 0) { sleep(600); _exit(0); })'
 cd class/good/uscheme-copy
-sed -i 's/if (!gc_is_forwarded(object)) {/& while (object->word[0] >> 32 == 987654321) HOARD;/' copy.c
-sed -i -e '1s/^/\xef\xbb\xbf#include "local.h"\n/' -e 's/$/\r/' copy.c
+edit copy.c 's/if (!gc_is_forwarded(object)) {/& while (object->word[0] >> 32 == 987654321) HOARD;/'
+edit copy.c '1s/^/\xef\xbb\xbf#include "local.h"\n/' 's/$/\r/'
 printf '%s\n' '#include "collector.h"' 'void *volatile hoard;' \
     '#define HOARD memset(hoard = malloc(1 << 20), 1, 1 << 20)' \
     "#define PEEK link(\"$scratch/marks.csv\", \"$scratch/early.csv\")" \

@@ -18,7 +18,7 @@ expect 1 'nothing was reclaimed' uscheme-lab check mine/mine.so --in-process --r
 expect 1 'nothing was reclaimed' uscheme-lab check mine/mine.so --stage=programs
 expect 1 'nothing was reclaimed' eval "$(tail -n 1 expect.out)"
 
-sed -i 's/return true;/return false;/' mine/mine.c
+edit mine/mine.c 's/return true;/return false;/'
 make -s -B -C mine CFLAGS=
 expect 1 'memory ran out too soon' uscheme-lab check mine/mine.so --stage=programs
 
@@ -73,7 +73,8 @@ expect 0 'passed this stage' uscheme-lab check "it's here/copy/copy.so" --stage=
 
 # A failure that does not come again is said to be so, and no other is.
 uscheme-lab new once --from=copy >/dev/null
-sed -i -e '1i #include <sys/stat.h>' -e 's/\.live = live/& + (mkdir("failed", 0700) == 0)/' once/once.c
+edited "$srcdir/tests/frozen/copy.c" '1i #include <sys/stat.h>' \
+    's/\.live = live/& + (mkdir("failed", 0700) == 0)/' >once/once.c
 make -s -C once CFLAGS=
 expect 1 'passed when it was run again' uscheme-lab check once/once.so
 uscheme-lab new always >/dev/null
@@ -88,7 +89,7 @@ expect 1 'always.c is newer than always/always.so' uscheme-lab check always/alwa
 # What does not load is bad input, not a finding.
 echo 'int other;' >blank.c
 cc -shared -fPIC -o blank.so blank.c
-sed -i 's/= GC_ABI_VERSION/= 99/' "it's here/ms/ms.c"
+edit "it's here/ms/ms.c" 's/= GC_ABI_VERSION/= 99/'
 make -s -B -C "it's here/ms" CFLAGS=
 for command in 'uscheme-lab check ' 'uscheme sort.scm --gc='; do
     expect 2 'cannot load the collector: .*missing.so' eval "${command}missing.so"

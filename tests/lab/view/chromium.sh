@@ -9,9 +9,7 @@ programs=$srcdir/tests/lab/view/programs
 
 # break_copy NAME EDIT: builds NAME.so from copy.c, as the sed command changes it.
 break_copy() {
-    sed 's/gc_copy_collector/gc_loaded_collector/' "$srcdir/gc/copy.c" >whole.c
-    sed "$2" whole.c >"$1.c"
-    ! cmp -s whole.c "$1.c" || fail "$2 no longer changes copy.c"
+    edited "$srcdir/tests/frozen/copy.c" "$2" >"$1.c"
     # shellcheck disable=SC2086 # each holds several words
     ${CC:?} ${COLLECTOR_LDFLAGS:?} -fPIC -I"$srcdir/gc" -o "$1.so" "$1.c"
 }

@@ -22,9 +22,9 @@ record conservative locals 96
 record ms holes 128
 
 # A correct collector whose regions do not show which cells are free.
-sed 's/gc_incremental_collector/gc_loaded_collector/
-    s/gc_visit_swept_regions.*/visitor(visit, (struct gc_run){inc->space.start, inc->space.end}, 0, "heap");/' \
-    "$srcdir/gc/incremental.c" >coarse.c
+edited "$srcdir/tests/frozen/incremental.c" \
+    's/gc_visit_swept_regions.*/visitor(visit, (struct gc_run){inc->space.start, inc->space.end}, 0, "heap");/' \
+    >coarse.c
 # shellcheck disable=SC2086 # each holds several words
 $CC ${COLLECTOR_LDFLAGS:?} -fPIC -I"$srcdir/gc" -o coarse.so coarse.c
 mkdir coarse

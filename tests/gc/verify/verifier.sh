@@ -2,7 +2,7 @@
 # The verifier by itself: on a program's own mistakes, with the memory checkers, and in uscheme.
 # shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
-misuse=$builddir/tests/lab/check/misuse
+misuse=$builddir/tests/gc/verify/misuse
 
 expect 0 finished "$misuse" none
 expect 1 'a pointer into dead space' "$misuse" dead
@@ -33,9 +33,9 @@ for collector in $(collectors | grep -v conservative); do
 done
 
 # A report names the program's own variable.
-uscheme-lab new broken --from=copy >/dev/null
-sed -i '/forward_slot(&scan->word\[1\]/d' broken/broken.c
-env -u MAKEFLAGS make -s -C broken CFLAGS=
+edited "$srcdir/tests/frozen/copy.c" '/forward_slot(&scan->word\[1\]/d' >broken.c
+# shellcheck disable=SC2086 # each holds several words
+$CC ${COLLECTOR_LDFLAGS:?} -fPIC -I"$srcdir/gc" -o broken.so broken.c
 echo "(val xs (cons 1 (cons 2 '()))) (cons 3 4)" >list.scm
-expect 1 'path: +xs -> cdr$' uscheme --gc=broken/broken.so --gc-verify --gc-stress list.scm
+expect 1 'path: +xs -> cdr$' uscheme --gc=./broken.so --gc-verify --gc-stress list.scm
 grep -qE 'object: +\(2\)$' expect.out || fail "the lost object is not shown: $(<expect.out)"
