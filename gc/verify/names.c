@@ -3,35 +3,36 @@
 
 #include <inttypes.h>
 
-/* Cells are numbered through both layouts together, so that one address has one name. */
-struct numbering {
-    size_t cells_below;
-    uintptr_t covered_to; /* the end of the heap's last cell below the address, or the address */
-};
-
-static struct numbering number_cells(const struct gc_layout *a, const struct gc_layout *b,
-                                     uintptr_t address) {
-    struct numbering numbering = {0, 0};
-    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
-        bool takes_a =
-            j == b->count || (i < a->count && a->regions[i].run.start < b->regions[j].run.start);
-        struct gc_run run = takes_a ? a->regions[i++].run : b->regions[j++].run;
-        uintptr_t start = (uintptr_t)run.start;
-        uintptr_t end = (uintptr_t)run.end < address ? (uintptr_t)run.end : address;
-        start = start > numbering.covered_to ? start : numbering.covered_to;
+size_t gc_number_cell(struct gc_numbering *numbering, const void *cell) {
+    uintptr_t address = (uintptr_t)cell;
+    const struct gc_layout *a = numbering->a;
+    const struct gc_layout *b = numbering->b;
+    while (numbering->in_a < a->count || numbering->in_b < b->count) {
+        bool takes_a = numbering->in_b == b->count ||
+                       (numbering->in_a < a->count && a->regions[numbering->in_a].run.start <
+                                                          b->regions[numbering->in_b].run.start);
+        size_t *next = takes_a ? &numbering->in_a : &numbering->in_b;
+        struct gc_run run = (takes_a ? a : b)->regions[*next].run;
+        uintptr_t start = gc_max((uintptr_t)run.start, numbering->covered_to);
+        uintptr_t end = gc_min((uintptr_t)run.end, address);
         if (start < end) {
-            numbering.cells_below += (end - start) / sizeof(gc_cell);
-            numbering.covered_to = end;
+            numbering->cells_below += (end - start) / sizeof(gc_cell);
+            numbering->covered_to = end;
         }
+        if ((uintptr_t)run.end > address) {
+            break;
+        }
+        ++*next;
     }
-    return numbering;
+    return numbering->cells_below;
 }
 
 struct gc_phrase gc_name_address(const struct gc_verifier *verifier, const void *address) {
     enum { NEAR_CELLS = 4096 };
     const struct gc_layout *now = &verifier->layout;
     const struct gc_layout *before = verifier->has_snapshot ? &verifier->before.layout : now;
-    struct numbering numbering = number_cells(before, now, (uintptr_t)address);
+    struct gc_numbering numbering = {.a = before, .b = now};
+    gc_number_cell(&numbering, address);
     size_t beyond = ((uintptr_t)address - numbering.covered_to) / sizeof(gc_cell);
     if (gc_layout_find(before, address) != NULL || gc_layout_find(now, address) != NULL) {
         return gc_phrase("@%zu", numbering.cells_below);

@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ARGUMENTS = 12, LONGEST_MESSAGE = 300, SECONDS_TO_EXPLAIN = 3 };
+enum { MOST_ARGUMENTS = 12, LONGEST_MESSAGE = 300 };
 
 static FILE *open_scratch_file(const char *bytes, size_t size) {
     return lab_checked(fdopen(scratch_file(bytes, size), "r"));
@@ -59,9 +59,11 @@ static struct process_result start(const struct run_request *request, const stru
                                       .input_size = request->program->size,
                                       .timeout = request->setup->timeout};
     if (request->wants_snapshots) {
-        /* At SIGXCPU, unlike SIGKILL, the verifier can record where a collector hangs. */
+        /* At SIGXCPU, unlike SIGKILL, the verifier can record where a collector hangs. On a busy
+         * machine, a limit by the clock would come first. */
         process.cpu_seconds = (unsigned)ceil(process.timeout);
-        process.timeout += SECONDS_TO_EXPLAIN;
+        process.sleep_limit = process.timeout;
+        process.timeout = 0;
     }
     return_free_memory(); /* the lab's own size at the fork counts in the child's peak */
     struct process_result result = process_run(&process);
