@@ -1,4 +1,5 @@
 # The verifier, a part of the heap library.
+libheap_la_SOURCES += gc/host/profile.h
 libheap_la_SOURCES += gc/verify/barriers.c gc/verify/crash.c gc/verify/diagnose.c \
   gc/verify/draw.c gc/verify/fail.c gc/verify/fail.h gc/verify/known.c gc/verify/layout.c \
   gc/verify/names.c gc/verify/names.h gc/verify/observer.h gc/verify/poison.c \

@@ -78,7 +78,7 @@ static _Noreturn void fail_too_many(struct gc_verifier *verifier) {
                "that may keep some must declare GC_FLOATING_GARBAGE.");
 }
 
-bool gc_may_keep_garbage(const struct gc_verifier *verifier) {
+bool gc_may_keep_dead(const struct gc_verifier *verifier) {
     unsigned traits = verifier->collector.traits;
     return (traits & GC_CONSERVATIVE) != 0 || verifier->report.kind == GC_MINOR ||
            ((traits & GC_FLOATING_GARBAGE) != 0 && !verifier->is_full);
@@ -91,7 +91,7 @@ static void check_work(struct gc_verifier *verifier) {
     size_t work = verifier->report.work;
     size_t reachable = verifier->before.reachable_cells;
     const char *mistake = NULL;
-    if (work < reachable && !gc_may_keep_garbage(verifier) && !verifier->is_between_steps) {
+    if (work < reachable && !gc_may_keep_dead(verifier) && !verifier->is_between_steps) {
         bool misses_old = work == take_census(verifier).new_live;
         mistake =
             misses_old
@@ -127,7 +127,7 @@ void gc_check_counts(struct gc_verifier *verifier) {
         fail_too_few(verifier);
     }
     if (report->live >
-        (gc_may_keep_garbage(verifier) ? gc_layout_kept_cells(&verifier->layout) : reachable)) {
+        (gc_may_keep_dead(verifier) ? gc_layout_kept_cells(&verifier->layout) : reachable)) {
         fail_too_many(verifier);
     }
     if (verifier->collector.traits == GC_CONSERVATIVE && report->kind == GC_MAJOR) {

@@ -91,7 +91,7 @@ void gc_check_sliding(struct gc_verifier *verifier) {
     if (gc_slides(verifier)) {
         check_order(verifier);
     }
-    if (gc_slides(verifier) && !gc_may_keep_garbage(verifier)) {
+    if (gc_slides(verifier) && !gc_may_keep_dead(verifier)) {
         check_gaps(verifier);
     }
 }

@@ -139,7 +139,7 @@ _Noreturn void gc_diagnose_slot(struct gc_verifier *verifier, struct gc_slot slo
 
 /* promises.c, sliding.c, barriers.c */
 
-bool gc_may_keep_garbage(const struct gc_verifier *verifier);
+bool gc_may_keep_dead(const struct gc_verifier *verifier);
 void gc_check_kind(struct gc_verifier *verifier);
 void gc_check_progress(struct gc_verifier *verifier);
 void gc_check_counts(struct gc_verifier *verifier);

@@ -9,9 +9,10 @@ from pathlib import Path
 # A part may use those after it in a row. A file belongs to the longest name that starts its path.
 COLLECTOR = ["gc/collector.h", "gc/support/", "gc/gc.h"]
 OFFER = "gc/verify/wording."  # what the verifier offers the lab
-HEAP = ["gc/heap/", "gc/record/", "gc/verify/", OFFER, "gc/", "gc/host/", *COLLECTOR]
+PROFILE = "gc/host/profile.h"
+HEAP = ["gc/heap/", "gc/record/", "gc/verify/", OFFER, "gc/", "gc/host/", PROFILE, *COLLECTOR]
 INTERPRETER = ["src/toplevel/", "src/vm/", "src/compile/", "src/syntax/", "src/runtime/"]
-LAB = ["src/lab/common/", "src/common/", OFFER, *COLLECTOR]
+LAB = ["src/lab/common/", "src/common/", OFFER, PROFILE, *COLLECTOR]
 ROWS = [
     HEAP,
     [*INTERPRETER, "src/common/", "gc/gc.h"],
