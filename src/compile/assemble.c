@@ -89,6 +89,7 @@ static struct instruction *place(struct assembly *assembly, size_t index, const 
     *instruction = (struct instruction){NULL, op->a, op->b, op->c, op->d, op->k, info};
     info->opcode = op->opcode;
     info->is_swapped = op->is_swapped;
+    info->primitive = op->term->kind == TERM_PRIMITIVE ? op->term->primitive : NO_PRIMITIVE;
     info->site = op->term->site;
     info->callee = op->callee;
     info->registers = op->registers;

@@ -236,7 +236,8 @@ struct instruction {
 /* What only errors, collections and the disassembler need to know about an instruction. */
 struct debug_info {
     enum opcode opcode;
-    bool is_swapped; /* c comes before b in the source */
+    bool is_swapped;          /* c, or k, comes before b in the source */
+    enum primitive primitive; /* that it stands for, if any */
     struct site site;
     const struct specialisation *callee;
     /* Where a collection can happen: the registers in use, and the mask of the live ones. */

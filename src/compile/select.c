@@ -29,7 +29,10 @@ static struct ir_op commutative(struct generator *g, const struct term *term, en
                                 enum opcode opcode_k, bool (*fits)(const struct term *)) {
     for (int i = 1; i >= 0; i--) {
         if (fits(term->children[i])) {
-            return with_constant(g, term->children[1 - i], opcode_k, term->children[i]->constant);
+            value constant = term->children[i]->constant;
+            struct ir_op op = with_constant(g, term->children[1 - i], opcode_k, constant);
+            op.is_swapped = i == 0;
+            return op;
         }
     }
     return with_registers(g, term, opcode);

@@ -183,7 +183,7 @@ void print_census(struct runtime *runtime) {
 void fail_out_of_memory(struct runtime *runtime) {
     struct census census = {.runtime = runtime, .name_of_quoted = "(quoted lists)"};
     size_t count = count_all(&census) ? count_leaders(&census, MOST_BLAMED) : 0;
-    struct brief keepers = {0};
+    struct brief keepers = brief_text(count > 0 ? "kept alive by: " : "");
     for (size_t i = 0; i < count; i++) {
         const struct keeper *keeper = census.keepers[i];
         char cells[64];
@@ -193,6 +193,6 @@ void fail_out_of_memory(struct runtime *runtime) {
         brief_append(&keepers, cells);
     }
     end_census(&census);
-    runtime->failure.keepers = keepers;
+    runtime->failure.detail = keepers;
     fail(&runtime->failure, FAILURE_RUN_TIME, "%s", gc_failure(runtime->heap));
 }

@@ -5,14 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct place_text place_text(struct place place) {
+    struct place_text result;
+    snprintf(result.text, sizeof result.text, "at %s line %u", place.file, place.line);
+    return result;
+}
+
 bool attempt(struct failure *failure, void (*action)(void *), void *argument) {
     jmp_buf here;
     jmp_buf *outer = failure->attempt;
     failure->attempt = &here;
-    failure->place = (struct place){0};
+    failure->place = failure->test = (struct place){0};
     failure->call.text[0] = '\0';
     failure->callers[0] = '\0';
-    failure->keepers.text[0] = '\0';
+    failure->detail.text[0] = '\0';
     failure->hint[0] = '\0';
     if (setjmp(here) != 0) {
         failure->attempt = outer;
@@ -62,17 +68,30 @@ static bool has_place_to_show(const struct failure *failure) {
     return failure->place.file != NULL && shows_places();
 }
 
+/* A syntax error's first line has its place, but in the book's form, which no editor follows. */
+static bool needs_place_line(const struct failure *failure) {
+    return has_place_to_show(failure) &&
+           (failure->kind != FAILURE_SYNTAX || strcmp(failure->place.file, STANDARD_INPUT) != 0);
+}
+
+void report_test_place(struct place test) {
+    if (test.file != NULL && shows_places()) {
+        fprintf(stderr, "  test %s\n", place_text(test).text);
+    }
+}
+
 void report_details(const struct failure *failure) {
-    if (has_place_to_show(failure) && failure->kind != FAILURE_SYNTAX) {
+    report_test_place(failure->test);
+    if (needs_place_line(failure)) {
         const char *call = failure->call.text;
-        fprintf(stderr, "  at %s, line %u%s%s\n", failure->place.file, failure->place.line,
+        fprintf(stderr, "  %s%s%s\n", place_text(failure->place).text,
                 call[0] != '\0' ? ", in " : "", call);
     }
     if (shows_places()) {
         fputs(failure->callers, stderr);
     }
-    if (failure->keepers.text[0] != '\0') {
-        fprintf(stderr, "  kept alive by: %s\n", failure->keepers.text);
+    if (failure->detail.text[0] != '\0') {
+        fprintf(stderr, "  %s\n", failure->detail.text);
     }
     if (failure->hint[0] != '\0') {
         fprintf(stderr, "  hint: %s\n", failure->hint);

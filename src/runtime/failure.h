@@ -4,6 +4,7 @@
 
 #include "runtime/print.h"
 
+#include <limits.h>
 #include <setjmp.h>
 
 enum failure_kind { FAILURE_RUN_TIME, FAILURE_SYNTAX, FAILURE_LOWERING, FAILURE_INTERRUPT };
@@ -13,6 +14,16 @@ struct place {
     uint32_t line;
 };
 
+/* The file of a place that is in no file. */
+#define STANDARD_INPUT "standard input"
+
+/* "at f.scm line 2". Editors follow that, if a comma or the end of the line comes next. */
+struct place_text {
+    char text[PATH_MAX + sizeof "at  line 4294967295"];
+};
+
+struct place_text place_text(struct place place);
+
 enum { MOST_CALLERS = 10 };
 
 /* Whoever knows the place, the call or a hint fills it in before the error is raised. */
@@ -20,10 +31,11 @@ struct failure {
     jmp_buf *attempt;
     enum failure_kind kind;
     struct place place;
+    struct place test; /* of the unit test that the error cut short */
     struct brief call; /* the user's call, when the error is inside a predefined function */
     char message[4 * BRIEF_LENGTH];
     char callers[MOST_CALLERS * 2 * BRIEF_LENGTH]; /* whole lines */
-    struct brief keepers; /* after "out of memory", the roots that held the most */
+    struct brief detail; /* an overflow's operands, or the roots that filled the heap */
     char hint[2 * BRIEF_LENGTH];
     size_t names_compared; /* in all the searches for a near spelling so far */
 };
@@ -47,7 +59,8 @@ bool shows_places(void);
 
 /* Writes the message, then its details, to standard error. */
 void report_failure(const struct failure *failure);
-/* Writes just the indented lines: the place, the callers, the keepers and the hint. */
+/* Writes just the indented lines: the test, the place, the callers, the detail and the hint. */
 void report_details(const struct failure *failure);
+void report_test_place(struct place test);
 
 #endif

@@ -32,6 +32,12 @@ static int take(struct lexer *lexer) {
     return byte;
 }
 
+void skip_buffered_input(struct lexer *lexer) {
+    while (lexer->input->next != lexer->input->end) {
+        take(lexer);
+    }
+}
+
 static void skip_rest_of_line(struct lexer *lexer, bool is_echoed) {
     while (peek(lexer) != EOF && !ends_line(peek(lexer))) {
         int byte = take(lexer);

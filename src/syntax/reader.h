@@ -29,6 +29,8 @@ struct lexer {
 };
 
 enum token next_token(struct lexer *lexer);
+/* Drops the bytes that `refill` last gave, but counts their lines. */
+void skip_buffered_input(struct lexer *lexer);
 
 /* Looks at the start of the input. Returns what it is instead of source text, or NULL. */
 const char *foreign_format(struct lexer *lexer);

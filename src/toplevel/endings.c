@@ -38,6 +38,10 @@ static void unblock(int signal) {
     pthread_sigmask(SIG_UNBLOCK, &set, NULL);
 }
 
+bool is_signalled(void) {
+    return ending != 0;
+}
+
 void die_if_signalled(void) {
     if (ending != 0) {
         handle(ending, SIG_DFL, 0);

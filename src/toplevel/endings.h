@@ -10,6 +10,7 @@
 void catch_endings(const struct options *options);
 /* From now on, such a signal stops the session, which must stay where it is until the end. */
 void stop_on_ending(struct session *session);
+bool is_signalled(void);
 /* Returns only if no such signal has come. */
 void die_if_signalled(void);
 

@@ -110,7 +110,7 @@ void run_file(struct session *session, const char *path) {
     } else if (isatty(STDIN_FILENO)) {
         run_prompt(session);
     } else {
-        run_descriptor(session, STDIN_FILENO, "standard input");
+        run_descriptor(session, STDIN_FILENO, STANDARD_INPUT);
     }
 }
 

@@ -22,6 +22,14 @@ static void run_argument(void *context) {
     run_file(argument->session, argument->path);
 }
 
+/* A failed write has a message of its own, and a run that was waiting for input was at no place. */
+static void report_ending(struct runtime *runtime) {
+    const struct failure *failure = &runtime->failure;
+    if (is_signalled() && (failure->place.file != NULL || failure->test.file != NULL)) {
+        report_failure(failure);
+    }
+}
+
 /* Returns whether nothing failed. Mistakes made at a terminal do not count. */
 static bool run_files(struct session *session, char *const *paths) {
     static char *const standard_input[] = {"-", NULL};
@@ -31,6 +39,7 @@ static bool run_files(struct session *session, char *const *paths) {
         was_interactive |= strcmp(*paths, "-") == 0 && isatty(STDIN_FILENO);
         if (!attempt(&runtime->failure, run_argument, &(struct argument){session, *paths})) {
             if (must_end(runtime)) {
+                report_ending(runtime);
                 break;
             }
             report_failure(&runtime->failure);

@@ -76,7 +76,7 @@ static void run_typed_form(struct source *source, struct form *form) {
 
 void run_prompt(struct session *session) {
     struct prompt prompt = {0};
-    prompt.source = (struct source){.input = {.name = "standard input", .refill = refill},
+    prompt.source = (struct source){.input = {.name = STANDARD_INPUT, .refill = refill},
                                     .session = session,
                                     .run_typed_form = run_typed_form};
     catch_ctrl_c(session);

@@ -53,7 +53,7 @@ static bool recover(struct source *source) {
         runtime->interrupt = NOT_INTERRUPTED;
         bool was_being_typed =
             runtime->failure.place.file == NULL && source->input.next == source->input.end;
-        source->input.next = source->input.end;
+        skip_buffered_input(&source->reader.lexer);
         if (was_being_typed) {
             return true;
         }

@@ -76,9 +76,7 @@ __attribute__((format(printf, 2, 3))) static bool complain(const struct sexp *te
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     fputs(".\n", stderr);
-    if (shows_places()) {
-        fprintf(stderr, "  test at %s, line %u\n", test->file, test->line);
-    }
+    report_test_place(place_of(test));
     return false;
 }
 
@@ -117,6 +115,7 @@ static bool judge_value(const struct trial *trial) {
 static bool judge_error(const struct trial *trial, struct failure *failure) {
     const struct sexp *test = trial->form->source;
     if (failure->kind == FAILURE_INTERRUPT) {
+        failure->test = place_of(test);
         raise_failure(failure);
     }
     /* A malformed test is no evidence of anything, even if it is a check-error. */

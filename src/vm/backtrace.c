@@ -86,7 +86,7 @@ static void add_line(struct failure *failure, const struct call *call, size_t ti
     if (place.file == NULL) {
         add_caller(failure, "in %s%s", name.text, count);
     } else {
-        add_caller(failure, "in %s, at %s, line %u%s", name.text, place.file, place.line, count);
+        add_caller(failure, "in %s%s, %s", name.text, count, place_text(place).text);
     }
 }
 

@@ -52,15 +52,32 @@ static void expect_integer(struct machine *machine, value operand) {
     }
 }
 
+static value second_operand(const struct machine *machine) {
+    const struct instruction *pc = machine->pc;
+    if (formats[info_of(pc)->opcode].c == ROLE_READ) {
+        return machine->fp[pc->c];
+    }
+    /* A constant is subtracted by adding its negative. */
+    int32_t constant = integer_of(pc->k.value);
+    return make_integer(info_of(pc)->primitive == PRIMITIVE_SUBTRACT ? -constant : constant);
+}
+
 void fail_arithmetic(struct machine *machine) {
+    struct failure *failure = &machine->runtime->failure;
     const struct debug_info *info = info_of(machine->pc);
-    value b = machine->fp[machine->pc->b];
-    value c = formats[info->opcode].c == ROLE_READ ? machine->fp[machine->pc->c] : make_integer(1);
-    expect_integer(machine, info->is_swapped ? c : b);
-    expect_integer(machine, info->is_swapped ? b : c);
-    bool is_by_zero = info->opcode == OP_divide && c == make_integer(0);
-    fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s",
-         is_by_zero ? "division by zero" : "Arithmetic overflow");
+    value first = machine->fp[machine->pc->b];
+    value second = second_operand(machine);
+    value left = info->is_swapped ? second : first;
+    value right = info->is_swapped ? first : second;
+    expect_integer(machine, left);
+    expect_integer(machine, right);
+    if (info->primitive == PRIMITIVE_DIVIDE && right == make_integer(0)) {
+        fail(failure, FAILURE_RUN_TIME, "division by zero");
+    }
+    snprintf(failure->detail.text, sizeof failure->detail.text,
+             "(%s %d %d) does not fit in 32 bits", primitive_name(info->primitive),
+             integer_of(left), integer_of(right));
+    fail(failure, FAILURE_RUN_TIME, "Arithmetic overflow");
 }
 
 void fail_call(struct machine *machine) {

@@ -136,12 +136,12 @@ static void print_lines(const struct line *lines, size_t count, FILE *out) {
         total += lines[i].cells;
     }
     uint64_t rest = total;
-    fprintf(out, "%12s %6s  %s\n", "cells", "share", "allocated at");
+    fprintf(out, "%12s %6s  %s\n", "cells", "share", "allocated");
     for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
         rest -= lines[i].cells;
         print_cells(out, lines[i].cells, total);
         if (lines[i].place.file != NULL) {
-            fprintf(out, "%s, line %u\n", lines[i].place.file, lines[i].place.line);
+            fprintf(out, "%s\n", place_text(lines[i].place).text);
         } else {
             fputs("the error messages of records\n", out);
         }

@@ -37,12 +37,12 @@ has_closed_reports() {
     expect 0 '^{"collections":[1-9].*}$' tail -n 1 log
 }
 
-# ends_well SIGNAL: no later form or test has run, and there is no message.
+# ends_well SIGNAL: no later form or test has run, and the one message says where it was.
 ends_well() {
     dies_by "$1"
     has_closed_reports
     same output "$(<out)" 42
-    same messages "$(<errors)" ''
+    same messages "$(grep -v '^  ' errors)" "${2-Run-time error: interrupted}"
 }
 
 # stop SIGNAL: once the run has collected. `timeout` sends its signal twice, as this may.
@@ -58,6 +58,7 @@ for signal in TERM HUP INT ALRM XCPU; do
     launch uscheme "${options[@]}" spin.scm spin.scm >out
     stop $signal
     ends_well $signal
+    expect 0 '^  at spin.scm line 1$' cat errors
 done
 
 echo 'In a used file, in a test, under the verifier, and on the thread with a deep stack.'
@@ -73,13 +74,26 @@ launch bash -c 'ulimit -s 8192 && exec uscheme "$@"' - "${options[@]}" spin.scm 
 stop TERM
 ends_well TERM
 
+echo 'The message has the test, and the calls.'
+printf '%s\n' '(define spin () (while #t (cons 1 2)))' '(check-assert #t)' '(check-assert' \
+    '  (not (spin)))' >calls.scm
+launch uscheme "${options[@]}" calls.scm
+stop INT
+dies_by INT
+same message "$(<errors)" 'Run-time error: interrupted
+  test at calls.scm line 3
+  at calls.scm line 1
+  in spin, at calls.scm line 1
+  in the top-level form, at calls.scm line 4'
+
 echo 'Waiting for input.'
 mkfifo input
 exec 3<>input
 echo "$start (println" >&3
 launch uscheme "${options[@]}" input >out
+await 42 out
 stop TERM
-ends_well TERM
+ends_well TERM ''
 
 echo 'Printing a huge value, to a file and to a pipe that nobody reads.'
 echo "$start (define f (n x) (if (= n 0) x (f (- n 1) (cons x x)))) (error 0) (print (f 99 1))" >huge.scm
@@ -130,7 +144,7 @@ build_variant() {
 build_variant caught 'raise(SIGXCPU);'
 launch uscheme "${options[@]}" --gc=./caught.so --gc-verify spin.scm >out
 dies_by XCPU
-same messages "$(<errors)" ''
+same messages "$(grep -v '^  at' errors)" 'Run-time error: interrupted'
 build_variant hung 'raise(SIGXCPU); for (;;) {}'
 expect 1 'the collector hangs' uscheme "${options[@]}" --gc=./hung.so --gc-verify spin.scm
 

@@ -83,7 +83,7 @@ echo "(val a 'beside)" >course/a.scm
 printf '%s\n' '(car 1)' "(val b 'beside)" '(check-assert b)' >course/b.scm
 same use "$(result course/main.scm)" "here
 Run-time error: car applied to non-pair 1 in (car 1)
-  at course/b.scm, line 1
+  at course/b.scm line 1
 beside
 The only test passed.
 The only test passed.

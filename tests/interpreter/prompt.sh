@@ -25,6 +25,10 @@ converse uscheme "$prompt" "<(check-error (begin (println (* 3 37)) (while #t 0)
     "$prompt" "$ctrl_d" '>111' "$ctrl_c" '>interrupted'
 never_shown passed
 
+echo 'The lines that Ctrl-C stops still count.'
+session "<(begin (println (* 3 37)) (while #t 0)) 1$enter" '>111' "$ctrl_c" '>input line 1' \
+    "$prompt" "<(car 1)$enter" '>at standard input line 2'
+
 echo 'Ctrl-C drops a half-typed form in silence.'
 session "<(check-assert #t) (+ 1$enter" $'>\n   ' '<(* 2' '>2' "$ctrl_c" "$prompt" "$ctrl_c" \
     "$prompt" "<(* 6 7)$enter" '>42'

@@ -19,16 +19,16 @@ cat >p.scm <<'EOF'
                      (4))))
 EOF
 cat >expected <<'EOF'
-       cells  share  allocated at
-        6000  54.5%  p.scm, line 6
-        2000  18.2%  p.scm, line 5
-        1500  13.6%  p.scm, line 1
-        1000   9.1%  p.scm, line 4
-         500   4.5%  p.scm, line 8
-           5   0.0%  p.scm, line 12
-           2   0.0%  p.scm, line 11
-           1   0.0%  p.scm, line 9
-           1   0.0%  p.scm, line 13
+       cells  share  allocated
+        6000  54.5%  at p.scm line 6
+        2000  18.2%  at p.scm line 5
+        1500  13.6%  at p.scm line 1
+        1000   9.1%  at p.scm line 4
+         500   4.5%  at p.scm line 8
+           5   0.0%  at p.scm line 12
+           2   0.0%  at p.scm line 11
+           1   0.0%  at p.scm line 9
+           1   0.0%  at p.scm line 13
 11009 cells in all
 EOF
 for options in --gc=copy --gc=generational '--gc=ms --gc-stress=97'; do
@@ -42,7 +42,7 @@ adds_up() {
     cat >program.scm
     uscheme --stats=all "$@" program.scm >/dev/null 2>plain || true
     uscheme --stats=all "$@" --profile-allocation program.scm >/dev/null 2>profiled || true
-    sed '/ allocated at$/,$d' profiled | cmp plain -
+    sed '/ allocated$/,$d' profiled | cmp plain -
     same 'the sum of the lines' "$(awk '$2 ~ /%$/ { sum += $1 } END { print sum + 0 }' profiled)" \
         "$(awk '/^\[Mem stats/ { cells = $4 } END { print cells }' plain)"
 }
