@@ -2,7 +2,7 @@ include src/common/local.mk
 
 # The interpreter. All but main is a library, so that tests can link it.
 noinst_LTLIBRARIES += libinterpreter.la
-libinterpreter_la_LIBADD = libheap.la libcommon.la
+libinterpreter_la_LIBADD = libcommon.la libheap.la
 libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \
@@ -31,7 +31,7 @@ else
 libinterpreter_la_SOURCES += src/toplevel/plain_editor.c
 endif
 
-interpreter_texts = src/toplevel/predefined.scm src/toplevel/help.txt
+interpreter_texts = src/toplevel/predefined.scm
 src/toplevel/texts.c: Makefile src/embed.sh $(interpreter_texts)
 	$(AM_V_GEN)$(MKDIR_P) src/toplevel && for file in $(interpreter_texts); do \
 	  $(SHELL) $(srcdir)/src/embed.sh "$$(basename $$file | tr . _)" "$(srcdir)/$$file" || exit; \

@@ -9,9 +9,3 @@ bool parse_whole(const char *text, int64_t least, int64_t most, int64_t *number)
     *number = strtoll(text, &end, 10);
     return end != text && *end == '\0' && errno == 0 && *number >= least && *number <= most;
 }
-
-bool parse_seconds(const char *text, double *seconds) {
-    char *end = NULL;
-    *seconds = strtod(text, &end);
-    return *end == '\0' && *seconds > 0 && *seconds <= MOST_SECONDS;
-}

@@ -1,13 +1,14 @@
 #include "common/outputs.h"
 
+#include "common/program.h"
+
 #include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
+#include <regex.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { BEGINNING_BYTES = 512 };
 
 static bool is_same_file(const char *path, const struct stat *other) {
     struct stat file;
@@ -30,40 +31,38 @@ static bool is_input(const char *path, char *const *inputs) {
     return is_open_as(path, STDIN_FILENO);
 }
 
-static bool has_source_suffix(const char *path) {
-    static const char *const suffixes[] = {".scm", ".c", ".h", ".so"};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot != NULL && i < sizeof suffixes / sizeof *suffixes; i++) {
-        if (strcasecmp(dot, suffixes[i]) == 0) {
-            return true;
-        }
+static bool begins_as(const char *path, const char *pattern) {
+    char start[BEGINNING_BYTES + 1] = "";
+    FILE *file = fopen(path, "r");
+    if (file != NULL) {
+        start[fread(start, 1, BEGINNING_BYTES, file)] = '\0';
+        fclose(file);
     }
-    return false;
+    regex_t regex;
+    require_memory(regcomp(&regex, pattern, REG_EXTENDED) == 0);
+    regmatch_t match;
+    bool is_match = regexec(&regex, start, 1, &match, 0) == 0 && match.rm_so == 0;
+    regfree(&regex);
+    return is_match;
 }
 
-/* A link can be read under its own name or under its target's, so both count. */
-static bool is_source(const char *path) {
-    struct stat file;
-    char target[PATH_MAX];
-    return stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
-           (has_source_suffix(path) ||
-            (realpath(path, target) != NULL && has_source_suffix(target)));
-}
-
-const char *output_refusal(const char *option, const char *path, char *const *inputs) {
+const char *output_refusal(struct output_kind kind, const char *path, char *const *inputs) {
     static char message[2 * PATH_MAX];
-    const char *victim = NULL;
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
+        return NULL;
+    }
+    const char *reason = NULL;
     if (is_input(path, inputs)) {
-        victim = "program";
-    } else if (is_source(path)) {
-        victim = "source file";
+        reason = "an input";
+    } else if (file.st_size > 0 && !begins_as(path, kind.beginning)) {
+        reason = "not an earlier output of that kind";
     } else {
         return NULL;
     }
     snprintf(message, sizeof message,
-             "%s would overwrite the %s %s; did you forget to give it a name of its own, "
-             "as in %s%sNAME?",
-             option, victim, path, option, strlen(option) == 2 ? " " : "=");
+             "%s would overwrite %s, which is %s; give the output a name of its own", kind.option,
+             path, reason);
     return message;
 }
 

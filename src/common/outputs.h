@@ -4,12 +4,18 @@
 
 #include <stdbool.h>
 
-/* The one rule for every output. An existing regular file is not overwritten if it is standard
- * input or one of `inputs`, or if it is named as source: .scm, .c, .h or .so, in any case.
+struct output_kind {
+    const char *option; /* such as "--csv" */
+    /* An extended regular expression for how its text begins, in this release and all before it. */
+    const char *beginning;
+};
+
+/* The one rule for every output. An existing regular file is replaced only if it is empty or begins
+ * as this kind of output does, and is neither standard input nor one of `inputs`.
  *
- * Returns NULL if `option`, such as "--csv", may write `path`. Otherwise returns the message to
- * refuse it with, which lasts until the next call. `inputs` ends with NULL, or is NULL. */
-const char *output_refusal(const char *option, const char *path, char *const *inputs);
+ * Returns NULL if `path` may be written. Otherwise returns the message to refuse it with, which
+ * lasts until the next call. `inputs` ends with NULL, or is NULL. */
+const char *output_refusal(struct output_kind kind, const char *path, char *const *inputs);
 
 /* True if `path` leads to the regular file that `descriptor` has open. */
 bool is_open_as(const char *path, int descriptor);

@@ -2,6 +2,8 @@
 #include "common/platform.h"
 
 #include <glob.h>
+#include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,22 +30,95 @@ void return_free_memory(void) {
 
 #endif
 
-#ifdef HAVE_SCHED_GETAFFINITY /* Linux, where a container may have only some of the cores */
+/* Containers. A control group's limit binds every group below it. Other systems have no such files,
+ * and so no limits. */
+
+/* The number at `index` in a file; 0 for "max", -1 or a missing file, which all mean no limit. */
+static double read_number(const char *folder, const char *name, int index) {
+    char text[2 * PATH_MAX];
+    snprintf(text, sizeof text, "%s/%s", folder, name);
+    FILE *file = fopen(text, "r");
+    if (file == NULL) {
+        return 0;
+    }
+    int count = fscanf(file, index == 0 ? "%30s" : "%*s %30s", text);
+    fclose(file);
+    return count == 1 && text[0] != '-' ? strtod(text, NULL) : 0;
+}
+
+static void lower_limit(double *limit, double amount, double unit) {
+    if (amount > 0 && unit > 0 && amount / unit < *limit) {
+        *limit = amount / unit;
+    }
+}
+
+/* A folder has the files of version 2 or of version 1. */
+static void obey_group(struct system_limits *limits, const char *folder) {
+    lower_limit(&limits->bytes, read_number(folder, "memory.max", 0), 1);
+    lower_limit(&limits->bytes, read_number(folder, "memory.limit_in_bytes", 0), 1);
+    lower_limit(&limits->cores, read_number(folder, "cpu.max", 0),
+                read_number(folder, "cpu.max", 1));
+    lower_limit(&limits->cores, read_number(folder, "cpu.cfs_quota_us", 0),
+                read_number(folder, "cpu.cfs_period_us", 0));
+}
+
+/* A line is ID:CONTROLLERS:PATH. A container may see its own group at the top of the mount, and
+ * nothing at PATH, so this goes all the way up. */
+static void obey_line(struct system_limits *limits, const char *mount, char *line) {
+    strsep(&line, ":");
+    const char *controllers = strsep(&line, ":");
+    if (line == NULL) {
+        return;
+    }
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/%s%s/", mount, controllers, strsep(&line, "\n"));
+    for (char *slash; (slash = strrchr(folder + strlen(mount), '/')) != NULL;) {
+        *slash = '\0';
+        obey_group(limits, folder);
+    }
+}
+
+void obey_control_groups(struct system_limits *limits, const char *membership, const char *mount) {
+    FILE *file = fopen(membership, "r");
+    if (file == NULL) {
+        return;
+    }
+    for (char line[PATH_MAX]; fgets(line, sizeof line, file) != NULL;) {
+        if (strstr(line, "::") || strstr(line, ":memory:") || strstr(line, "cpu,") ||
+            strstr(line, "cpu:")) {
+            obey_line(limits, mount, line);
+        }
+    }
+    fclose(file);
+}
+
+#ifdef HAVE_SCHED_GETAFFINITY /* Linux, where a process may have only some of the cores */
 #include <sched.h>
 
-size_t system_core_count(void) {
+static long core_count(void) {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 #else
 
-size_t system_core_count(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (size_t)count : 1;
+static long core_count(void) {
+    return sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 #endif
+
+struct system_limits system_limits(void) {
+    struct system_limits limits = {(double)INT64_MAX, core_count() > 0 ? (double)core_count() : 1};
+    lower_limit(&limits.bytes, (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), 1);
+    obey_control_groups(&limits, "/proc/self/cgroup", "/sys/fs/cgroup");
+    return limits;
+}
+
+size_t system_core_count(void) {
+    double cores = system_limits().cores;
+    return cores > 1 ? (size_t)cores : 1;
+}
 
 #ifdef HAVE_PROC_PID_RUSAGE /* macOS */
 #include <libproc.h>

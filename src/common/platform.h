@@ -13,8 +13,17 @@ long system_peak_kib(const struct rusage *usage);
 size_t system_resident_bytes(pid_t process);
 /* True if every thread of it is known to be asleep now, as opposed to waiting for a core. */
 bool system_is_asleep(pid_t process);
-/* The cores that this process may run on. */
+
+/* What this process and its children may use in all: the machine's, or a container's if less. */
+struct system_limits {
+    double bytes, cores; /* Gradescope's default has half a core */
+};
+
+struct system_limits system_limits(void);
+/* Whole cores, and at least 1. */
 size_t system_core_count(void);
+/* Lowers the limits to those of the groups that a file such as /proc/self/cgroup lists. */
+void obey_control_groups(struct system_limits *limits, const char *membership, const char *mount);
 
 /* Makes a new thread share the first one's malloc arena. glibc would reserve 64 MiB of address
  * space for another. */

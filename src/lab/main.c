@@ -38,11 +38,13 @@ static void print_help(FILE *file) {
 static int run_verb(int argc, char **argv) {
     for (const struct verb *verb = verbs; verb->name != NULL; verb++) {
         if (strcmp(verb->name, argv[0]) == 0) {
+            static char command[32];
+            snprintf(command, sizeof command, "uscheme-lab %s", verb->name);
+            this_program.command = command;
             return verb->run(argc, argv);
         }
     }
-    lab_fail("unknown %s '%s'\nTry 'uscheme-lab --help'.", argv[0][0] == '-' ? "option" : "verb",
-             argv[0]);
+    reject_usage("unknown %s '%s'", argv[0][0] == '-' ? "option" : "verb", argv[0]);
 }
 
 static bool asks_for_help(const char *word) {
@@ -51,6 +53,7 @@ static bool asks_for_help(const char *word) {
 
 int main(int argc, char **argv) {
     int status = LAB_SUCCESS;
+    this_program = (struct identity){"uscheme-lab", "uscheme-lab", "out of memory", LAB_BAD_INPUT};
     reserve_standard_descriptors();
     lab_locate(argv[0]);
     if (argc < 2) {

@@ -13,20 +13,6 @@ struct chunk {
     _Alignas(ALIGNMENT) char bytes[];
 };
 
-void out_of_system_memory(void) {
-    fflush(stdout);
-    fputs("uscheme: out of memory: the system refused the interpreter more\n", stderr);
-    exit(EXIT_FAILURE);
-}
-
-void *allocate(size_t size) {
-    void *memory = calloc(1, size > 0 ? size : 1);
-    if (memory == NULL) {
-        out_of_system_memory();
-    }
-    return memory;
-}
-
 void *make_room(void *array, size_t count, size_t *capacity, size_t element_size) {
     if (count < *capacity) {
         return array;

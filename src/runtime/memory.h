@@ -2,13 +2,7 @@
 #ifndef RUNTIME_MEMORY_H
 #define RUNTIME_MEMORY_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-_Noreturn void out_of_system_memory(void);
-
-/* Returns zeroed memory. */
-void *allocate(size_t size);
+#include "common/program.h"
 
 /* Returns `array`, moved if need be, with room for the element at index `count`. */
 void *make_room(void *array, size_t count, size_t *capacity, size_t element_size);

@@ -1,224 +1,11 @@
 #include "toplevel/command_line.h"
 
-#include "common/numbers.h"
+#include "common/platform.h"
 
 #include <ctype.h>
-#include <getopt.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { DEFAULT_STACK_BYTES = 512 << 20, LEAST_STACK_BYTES = 1024 };
-
-enum flag {
-    FLAG_QUIET = 'q',
-    FLAG_HELP = 'h',
-    FLAG_SILENT = 256,
-    FLAG_NAMES,
-    FLAG_PRIMITIVES,
-    FLAG_VERSION,
-    FLAG_DIALECT,
-    FLAG_TIME_LIMIT,
-    FLAG_MAX_STACK,
-    FLAG_DISASSEMBLE,
-    FLAG_PROFILE,
-    FLAG_GC,
-    FLAG_GAMMA,
-    FLAG_GROWTH_UNIT,
-    FLAG_HEAP,
-    FLAG_MAX_HEAP,
-    FLAG_SHRINK,
-    FLAG_STRESS,
-    FLAG_VERIFY,
-    FLAG_STATS,
-    FLAG_STATS_FILE,
-    FLAG_LOG,
-    FLAG_SNAPSHOTS
-};
-
-static const struct option flags[] = {
-    {"qq", no_argument, NULL, FLAG_SILENT},
-    {"names", no_argument, NULL, FLAG_NAMES},
-    {"primitives", no_argument, NULL, FLAG_PRIMITIVES},
-    {"help", no_argument, NULL, FLAG_HELP},
-    {"version", no_argument, NULL, FLAG_VERSION},
-    {"dialect", required_argument, NULL, FLAG_DIALECT},
-    {"time-limit", required_argument, NULL, FLAG_TIME_LIMIT},
-    {"max-stack", required_argument, NULL, FLAG_MAX_STACK},
-    {"disassemble", no_argument, NULL, FLAG_DISASSEMBLE},
-    {"profile-allocation", no_argument, NULL, FLAG_PROFILE},
-    {"gc", required_argument, NULL, FLAG_GC},
-    {"gamma", required_argument, NULL, FLAG_GAMMA},
-    {"growth-unit", required_argument, NULL, FLAG_GROWTH_UNIT},
-    {"heap", required_argument, NULL, FLAG_HEAP},
-    {"max-heap", required_argument, NULL, FLAG_MAX_HEAP},
-    {"shrink", required_argument, NULL, FLAG_SHRINK},
-    {"gc-stress", optional_argument, NULL, FLAG_STRESS},
-    {"gc-verify", no_argument, NULL, FLAG_VERIFY},
-    {"stats", required_argument, NULL, FLAG_STATS},
-    {"stats-file", required_argument, NULL, FLAG_STATS_FILE},
-    {"gc-log", required_argument, NULL, FLAG_LOG},
-    {"gc-snapshots", required_argument, NULL, FLAG_SNAPSHOTS},
-    {0},
-};
-
-struct parser {
-    struct options options;
-    const char *flag; /* the name of the one being parsed */
-    const char *collector;
-    int quietness;
-    bool has_stats_flag;
-};
-
-static _Noreturn void suggest_help(void) {
-    fputs("Try 'uscheme --help'.\n", stderr);
-    exit(EXIT_USAGE);
-}
-
-void reject_usage(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("uscheme: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    suggest_help();
-}
-
-/* Values */
-
-static void expect(const struct parser *parser, bool is_valid, const char *wanted) {
-    if (!is_valid) {
-        reject_usage("--%s takes %s, not '%s'", parser->flag, wanted, optarg);
-    }
-}
-
-static bool value_is(const char *word) {
-    return strcmp(optarg, word) == 0;
-}
-
-static size_t size_value(const struct parser *parser) {
-    size_t cells = 0;
-    expect(parser, gc_parse_size(optarg, &cells),
-           "a positive number of cells, or of bytes with K, M or G");
-    return cells;
-}
-
-static size_t count_value(const struct parser *parser) {
-    int64_t count = 0;
-    bool is_plain = isdigit((unsigned char)optarg[0]); /* as a size must be */
-    expect(parser, is_plain && parse_whole(optarg, 1, INT64_MAX, &count),
-           "a positive whole number");
-    return (size_t)count;
-}
-
-static unsigned gamma_value(const struct parser *parser) {
-    unsigned hundredths = 0;
-    expect(parser, gc_parse_gamma(optarg, &hundredths),
-           "heap size / live data with at most two decimals, such as 2.5");
-    return hundredths;
-}
-
-static double seconds_value(const struct parser *parser) {
-    double seconds = 0;
-    expect(parser, parse_seconds(optarg, &seconds),
-           "a positive number of seconds, up to 100000000");
-    return seconds;
-}
-
-/* Flags */
-
-static void parse_heap_flag(struct parser *parser, enum flag flag) {
-    struct options *options = &parser->options;
-    switch (flag) {
-    case FLAG_GC:
-        parser->collector = optarg;
-        options->collector_path = strpbrk(optarg, "/.") != NULL ? optarg : NULL;
-        break;
-    case FLAG_GAMMA:
-        options->heap.gamma = gamma_value(parser);
-        break;
-    case FLAG_GROWTH_UNIT:
-        options->heap.growth_unit = size_value(parser);
-        break;
-    case FLAG_HEAP:
-        options->heap.fixed_heap = size_value(parser);
-        break;
-    case FLAG_MAX_HEAP:
-        options->heap.max_heap = size_value(parser);
-        break;
-    case FLAG_SHRINK:
-        options->heap.shrink_gamma = gamma_value(parser);
-        break;
-    case FLAG_STRESS:
-        options->heap.stress = optarg != NULL ? count_value(parser) : 1;
-        break;
-    case FLAG_VERIFY:
-        options->heap.verify = true;
-        break;
-    case FLAG_STATS:
-        expect(parser, value_is("all") || value_is("summary") || value_is("none"),
-               "all, summary or none");
-        parser->has_stats_flag = true;
-        options->prints_stats = !value_is("none");
-        options->heap.summary_only = value_is("summary");
-        break;
-    case FLAG_STATS_FILE:
-        options->stats_file = optarg;
-        break;
-    case FLAG_LOG:
-        options->log_file = optarg;
-        break;
-    case FLAG_SNAPSHOTS:
-        options->snapshot_file = optarg;
-        break;
-    default:
-        suggest_help();
-    }
-}
-
-static void parse_flag(struct parser *parser, enum flag flag) {
-    struct options *options = &parser->options;
-    switch (flag) {
-    case FLAG_QUIET:
-        parser->quietness++;
-        break;
-    case FLAG_SILENT:
-        parser->quietness += 2;
-        break;
-    case FLAG_NAMES:
-        options->task = LIST_NAMES;
-        break;
-    case FLAG_PRIMITIVES:
-        options->task = LIST_PRIMITIVES;
-        break;
-    case FLAG_HELP:
-        options->task = SHOW_HELP;
-        break;
-    case FLAG_VERSION:
-        options->task = SHOW_VERSION;
-        break;
-    case FLAG_DIALECT:
-        expect(parser, value_is("standard") || value_is("classic"), "standard or classic");
-        options->is_classic = value_is("classic");
-        break;
-    case FLAG_TIME_LIMIT:
-        options->time_limit = seconds_value(parser);
-        break;
-    case FLAG_MAX_STACK:
-        options->stack_bytes = size_value(parser) * sizeof(gc_cell);
-        expect(parser, options->stack_bytes >= LEAST_STACK_BYTES, "at least 1K");
-        break;
-    case FLAG_PROFILE:
-        options->profiles = true;
-        break;
-    case FLAG_DISASSEMBLE:
-        options->disassembles = true;
-        break;
-    default:
-        parse_heap_flag(parser, flag);
-    }
-}
+#define DEFAULT_HEAP_BYTES ((size_t)2 << 30)
 
 /* Collectors */
 
@@ -254,6 +41,7 @@ static void choose_collector(struct options *options, const char *name) {
         options->task = LIST_COLLECTORS;
         return;
     }
+    options->collector_path = strpbrk(name, "/.") != NULL ? (char *)name : NULL;
     struct gc_error error;
     options->heap.collector = gc_find_collector(name, &error);
     if (options->heap.collector == NULL) {
@@ -261,25 +49,133 @@ static void choose_collector(struct options *options, const char *name) {
     }
 }
 
-struct options parse_options(int argc, char **argv) {
-    struct parser parser = {.options.stack_bytes = DEFAULT_STACK_BYTES};
-    struct options *options = &parser.options;
-    parser.collector = collector_in_name(argv[0]);
-    int index = 0;
-    int flag = 0;
-    while ((flag = getopt_long_only(argc, argv, "qh", flags, &index)) != -1) {
-        parser.flag = flags[index].name;
-        parse_flag(&parser, flag);
+/* The table */
+
+/* What the command line said, where that is not yet what the session needs. */
+struct request {
+    const char *collector, *dialect, *stats;
+    size_t stack_cells;
+    int quietness;
+    bool lists_names, lists_primitives, shows_version;
+};
+
+static void be_quiet(void *quietness, const char *unused) {
+    (void)unused;
+    *(int *)quietness += 1;
+}
+
+static void be_silent(void *quietness, const char *unused) {
+    (void)unused;
+    *(int *)quietness += 2;
+}
+
+static void read_table(struct options *options, struct request *request, int argc, char **argv) {
+    struct gc_options *heap = &options->heap;
+    const struct option_row rows[] = {
+        {.help = "usage: uscheme [-q|-qq] [OPTION ...] [FILE ...]\n"
+                 "Runs uScheme programs. With no file, or with -, reads standard input.\n"},
+        {"-q", "print no prompts; and no statistics, unless a collector is named", .take = be_quiet,
+         .context = &request->quietness},
+        {"-qq", "print no prompts, no echoes and no statistics", .take = be_silent,
+         .context = &request->quietness},
+        {"--dialect=standard|classic", "classic is the language of the book's older drafts",
+         .text = &request->dialect},
+        {"--time-limit=SECONDS",
+         "CPU time for each top-level form and each test (5 for a check-error, and otherwise no "
+         "limit)",
+         .number = &options->time_limit, .most = LONGEST_TIME_LIMIT},
+        {"--max-stack=SIZE",
+         "room for calls that are not tail calls (512M, or less in a small container)",
+         .cells = &request->stack_cells},
+        {"--disassemble", "print each function's bytecode as it is compiled",
+         .flag = &options->disassembles},
+        {"--profile-allocation", "end with the ten source lines that allocated most",
+         .flag = &options->profiles},
+
+        {.help = "\nThe heap:"},
+        {"--gc=NAME", "a collector, or the path of a built one; --gc=list names them",
+         .text = &request->collector},
+        {"--gamma=G", "grow the heap to G times the live data, as in --gamma=2.5",
+         .gamma = &heap->gamma},
+        {"--growth-unit=N", "grow by multiples of N cells", .cells = &heap->growth_unit},
+        {"--heap=SIZE", "a fixed heap", .cells = &heap->fixed_heap},
+        {"--max-heap=SIZE", "the most that the heap may grow to (2G, or less in a small container)",
+         .cells = &heap->max_heap},
+        {"--shrink=G", "shrink toward gamma when heap size / live data passes G",
+         .gamma = &heap->shrink_gamma},
+        {"--gc-stress[=N]", "collect before every allocation, or every Nth", .count = &heap->stress,
+         .most = INT64_MAX},
+        {"--gc-verify", "check the heap around every collection, and poison dead cells",
+         .flag = &heap->verify},
+
+        {.help = "\nMeasurements:"},
+        {"--stats=all|summary|none", "which of the GC, Mem and Total lines to print",
+         .text = &request->stats},
+        {"--stats-file=FILE", "send those lines to FILE, not standard error; - is standard output",
+         .text = &options->stats_file},
+        {"--gc-log=FILE", "write a JSON record for each pause", .text = &options->log_file},
+        {"--gc-snapshots=FILE", "write the heap around collections as JSON, for uscheme-lab view",
+         .text = &options->snapshot_file},
+
+        {.help = "\nThen exit:"},
+        {"-names", "list the predefined names", .flag = &request->lists_names},
+        {"-primitives", "list the primitives", .flag = &request->lists_primitives},
+        {"--version", "show the version", .flag = &request->shows_version},
+
+        {.help = "\nA SIZE is a number of 16-byte cells, or of bytes with K, M or G.\n"
+                 "With NOERRORLOC in the environment, messages leave out file names and lines.\n"
+                 "The exit status is 1 after any error or failed test, and 2 for a bad command "
+                 "line.\n\n"
+                 "Example: mergetest 1234 | uscheme --gc=ms --gamma=3"},
+        {0},
+    };
+    options->files = parse_options(rows, argc, argv);
+}
+
+/* A runaway program must meet these limits before the kernel's. The memory that they leave is for
+ * a collector's tables and worklist, and for the old copy of a space or a stack that grows. */
+static void set_memory_limits(struct options *options, size_t stack_cells) {
+    double bytes = system_limits().bytes;
+    options->stack_bytes =
+        bytes / 8 < DEFAULT_STACK_BYTES ? (size_t)(bytes / 8) : DEFAULT_STACK_BYTES;
+    if (stack_cells != 0) {
+        options->stack_bytes = stack_cells * sizeof(gc_cell);
     }
-    options->files = &argv[optind];
-    options->prompts = parser.quietness == 0;
-    options->echoes = parser.quietness < 2;
-    if (parser.collector != NULL) {
-        choose_collector(options, parser.collector);
+    if (options->stack_bytes < LEAST_STACK_BYTES) {
+        reject_usage("--max-stack takes at least 1K, not '%zu' cells", stack_cells);
     }
-    if (!parser.has_stats_flag) {
-        options->prints_stats = options->stats_file != NULL || options->prompts ||
-                                (options->echoes && parser.collector != NULL);
+    struct gc_options *heap = &options->heap;
+    if (heap->max_heap == 0 && heap->fixed_heap == 0 && bytes / 3 < (double)DEFAULT_HEAP_BYTES) {
+        heap->max_heap = (size_t)(bytes / 3) / sizeof(gc_cell);
     }
-    return parser.options;
+}
+
+static bool is_word(const char *text, const char *word) {
+    return text != NULL && strcmp(text, word) == 0;
+}
+
+struct options read_command_line(int argc, char **argv) {
+    struct options options = {0};
+    struct request request = {.collector = collector_in_name(argv[0])};
+    read_table(&options, &request, argc, argv);
+    set_memory_limits(&options, request.stack_cells);
+    options.is_classic = is_word(request.dialect, "classic");
+    options.prompts = request.quietness == 0;
+    options.echoes = request.quietness < 2;
+    options.heap.summary_only = is_word(request.stats, "summary");
+    if (request.stats != NULL) {
+        options.prints_stats = !is_word(request.stats, "none");
+    } else {
+        options.prints_stats = options.stats_file != NULL || options.prompts ||
+                               (options.echoes && request.collector != NULL);
+    }
+    if (request.shows_version) {
+        options.task = SHOW_VERSION;
+    } else if (request.lists_names || request.lists_primitives) {
+        options.task = request.lists_names ? LIST_NAMES : LIST_PRIMITIVES;
+    }
+    if (request.collector != NULL) {
+        choose_collector(&options, request.collector);
+    }
+    return options;
 }

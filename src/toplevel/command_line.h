@@ -2,11 +2,10 @@
 #ifndef TOPLEVEL_COMMAND_LINE_H
 #define TOPLEVEL_COMMAND_LINE_H
 
+#include "common/options.h"
 #include "gc.h"
 
-enum { EXIT_USAGE = 2 };
-
-enum task { RUN_FILES, LIST_NAMES, LIST_PRIMITIVES, LIST_COLLECTORS, SHOW_HELP, SHOW_VERSION };
+enum task { RUN_FILES, LIST_NAMES, LIST_PRIMITIVES, LIST_COLLECTORS, SHOW_VERSION };
 
 struct options {
     enum task task;
@@ -27,9 +26,6 @@ static inline bool is_verified(const struct options *options) {
 }
 
 /* On a bad command line, says why and exits. */
-struct options parse_options(int argc, char **argv);
-
-/* Says what is wrong with the command line, and exits. */
-_Noreturn void reject_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
+struct options read_command_line(int argc, char **argv);
 
 #endif

@@ -87,8 +87,9 @@ static void choose_file(char *const *programs) {
     } else if (getenv("HOME") != NULL) {
         snprintf(history_path, sizeof history_path, "%s/.uscheme_history", getenv("HOME"));
     }
-    if (output_refusal("USCHEME_HISTORY", history_path, programs) != NULL) {
-        give_up_file("it is a program or a source file");
+    const struct output_kind history = {"USCHEME_HISTORY", "#[0-9]+\r?\n"};
+    if (output_refusal(history, history_path, programs) != NULL) {
+        give_up_file("it is an input, or holds something else");
     }
 }
 

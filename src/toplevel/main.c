@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-extern const char help_txt[];
-
 struct argument {
     struct session *session;
     const char *path;
@@ -76,9 +74,6 @@ static bool do_task(struct session *session) {
     case LIST_COLLECTORS:
         list_collectors();
         break;
-    case SHOW_HELP:
-        fputs(help_txt, stdout);
-        break;
     case SHOW_VERSION:
         puts(PACKAGE_STRING);
         break;
@@ -111,11 +106,12 @@ static void *run_and_exit(void *options) {
 }
 
 int main(int argc, char **argv) {
+    this_program.out_of_memory = "out of memory: the system refused the interpreter more";
     /* A failed write gets a message and the closing statistics. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     reserve_standard_descriptors();
-    struct options options = parse_options(argc, argv);
+    struct options options = read_command_line(argc, argv);
     if (options.task == RUN_FILES) {
         open_reports(&options);
     }

@@ -10,6 +10,11 @@
 
 enum { REPORT_COUNT = 3 };
 
+static const struct output_kind stats_kind = {"--stats-file", "\\[(GC|Mem) stats: "};
+static const struct output_kind log_kind = {"--gc-log", "\\{\"format\":[0-9]+,\"collector\":"};
+static const struct output_kind snapshots_kind = {"--gc-snapshots",
+                                                  "\\{\"format\":[0-9]+,\"collection\":"};
+
 /* The files whose failure has had its message: the reports, standard output and standard error. */
 static const FILE *failed_files[REPORT_COUNT + 2];
 static size_t failed_count;
@@ -18,17 +23,17 @@ static bool is_open_in(const char *path, FILE *stream) {
     return stream != NULL && is_open_as(path, fileno(stream));
 }
 
-static void spare_inputs(const struct options *options, const char *flag, const char *path) {
-    const char *refusal = output_refusal(flag, path, options->files);
+static void spare_inputs(const struct options *options, struct output_kind kind, const char *path) {
+    const char *refusal = output_refusal(kind, path, options->files);
     if (refusal == NULL) {
-        refusal = output_refusal(flag, path, (char *[]){options->collector_path, NULL});
+        refusal = output_refusal(kind, path, (char *[]){options->collector_path, NULL});
     }
     if (refusal != NULL) {
         reject_usage("%s", refusal);
     }
 }
 
-static FILE *open_report(const struct options *options, const char *flag, const char *path) {
+static FILE *open_report(const struct options *options, struct output_kind kind, const char *path) {
     if (path == NULL) {
         return NULL;
     }
@@ -38,25 +43,25 @@ static FILE *open_report(const struct options *options, const char *flag, const 
     if (is_open_in(path, stderr)) {
         return stderr;
     }
-    spare_inputs(options, flag, path);
+    spare_inputs(options, kind, path);
     if (is_open_in(path, options->heap.stats) || is_open_in(path, options->heap.log)) {
-        reject_usage("%s names %s, which another option already writes", flag, path);
+        reject_usage("%s names %s, which another option already writes", kind.option, path);
     }
     int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     FILE *report = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
     if (report == NULL) {
-        reject_usage("%s cannot write %s: %s", flag, path, strerror(errno));
+        reject_usage("%s cannot write %s: %s", kind.option, path, strerror(errno));
     }
     return report;
 }
 
 void open_reports(struct options *options) {
     if (options->prints_stats) {
-        FILE *file = open_report(options, "--stats-file", options->stats_file);
+        FILE *file = open_report(options, stats_kind, options->stats_file);
         options->heap.stats = file != NULL ? file : stderr;
     }
-    options->heap.log = open_report(options, "--gc-log", options->log_file);
-    options->heap.snapshots = open_report(options, "--gc-snapshots", options->snapshot_file);
+    options->heap.log = open_report(options, log_kind, options->log_file);
+    options->heap.snapshots = open_report(options, snapshots_kind, options->snapshot_file);
 }
 
 static bool is_own_file(const FILE *report) {

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # A part may use those after it in a row. A file belongs to the longest name that starts its path.
-COLLECTOR = ["gc/collector.h", "gc/support/", "gc/gc.h"]
+COLLECTOR = ["gc/collector.h", "gc/support/", "gc/gc.h", "gc/base/"]
 OFFER = "gc/verify/wording."  # what the verifier offers the lab
 PROFILE = "gc/host/profile.h"
 HEAP = ["gc/heap/", "gc/record/", "gc/verify/", OFFER, "gc/", "gc/host/", PROFILE, *COLLECTOR]
@@ -15,8 +15,8 @@ INTERPRETER = ["src/toplevel/", "src/vm/", "src/compile/", "src/syntax/", "src/r
 LAB = ["src/lab/common/", "src/common/", OFFER, PROFILE, *COLLECTOR]
 ROWS = [
     HEAP,
-    [*INTERPRETER, "src/common/", "gc/gc.h"],
-    ["src/sorts/", "src/common/"],
+    [*INTERPRETER, "src/common/", "gc/gc.h", "gc/base/"],
+    ["src/sorts/", "src/common/", "gc/base/"],
     ["src/lab/", "src/lab/grade/", "src/lab/new/", "src/lab/check/", *LAB],
     ["src/lab/", "src/lab/compare/", *LAB],
     ["src/lab/", "src/lab/view/", *LAB],

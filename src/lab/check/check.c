@@ -1,12 +1,10 @@
 /* uscheme-lab check: takes a collector through the stages, and reports what they find. */
-#include "common/numbers.h"
 #include "lab/check/programs.h"
 #include "lab/check/stages.h"
 #include "lab/common/build.h"
 #include "lab/common/lab.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,42 +14,10 @@ enum { GREATEST_NUMBER = 1000000000, GREATEST_PATIENCE = 1000 };
 
 #define ALL_STAGES SIZE_MAX
 
-static const char help[] =
-    "Usage: uscheme-lab check [OPTION...] COLLECTOR\n"
-    "Test a collector, given by name or as the path of a .c or .so file. The first failure is\n"
-    "shrunk to a few objects, and explained.\n\n"
-    "  --homework=KIND    demand what the assignment does of copy, ms or compact; warnings fail\n"
-    "  --keep-going       run every stage, even after a failure\n"
-    "  --stage=NAME       only this stage: heaps, random, growth, large, exhaustion, programs,\n"
-    "                     statistics, sizing, cost or design\n"
-    "  --trial=N          only this trial of that stage\n"
-    "  --seed=N           other random scripts (1)\n"
-    "  --patience=N       allow N times as long before calling it a hang (1)\n"
-    "  --replay=SCRIPT    run only these steps, as a failure report gives them\n"
-    "  --in-process       replay with no child process or time limit, for gdb or Valgrind\n"
-    "  --program=NAME     print one of the Scheme programs, and test nothing\n\n"
-    "Examples:\n"
-    "  uscheme-lab check --homework=copy mine/mine.c\n"
-    "  uscheme-lab check copy --replay='xs = pair 1 nil; word 1 of xs = xs; collect'\n";
-
-static const struct option long_options[] = {
-    {"homework", required_argument, NULL, 'H'},
-    {"keep-going", no_argument, NULL, 'k'},
-    {"stage", required_argument, NULL, 's'},
-    {"trial", required_argument, NULL, 't'},
-    {"seed", required_argument, NULL, 'S'},
-    {"patience", required_argument, NULL, 'p'},
-    {"replay", required_argument, NULL, 'r'},
-    {"in-process", no_argument, NULL, 'i'},
-    {"program", required_argument, NULL, 'P'},
-    {"help", no_argument, NULL, 'h'},
-    {0},
-};
-
 struct request {
     struct check check;
     size_t only_stage;
-    const char *replay;
+    const char *replay, *program;
     bool keeps_going;
 };
 
@@ -150,65 +116,44 @@ static const char *find_program(const char *name) {
     lab_fail_usage("check", "there is no program '%s'", name);
 }
 
-static enum homework find_homework(const char *name) {
-    if (homework_named(name) == NO_HOMEWORK) {
-        lab_fail_usage("check", "--homework takes copy, ms or compact, not '%s'", name);
-    }
-    return homework_named(name);
-}
-
-static size_t read_count(const char *option, const char *text) {
-    int64_t number = 0;
-    if (!parse_whole(text, 1, GREATEST_NUMBER, &number)) {
-        lab_fail_usage("check", "%s takes a whole number above 0 and up to %d, not '%s'", option,
-                       GREATEST_NUMBER, text);
-    }
-    return (size_t)number;
-}
-
-static double read_patience(const char *text) {
-    double factor = 0;
-    if (!parse_seconds(text, &factor) || factor > GREATEST_PATIENCE) {
-        lab_fail_usage("check", "--patience takes a number above 0 and up to %d, not '%s'",
-                       GREATEST_PATIENCE, text);
-    }
-    return factor;
-}
-
-/* Returns text to print in place of checking, or NULL. */
-static const char *take_option(struct request *request, int option, char **argv) {
-    switch (option) {
-    case 'H':
-        request->check.homework = find_homework(optarg);
-        return NULL;
-    case 'k':
-        request->keeps_going = true;
-        return NULL;
-    case 's':
-        request->only_stage = find_stage(optarg);
-        return NULL;
-    case 't':
-        request->check.only_trial = read_count("--trial", optarg);
-        return NULL;
-    case 'S':
-        request->check.seed = read_count("--seed", optarg);
-        return NULL;
-    case 'p':
-        request->check.patience = read_patience(optarg);
-        return NULL;
-    case 'r':
-        request->replay = optarg;
-        return NULL;
-    case 'i':
-        request->check.is_in_process = true;
-        return NULL;
-    case 'P':
-        return find_program(optarg);
-    case 'h':
-        return help;
-    default:
-        lab_fail_option(option, argv);
-    }
+/* Returns the operands. */
+static char **read_options(struct request *request, int argc, char **argv) {
+    struct check *check = &request->check;
+    const char *kind = NULL;
+    const char *stage = NULL;
+    size_t seed = check->seed;
+    const struct option_row rows[] = {
+        {.help = "Usage: uscheme-lab check [OPTION...] COLLECTOR\n"
+                 "Test a collector, given by name or as the path of a .c or .so file. The first "
+                 "failure is\nshrunk to a few objects, and explained.\n"},
+        {"--homework=copy|ms|compact", "demand what that assignment does; warnings fail",
+         .text = &kind},
+        {"--keep-going", "run every stage, even after a failure", .flag = &request->keeps_going},
+        {"--stage=NAME",
+         "only this stage: heaps, random, growth, large, exhaustion, programs, statistics, "
+         "sizing, cost or design",
+         .text = &stage},
+        {"--trial=N", "only this trial of that stage", .count = &check->only_trial,
+         .most = GREATEST_NUMBER},
+        {"--seed=N", "other random scripts (1)", .count = &seed, .most = GREATEST_NUMBER},
+        {"--patience=N", "allow N times as long before calling it a hang (1)",
+         .number = &check->patience, .most = GREATEST_PATIENCE},
+        {"--replay=SCRIPT", "run only these steps, as a failure report gives them",
+         .text = &request->replay},
+        {"--in-process", "replay with no child process or time limit, for gdb or Valgrind",
+         .flag = &check->is_in_process},
+        {"--program=NAME", "print one of the Scheme programs, and test nothing",
+         .text = &request->program},
+        {.help = "\nExamples:\n"
+                 "  uscheme-lab check --homework=copy mine/mine.c\n"
+                 "  uscheme-lab check copy --replay='xs = pair 1 nil; word 1 of xs = xs; collect'"},
+        {0},
+    };
+    char **operands = parse_options(rows, argc, argv);
+    check->seed = seed;
+    check->homework = kind != NULL ? homework_named(kind) : NO_HOMEWORK;
+    request->only_stage = stage != NULL ? find_stage(stage) : ALL_STAGES;
+    return operands;
 }
 
 static void check_combination(const struct request *request) {
@@ -277,21 +222,19 @@ static struct build build_source(const char *source) {
 int lab_check(int argc, char **argv) {
     struct request request = {check_create(NULL, NO_HOMEWORK), .only_stage = ALL_STAGES};
     struct check *check = &request.check;
-    for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
-        const char *text = take_option(&request, option, argv);
-        if (text != NULL) {
-            fputs(text, stdout);
-            return LAB_SUCCESS;
-        }
+    char **operands = read_options(&request, argc, argv);
+    if (request.program != NULL) {
+        fputs(find_program(request.program), stdout);
+        return LAB_SUCCESS;
     }
-    if (argc - optind != 1) {
-        lab_fail_usage(argv[0], "check takes one collector");
+    if (operands[0] == NULL || operands[1] != NULL) {
+        reject_usage("check takes one collector");
     }
     check_combination(&request);
     struct build build = {0};
     char *lab = name_lab();
     check->lab = lab;
-    check->collector = check->label = argv[optind];
+    check->collector = check->label = operands[0];
     if (has_suffix(check->label, ".c")) {
         build = build_source(check->label);
         check->collector = build.library;

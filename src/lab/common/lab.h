@@ -2,11 +2,9 @@
 #ifndef USCHEME_LAB_H
 #define USCHEME_LAB_H
 
+#include "common/options.h"
+
 #include <stdarg.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdio.h>
 
 enum lab_status { LAB_SUCCESS, LAB_FINDING, LAB_BAD_INPUT };
 
@@ -15,19 +13,16 @@ typedef int lab_verb(int argc, char **argv);
 
 lab_verb lab_compare, lab_minheap, lab_view, lab_new, lab_check, lab_grade, lab_heap;
 
-/* Use this for exit, which a leak checker would fault for all that the callers still hold. */
-_Noreturn void lab_exit(int status);
-/* Each prints "uscheme-lab: " and a line, and exits with LAB_BAD_INPUT. */
-_Noreturn void lab_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
-/* Adds a pointer to the verb's --help. */
-_Noreturn void lab_fail_usage(const char *verb, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-/* For the '?' or ':' from getopt_long, whose option string must start with ':'. */
-_Noreturn void lab_fail_option(int option, char **argv);
+/* Older names for what common/program.h declares. */
+#define lab_exit exit_early
+#define lab_fail fatal
+#define lab_fail_usage(verb, ...) ((void)(verb), reject_usage(__VA_ARGS__))
+#define lab_checked checked
+#define lab_allocate allocate_items
+#define lab_close close_written
+#define lab_scramble hash_number
 
 /* These fail with "out of memory" rather than return NULL. The caller frees the result. */
-void *lab_checked(void *allocated) __attribute__((returns_nonnull));
-void *lab_allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
 void *lab_reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *lab_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *lab_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
@@ -40,11 +35,6 @@ char *lab_shell_word(const char *text);
 
 /* True for a character that means nothing special to the shell, to make, or in a C string. */
 bool lab_is_plain(char c);
-/* A hash. Similar numbers give unrelated results, so it also serves as a random source. */
-uint64_t lab_scramble(uint64_t number);
-
-/* Closes a file that was written, and fails if any of the writing did. */
-void lab_close(FILE *file, const char *name);
 
 /* The real path of the program that a shell would run for this word, or NULL. */
 char *lab_find_command(const char *command);

@@ -1,12 +1,9 @@
 /* Finds the collectors, and checks the numbers and the output files, that a command names. */
 #include "lab/common/setup.h"
 
-#include "common/numbers.h"
-#include "common/outputs.h"
 #include "lab/common/lab.h"
 #include "lab/common/text.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -17,30 +14,6 @@ enum { DEFAULT_TIMEOUT = 60 };
 
 struct setup setup_create(const char *verb) {
     return (struct setup){.verb = verb, .timeout = DEFAULT_TIMEOUT};
-}
-
-void for_each_item(const char *list, void (*take)(void *context, const char *item), void *context) {
-    char *copy = lab_format("%s", list);
-    for (char *rest = copy; rest != NULL;) {
-        take(context, strsep(&rest, ","));
-    }
-    free(copy);
-}
-
-static void set_timeout(struct setup *setup, const char *text) {
-    if (!parse_seconds(text, &setup->timeout)) {
-        lab_fail_usage(setup->verb, "--timeout needs a number of seconds above 0, not '%s'", text);
-    }
-}
-
-unsigned setup_parse_gamma(const struct setup *setup, const char *text) {
-    unsigned gamma = 0;
-    if (!gc_parse_gamma(text, &gamma)) {
-        lab_fail_usage(setup->verb,
-                       "--gamma needs a number like 2.5, with at most two decimals, not '%s'",
-                       text);
-    }
-    return gamma;
 }
 
 /* A built-in collector's place in the list; for a loaded one, the length of the list. */
@@ -98,7 +71,7 @@ static void add_collector(void *context, const char *argument) {
 }
 
 /* A path may hold a comma. */
-void setup_add_collectors(struct setup *setup, const char *list) {
+void setup_add_collectors(void *setup, const char *list) {
     if (access(list, F_OK) == 0) {
         add_collector(setup, list);
     } else {
@@ -112,25 +85,7 @@ void setup_add_builtin_collectors(struct setup *setup) {
     }
 }
 
-void setup_take_option(struct setup *setup, int option, char **argv, const char *help) {
-    if (option == 'c') {
-        setup_add_collectors(setup, optarg);
-    } else if (option == 'd') {
-        setup->dialect = optarg;
-    } else if (option == 'u') {
-        setup->growth_unit = optarg;
-    } else if (option == 't') {
-        set_timeout(setup, optarg);
-    } else if (option == 'h') {
-        fputs(help, stdout);
-        lab_close(stdout, "standard output");
-        lab_exit(LAB_SUCCESS);
-    } else {
-        lab_fail_option(option, argv);
-    }
-}
-
-const char *setup_refusal(const struct setup *setup, const char *option, const char *path) {
+const char *setup_refusal(const struct setup *setup, struct output_kind kind, const char *path) {
     char **inputs = lab_allocate(setup->program_count + setup->collector_count + 1, sizeof *inputs);
     size_t count = 0;
     for (size_t i = 0; i < setup->program_count; i++) {
@@ -143,13 +98,13 @@ const char *setup_refusal(const struct setup *setup, const char *option, const c
             inputs[count++] = setup->collectors[i].argument;
         }
     }
-    const char *refusal = output_refusal(option, path, inputs);
+    const char *refusal = output_refusal(kind, path, inputs);
     free(inputs);
     return refusal;
 }
 
-void setup_require_output(const struct setup *setup, const char *option, const char *path) {
-    const char *refusal = setup_refusal(setup, option, path);
+void setup_require_output(const struct setup *setup, struct output_kind kind, const char *path) {
+    const char *refusal = setup_refusal(setup, kind, path);
     if (refusal != NULL) {
         lab_fail_usage(setup->verb, "%s", refusal);
     }

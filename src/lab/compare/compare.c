@@ -1,45 +1,15 @@
 /* uscheme-lab compare: reads the options, plans the rows, and sends the results where asked. */
-#include "common/numbers.h"
 #include "lab/common/lab.h"
 #include "lab/common/text.h"
 #include "lab/compare/folder.h"
 #include "lab/compare/page.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { MOST_RUNS = 1000, SWEEP_GAMMAS = 8, SWEEP_MARGIN = 25, SWEEP_TOP = 1000 };
-
-static const char help[] =
-    "Usage: uscheme-lab compare [OPTION...] PROGRAM...\n"
-    "Run programs on several collectors, and show the work, memory and time of each.\n"
-    "" SETUP_PROGRAM_HELP "\n"
-    "  --gc=A,B           these collectors, by name or path (all that are built in)\n"
-    "  --gamma=2.5,4      these gammas (each collector's own sizing)\n"
-    "  --sweep            eight gammas for each collector, from just above its least to 10\n"
-    "  --heap=8K,64K      these fixed heaps, in place of gammas\n"
-    "  --steady           leave out the collections before the heap last grew\n"
-    "  --runs=N           times are medians of N runs, with their spread (by default 1 to 9)\n"
-    "" SETUP_OPTIONS_HELP "  --csv=FILE         write CSV; - prints it in place of the table\n"
-    "  --report=DIR       write DIR/index.html, with charts, their scripts and the CSV\n\n"
-    "Examples:\n"
-    "  uscheme-lab compare mergetest:1234\n"
-    "  uscheme-lab compare --sweep --report=report mergetest:500,2000 inserttest:500\n";
-
-static const struct option long_options[] = {
-    SETUP_OPTIONS,
-    {"gamma", required_argument, NULL, 'g'},
-    {"heap", required_argument, NULL, 'p'},
-    {"sweep", no_argument, NULL, 'w'},
-    {"steady", no_argument, NULL, 's'},
-    {"runs", required_argument, NULL, 'n'},
-    {"csv", required_argument, NULL, 'v'},
-    {"report", required_argument, NULL, 'r'},
-    {0},
-};
 
 struct comparison {
     struct experiment experiment;
@@ -53,7 +23,7 @@ struct comparison {
 
 static void add_gamma(void *context, const char *text) {
     struct comparison *comparison = context;
-    unsigned gamma = setup_parse_gamma(&comparison->experiment.setup, text);
+    unsigned gamma = gamma_value("--gamma", text);
     comparison->gammas =
         lab_reallocate(comparison->gammas, comparison->gamma_count + 1, sizeof gamma);
     comparison->gammas[comparison->gamma_count++] = gamma;
@@ -61,58 +31,48 @@ static void add_gamma(void *context, const char *text) {
 
 static void add_heap(void *context, const char *text) {
     struct comparison *comparison = context;
-    size_t cells = 0;
-    if (!gc_parse_size(text, &cells)) {
-        lab_fail_usage("compare",
-                       "--heap needs a number of cells, or of bytes with K, M or G, not '%s'",
-                       text);
-    }
+    cells_value("--heap", text);
     comparison->heaps = lab_reallocate(comparison->heaps, comparison->heap_count + 1, sizeof text);
     comparison->heaps[comparison->heap_count++] = lab_format("%s", text);
 }
 
-static size_t parse_runs(const char *text) {
-    int64_t runs = 0;
-    if (!parse_whole(text, 1, MOST_RUNS, &runs)) {
-        lab_fail_usage("compare", "--runs needs a number from 1 to %d, not '%s'", MOST_RUNS, text);
-    }
-    return (size_t)runs;
+static void add_gammas(void *comparison, const char *list) {
+    for_each_item(list, add_gamma, comparison);
 }
 
-static void take_option(struct comparison *comparison, int option, char **argv) {
-    struct experiment *experiment = &comparison->experiment;
-    switch (option) {
-    case 'g':
-        for_each_item(optarg, add_gamma, comparison);
-        break;
-    case 'p':
-        for_each_item(optarg, add_heap, comparison);
-        break;
-    case 'w':
-        comparison->is_sweep = true;
-        break;
-    case 's':
-        experiment->is_steady = true;
-        break;
-    case 'n':
-        experiment->runs = parse_runs(optarg);
-        break;
-    case 'v':
-        comparison->csv = optarg;
-        break;
-    case 'r':
-        comparison->report = optarg;
-        break;
-    default:
-        setup_take_option(&experiment->setup, option, argv, help);
-    }
+static void add_heaps(void *comparison, const char *list) {
+    for_each_item(list, add_heap, comparison);
 }
 
 static void read_command(struct comparison *comparison, int argc, char **argv) {
-    struct setup *setup = &comparison->experiment.setup;
-    for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
-        take_option(comparison, option, argv);
-    }
+    struct experiment *experiment = &comparison->experiment;
+    struct setup *setup = &experiment->setup;
+    const struct option_row rows[] = {
+        {.help = "Usage: uscheme-lab compare [OPTION...] PROGRAM...\n"
+                 "Run programs on several collectors, and show the work, memory and time of each."},
+        {.help = SETUP_PROGRAM_HELP},
+        {"--gc=A,B", "these collectors, by name or path (all that are built in)",
+         .take = setup_add_collectors, .context = setup},
+        {"--gamma=2.5,4", "these gammas (each collector's own sizing)", .take = add_gammas,
+         .context = comparison},
+        {"--sweep", "eight gammas for each collector, from just above its least to 10",
+         .flag = &comparison->is_sweep},
+        {"--heap=8K,64K", "these fixed heaps, in place of gammas", .take = add_heaps,
+         .context = comparison},
+        {"--steady", "leave out the collections before the heap last grew",
+         .flag = &experiment->is_steady},
+        {"--runs=N", "times are medians of N runs, with their spread (by default 1 to 9)",
+         .count = &experiment->runs, .most = MOST_RUNS},
+        SETUP_OPTIONS(setup),
+        {"--csv=FILE", "write CSV; - prints it in place of the table", .text = &comparison->csv},
+        {"--report=DIR", "write DIR/index.html, with charts, their scripts and the CSV",
+         .text = &comparison->report},
+        {.help = "\nExamples:\n"
+                 "  uscheme-lab compare mergetest:1234\n"
+                 "  uscheme-lab compare --sweep --report=report mergetest:500,2000 inserttest:500"},
+        {0},
+    };
+    char **programs = parse_options(rows, argc, argv);
     if (comparison->is_sweep && comparison->gamma_count > 0) {
         lab_fail_usage("compare", "--sweep chooses the gammas, so it cannot go with --gamma");
     }
@@ -122,7 +82,7 @@ static void read_command(struct comparison *comparison, int argc, char **argv) {
     if (setup->collector_count == 0) {
         setup_add_builtin_collectors(setup);
     }
-    setup_add_programs(setup, argv + optind);
+    setup_add_programs(setup, programs);
 }
 
 static unsigned sweep_gamma(const struct collector *collector, size_t index) {
@@ -167,7 +127,7 @@ static void plan(struct comparison *comparison) {
         folder_prepare(setup, comparison->report);
     }
     if (comparison->csv != NULL && !prints_csv(comparison)) {
-        setup_require_output(setup, "--csv", comparison->csv);
+        setup_require_output(setup, (struct output_kind){"--csv", CSV_BEGINNING}, comparison->csv);
     }
 }
 

@@ -12,6 +12,10 @@
 
 enum { GNUPLOT_TIMEOUT = 60 };
 
+static const struct output_kind report_kind = {
+    "--report", CSV_BEGINNING "|<!doctype html>\n<!-- The report's page\\."
+                              "|# One chart of a uscheme-lab report|<\\?xml .*<title>Gnuplot<"};
+
 char *folder_chart_name(const struct chart *chart, size_t program_number) {
     return chart == &overview_chart ? lab_format("%s", chart->name)
                                     : lab_format("%s-%zu", chart->name, program_number);
@@ -33,7 +37,7 @@ static void make_folders(const char *folder) {
 static void require_file(const struct setup *setup, const char *folder, const char *name,
                          const char *suffix) {
     char *path = lab_format("%s/%s%s", folder, name, suffix);
-    setup_require_output(setup, "--report", path);
+    setup_require_output(setup, report_kind, path);
     free(path);
 }
 
@@ -85,7 +89,7 @@ void folder_clear(const struct folder *folder, const struct setup *setup) {
     }
     for (const struct dirent *entry; (entry = readdir(listing)) != NULL;) {
         char *path = lab_format("%s/%s", folder->path, entry->d_name);
-        if (is_chart_file(entry->d_name) && setup_refusal(setup, "--report", path) == NULL) {
+        if (is_chart_file(entry->d_name) && setup_refusal(setup, report_kind, path) == NULL) {
             unlink(path);
         }
         free(path);

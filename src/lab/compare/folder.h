@@ -4,6 +4,8 @@
 
 #include "lab/compare/charts.h"
 
+#define CSV_BEGINNING "program,collector,gamma,"
+
 struct folder {
     const char *path;
     bool lacks_gnuplot, has_failed_chart;

@@ -4,25 +4,10 @@
 #include "lab/common/run.h"
 #include "lab/common/table.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 
 /* How far above its own choice of heap a collector is given to succeed with a fixed one. */
 enum { MOST_DOUBLINGS = 8 };
-
-static const char help[] =
-    "Usage: uscheme-lab minheap [OPTION...] PROGRAM...\n"
-    "Find the smallest fixed heap (uscheme --heap) in which each collector finishes.\n"
-    "" SETUP_PROGRAM_HELP "\n"
-    "  --gc=A,B           these collectors, by name or path (all that are built in)\n"
-    "" SETUP_OPTIONS_HELP "\n"
-    "Example:\n"
-    "  uscheme-lab minheap --gc=copy,ms,compact mergetest:1234\n";
-
-static const struct option long_options[] = {
-    SETUP_OPTIONS,
-    {0},
-};
 
 static const char *const headings[][2] = {
     {"", "program"}, {"", "collector"}, {"least heap", "cells"}, {"", "KiB"}};
@@ -114,13 +99,21 @@ static bool print_least_heaps(const struct setup *setup) {
 
 int lab_minheap(int argc, char **argv) {
     struct setup setup = setup_create(argv[0]);
-    for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
-        setup_take_option(&setup, option, argv, help);
-    }
+    const struct option_row rows[] = {
+        {.help = "Usage: uscheme-lab minheap [OPTION...] PROGRAM...\n"
+                 "Find the smallest fixed heap (uscheme --heap) in which each collector finishes."},
+        {.help = SETUP_PROGRAM_HELP},
+        {"--gc=A,B", "these collectors, by name or path (all that are built in)",
+         .take = setup_add_collectors, .context = &setup},
+        SETUP_OPTIONS(&setup),
+        {.help = "\nExample:\n  uscheme-lab minheap --gc=copy,ms,compact mergetest:1234"},
+        {0},
+    };
+    char **programs = parse_options(rows, argc, argv);
     if (setup.collector_count == 0) {
         setup_add_builtin_collectors(&setup);
     }
-    setup_add_programs(&setup, argv + optind);
+    setup_add_programs(&setup, programs);
     bool is_clean = print_least_heaps(&setup);
     setup_free(&setup);
     return is_clean ? LAB_SUCCESS : LAB_FINDING;

@@ -9,17 +9,21 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static const struct output_kind marks_kind = {"--csv", "submission,homework,score,"};
+static const struct output_kind gradescope_kind = {"--gradescope", "\\{\n  \"score\": "};
+static const struct output_kind feedback_kind = {"--feedback", "Feedback on "};
+
 /* Fails now, and not after the grading. Old marks stay until there are new ones. */
-static void check_output(const struct course *course, const char *option, const char *path,
+static void check_output(const struct course *course, struct output_kind kind, const char *path,
                          char **operands) {
-    const char *refusal = output_refusal(option, path, operands);
+    const char *refusal = output_refusal(kind, path, operands);
     for (size_t i = 0; i < course->submission_count && refusal == NULL; i++) {
-        refusal = output_refusal(option, path, course->submissions[i].tests.items);
+        refusal = output_refusal(kind, path, course->submissions[i].tests.items);
     }
     if (refusal != NULL) {
         lab_fail_usage("grade", "%s", refusal);
     }
-    setup_require_output(&(struct setup){.verb = "grade"}, option, path);
+    setup_require_output(&(struct setup){.verb = "grade"}, kind, path);
 }
 
 /* With its name left out, --feedback would take the first student's folder as its own. */
@@ -46,10 +50,10 @@ void check_outputs(const struct course *course, struct outputs *outputs, char **
         lab_fail_usage("grade", "--csv and --gradescope name the same file");
     }
     if (outputs->csv != NULL) {
-        check_output(course, "--csv", outputs->csv, operands);
+        check_output(course, marks_kind, outputs->csv, operands);
     }
     if (outputs->gradescope != NULL) {
-        check_output(course, "--gradescope", outputs->gradescope, operands);
+        check_output(course, gradescope_kind, outputs->gradescope, operands);
     }
     if (outputs->folder != NULL) {
         refuse_submission_as_folder(course, outputs->folder);
@@ -59,6 +63,6 @@ void check_outputs(const struct course *course, struct outputs *outputs, char **
         }
     }
     for (size_t i = 0; i < outputs->feedback.count; i++) {
-        check_output(course, "--feedback", outputs->feedback.items[i], operands);
+        check_output(course, feedback_kind, outputs->feedback.items[i], operands);
     }
 }

@@ -1,40 +1,14 @@
 /* uscheme-lab grade: reads the options, finds the work, and has it marked and written up. */
-#include "common/numbers.h"
 #include "common/platform.h"
 #include "lab/common/lab.h"
 #include "lab/common/setup.h"
 #include "lab/grade/course.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { GREATEST_WEIGHT = 1000, GREATEST_SEED = 1000000000, GREATEST_PATIENCE = 1000 };
 enum { MOST_JOBS = 64, USUAL_WEIGHT = 10 };
-
-static const char help[] =
-    "Usage: uscheme-lab grade --homework=KIND,... [OPTION...] SUBMISSION...\n"
-    "Build each student's collector, run every stage of check, and give a score out of 100.\n"
-    "A SUBMISSION is a folder that holds copy.c, ms.c or compact.c at any depth, or one .c file.\n"
-    "This runs students' code with your rights. It is no sandbox.\n\n"
-    "  --homework=KIND,...    what to grade: copy, ms or compact\n"
-    "  --csv=FILE             write the marks, with a row for each submission and kind\n"
-    "  --feedback=DIR         write a text for each student, with findings and replay commands\n"
-    "  --gradescope=FILE      write Gradescope's results.json; for one submission\n"
-    "  --weights=STAGE=N,...  change these stages' weights, which the table's heading shows\n"
-    "  --jobs=N               grade N at once (one for each core)\n"
-    "  --seed=N               other random scripts (1)\n"
-    "  --patience=N           allow N times as long before calling it a hang (1)\n\n"
-    "Example:\n"
-    "  uscheme-lab grade --homework=copy,ms --csv=marks.csv --feedback=feedback class/*\n";
-
-static const struct option long_options[] = {
-    {"homework", required_argument, NULL, 'k'}, {"csv", required_argument, NULL, 'c'},
-    {"feedback", required_argument, NULL, 'f'}, {"gradescope", required_argument, NULL, 'g'},
-    {"weights", required_argument, NULL, 'w'},  {"jobs", required_argument, NULL, 'j'},
-    {"seed", required_argument, NULL, 's'},     {"patience", required_argument, NULL, 'p'},
-    {"help", no_argument, NULL, 'h'},           {0},
-};
 
 static void take_homework(void *context, const char *name) {
     struct course *course = context;
@@ -45,15 +19,6 @@ static void take_homework(void *context, const char *name) {
     if (!course_asks_for(course, homework)) {
         course->homeworks[course->homework_count++] = homework;
     }
-}
-
-static int64_t whole_number(const char *what, const char *text, int64_t least, int64_t most) {
-    int64_t number = 0;
-    if (!parse_whole(text, least, most, &number)) {
-        lab_fail_usage("grade", "%s takes a whole number from %lld to %lld, not '%s'", what,
-                       (long long)least, (long long)most, text);
-    }
-    return number;
 }
 
 static unsigned *default_weights(void) {
@@ -81,7 +46,7 @@ static void take_weight(void *context, const char *item) {
         const char *name = stage_name(stage);
         if (strncmp(item, name, strlen(name)) == 0 && item[strlen(name)] == '=') {
             course->points[stage] =
-                (unsigned)whole_number("a weight", item + strlen(name) + 1, 0, GREATEST_WEIGHT);
+                (unsigned)whole_value("a weight", item + strlen(name) + 1, 0, GREATEST_WEIGHT);
             free(names);
             return;
         }
@@ -106,38 +71,12 @@ static void share_points(unsigned *points) {
     }
 }
 
-static void take_option(struct course *course, struct outputs *outputs, int option, char **argv) {
-    switch (option) {
-    case 'k':
-        for_each_item(optarg, take_homework, course);
-        break;
-    case 'w':
-        for_each_item(optarg, take_weight, course);
-        break;
-    case 'c':
-        outputs->csv = optarg;
-        break;
-    case 'f':
-        outputs->folder = optarg;
-        break;
-    case 'g':
-        outputs->gradescope = optarg;
-        break;
-    case 'j':
-        course->jobs = (size_t)whole_number("--jobs", optarg, 1, MOST_JOBS);
-        break;
-    case 's':
-        course->seed = (uint64_t)whole_number("--seed", optarg, 1, GREATEST_SEED);
-        break;
-    case 'p':
-        if (!parse_seconds(optarg, &course->patience) || course->patience > GREATEST_PATIENCE) {
-            lab_fail_usage("grade", "--patience takes a number above 0 and up to %d, not '%s'",
-                           GREATEST_PATIENCE, optarg);
-        }
-        break;
-    default:
-        lab_fail_option(option, argv);
-    }
+static void take_homeworks(void *course, const char *list) {
+    for_each_item(list, take_homework, course);
+}
+
+static void take_weights(void *course, const char *list) {
+    for_each_item(list, take_weight, course);
 }
 
 /* The students' tests may take far longer than the marking, so the marks do not wait for them. */
@@ -183,13 +122,34 @@ int lab_grade(int argc, char **argv) {
     struct course course = {
         .points = default_weights(), .seed = 1, .patience = 1, .jobs = system_core_count()};
     struct outputs outputs = {0};
-    for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
-        if (option == 'h') {
-            fputs(help, stdout);
-            course_free(&course);
-            return LAB_SUCCESS;
-        }
-        take_option(&course, &outputs, option, argv);
-    }
-    return grade(&course, &outputs, argv + optind, (size_t)(argc - optind));
+    size_t seed = course.seed;
+    const struct option_row rows[] = {
+        {.help = "Usage: uscheme-lab grade --homework=KIND,... [OPTION...] SUBMISSION...\n"
+                 "Build each student's collector, run every stage of check, and give a score out "
+                 "of 100.\n"
+                 "A SUBMISSION is a folder that holds copy.c, ms.c or compact.c at any depth, or "
+                 "one .c file.\n"
+                 "This runs students' code with your rights. It is no sandbox.\n"},
+        {"--homework=KIND,...", "what to grade: copy, ms or compact", .take = take_homeworks,
+         .context = &course},
+        {"--csv=FILE", "write the marks, with a row for each submission and kind",
+         .text = &outputs.csv},
+        {"--feedback=DIR", "write a text for each student, with findings and replay commands",
+         .text = &outputs.folder},
+        {"--gradescope=FILE", "write Gradescope's results.json; for one submission",
+         .text = &outputs.gradescope},
+        {"--weights=STAGE=N,...", "change these stages' weights, which the table's heading shows",
+         .take = take_weights, .context = &course},
+        {"--jobs=N", "grade N at once (one for each core)", .count = &course.jobs,
+         .most = MOST_JOBS},
+        {"--seed=N", "other random scripts (1)", .count = &seed, .most = GREATEST_SEED},
+        {"--patience=N", "allow N times as long before calling it a hang (1)",
+         .number = &course.patience, .most = GREATEST_PATIENCE},
+        {.help = "\nExample:\n  uscheme-lab grade --homework=copy,ms --csv=marks.csv "
+                 "--feedback=feedback class/*"},
+        {0},
+    };
+    char **operands = parse_options(rows, argc, argv);
+    course.seed = seed;
+    return grade(&course, &outputs, operands, (size_t)(argv + argc - operands));
 }

@@ -4,7 +4,6 @@
 #include "lab/heap/questions.h"
 
 #include <ctype.h>
-#include <getopt.h>
 #include <string.h>
 
 static const char help[] =
@@ -21,17 +20,7 @@ static const char help[] =
     "                       \"base\": n}, where each a is null or points into an object\n"
     "               prints {\"layout\": [[new, old, [a, ...]], ...], \"roots\": [a, ...], "
     "\"top\": n}\n"
-    "               or     [\"dangling-pointer\", a], with status 1\n\n"
-    "  --memory=SIZE  hold at most SIZE bytes (8M or more) and keep the rest in TMPDIR; the\n"
-    "                 file must have one object a line\n\n"
-    "Example:\n"
-    "  echo '{\"roots\": [1], \"heap\": [[1, [1]], [2, [1]]]}' | uscheme-lab heap unreachable -\n";
-
-static const struct option long_options[] = {
-    {"memory", required_argument, NULL, 'm'},
-    {"help", no_argument, NULL, 'h'},
-    {0},
-};
+    "               or     [\"dangling-pointer\", a], with status 1\n";
 
 typedef int question(struct input input);
 
@@ -70,26 +59,27 @@ int answer_unreachable_within(struct input input, size_t bytes) {
 #endif
 
 int lab_heap(int argc, char **argv) {
-    size_t memory = 0;
-    for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
-        if (option == 'h') {
-            fputs(help, stdout);
-            return LAB_SUCCESS;
-        }
-        if (option != 'm') {
-            lab_fail_option(option, argv);
-        }
-        memory = read_memory(optarg);
+    const char *size = NULL;
+    const struct option_row rows[] = {
+        {.help = help},
+        {"--memory=SIZE",
+         "hold at most SIZE bytes (8M or more) and keep the rest in TMPDIR; the file must have "
+         "one object a line",
+         .text = &size},
+        {.help = "\nExample:\n  echo '{\"roots\": [1], \"heap\": [[1, [1]], [2, [1]]]}' | "
+                 "uscheme-lab heap unreachable -"},
+        {0},
+    };
+    char **operands = parse_options(rows, argc, argv);
+    size_t memory = size != NULL ? read_memory(size) : 0;
+    if (argv + argc - operands != 2) {
+        reject_usage("heap takes 'unreachable', 'cycles' or 'compact', and then one file");
     }
-    if (argc - optind != 2) {
-        lab_fail_usage("heap",
-                       "heap takes 'unreachable', 'cycles' or 'compact', and then one file");
-    }
-    question *answer = find_question(argv[optind]);
+    question *answer = find_question(operands[0]);
     if (memory != 0 && answer != answer_unreachable) {
         lab_fail_usage("heap", "--memory is only for 'unreachable'");
     }
-    struct input input = input_open(argv[optind + 1]);
+    struct input input = input_open(operands[1]);
     int status = memory != 0 ? answer_unreachable_within(input, memory) : answer(input);
     fclose(input.file);
     return status;

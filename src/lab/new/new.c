@@ -3,7 +3,6 @@
 #include "lab/common/lab.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,22 +15,6 @@ extern const char source_template_mk[], source_template_md[], source_homework_md
 #define GC_BUILTIN(name) extern const char source_##name##_c[];
 #include "gc/builtins.def"
 #undef GC_BUILTIN
-
-static const char help[] =
-    "Usage: uscheme-lab new [--homework=KIND | --from=COLLECTOR] NAME\n"
-    "Make the folder NAME, with NAME.c, a Makefile and a README. Nothing is overwritten.\n"
-    "The collector allocates and grows but never reclaims, and its comments say what to write.\n\n"
-    "  --homework=KIND    give it the shape of an assignment: copy, ms or compact\n"
-    "  --from=COLLECTOR   start from the source of a built-in collector instead\n\n"
-    "Example:\n"
-    "  uscheme-lab new mine --homework=copy && make -C mine check\n";
-
-static const struct option long_options[] = {
-    {"homework", required_argument, NULL, 'w'},
-    {"from", required_argument, NULL, 'f'},
-    {"help", no_argument, NULL, 'h'},
-    {0},
-};
 
 struct source {
     const char *name, *text; /* the name is the one in the text's descriptor */
@@ -59,14 +42,6 @@ static const struct source *find_builtin(const char *name) {
     }
     lab_fail_usage("new", "--from takes a collector that 'uscheme --gc=list' names, not '%s'",
                    name);
-}
-
-static enum homework find_homework(const char *name) {
-    enum homework homework = homework_named(name);
-    if (homework == NO_HOMEWORK) {
-        lab_fail_usage("new", "--homework takes copy, ms or compact, not '%s'", name);
-    }
-    return homework;
 }
 
 /* The name stands in a Makefile, a C string and commands, so it may hold nothing special to them.
@@ -188,27 +163,28 @@ static void make_folder(char *folder, const struct source *source, enum homework
 }
 
 int lab_new(int argc, char **argv) {
-    const struct source *builtin = NULL;
-    enum homework homework = NO_HOMEWORK;
-    for (int option = 0; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
-        if (option == 'h') {
-            fputs(help, stdout);
-            return LAB_SUCCESS;
-        }
-        if (option == 'f') {
-            builtin = find_builtin(optarg);
-        } else if (option == 'w') {
-            homework = find_homework(optarg);
-        } else {
-            lab_fail_option(option, argv);
-        }
+    const char *kind = NULL;
+    const char *from = NULL;
+    const struct option_row rows[] = {
+        {.help = "Usage: uscheme-lab new [--homework=KIND | --from=COLLECTOR] NAME\n"
+                 "Make the folder NAME, with NAME.c, a Makefile and a README. Nothing is "
+                 "overwritten.\n"
+                 "The collector allocates and grows but never reclaims, and its comments say what "
+                 "to write.\n"},
+        {"--homework=copy|ms|compact", "give it the shape of that assignment", .text = &kind},
+        {"--from=COLLECTOR", "start from the source of a built-in collector instead",
+         .text = &from},
+        {.help = "\nExample:\n  uscheme-lab new mine --homework=copy && make -C mine check"},
+        {0},
+    };
+    char **names = parse_options(rows, argc, argv);
+    if (from != NULL && kind != NULL) {
+        reject_usage("--from and --homework cannot be used together");
     }
-    if (builtin != NULL && homework != NO_HOMEWORK) {
-        lab_fail_usage(argv[0], "--from and --homework cannot be used together");
+    if (names[0] == NULL || names[1] != NULL) {
+        reject_usage("new takes one name");
     }
-    if (argc - optind != 1) {
-        lab_fail_usage(argv[0], "new takes one name");
-    }
-    make_folder(argv[optind], builtin != NULL ? builtin : &starters[homework], homework);
+    enum homework homework = kind != NULL ? homework_named(kind) : NO_HOMEWORK;
+    make_folder(names[0], from != NULL ? find_builtin(from) : &starters[homework], homework);
     return LAB_SUCCESS;
 }

@@ -5,7 +5,6 @@
 #include "lab/common/text.h"
 #include "lab/view/thinning.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,25 +16,8 @@ extern const char source_page_html[], source_style_css[], source_recording_js[],
 
 enum { RECORDING_BYTES = 8 * 1000 * 1000 };
 
-static const char help[] =
-    "Usage: uscheme-lab view [OPTION...] PROGRAM\n"
-    "Write one offline page that replays a program's collections, cell by cell.\n"
-    "" SETUP_PROGRAM_HELP "\n"
-    "  --gc=A,B           these collectors side by side, by name or path (copy,ms,compact)\n"
-    "  --output=FILE      the page; - is standard output (heap.html)\n"
-    "  --gamma=G          run with this gamma; a low one collects often\n"
-    "  --heap=SIZE        run in a fixed heap; up to 2048 cells are drawn one by one\n"
-    "" SETUP_OPTIONS_HELP "\n"
-    "Example:\n"
-    "  uscheme-lab view --gamma=3 --output=page.html mergetest:20\n";
-
-static const struct option long_options[] = {
-    SETUP_OPTIONS,
-    {"output", required_argument, NULL, 'o'},
-    {"gamma", required_argument, NULL, 'g'},
-    {"heap", required_argument, NULL, 'p'},
-    {0},
-};
+static const struct output_kind page_kind = {"--output",
+                                             "<!doctype html>\n<!-- The viewer's page\\."};
 
 struct view {
     struct setup setup;
@@ -44,31 +26,31 @@ struct view {
     bool has_finding;
 };
 
-static void read_options(struct view *view, int argc, char **argv) {
-    for (int option = 0; (option = getopt_long(argc, argv, ":ho:", long_options, NULL)) != -1;) {
-        if (option == 'o') {
-            view->output = optarg;
-        } else if (option == 'g') {
-            view->gamma = setup_parse_gamma(&view->setup, optarg);
-        } else if (option == 'p') {
-            view->heap = optarg;
-        } else {
-            setup_take_option(&view->setup, option, argv, help);
-        }
-    }
-}
-
 static void read_command(struct view *view, int argc, char **argv) {
-    read_options(view, argc, argv);
+    const struct option_row rows[] = {
+        {.help = "Usage: uscheme-lab view [OPTION...] PROGRAM\n"
+                 "Write one offline page that replays a program's collections, cell by cell."},
+        {.help = SETUP_PROGRAM_HELP},
+        {"--gc=A,B", "these collectors side by side, by name or path (copy,ms,compact)",
+         .take = setup_add_collectors, .context = &view->setup},
+        {"--output=FILE", "the page; - is standard output (heap.html)", .text = &view->output},
+        {"--gamma=G", "run with this gamma; a low one collects often", .gamma = &view->gamma},
+        {"--heap=SIZE", "run in a fixed heap; up to 2048 cells are drawn one by one",
+         .text = &view->heap},
+        SETUP_OPTIONS(&view->setup),
+        {.help = "\nExample:\n  uscheme-lab view --gamma=3 --output=page.html mergetest:20"},
+        {0},
+    };
+    char **programs = parse_options(rows, argc, argv);
     if (view->setup.collector_count == 0) {
         setup_add_collectors(&view->setup, "copy,ms,compact");
     }
-    setup_add_programs(&view->setup, argv + optind);
+    setup_add_programs(&view->setup, programs);
     if (view->setup.program_count > 1) {
         lab_fail_usage("view", "a page shows one program, not %zu", view->setup.program_count);
     }
     if (strcmp(view->output, "-") != 0) {
-        setup_require_output(&view->setup, "--output", view->output);
+        setup_require_output(&view->setup, page_kind, view->output);
     }
 }
 

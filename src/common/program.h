@@ -1,0 +1,46 @@
+/* How a program starts, gets memory, and ends on an error that it cannot go on from. */
+#ifndef COMMON_PROGRAM_H
+#define COMMON_PROGRAM_H
+
+#include "base/array.h"
+#include "base/map.h"
+
+#include <stdio.h>
+
+enum { EXIT_USAGE = 2 };
+
+struct identity {
+    const char *name;    /* starts each message */
+    const char *command; /* what explains itself with --help, such as "uscheme-lab check" */
+    const char *out_of_memory;
+    int fatal_status;
+};
+
+/* main fills this in first. */
+extern struct identity this_program;
+
+/* Use this for exit, which a leak checker would fault for all that the callers still hold. */
+_Noreturn void exit_early(int status);
+/* Each prints the program's name and a line. The second points to --help, and gives EXIT_USAGE. */
+_Noreturn void fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void reject_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Closes a file that was written. It is fatal if any of the writing failed. */
+void close_written(FILE *file, const char *name);
+
+/* With no memory, all of these are fatal. */
+_Noreturn void out_of_system_memory(void);
+void *checked(void *allocated) __attribute__((returns_nonnull));
+void *allocate(size_t size) __attribute__((returns_nonnull));                     /* zeroed */
+void *allocate_items(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
+
+static inline void require_memory(bool has_it) {
+    if (!has_it) {
+        out_of_system_memory();
+    }
+}
+
+#define array_reserve(array, wanted) require_memory(array_try_reserve(array, wanted))
+#define array_push(array, ...) require_memory(array_try_push(array, __VA_ARGS__))
+#define map_put(map, key, value) require_memory(map_try_put(map, key, value))
+
+#endif
