@@ -52,17 +52,15 @@ const char *output_refusal(struct output_kind kind, const char *path, char *cons
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
         return NULL;
     }
-    const char *reason = NULL;
-    if (is_input(path, inputs)) {
-        reason = "an input";
-    } else if (file.st_size > 0 && !begins_as(path, kind.beginning)) {
-        reason = "not an earlier output of that kind";
-    } else {
+    bool is_read = is_input(path, inputs);
+    if (!is_read && (file.st_size == 0 || begins_as(path, kind.beginning))) {
         return NULL;
     }
-    snprintf(message, sizeof message,
-             "%s would overwrite %s, which is %s; give the output a name of its own", kind.option,
-             path, reason);
+    snprintf(
+        message, sizeof message,
+        "%s would overwrite %s%s%s; did you forget to give it a name of its own, as in %s=NAME?",
+        kind.option, is_read ? "the program " : "", path,
+        is_read ? "" : ", which holds something else", kind.option);
     return message;
 }
 

@@ -1,6 +1,5 @@
 #include "toplevel/endings.h"
 
-#include "common/numbers.h"
 #include "toplevel/interrupts.h"
 
 #include <errno.h>
@@ -123,7 +122,7 @@ static void notice_hard_limit(int signal) {
 /* At the hard limit, which plain `ulimit -t` sets, the system sends SIGKILL with no warning. */
 static void forestall_cpu_limit(void) {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_CPU, &limit) == 0 && limit.rlim_max < MOST_SECONDS) {
+    if (getrlimit(RLIMIT_CPU, &limit) == 0 && limit.rlim_max < LONGEST_TIME_LIMIT) {
         after_cpu_time((double)limit.rlim_max - CPU_MARGIN - cpu_seconds(), notice_hard_limit);
     }
 }

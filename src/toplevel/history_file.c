@@ -14,6 +14,8 @@
 
 enum { MOST_ENTRIES = 1000 };
 
+static const struct output_kind history_kind = {"USCHEME_HISTORY", "#[0-9]+\r?\n"};
+
 static char history_path[PATH_MAX]; /* empty if there is no file */
 
 static void give_up_file(const char *reason) {
@@ -81,15 +83,11 @@ static void read_entries(FILE *file) {
     free(line);
 }
 
-static void choose_file(char *const *programs) {
+static void choose_file(void) {
     if (getenv("USCHEME_HISTORY") != NULL) {
         snprintf(history_path, sizeof history_path, "%s", getenv("USCHEME_HISTORY"));
     } else if (getenv("HOME") != NULL) {
         snprintf(history_path, sizeof history_path, "%s/.uscheme_history", getenv("HOME"));
-    }
-    const struct output_kind history = {"USCHEME_HISTORY", "#[0-9]+\r?\n"};
-    if (output_refusal(history, history_path, programs) != NULL) {
-        give_up_file("it is an input, or holds something else");
     }
 }
 
@@ -97,13 +95,16 @@ void load_history(char *const *programs) {
     clear_history(); /* the command line may name the terminal twice */
     history_comment_char = '#';
     history_write_timestamps = true;
-    choose_file(programs);
+    choose_file();
     FILE *file = fopen(history_path, "r");
     if (file != NULL) {
         read_entries(file);
         fclose(file);
     } else if (errno != ENOENT) {
         check_history(errno);
+    }
+    if (output_refusal(history_kind, history_path, programs) != NULL) {
+        give_up_file("it is a program, or holds something else");
     }
     /* Rewriting is rare, since it could lose what another session appends just then. */
     bool is_overfull = history_length > 2 * MOST_ENTRIES;

@@ -6,40 +6,52 @@ source "${srcdir:?}/scheme-tests/common.sh"
 echo '(println 1)' >original
 cp original a.scm
 
-echo 'Source is known by its name, through links too, and an input by being one.'
-for option in --stats-file --gc-log --gc-snapshots; do
-    for name in mine.scm MINE.SCM mine.c mine.h mine.So; do
+echo 'An option replaces an empty file or its own output, and nothing else.'
+options=(--stats-file --gc-log --gc-snapshots)
+mergetest 30 >sort.scm
+for option in "${options[@]}"; do
+    : >"own$option"
+    expect 0 '' uscheme -qq "$option=own$option" sort.scm
+    [[ -s own$option ]] || fail "$option wrote nothing"
+    expect 0 '' uscheme -qq "$option=own$option" sort.scm
+    for name in mine.scm mine.c tests lib.usc; do
         cp original $name
-        expect 2 "^uscheme: $option would overwrite the source file $name; .* $option=NAME" \
-            uscheme -q $option $name </dev/null
+        expect 2 "^uscheme: $option would overwrite $name, which holds .* $option=NAME" \
+            uscheme -q "$option" $name </dev/null
         cmp original $name
     done
 done
-cp original plain
+for option in "${options[@]}"; do
+    for other in "${options[@]}"; do
+        [[ $option == "$other" ]] || expect 2 'holds something else' uscheme "$option=own$other" a.scm
+    done
+done
+printf 'My notes\n[GC stats: heap size 24 live data 1 ratio 24.00]\n' >notes
+expect 2 'holds something else' uscheme --stats-file=notes a.scm
 ln -s mine.scm to-source
-ln -s plain from-source.scm
+expect 2 'to-source, which holds' uscheme --gc-log=to-source a.scm
+cmp original mine.scm
+
+echo 'An input is spared whatever it holds, and under any name.'
+: >plain
 ln plain twin
-expect 2 'the source file to-source' uscheme --gc-log=to-source a.scm
-expect 2 'the source file from-source.scm' uscheme --gc-log=from-source.scm a.scm
 expect 2 'the program twin' uscheme --gc-log=twin a.scm plain
 expect 2 'the program twin' uscheme --gc-log=twin <plain
-cmp original mine.scm
-cmp original plain
 
-echo 'Anything else may be written.'
+echo 'A new file or a device may have any name.'
 ln -s /dev/null null.scm
-for name in plain new.scm a.scm.log null.scm /dev/null; do
+for name in new.scm null.scm /dev/null; do
     expect 0 '^1$' uscheme -qq --gc-log=$name a.scm </dev/null
 done
-expect 0 '"format"' cat plain
 
 echo 'A refused command line loses nothing, and an accepted one leaves nothing old.'
-seq 1000 | tee old stats log >/dev/null
+cp own--stats-file stats
+cp own--gc-log log
 expect 2 gamma uscheme --stats-file=stats --gc-log=log --gamma=1 a.scm
 expect 2 'cannot write' uscheme --stats-file=stats --gc-log=absent/log a.scm
 expect 2 'would overwrite' uscheme --stats-file=stats --gc-log=mine.c a.scm
-cmp old stats
-cmp old log
+cmp own--stats-file stats
+cmp own--gc-log log
 uscheme -qq --stats-file=stats --gc-log=log a.scm
 same 'lines of the new reports' "$(cat stats log | wc -l)" 4
 

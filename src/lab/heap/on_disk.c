@@ -77,7 +77,7 @@ static void begin_stage(struct database *database, const char *stage) {
 
 /* Statements */
 
-static int checked(struct database *database, int result) {
+static int sql_checked(struct database *database, int result) {
     if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE) {
         return result;
     }
@@ -90,17 +90,17 @@ static int checked(struct database *database, int result) {
 }
 
 static void execute(struct database *database, const char *sql) {
-    checked(database, sqlite3_exec(database->connection, sql, NULL, NULL, NULL));
+    sql_checked(database, sqlite3_exec(database->connection, sql, NULL, NULL, NULL));
 }
 
 static sqlite3_stmt *prepare(struct database *database, const char *sql) {
     sqlite3_stmt *statement = NULL;
-    checked(database, sqlite3_prepare_v2(database->connection, sql, -1, &statement, NULL));
+    sql_checked(database, sqlite3_prepare_v2(database->connection, sql, -1, &statement, NULL));
     return statement;
 }
 
 static bool next_row(struct database *database, sqlite3_stmt *statement) {
-    return checked(database, sqlite3_step(statement)) == SQLITE_ROW;
+    return sql_checked(database, sqlite3_step(statement)) == SQLITE_ROW;
 }
 
 static uint64_t column(sqlite3_stmt *statement, int index) {
@@ -121,7 +121,7 @@ static void open_database(struct database *database, size_t cache_bytes) {
         lab_format("PRAGMA temp_store = FILE; PRAGMA mmap_size = 0; PRAGMA cache_size = -%zu",
                    cache_bytes / 1024);
     sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
-    checked(database, sqlite3_open("", &database->connection));
+    sql_checked(database, sqlite3_open("", &database->connection));
     sqlite3_progress_handler(database->connection, STEPS_BETWEEN_LOOKS, show_progress, database);
     execute(database, limit);
     execute(database, schema);
@@ -173,7 +173,7 @@ static void index_addresses(struct database *database, const char *name) {
         begin_stage(database, NULL);
         lines_fail_repeat(name, column(repeat, 0), column(repeat, 1), column(repeat, 2));
     }
-    checked(database, result);
+    sql_checked(database, result);
 }
 
 /* Does nothing if no white piece has the address. Returns that of the next piece, or 0. */
@@ -185,7 +185,7 @@ static int64_t mark_piece(struct database *database, int64_t address) {
         return 0;
     }
     int64_t rest = sqlite3_column_int64(get, 1);
-    checked(database, sqlite3_bind_value(database->enqueue, 1, sqlite3_column_value(get, 0)));
+    sql_checked(database, sqlite3_bind_value(database->enqueue, 1, sqlite3_column_value(get, 0)));
     sqlite3_reset(get);
     run(database, database->enqueue);
     sqlite3_bind_int64(database->remove_piece, 1, address);
