@@ -19,7 +19,7 @@ SLOW_TESTS =
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' \
-  with_readline='$(with_readline)' with_sqlite='$(with_sqlite)' \
+  with_readline='$(with_readline)' with_sqlite='$(with_sqlite)' with_libarchive='$(with_libarchive)' \
   CC='$(CC)' COLLECTOR_LDFLAGS='$(COLLECTOR_LDFLAGS)';
 
 include gc/local.mk

@@ -26,10 +26,11 @@ AC_CHECK_FUNCS([mallopt proc_pid_rusage pthread_get_stackaddr_np pthread_getattr
   sched_getaffinity])
 
 # A collector that is loaded calls the heap in the program that loads it. So that program exports
-# the heap's functions, and the collector is linked without them.
+# the heap's functions, and the collector is linked without them. -Bsymbolic binds a collector to its
+# own functions, though the program or libc has others of the same names; macOS does so unasked.
 AC_SUBST([GC_EXPORT_LDFLAGS], [-export-dynamic])
 AC_MSG_CHECKING([how to link a collector])
-COLLECTOR_LDFLAGS=-shared
+COLLECTOR_LDFLAGS='-shared -Wl,-Bsymbolic'
 user_ldflags=$LDFLAGS
 LDFLAGS="$LDFLAGS -fPIC $COLLECTOR_LDFLAGS"
 AC_LINK_IFELSE([AC_LANG_CALL([], [gc_visit_roots])], [],
@@ -65,6 +66,15 @@ AS_IF([test "$with_sqlite" != no],
      with_sqlite=no])])
 AC_SUBST([with_sqlite])
 AM_CONDITIONAL([WITH_SQLITE], [test "$with_sqlite" = yes])
+
+AC_ARG_WITH([libarchive],
+  [AS_HELP_STRING([--without-libarchive], [build a uscheme-lab grade that opens no zip or tar])],
+  [], [with_libarchive=yes])
+AS_IF([test "$with_libarchive" != no],
+  [PKG_CHECK_MODULES([ARCHIVE], [libarchive >= 3.3], [],
+    [AC_MSG_ERROR([libarchive 3.3 or later is missing; Debian calls it libarchive-dev. Or pass --without-libarchive])])])
+AC_SUBST([with_libarchive])
+AM_CONDITIONAL([WITH_LIBARCHIVE], [test "$with_libarchive" != no])
 
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -39,6 +39,6 @@ build_uscheme() (
     build_library jansson "$@"
     mkdir build && cd build || exit
     "$srcdir/configure" --quiet --enable-assertions --disable-static --without-readline \
-        --without-sqlite CFLAGS="${OPTIMIZE--O1} -Werror" "$@"
+        --without-sqlite --without-libarchive CFLAGS="${OPTIMIZE--O1} -Werror" "$@"
     make -s -j "$(nproc)"
 )

@@ -22,7 +22,7 @@ machine() {
         tool "$program"
     done
     # shellcheck disable=SC2016 # for the script to expand
-    tool pkg-config '[ "$2" != readline ] || [ "$PKG_CONFIG_PATH" = /brew/opt/readline/lib/pkgconfig ]'
+    tool pkg-config '[ "$2" != readline ] || [ "${PKG_CONFIG_PATH%%:*}" = /brew/opt/readline/lib/pkgconfig ]'
 }
 
 bootstrap() {

@@ -44,7 +44,7 @@ offer_libraries jansson
 expect 1 'libreadline-dev.*--without-readline' configure_apart
 edit libraries/jansson.pc 's/^Version:.*/Version: 2.10/'
 expect 1 'Jansson 2.11 or later .* libjansson-dev' configure_apart
-offer_libraries jansson readline sqlite3
+offer_libraries jansson readline sqlite3 libarchive
 
 # The other tests have run already, on the same files.
 cd "$source"

@@ -37,10 +37,11 @@ static bool is_ready_made(const char *symbol) {
     return false;
 }
 
-/* nm comes with the linker. Its -D, which macOS lacks, also reads a library that is stripped. */
+/* nm comes with the linker. Its -D, which macOS lacks, also reads a library that is stripped.
+ * LLVM's takes no "--". */
 static struct process_result list_imports(const char *path) {
-    static const char command[] = "nm -D -P -u -- \"$1\" || nm -P -u -- \"$1\"";
-    const char *words[] = {"/bin/sh", "-c", command, "sh", path, NULL};
+    static const char command[] = "nm -D -P -u \"$1$2\" || nm -P -u \"$1$2\"";
+    const char *words[] = {"/bin/sh", "-c", command, "sh", path[0] == '/' ? "" : "./", path, NULL};
     struct process_result result = process_run(&(struct process_request){.argv = words});
     if (result.ending != PROCESS_EXITED || result.code != 0) {
         lab_fail("cannot list the collector's imports with nm: %s", result.errors.bytes);

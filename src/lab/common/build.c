@@ -14,8 +14,9 @@ static const char library_name[] = "collector.so";
 
 /* As in make, $CC may be several words. */
 static const char command[] =
-    "exec ${CC:-cc} -g -O2 -Wall -Wextra -Werror=implicit-function-declaration -fPIC -pthread "
-    "-iquote \"$1\" -iquote \"$2\" -I\"$1\" -o \"$3\" -x c \"$4\" " LAB_COLLECTOR_LDFLAGS " -lm";
+    "exec ${CC:-cc} " BUILD_FLAGS " -fPIC -pthread -iquote \"$1\" -iquote \"$2\" -I\"$1\" "
+    "-o \"$3\" -x c \"$4\" ${5:+-Dgc_loaded_collector=gc_wrapped_collector "
+    "\"$5\"} " LAB_COLLECTOR_LDFLAGS " -lm";
 
 static const char *const our_names[] = {"collector.h", "gc.h", "support", NULL};
 
@@ -59,7 +60,8 @@ static bool mirror_if_copied(const char *home, const char *headers, const char *
     return true;
 }
 
-static struct process_result compile(const char *source, const char *folder, const char *library) {
+static struct process_result compile(const char *source, const char *wrapper, const char *folder,
+                                     const char *library) {
     const char *slash = strrchr(source, '/');
     const char *name = slash != NULL ? slash + 1 : source;
     char *home = slash != NULL ? lab_format("%.*s", (int)(name - source), source) : lab_format(".");
@@ -67,7 +69,8 @@ static struct process_result compile(const char *source, const char *folder, con
     char *operand = mirror_if_copied(home, headers, folder)
                         ? lab_format("%s/%s", folder, name)
                         : lab_format("%s%s", strchr("-@", source[0]) ? "./" : "", source);
-    const char *words[] = {"/bin/sh", "-c", command, "sh", headers, home, library, operand, NULL};
+    const char *words[] = {"/bin/sh", "-c",    command, "sh",    headers,
+                           home,      library, operand, wrapper, NULL};
     struct process_result result = process_run(&(struct process_request){
         .argv = words, .timeout = SECONDS, .cpu_seconds = CPU_SECONDS, .output_limit = 1 << 24});
     free(operand);
@@ -83,9 +86,33 @@ static char *messages_of(const struct process_result *result) {
                       result->ending == PROCESS_EXITED ? "" : "The compiler did not finish.\n");
 }
 
+/* C begins with ASCII, which has a zero beside it in UTF-16; or with a byte order mark. */
+static bool is_utf16(const char *source) {
+    char start[2] = "  ";
+    FILE *file = fopen(source, "rb");
+    if (file == NULL) {
+        return false;
+    }
+    size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return size == sizeof start &&
+           ((start[0] == '\0') != (start[1] == '\0') || memcmp(start, "\xff\xfe", size) == 0 ||
+            memcmp(start, "\xfe\xff", size) == 0);
+}
+
 struct build build_collector(const char *source, const char *folder) {
+    if (is_utf16(source)) {
+        return (struct build){
+            .messages = lab_format(
+                "%s is in UTF-16, which a C compiler cannot read; save it as UTF-8\n", source),
+            .is_refused = true};
+    }
+    return build_wrapped(source, NULL, folder);
+}
+
+struct build build_wrapped(const char *source, const char *wrapper, const char *folder) {
     struct build build = {.library = lab_format("%s/%s", folder, library_name)};
-    struct process_result result = compile(source, folder, build.library);
+    struct process_result result = compile(source, wrapper, folder, build.library);
     bool has_exited = result.ending == PROCESS_EXITED;
     if (result.ending == PROCESS_NOT_STARTED ||
         (has_exited && (result.code == NOT_EXECUTABLE || result.code == NOT_FOUND))) {

@@ -11,9 +11,12 @@
 #include <wchar.h>
 #include <wctype.h>
 
-/* Pages and charts are UTF-8 whatever the user's locale. Numbers keep the C locale. */
-static void use_utf8(void) {
-    setlocale(LC_CTYPE, "C.UTF-8");
+/* Numbers keep the C locale. No one name is on every system: macOS 14 has only the last two. */
+void text_use_utf8(void) {
+    static const char *const names[] = {"C.UTF-8", "en_US.UTF-8", "UTF-8"};
+    for (size_t i = 0; i < sizeof names / sizeof *names && MB_CUR_MAX == 1; i++) {
+        setlocale(LC_CTYPE, names[i]);
+    }
 }
 
 /* The bytes in the printable character that starts `bytes`, or 0. */
@@ -24,7 +27,7 @@ static size_t printable_length(const char *bytes, wchar_t *character) {
 }
 
 char *text_printable(const char *bytes) {
-    use_utf8();
+    text_use_utf8();
     char *text = lab_allocate(strlen(bytes) + 1, sizeof "\\xNN");
     for (char *end = text; *bytes != '\0';) {
         wchar_t character = 0;
@@ -40,7 +43,7 @@ char *text_printable(const char *bytes) {
 }
 
 size_t text_width(const char *text) {
-    use_utf8();
+    text_use_utf8();
     size_t width = 0;
     wchar_t character = 0;
     for (size_t length = 0; (length = printable_length(text, &character)) > 0; text += length) {

@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+/* Has the C library take all text for UTF-8, whatever the user's locale. */
+void text_use_utf8(void);
 /* A copy on one line, in UTF-8, with \xNN for each byte that is not part of a printable character.
  * The functions below expect such text. */
 char *text_printable(const char *bytes);

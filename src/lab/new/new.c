@@ -1,5 +1,6 @@
 /* uscheme-lab new: makes a folder with a collector, a Makefile and a README in it. */
 #include "lab/check/stages.h"
+#include "lab/common/build.h"
 #include "lab/common/lab.h"
 
 #include <errno.h>
@@ -101,6 +102,7 @@ static char *lab_command(void) {
 
 static char *makefile_text(const char *name, enum homework homework) {
     char *text = lab_replace(source_template_mk, "{{name}}", name);
+    text = fill(text, "{{flags}}", lab_format(BUILD_FLAGS));
     text = fill(text, "{{option}}",
                 homework == NO_HOMEWORK ? lab_format("%s", "")
                                         : lab_format("--homework=%s ", homework_name(homework)));

@@ -45,6 +45,24 @@ for kind in copy ms compact; do
     ! grep -rF -e "$builddir" -e '{{' $kind/{Makefile,README.md} || fail "$kind holds a path or a hole"
 done
 
+# The lab and the Makefile build alike: with libm, and with a helper that has a namesake in libc.
+uscheme-lab new helped --homework=copy >/dev/null
+edited "$srcdir/tests/frozen/copy.c" 's/^static gc_cell \*scan_copies/gc_cell *scan_copies/' \
+    's/scan_copies/advance/' '1i #include <math.h>' 's|(cells + 1) / 2|(size_t)round(cells / 2.0)|' \
+    >helped/helped.c
+make -s -C helped
+uscheme -q --gc=helped/helped.so --stats=none --gc-verify sort.scm | cmp - sorted
+expect 0 'passed this script' uscheme-lab check helped/helped.c --replay='xs = cdr-chain 4; collect'
+
+# A Mac's nm is LLVM's.
+if command -v llvm-nm >/dev/null; then
+    mkdir llvm
+    ln -s "$(command -v llvm-nm)" llvm/nm
+    cp helped/helped.so ./-helped.so
+    expect 0 'passed this trial' env PATH="$PWD/llvm:$PATH" \
+        uscheme-lab check --homework=copy --stage=design --trial=1 -- -helped.so
+fi
+
 # The Makefile chooses its flags, and finds the lab, when it runs.
 mkdir mac
 printf '#!/bin/sh\necho Darwin\n' >mac/uname
