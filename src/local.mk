@@ -15,17 +15,12 @@ libinterpreter_la_SOURCES = \
   src/syntax/reader.c src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h \
   src/syntax/resolver.h src/syntax/scope.c src/syntax/sexp.c src/syntax/sexp.h src/syntax/shape.c \
   src/syntax/tree.h \
-  src/toplevel/command_line.c src/toplevel/command_line.h src/toplevel/commands.c \
-  src/toplevel/commands.h src/toplevel/editor.h src/toplevel/endings.c src/toplevel/endings.h \
-  src/toplevel/files.c src/toplevel/files.h src/toplevel/forms.c src/toplevel/forms.h \
-  src/toplevel/interrupts.c src/toplevel/interrupts.h src/toplevel/prompt.c src/toplevel/prompt.h \
-  src/toplevel/record_form.c src/toplevel/record_form.h src/toplevel/reports.c \
-  src/toplevel/reports.h src/toplevel/session.c src/toplevel/session.h src/toplevel/source.c \
-  src/toplevel/source.h src/toplevel/tests.c src/toplevel/tests.h
-libinterpreter_la_SOURCES += src/toplevel/describe.c src/toplevel/describe.h
+  src/toplevel/command_line.c src/toplevel/commands.c src/toplevel/describe.c \
+  src/toplevel/endings.c src/toplevel/files.c src/toplevel/forms.c src/toplevel/interrupts.c \
+  src/toplevel/prompt.c src/toplevel/record_form.c src/toplevel/reports.c src/toplevel/session.c \
+  src/toplevel/source.c src/toplevel/tests.c src/toplevel/toplevel.h
 if WITH_READLINE
-libinterpreter_la_SOURCES += src/toplevel/readline_editor.c src/toplevel/history_file.c \
-  src/toplevel/history_file.h
+libinterpreter_la_SOURCES += src/toplevel/readline_editor.c src/toplevel/history_file.c
 libinterpreter_la_LIBADD += $(READLINE_LIBS)
 else
 libinterpreter_la_SOURCES += src/toplevel/plain_editor.c

@@ -1,6 +1,5 @@
-#include "toplevel/command_line.h"
-
 #include "common/platform.h"
+#include "toplevel/toplevel.h"
 
 #include <ctype.h>
 

@@ -1,9 +1,6 @@
-#include "toplevel/commands.h"
-
 #include "runtime/census.h"
 #include "syntax/resolve.h"
-#include "toplevel/editor.h"
-#include "toplevel/forms.h"
+#include "toplevel/toplevel.h"
 
 #include <inttypes.h>
 #include <string.h>

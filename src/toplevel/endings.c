@@ -1,6 +1,4 @@
-#include "toplevel/endings.h"
-
-#include "toplevel/interrupts.h"
+#include "toplevel/toplevel.h"
 
 #include <errno.h>
 #include <poll.h>

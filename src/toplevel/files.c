@@ -1,10 +1,5 @@
-#include "toplevel/files.h"
-
 #include "syntax/resolve.h"
-#include "toplevel/forms.h"
-#include "toplevel/interrupts.h"
-#include "toplevel/prompt.h"
-#include "toplevel/source.h"
+#include "toplevel/toplevel.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,5 @@
-#include "toplevel/forms.h"
-
 #include "syntax/resolve.h"
-#include "toplevel/record_form.h"
-#include "toplevel/tests.h"
+#include "toplevel/toplevel.h"
 
 static void run_expression(struct session *session, struct form *form) {
     struct runtime *runtime = &session->runtime;

@@ -1,4 +1,4 @@
-#include "toplevel/interrupts.h"
+#include "toplevel/toplevel.h"
 
 #include <poll.h>
 #include <time.h>

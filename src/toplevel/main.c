@@ -1,10 +1,7 @@
 /* uscheme: from the command line to the exit status. */
 #include "common/outputs.h"
 #include "runtime/deep_stack.h"
-#include "toplevel/endings.h"
-#include "toplevel/files.h"
-#include "toplevel/reports.h"
-#include "toplevel/source.h"
+#include "toplevel/toplevel.h"
 
 #include <stdlib.h>
 #include <string.h>

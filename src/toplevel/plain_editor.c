@@ -1,7 +1,5 @@
 /* Lines as the terminal itself edits them, with no history. */
-#include "toplevel/editor.h"
-
-#include "toplevel/interrupts.h"
+#include "toplevel/toplevel.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,4 @@
-#include "toplevel/prompt.h"
-
-#include "toplevel/commands.h"
-#include "toplevel/editor.h"
-#include "toplevel/forms.h"
-#include "toplevel/interrupts.h"
+#include "toplevel/toplevel.h"
 
 #include <stdlib.h>
 #include <string.h>

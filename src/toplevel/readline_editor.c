@@ -1,8 +1,5 @@
 /* Line editing and completion, by GNU Readline. */
-#include "toplevel/editor.h"
-
-#include "toplevel/history_file.h"
-#include "toplevel/interrupts.h"
+#include "toplevel/toplevel.h"
 
 #include <readline/readline.h>
 #include <stdlib.h>

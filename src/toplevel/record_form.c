@@ -1,9 +1,8 @@
 /* The definitions are written out as text, and read as predefined code, so that an error inside
  * one points at the user's call. */
-#include "toplevel/record_form.h"
-
 #include "syntax/reader.h"
 #include "syntax/resolve.h"
+#include "toplevel/toplevel.h"
 
 #include <assert.h>
 #include <stdlib.h>

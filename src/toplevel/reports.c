@@ -1,6 +1,5 @@
-#include "toplevel/reports.h"
-
 #include "common/outputs.h"
+#include "toplevel/toplevel.h"
 
 #include <errno.h>
 #include <fcntl.h>

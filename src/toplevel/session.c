@@ -1,6 +1,4 @@
-#include "toplevel/session.h"
-
-#include "toplevel/describe.h"
+#include "toplevel/toplevel.h"
 #include "vm/profile.h"
 
 enum { GAMMA_MARGIN = 25 };

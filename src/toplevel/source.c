@@ -1,7 +1,4 @@
-#include "toplevel/source.h"
-
-#include "toplevel/forms.h"
-#include "toplevel/interrupts.h"
+#include "toplevel/toplevel.h"
 #include "vm/profile.h"
 
 #include <assert.h>

@@ -1,6 +1,4 @@
-#include "toplevel/tests.h"
-
-#include "toplevel/interrupts.h"
+#include "toplevel/toplevel.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

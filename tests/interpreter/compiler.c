@@ -1,7 +1,7 @@
 /* What the compiler promises beyond the right answer: no needless object, call or frame. */
 #include "suites.h"
 #include "syntax/tree.h"
-#include "toplevel/source.h"
+#include "toplevel/toplevel.h"
 
 #include <string.h>
 

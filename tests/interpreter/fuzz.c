@@ -1,6 +1,6 @@
 /* A libFuzzer target. It reads, resolves and runs its input, then compiles every function that the
  * input defined, called or not. `make fuzz` builds and runs it. */
-#include "toplevel/source.h"
+#include "toplevel/toplevel.h"
 #include "vm/internal.h"
 
 #include <stdlib.h>

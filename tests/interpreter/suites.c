@@ -1,6 +1,6 @@
 #include "suites.h"
 
-#include "toplevel/source.h"
+#include "toplevel/toplevel.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef INTERPRETER_SUITES_H
 #define INTERPRETER_SUITES_H
 
-#include "toplevel/session.h"
+#include "toplevel/toplevel.h"
 
 #include <check.h>
 
