@@ -39,9 +39,7 @@ static size_t take_line(struct foreign_run *run, const char *start) {
     length += start[length] == ']';
     struct statistics_line line = {.text = lab_checked(strndup(start, length))};
     line.is_readable = read_figures(&line, kind);
-    struct statistics_lines *lines = &run->lines[kind];
-    lines->items = lab_reallocate(lines->items, lines->count + 1, sizeof line);
-    lines->items[lines->count++] = line;
+    array_push(&run->lines[kind], line);
     length += strspn(start + length, " \t\r");
     return length + (start[length] == '\n');
 }
@@ -91,8 +89,8 @@ struct foreign_run foreign_run(const char *interpreter, const char *program, uns
 }
 
 const struct statistics_line *foreign_last(const struct foreign_run *run, enum line_kind kind) {
-    const struct statistics_lines *lines = &run->lines[kind];
-    const struct statistics_line *last = lines->count > 0 ? &lines->items[lines->count - 1] : NULL;
+    const statistics_lines *lines = &run->lines[kind];
+    const struct statistics_line *last = lines->count > 0 ? &array_last(lines) : NULL;
     return last != NULL && last->is_readable ? last : NULL;
 }
 

@@ -3,6 +3,7 @@
 #ifndef USCHEME_LAB_FOREIGN_H
 #define USCHEME_LAB_FOREIGN_H
 
+#include "base/array.h"
 #include "lab/common/process.h"
 
 #include <stdint.h>
@@ -17,16 +18,13 @@ struct statistics_line {
     char ratio[32], verb[16];
 };
 
-struct statistics_lines {
-    struct statistics_line *items;
-    size_t count;
-};
+typedef ARRAY(struct statistics_line) statistics_lines;
 
 struct foreign_run {
     /* Both streams are without the statistics lines, and the output is without the echo of gamma.
      * The book's interpreter exits with 0 even after an error. */
     struct process_result process;
-    struct statistics_lines lines[LINE_KINDS];
+    statistics_lines lines[LINE_KINDS];
 };
 
 /* The program as the interpreter gets it: after (val &gamma-desired GAMMA), unless gamma is 0. */

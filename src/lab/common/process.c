@@ -207,6 +207,10 @@ static int reap(pid_t pid, struct rusage *usage) {
     return status;
 }
 
+static double seconds_in(struct timeval time) {
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 struct process_result process_finish(struct process *process) {
     struct process_result result = {.ending = process->ending,
                                     .output = process->texts[OUTPUT],
@@ -214,6 +218,7 @@ struct process_result process_finish(struct process *process) {
     int status = reap(process->pid, &result.usage);
     guard_dismiss(process->guard);
     result.usage.ru_maxrss = system_peak_kib(&result.usage);
+    result.cpu_seconds = seconds_in(result.usage.ru_utime) + seconds_in(result.usage.ru_stime);
     result.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
     if (process->texts[START_ERROR].size == sizeof result.code) {
         result.ending = PROCESS_NOT_STARTED;

@@ -50,6 +50,7 @@ struct process_result {
     /* ru_maxrss is in KiB on every system. A child starts as a copy of the lab, so that is at least
      * the lab's size at the time. */
     struct rusage usage;
+    double cpu_seconds; /* user and system together */
 };
 
 struct process_result process_run(const struct process_request *request);
