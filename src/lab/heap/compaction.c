@@ -1,11 +1,6 @@
 /* uscheme-lab heap compact. The collector decides which objects survive, in what order, and where
  * each pointer leads. This file adds up the sizes that the input declares, and restores offsets. */
-#include "lab/common/lab.h"
-#include "lab/heap/graph.h"
-#include "lab/heap/questions.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
+#include "lab/heap/heap.h"
 
 /* A start and a size are each below 2^63, so an end fits 64 bits; but `base` plus the sizes may
  * not. Such numbers are beyond Jansson, so the answer is printed here. */

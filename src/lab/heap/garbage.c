@@ -1,11 +1,6 @@
 /* uscheme-lab heap unreachable and cycles: the objects that the marker does not reach, and the
  * groups of them that keep each other's reference counts above zero. */
-#include "lab/common/lab.h"
-#include "lab/heap/description.h"
-#include "lab/heap/questions.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
+#include "lab/heap/heap.h"
 
 /* Collects, and returns a flag for each object. */
 static bool *find_live(struct graph *graph) {

@@ -1,10 +1,7 @@
 /* In the heap, an object is a header, its number, and a word for each edge. */
-#include "lab/heap/graph.h"
+#include "lab/heap/heap.h"
 
 #include "gc.h"
-#include "lab/common/lab.h"
-
-#include <stdlib.h>
 
 enum { NUMBER_WORD = 1, FIRST_EDGE_WORD = 2, IMMEDIATE_SHIFT = 2 };
 

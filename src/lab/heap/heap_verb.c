@@ -1,10 +1,8 @@
 /* uscheme-lab heap: runs the real marker and compactor on a heap that is described in JSON. */
 #include "gc.h"
-#include "lab/common/lab.h"
-#include "lab/heap/questions.h"
+#include "lab/heap/heap.h"
 
 #include <ctype.h>
-#include <string.h>
 
 static const char help[] =
     "Usage: uscheme-lab heap unreachable [--memory=SIZE] FILE\n"

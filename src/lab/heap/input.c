@@ -1,11 +1,7 @@
-#include "lab/heap/input.h"
-
-#include "lab/common/lab.h"
+#include "lab/heap/heap.h"
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Jansson would report a failed allocation as bad syntax. */
 static void *allocate_for_json(size_t size) {
@@ -26,7 +22,7 @@ static _Noreturn void fail_binary(const char *name) {
 
 /* No JSON text starts with any of these bytes, so none needs to be put back. */
 static void skip_byte_order_mark(FILE *file, const char *name) {
-    if (take_byte(file, 0xff) || take_byte(file, 0xfe) || take_byte(file, 0) ||
+    if (take_byte(file, 0xff) || take_byte(file, 0xfe) ||
         (take_byte(file, 0xef) && !(take_byte(file, 0xbb) && take_byte(file, 0xbf)))) {
         fail_binary(name);
     }
@@ -43,25 +39,28 @@ struct input input_open(const char *path) {
     return (struct input){file, name};
 }
 
-void input_require_readable(struct input input) {
-    if (ferror(input.file)) {
-        lab_fail("cannot read %s: %s", input.name, strerror(errno));
+int input_byte(struct input input) {
+    int byte = getc_unlocked(input.file);
+    if (byte == '\r') {
+        take_byte(input.file, '\n');
+        return '\n';
     }
+    if (byte == '\0') {
+        fail_binary(input.name);
+    }
+    if (byte == EOF && ferror(input.file)) {
+        fatal("cannot read %s: %s", input.name, strerror(errno));
+    }
+    return byte;
 }
 
 char *input_text(struct input input) {
-    char *text = NULL;
-    size_t capacity = 0;
-    ssize_t length = getdelim(&text, &capacity, '\0', input.file);
-    input_require_readable(input);
-    if (length < 0) {
-        free(text);
-        return lab_checked(feof(input.file) ? strdup("") : NULL);
+    ARRAY(char) text = {0};
+    for (int byte = 0; (byte = input_byte(input)) != EOF;) {
+        array_push(&text, (char)byte);
     }
-    if (text[length - 1] == '\0') {
-        fail_binary(input.name);
-    }
-    return text;
+    array_push(&text, '\0');
+    return text.items;
 }
 
 struct place input_parse(const char *text, const char *name) {

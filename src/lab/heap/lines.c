@@ -1,13 +1,10 @@
 /* Jansson holds a whole value in memory, and one line may have millions of references. So this
  * reads a token at a time. */
-#include "lab/heap/lines.h"
+#include "lab/heap/heap.h"
 
 #include "common/numbers.h"
-#include "lab/common/lab.h"
 
 #include <ctype.h>
-#include <inttypes.h>
-#include <string.h>
 
 struct scanner {
     struct input input;
@@ -22,28 +19,24 @@ static bool is_punctuation(int byte) {
 }
 
 static bool is_blank(int byte) {
-    return byte == ' ' || byte == '\t' || byte == '\r';
+    return byte == ' ' || byte == '\t';
 }
 
 static void advance(struct scanner *scanner) {
-    FILE *file = scanner->input.file;
     int byte = scanner->next;
     size_t length = 0;
     scanner->line += scanner->token[0] == '\n';
     while (is_blank(byte)) {
-        byte = getc_unlocked(file);
+        byte = input_byte(scanner->input);
     }
     for (bool goes_on = byte != EOF; goes_on && length + 1 < sizeof scanner->token;) {
         scanner->token[length++] = (char)(isprint(byte) || byte == '\n' ? byte : '?');
         goes_on = !is_punctuation(byte);
-        byte = getc_unlocked(file);
+        byte = input_byte(scanner->input);
         goes_on = goes_on && byte != EOF && !is_blank(byte) && !is_punctuation(byte);
     }
     scanner->token[length] = '\0';
     scanner->next = byte;
-    if (byte == EOF) {
-        input_require_readable(scanner->input);
-    }
 }
 
 static bool is_at_line_end(const struct scanner *scanner) {
@@ -84,7 +77,7 @@ static int64_t read_integer(struct scanner *scanner, int64_t least, const char *
 }
 
 /* Null and negative numbers name no object. */
-static void read_references(struct scanner *scanner, const struct line_sink *sink) {
+static void read_references(struct scanner *scanner, const struct heap_sink *sink) {
     require(scanner, "[", "a list of references");
     if (take(scanner, "]")) {
         return;
@@ -99,7 +92,7 @@ static void read_references(struct scanner *scanner, const struct line_sink *sin
     require(scanner, "]", "',' or ']'");
 }
 
-static void read_roots(struct scanner *scanner, const struct line_sink *sink) {
+static void read_roots(struct scanner *scanner, const struct heap_sink *sink) {
     const char *wanted = "JSON Lines, which start with {\"roots\": [...]} on a line of its own";
     require(scanner, "{", wanted);
     require(scanner, "\"roots\"", wanted);
@@ -108,7 +101,7 @@ static void read_roots(struct scanner *scanner, const struct line_sink *sink) {
     require(scanner, "}", wanted);
 }
 
-static void read_object(struct scanner *scanner, const struct line_sink *sink) {
+static void read_object(struct scanner *scanner, const struct heap_sink *sink) {
     const char *wanted = "[address, [reference, ...]]";
     require(scanner, "[", wanted);
     int64_t address =
@@ -133,7 +126,7 @@ static bool go_to_next_line(struct scanner *scanner) {
     return skip_empty_lines(scanner);
 }
 
-void lines_read(struct input input, const struct line_sink *sink) {
+void lines_read(struct input input, const struct heap_sink *sink) {
     struct scanner scanner = {.input = input, .line = 1, .next = ' '};
     advance(&scanner);
     skip_empty_lines(&scanner);

@@ -1,7 +1,6 @@
 # uscheme-lab heap, and its tests.
-uscheme_lab_SOURCES += %D%/compaction.c %D%/description.c %D%/description.h %D%/garbage.c \
-  %D%/graph.c %D%/graph.h %D%/heap_verb.c %D%/input.c %D%/input.h %D%/lines.c %D%/lines.h \
-  %D%/questions.h
+uscheme_lab_SOURCES += %D%/compaction.c %D%/description.c %D%/garbage.c %D%/graph.c %D%/heap.h \
+  %D%/heap_verb.c %D%/input.c %D%/lines.c
 if WITH_SQLITE
 uscheme_lab_SOURCES += %D%/on_disk.c
 uscheme_lab_CPPFLAGS += -DWITH_SQLITE $(SQLITE_CFLAGS)

@@ -6,15 +6,10 @@
  * sorted.
  *
  * SQLite unlinks each of its files as it opens it, so none is left however the run ends. */
-#include "lab/common/lab.h"
-#include "lab/heap/lines.h"
-#include "lab/heap/questions.h"
+#include "lab/heap/heap.h"
 
-#include <inttypes.h>
 #include <signal.h>
 #include <sqlite3.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,8 +26,10 @@ static const char schema[] =
 /* Sorting once is much faster than keeping an index while the rows arrive. */
 static const char indexing[] = "INSERT OR FAIL INTO white SELECT * FROM loaded ORDER BY address";
 
-static const char first_repeat[] = "SELECT address, max(line), min(line) FROM loaded "
-                                   "GROUP BY address HAVING count(*) > 1 ORDER BY 2 LIMIT 1";
+static const char first_repeat[] =
+    "SELECT address, line, earliest FROM loaded JOIN"
+    " (SELECT address, min(line) AS earliest FROM loaded GROUP BY address HAVING count(*) > 1)"
+    " USING (address) WHERE line > earliest ORDER BY line LIMIT 1";
 
 static const char sweeping[] = "SELECT address FROM white WHERE address >= 0 ORDER BY line";
 
@@ -160,7 +157,7 @@ static void add_reference(void *context, uint64_t address) {
 static void load(struct database *database, struct input input) {
     database->add_piece = prepare(database, "INSERT INTO loaded VALUES (?, ?, ?, ?)");
     database->piece.address = database->lowest_address = ROOTS;
-    lines_read(input, &(struct line_sink){database, add_object, add_reference});
+    lines_read(input, &(struct heap_sink){database, add_object, add_reference});
     store_piece(database, 0);
     sqlite3_finalize(database->add_piece);
 }

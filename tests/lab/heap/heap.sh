@@ -55,6 +55,11 @@ lines 0 '^\[\]$' '{"roots": []}'
 lines 0 "^\[$most, 0\]$" "${roots}[$most, [0]]\n[1, [null, -1, 7]]\n[0, []]"
 lines 0 '^\[2\]$' '\xef\xbb\xbf\r\n { "roots" : [ 1 ] }\r\n\r\n\t[1,[]] \r\n[2,[1]]\r\n\r\n'
 lines 2 'line 4: the address 1 is repeated from line 2$' "${roots}[1, []]\n\n[1, []]"
+lines 2 'line 3: the address 1 is repeated from line 2$' "${roots}[1, []]\n[1, []]\n[2, []]\n[2, []]\n[1, []]"
+lines 2 'line 4: the address 9 is repeated from line 3$' "${roots}[1, []]\n[9, []]\n[9, []]\n[1, []]"
+lines 0 '^\[5\]$' '{"roots": [1]}\r[1, []]\r[5, [5]]\r'
+lines 2 'line 4: the address 1 is repeated from line 2$' '{"roots": []}\r[1, []]\r\r\n[1, []]'
+try 2 'line 2, column' unreachable '{"roots": [],\r "heap": [1,]}'
 lines 2 "line 2: expected ',' or '\]', not the end of the line" "${roots}[1, [2\n]]"
 lines 2 "line 2: expected the end of the line, not ','" "${roots}[1, []],\n"
 lines 2 "line 2: expected \[address, \[reference" "${roots}[1, [], 3]"
@@ -64,7 +69,8 @@ for bad in 5.0 1e3 010 +1 - true '"1"' 9223372036854775808; do
     lines 2 'line 2: expected a reference' "${roots}[1, [$bad]]"
 done
 lines 2 'line 1: expected a reference' '{"roots": [1,]}\n[1, []]'
-try 2 'binary data' unreachable "${roots}[1, []]\n\0[2, []]"
+lines 2 'UTF-16' '{\0"\0r\0'
+lines 2 'binary data' "${roots}[1, []]\n\0[2, []]"
 try 0 '^\[\[5\], \[4, 2\]\]$' cycles "${roots}[3, [4]]\n[5, [5]]\n[4, [2]]\n[2, [4, 1]]\n[1, [1]]"
 
 expect 2 '8M or more' uscheme-lab heap unreachable --memory=1M in.json
