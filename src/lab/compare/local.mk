@@ -17,7 +17,7 @@ tests_lab_compare_moody_la_LDFLAGS = -module -avoid-version -shared -rpath $(lib
 check_PROGRAMS += tests/lab/compare/sentences
 tests_lab_compare_sentences_SOURCES = tests/lab/compare/sentences.c $(compare_logic) \
   src/lab/common/lab.c
-tests_lab_compare_sentences_LDADD = -lm
+tests_lab_compare_sentences_LDADD = libcommon.la -lm
 compare_tests = tests/lab/compare/compare.sh tests/lab/compare/report.sh
 TESTS += tests/lab/compare/sentences $(compare_tests)
 SLOW_TESTS += tests/lab/compare/page.sh
