@@ -4,12 +4,19 @@
  * the heap gives it back and asks for another; when there is none, it asks for a collection, and
  * then for a new size. A collector prints nothing and reads no option.
  *
- * Define GC_CONTRACT_ONLY first to get this contract alone, without the toolkit in support/.
+ * The toolkit in support/ comes with this header. A collector may use any part of it, or none.
  */
 #ifndef USCHEME_COLLECTOR_H
 #define USCHEME_COLLECTOR_H
 
 #include "gc.h"
+#include "support/c_stack.h"
+#include "support/forwarding.h"
+#include "support/marker.h"
+#include "support/sweeper.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -74,11 +81,13 @@ struct gc_collector {
      * object afresh. False means that memory ran out, and the heap is still valid. */
     bool (*collect)(void *state, bool full, struct gc_report *report);
 
-    /* The least heap size that holds today's objects and a run of `cells`. */
+    /* The least heap size that holds today's objects and a run of `cells`. A collector that would
+     * have to sweep to know may assume that a hole fits: if take_run then finds none, the heap asks
+     * once more, and grows. */
     size_t (*size_needed)(void *state, size_t cells);
     /* Grows or shrinks toward `cells`, moving no object, and returns the size that the heap now
-     * has. It is called only at the start and after a collection, and never asks for less than
-     * `size_needed(0)` or more than `max_cells`. */
+     * has. It is called only at the start and after a collection, before a run is handed out. It
+     * never asks for less than `size_needed(0)` or more than `max_cells`. */
     size_t (*resize)(void *state, size_t cells);
 
     /* Shows every cell of the heap once, each space in address order, with no run handed out. */
@@ -103,7 +112,8 @@ struct gc_collector {
 /* A loaded collector defines this one symbol. It may build on one of the others. */
 extern const struct gc_collector gc_loaded_collector;
 extern const struct gc_collector gc_copy_collector, gc_ms_collector, gc_compact_collector,
-    gc_generational_collector, gc_incremental_collector, gc_conservative_collector;
+    gc_generational_collector, gc_incremental_collector, gc_conservative_collector,
+    gc_refcount_collector, gc_concurrent_collector;
 
 struct gc_freed {
     size_t by_counts, by_trial_deletion;
@@ -116,10 +126,17 @@ struct gc_extras {
     size_t (*count_of)(void *state, const gc_cell *object);
     /* For the log and the viewer: the cells that the latest pause freed. */
     struct gc_freed (*freed)(void *state);
+    /* For the viewer: a sentence on what the collector does differently if gc_is_recorded. */
+    const char *when_recorded;
 };
 
 /* A collector that has extras calls this from `create`. The struct is copied. */
 void gc_offer_extras(struct gc_heap *heap, const struct gc_extras *extras);
+
+/* Whether the heap writes snapshots. The answer holds from `create` on. */
+bool gc_is_recorded(struct gc_heap *heap);
+/* Says why `collect` is about to return false, if not for want of memory. The text must last. */
+void gc_explain_failure(struct gc_heap *heap, const char *reason);
 
 /* Roots */
 
@@ -143,19 +160,6 @@ static inline size_t gc_max(size_t a, size_t b) {
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
-#endif
-
-/* The contract ends here. The rest is a toolkit, of which a collector may use any part, or none. */
-#ifndef GC_CONTRACT_ONLY
-#include "support/bitmap.h"
-#include "support/c_stack.h"
-#include "support/forwarding.h"
-#include "support/marker.h"
-#include "support/space.h"
-#include "support/sweeper.h"
-
-#include <stdlib.h>
-#include <string.h>
 #endif
 
 #endif

@@ -9,88 +9,101 @@
  * reference can be updated whether or not its target has moved yet. No cell moves up, so sliding in
  * ascending order overwrites only cells that are dead or already moved.
  */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
-#include "support/forwarding.h"
-#include "support/marker.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 struct compactor {
     struct gc_heap *heap;
     struct gc_space space;
     gc_cell *top;
-    struct gc_marker marker;
-    struct gc_space counts; /* a word for each block of marks: the live cells before that block */
-    gc_cell *first_dead;    /* nothing below it moves */
+    struct gc_bitmap marks; /* a bit for every cell of every live object */
+    struct gc_worklist grey;
+    struct gc_space ranks; /* for counting the marks before a cell */
+    gc_cell *first_dead;   /* nothing below it moves */
 };
 
-/* Collection */
+/* Marking, as in mark-and-sweep */
 
-static void mark(struct compactor *compactor) {
-    gc_clear_marks(&compactor->marker);
-    gc_visit_roots(compactor->heap, GC_ALL_FRAMES, gc_shade_root, &compactor->marker);
-    gc_mark_all(&compactor->marker);
+static inline void shade(struct compactor *compactor, gc_word word) {
+    gc_cell *object = gc_address(word);
+    if (gc_is_reference(word) && !gc_is_set(&compactor->marks, object)) {
+        gc_set_bit(&compactor->marks, object);
+        gc_worklist_push(&compactor->grey, object);
+    }
 }
+
+static void shade_root(void *state, gc_word *slot, enum gc_root_kind kind, const char *name) {
+    (void)kind, (void)name;
+    shade(state, *slot);
+}
+
+static void mark(struct compactor *restrict compactor) {
+    for (gc_cell *object; (object = gc_worklist_pop(&compactor->grey)) != NULL;) {
+        gc_cell *end = object + gc_cells_in(object);
+        gc_set_remaining_bits(&compactor->marks, object);
+        for (gc_cell *cell = object; cell < end; cell++) {
+            shade(compactor, cell->word[0]);
+            shade(compactor, cell->word[1]);
+        }
+    }
+}
+
+/* Sliding */
 
 static void plan_addresses(struct compactor *compactor) {
-    const struct gc_bitmap *marks = &compactor->marker.marks;
-    size_t last_block = gc_block_of(marks, compactor->top);
-    size_t live = 0;
-    for (size_t block = 0; block <= last_block; block++) {
-        gc_words(compactor->counts.start)[block] = live;
-        live += gc_popcount(gc_blocks(marks)[block]);
-    }
-    compactor->first_dead = gc_next_clear(marks, compactor->space.start, compactor->top);
+    gc_count_ranks(&compactor->marks, &compactor->ranks, compactor->top);
+    compactor->first_dead =
+        gc_next_clear(&compactor->marks, compactor->space.start, compactor->top);
 }
 
-static inline gc_cell *new_address(const struct compactor *compactor, const gc_cell *object) {
-    const struct gc_bitmap *marks = &compactor->marker.marks;
-    size_t block = gc_block_of(marks, object);
-    size_t before_block = gc_words(compactor->counts.start)[block];
-    size_t within_block = gc_popcount(gc_blocks(marks)[block] & (gc_bit_of(marks, object) - 1));
-    return compactor->space.start + before_block + within_block;
-}
-
-static inline gc_word updated(const struct compactor *compactor, gc_word word) {
-    if (!gc_is_reference(word) || gc_address(word) < compactor->first_dead) {
-        return word;
+static inline void update(const struct compactor *compactor, gc_word *slot) {
+    gc_cell *object = gc_address(*slot);
+    if (gc_is_reference(*slot) && object >= compactor->first_dead) {
+        size_t live_before = gc_rank(&compactor->marks, &compactor->ranks, object);
+        *slot = gc_retarget(*slot, compactor->space.start + live_before);
     }
-    return gc_retarget(word, new_address(compactor, gc_address(word)));
 }
 
 static void update_root(void *state, gc_word *slot, enum gc_root_kind kind, const char *name) {
     (void)kind, (void)name;
-    *slot = updated(state, *slot);
+    update(state, slot);
 }
 
-/* Every cell of a live object is marked, and no header or raw word looks like a reference, so the
- * slide need not know where objects begin. It takes a block's set bits from the lowest up, and
- * returns the new `top`. Passing the state by value lets the compiler keep it in registers. */
-static gc_cell *slide(const struct compactor compactor) {
-    const struct gc_bitmap *marks = &compactor.marker.marks;
-    gc_cell *to = compactor.space.start;
-    for (gc_cell *block = to; block < compactor.top; block += GC_BLOCK_CELLS) {
-        uint64_t live = gc_blocks(marks)[gc_block_of(marks, block)];
-        for (; live != 0; live &= live - 1, to++) {
-            const gc_cell *from = block + __builtin_ctzll(live);
-            assert(to <= from);
-            to->word[0] = updated(&compactor, from->word[0]);
-            to->word[1] = updated(&compactor, from->word[1]);
+/* Takes each run of live cells in turn, and returns the new `top`. No header or raw word looks like
+ * a reference, so the slide need not know where objects begin. */
+static gc_cell *slide(const struct compactor *restrict compactor) {
+    gc_cell *to = compactor->space.start;
+    gc_cell *from = to;
+    while (from < compactor->top) {
+        gc_cell *end = gc_next_clear(&compactor->marks, from, compactor->top);
+        for (; from < end; from++, to++) {
+            update(compactor, &from->word[0]);
+            update(compactor, &from->word[1]);
+            if (to < from) {
+                to->word[0] = from->word[0];
+                to->word[1] = from->word[1];
+            }
         }
+        from = gc_next_set(&compactor->marks, end, compactor->top);
     }
     return to;
+}
+
+static size_t cells_in_use(const struct compactor *compactor) {
+    return (size_t)(compactor->top - compactor->space.start);
 }
 
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct compactor *compactor = state;
     (void)full;
+    gc_clear_bitmap(&compactor->marks);
+    gc_visit_roots(compactor->heap, GC_ALL_FRAMES, shade_root, compactor);
     mark(compactor);
     plan_addresses(compactor);
     gc_visit_roots(compactor->heap, GC_ALL_FRAMES, update_root, compactor);
-    compactor->top = slide(*compactor);
-    size_t live = compactor->marker.marked;
+    compactor->top = slide(compactor);
+    size_t live = cells_in_use(compactor);
     *report = (struct gc_report){.kind = GC_MAJOR, .live = live, .work = live};
     return true;
 }
@@ -112,14 +125,13 @@ static void return_run(void *state, struct gc_run used) {
 /* Size */
 
 static size_t size_needed(void *state, size_t cells) {
-    struct compactor *compactor = state;
-    return (size_t)(compactor->top - compactor->space.start) + cells;
+    return cells_in_use(state) + cells;
 }
 
 static size_t resize(void *state, size_t cells) {
     struct compactor *compactor = state;
-    if (gc_marker_resize(&compactor->marker, cells) &&
-        gc_space_resize(&compactor->counts, gc_block_table_cells(cells))) {
+    if (gc_bitmap_resize(&compactor->marks, cells) && gc_worklist_resize(&compactor->grey, cells) &&
+        gc_space_resize(&compactor->ranks, gc_block_table_cells(cells))) {
         gc_space_resize(&compactor->space, cells);
     }
     return gc_space_size(&compactor->space);
@@ -133,8 +145,9 @@ static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) 
 
 static void destroy(void *state) {
     struct compactor *compactor = state;
-    gc_space_destroy(&compactor->counts);
-    gc_marker_destroy(&compactor->marker);
+    gc_space_destroy(&compactor->ranks);
+    gc_worklist_destroy(&compactor->grey);
+    gc_bitmap_destroy(&compactor->marks);
     gc_space_destroy(&compactor->space);
     free(compactor);
 }
@@ -145,8 +158,9 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
         return NULL;
     }
     if (!gc_space_create(&compactor->space, max_cells) ||
-        !gc_marker_create(&compactor->marker, compactor->space.start, max_cells) ||
-        !gc_space_create(&compactor->counts, gc_block_table_cells(max_cells))) {
+        !gc_bitmap_create(&compactor->marks, compactor->space.start, max_cells) ||
+        !gc_worklist_create(&compactor->grey, max_cells) ||
+        !gc_space_create(&compactor->ranks, gc_block_table_cells(max_cells))) {
         destroy(compactor);
         return NULL;
     }

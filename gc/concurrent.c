@@ -12,16 +12,12 @@
  *
  * The lazy sweeper goes on through the last cycle's marks while this cycle's are made.
  */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
-#include "support/marker.h"
-#include "support/sweeper.h"
 #include "support/worker.h"
 
 #include <assert.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum {
     SHORT_PAUSE_CELLS = 1 << 16,  /* marking this many in a pause hardly shows */

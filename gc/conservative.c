@@ -9,14 +9,9 @@
  * cells, the `starts` bit is set on the first of each object. So a wild word can keep garbage, but
  * can never lead the marker to a free cell or into the middle of an object.
  */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
-#include "support/c_stack.h"
-#include "support/marker.h"
-#include "support/sweeper.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 struct conservative {
     struct gc_heap *heap;

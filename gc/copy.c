@@ -9,13 +9,9 @@
  * object that has been copied holds a forwarding word, so it is copied once and sharing survives.
  * When `scan` meets `top`, nothing refers to from-space, and the two spaces change roles.
  */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
-#include "support/forwarding.h"
-#include "support/space.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 struct copier {
     struct gc_heap *heap;

@@ -13,13 +13,9 @@
  * The whole heap belongs to an instance of the compacting collector, and the nursery lies in its
  * free run. A major collection is simply that collector's, over old and young alike.
  */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
-#include "support/forwarding.h"
-#include "support/marker.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 enum {
     /* Larger lets more objects die young; smaller stays in the cache. */

@@ -10,13 +10,9 @@
  *
  * The lazy sweeper goes on through the last cycle's marks while this cycle's are made.
  */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
-#include "support/marker.h"
-#include "support/sweeper.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 enum {
     MARKS_PER_ALLOCATION = 16,

@@ -41,7 +41,8 @@ gcincludedir = $(includedir)/uscheme
 gcinclude_HEADERS = gc/gc.h gc/collector.h
 gctoolkitdir = $(gcincludedir)/support
 gctoolkit_HEADERS = gc/support/bitmap.h gc/support/c_stack.h gc/support/forwarding.h \
-  gc/support/marker.h gc/support/space.h gc/support/sweeper.h gc/support/worker.h
+  gc/support/marker.h gc/support/space.h gc/support/sweeper.h gc/support/worker.h \
+  gc/support/worklist.h
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = uscheme-gc.pc

@@ -11,38 +11,30 @@
  * that the cursor has passed, and the cursor returns to the start only with fresh marks.
  * So the sweep never hands out a live cell.
  */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
-#include "support/bitmap.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 struct mark_sweep {
     struct gc_heap *heap;
     struct gc_space space;
     struct gc_bitmap marks;
-    struct gc_space stack; /* room for a pointer to every cell, so marking cannot fail */
-    gc_cell **top;         /* of the stack */
+    struct gc_worklist grey;
+    size_t live;  /* the number of marked cells */
+    gc_cell *top; /* just past the last of them */
     gc_cell *cursor;
-    gc_cell *hole_end; /* of the last hole found, so that what is left of it is not sought again */
-    uint64_t swept;    /* cells that the cursor has passed, in all */
+    uint64_t swept; /* cells that the cursor has passed, in all */
 };
 
-/* Marking. An object is white until it is reached, grey while it waits on the stack, and black once
- * its words have been looked at. What is still white at the end is garbage. */
-
-static gc_cell **stack_bottom(const struct mark_sweep *ms) {
-    return (gc_cell **)ms->stack.start;
-}
+/* Marking. An object is white until it is reached, grey while it waits on the worklist, and black
+ * once its words have been looked at. What is still white at the end is garbage. */
 
 /* Turns a white object grey. Its first cell's mark keeps it from being pushed twice. */
 static inline void shade(struct mark_sweep *ms, gc_word word) {
     gc_cell *object = gc_address(word);
     if (gc_is_reference(word) && !gc_is_set(&ms->marks, object)) {
         gc_set_bit(&ms->marks, object);
-        __builtin_prefetch(object); /* it will be read when it is popped */
-        *ms->top++ = object;
+        gc_worklist_push(&ms->grey, object);
     }
 }
 
@@ -51,71 +43,65 @@ static void shade_root(void *state, gc_word *slot, enum gc_root_kind kind, const
     shade(state, *slot);
 }
 
-/* Blackens grey objects until there are none, and returns the number of cells in them. Passing the
- * state by value lets the compiler keep it in registers. */
-static size_t mark(struct mark_sweep ms) {
-    size_t live = 0;
-    while (ms.top > stack_bottom(&ms)) {
-        gc_cell *object = *--ms.top;
-        size_t cells = gc_cells_in(object);
-        for (size_t i = 1; i < cells; i++) {
-            gc_set_bit(&ms.marks, &object[i]);
-            shade(&ms, object[i].word[0]);
-            shade(&ms, object[i].word[1]);
+/* Turns grey objects black, until there are none. */
+static void mark(struct mark_sweep *restrict ms) {
+    for (gc_cell *object; (object = gc_worklist_pop(&ms->grey)) != NULL;) {
+        gc_cell *end = object + gc_cells_in(object);
+        gc_set_remaining_bits(&ms->marks, object);
+        for (gc_cell *cell = object; cell < end; cell++) {
+            shade(ms, cell->word[0]);
+            shade(ms, cell->word[1]);
         }
-        /* Any order is right. A pair is mostly made just after its parts, so the part with the
-         * higher address lies nearest. It is pushed last, to be popped next. */
-        gc_cell first = *object;
-        shade(&ms, gc_min(first.word[0], first.word[1]));
-        shade(&ms, gc_max(first.word[0], first.word[1]));
-        live += cells;
+        ms->live += (size_t)(end - object);
+        ms->top = end > ms->top ? end : ms->top;
     }
-    return live;
 }
 
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct mark_sweep *ms = state;
     (void)full;
     gc_clear_bitmap(&ms->marks);
-    ms->top = stack_bottom(ms);
+    ms->live = 0;
+    ms->top = ms->cursor = ms->space.start;
     gc_visit_roots(ms->heap, GC_ALL_FRAMES, shade_root, ms);
-    size_t live = mark(*ms);
-    ms->cursor = ms->hole_end = ms->space.start;
-    *report = (struct gc_report){.kind = GC_MAJOR, .live = live, .work = live};
+    mark(ms);
+    *report = (struct gc_report){.kind = GC_MAJOR, .live = ms->live, .work = ms->live};
     return true;
 }
 
 /* Sweeping. There is no free list, and no dead cell is touched. A hole too small for the request is
- * passed over, and waits for the next collection, which is due when the cursor reaches the end. */
+ * passed over, and waits for the next collection, which is due when the holes run out. */
 
-/* The first run of unmarked cells from `from` on. It is empty only at the end of the space. */
-static struct gc_run next_hole(const struct mark_sweep *ms, gc_cell *from) {
-    if (from < ms->hole_end) {
-        return (struct gc_run){from, ms->hole_end};
-    }
+/* The first run of unmarked cells from `from` on, or the first `most` cells of it. */
+static struct gc_run next_hole(const struct mark_sweep *ms, gc_cell *from, size_t most) {
     gc_cell *start = gc_next_clear(&ms->marks, from, ms->space.end);
-    return (struct gc_run){start, gc_next_set(&ms->marks, start, ms->space.end)};
+    gc_cell *limit = start + gc_min(most, (size_t)(ms->space.end - start));
+    return (struct gc_run){start, gc_next_set(&ms->marks, start, limit)};
 }
 
+static void move_cursor(struct mark_sweep *ms, gc_cell *to) {
+    ms->swept += to - ms->cursor;
+    ms->cursor = to;
+}
+
+/* If no hole fits, the cursor stops before the last one, which growing would lengthen. */
 static bool take_run(void *state, size_t cells, struct gc_run *run) {
+    enum { AMPLE_CELLS = 4096 };
     struct mark_sweep *ms = state;
-    while (ms->cursor < ms->space.end) {
-        *run = next_hole(ms, ms->cursor);
-        ms->swept += (size_t)(run->end - ms->cursor);
-        ms->cursor = ms->hole_end = run->end;
-        if (gc_run_size(*run) >= cells) {
-            return true;
-        }
-    }
-    return false;
+    run->end = ms->cursor;
+    do {
+        *run = next_hole(ms, run->end, cells + AMPLE_CELLS);
+    } while (gc_run_size(*run) < cells && run->end < ms->space.end);
+    bool fits = gc_run_size(*run) >= cells;
+    move_cursor(ms, fits ? run->end : run->start);
+    return fits;
 }
 
 /* The cursor goes back to the first cell that the program did not use. */
 static void return_run(void *state, struct gc_run used) {
     struct mark_sweep *ms = state;
     assert(gc_next_set(&ms->marks, used.start, used.end) == used.end); /* no live cell was used */
-    ms->swept -= (size_t)(ms->cursor - used.end);
-    ms->cursor = used.end;
+    move_cursor(ms, used.end);
 }
 
 static uint64_t swept(void *state) {
@@ -123,29 +109,21 @@ static uint64_t swept(void *state) {
     return ms->swept;
 }
 
-/* Size. New cells are unmarked, so growing lengthens the last hole. The heap cannot shrink past its
- * last object, however empty the rest may be. */
+/* Size. The heap cannot shrink past its last object, however empty the rest may be. */
 
-/* Tries the request on a copy of the state, so that the real cursor stays where it is. */
+/* Only the sweep can tell whether a hole fits. If none does, the heap asks again. */
 static size_t size_needed(void *state, size_t cells) {
     struct mark_sweep *ms = state;
-    gc_cell *last = gc_previous_set(&ms->marks, ms->space.end);
-    gc_cell *end = last != NULL && last >= ms->cursor ? last + 1 : ms->cursor;
-    struct mark_sweep trial = *ms;
-    struct gc_run hole;
-    bool fits_in_a_hole = cells > 0 && take_run(&trial, cells, &hole) && hole.start < end;
-    return (size_t)(end - ms->space.start) + (fits_in_a_hole ? 0 : cells);
-}
-
-/* A cell of the stack holds two pointers. */
-static size_t stack_cells_for(size_t cells) {
-    return cells / 2 + 1;
+    if (ms->cursor >= ms->top) {
+        return (size_t)(ms->cursor - ms->space.start) + cells;
+    }
+    size_t below_top = (size_t)(ms->top - ms->space.start);
+    return ms->live + cells <= below_top ? below_top : below_top + cells;
 }
 
 static size_t resize(void *state, size_t cells) {
     struct mark_sweep *ms = state;
-    if (gc_bitmap_resize(&ms->marks, cells) &&
-        gc_space_resize(&ms->stack, stack_cells_for(cells))) {
+    if (gc_bitmap_resize(&ms->marks, cells) && gc_worklist_resize(&ms->grey, cells)) {
         gc_space_resize(&ms->space, cells);
     }
     return gc_space_size(&ms->space);
@@ -153,19 +131,17 @@ static size_t resize(void *state, size_t cells) {
 
 static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
     struct mark_sweep *ms = state;
-    gc_cell *shown = ms->space.start;
-    struct gc_run hole = next_hole(ms, ms->cursor);
-    while (shown < ms->space.end) {
+    struct gc_run hole = {ms->space.start, ms->cursor};
+    for (gc_cell *shown = ms->space.start; shown < ms->space.end; shown = hole.end) {
+        hole = next_hole(ms, hole.end, SIZE_MAX);
         visitor(visit, (struct gc_run){shown, hole.start}, false, "heap");
         visitor(visit, hole, true, "heap");
-        shown = hole.end;
-        hole = next_hole(ms, shown);
     }
 }
 
 static void destroy(void *state) {
     struct mark_sweep *ms = state;
-    gc_space_destroy(&ms->stack);
+    gc_worklist_destroy(&ms->grey);
     gc_bitmap_destroy(&ms->marks);
     gc_space_destroy(&ms->space);
     free(ms);
@@ -178,12 +154,12 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
     }
     if (!gc_space_create(&ms->space, max_cells) ||
         !gc_bitmap_create(&ms->marks, ms->space.start, max_cells) ||
-        !gc_space_create(&ms->stack, stack_cells_for(max_cells))) {
+        !gc_worklist_create(&ms->grey, max_cells)) {
         destroy(ms);
         return NULL;
     }
     ms->heap = heap;
-    ms->cursor = ms->hole_end = ms->space.start;
+    ms->top = ms->cursor = ms->space.start;
     return ms;
 }
 

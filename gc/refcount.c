@@ -9,12 +9,9 @@
  * and when a root has held it. A pause frees the suspects that have neither count nor root. The
  * others, like all new objects, may be in garbage cycles: they are candidates for trial deletion.
  */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
-#include "support/sweeper.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 enum {
     /* Few enough that a pause finds the new objects still in the cache. */

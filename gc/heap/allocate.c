@@ -36,6 +36,15 @@ static size_t stranded_cells(const struct heap *heap, size_t waiting) {
     return swept - heap->totals.live - used;
 }
 
+/* Applies the sizing rule only if there is no room for `cells`. True if the heap grew. */
+static bool grow_if_full(struct heap *heap, size_t cells) {
+    size_t before = heap->totals.heap;
+    if (heap->instance.collector->size_needed(heap->instance.state, cells) > before) {
+        gc_adjust_size(heap, cells, 0);
+    }
+    return heap->totals.heap > before;
+}
+
 enum outcome {
     GOT_RUN,
     STEPPED,    /* the collection is not over yet */
@@ -58,6 +67,9 @@ static enum outcome pause_for_run(struct heap *heap, size_t cells, bool full) {
     }
     if (is_step) {
         return STEPPED;
+    }
+    if (has_room && grow_if_full(heap, cells) && take_run(heap, cells)) {
+        return GOT_RUN; /* it took a sweep to learn that no hole fits */
     }
     bool may_keep_garbage = pause.report.kind == GC_MINOR ||
                             (heap->options.collector->traits & GC_FLOATING_GARBAGE) != 0;
@@ -84,9 +96,8 @@ static bool force_pause(struct heap *heap, size_t cells) {
     if (!gc_run_pause(heap, false, &pause)) {
         return false;
     }
-    if (pause.report.kind != GC_STEP &&
-        heap->instance.collector->size_needed(heap->instance.state, cells) > heap->totals.heap) {
-        gc_adjust_size(heap, cells, 0);
+    if (pause.report.kind != GC_STEP) {
+        grow_if_full(heap, cells);
     }
     gc_end_pause(heap, &pause);
     return true;

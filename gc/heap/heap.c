@@ -103,6 +103,7 @@ struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc
     }
     *heap = (struct heap){
         .host.program = program != NULL ? *program : (struct gc_program){0},
+        .host.is_recorded = settled.snapshots != NULL,
         .options = settled,
         .until_stress = settled.stress,
         .early_collection_at = GC_NEVER,

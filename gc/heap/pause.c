@@ -35,11 +35,11 @@ bool gc_run_pause(struct heap *heap, bool full, struct pause *pause) {
     *pause = (struct pause){.heap = totals->heap, .start_cpu_ns = logged_cpu_ns(heap)};
     pause->start_ns = gc_now_ns() - heap->created_ns;
     heap->host.roots_are_fresh = false;
+    heap->host.reason = "out of memory: the system refused the collector room to work";
     heap->early_collection_at = GC_NEVER;
     wipe_stack_below();
     if (!heap->instance.collector->collect(heap->instance.state, full, &pause->report)) {
-        (void)snprintf(heap->failure, sizeof heap->failure,
-                       "out of memory: the system refused the collector room to work");
+        (void)snprintf(heap->failure, sizeof heap->failure, "%s", heap->host.reason);
         return false;
     }
     pause->roots = heap->host.roots_are_fresh ? roots_seen(heap) : 0;

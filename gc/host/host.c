@@ -56,3 +56,11 @@ void gc_offer_extras(struct gc_heap *heap, const struct gc_extras *extras) {
     *copy = (struct gc_extras){0};
     memcpy(copy, extras, gc_min(extras->size, sizeof *copy));
 }
+
+bool gc_is_recorded(struct gc_heap *heap) {
+    return host_of(heap)->is_recorded;
+}
+
+void gc_explain_failure(struct gc_heap *heap, const char *reason) {
+    host_of(heap)->reason = reason;
+}

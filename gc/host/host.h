@@ -13,6 +13,8 @@ struct gc_host {
     struct gc_extras extras;                 /* NULL where the collector offered nothing */
     size_t roots, stack_roots, global_roots; /* slots shown by the latest visit */
     bool roots_are_fresh;                    /* that visit was in this pause */
+    bool is_recorded;
+    const char *reason; /* what to tell the program, should this pause fail */
 };
 
 static inline const struct gc_extras *gc_extras_of(const struct gc_heap *heap) {

@@ -92,3 +92,11 @@ gc_cell *gc_previous_set(const struct gc_bitmap *bitmap, const gc_cell *end) {
     }
     return bitmap->base + (block + 1) * GC_BLOCK_CELLS - 1 - __builtin_clzll(found);
 }
+
+void gc_count_ranks(const struct gc_bitmap *bitmap, struct gc_space *ranks, const gc_cell *end) {
+    size_t rank = 0;
+    for (size_t block = 0, last = gc_block_of(bitmap, end); block <= last; block++) {
+        gc_words(ranks->start)[block] = rank;
+        rank += gc_popcount(gc_blocks(bitmap)[block]);
+    }
+}

@@ -65,11 +65,39 @@ void gc_set_bits(const struct gc_bitmap *bitmap, struct gc_run run);
 void gc_clear_bits(const struct gc_bitmap *bitmap, struct gc_run run);
 void gc_clear_bitmap(const struct gc_bitmap *bitmap);
 
+/* Sets the rest of an object's bits, when the first is set. Most objects lie within one block. */
+static inline void gc_set_remaining_bits(const struct gc_bitmap *bitmap, gc_cell *object) {
+    size_t cells = gc_cells_in(object);
+    size_t first = (size_t)(object - bitmap->base) % GC_BLOCK_CELLS;
+    if (cells == 1) {
+        return;
+    }
+    if (first + cells <= GC_BLOCK_CELLS) {
+        uint64_t bits = ~(uint64_t)0 >> (GC_BLOCK_CELLS - cells) << first;
+        gc_blocks(bitmap)[gc_block_of(bitmap, object)] |= bits;
+    } else {
+        struct gc_bitmap copy = *bitmap; /* so that the caller's can stay in registers */
+        struct gc_run run = {object, object + cells};
+        gc_set_bits(&copy, run);
+    }
+}
+
 /* The first cell from `from` on whose bit is set, or clear; `end` if there is none before it. */
 gc_cell *gc_next_set(const struct gc_bitmap *bitmap, const gc_cell *from, gc_cell *end);
 gc_cell *gc_next_clear(const struct gc_bitmap *bitmap, const gc_cell *from, gc_cell *end);
 /* The last cell before `end` whose bit is set, or NULL. */
 gc_cell *gc_previous_set(const struct gc_bitmap *bitmap, const gc_cell *end);
+
+/* A cell's rank is the number of set bits before its own. `ranks` is a table with a word for each
+ * block, which this fills in for the cells up to `end`. */
+void gc_count_ranks(const struct gc_bitmap *bitmap, struct gc_space *ranks, const gc_cell *end);
+
+static inline size_t gc_rank(const struct gc_bitmap *bitmap, const struct gc_space *ranks,
+                             const gc_cell *cell) {
+    size_t block = gc_block_of(bitmap, cell);
+    uint64_t before = gc_blocks(bitmap)[block] & (gc_bit_of(bitmap, cell) - 1);
+    return gc_words(ranks->start)[block] + gc_popcount(before);
+}
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -11,6 +11,7 @@
 #define USCHEME_MARKER_H
 
 #include "bitmap.h"
+#include "worklist.h"
 
 #ifdef __cplusplus
 extern "C" {

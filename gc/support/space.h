@@ -18,6 +18,11 @@ static inline size_t gc_space_size(const struct gc_space *space) {
     return (size_t)(space->end - space->start);
 }
 
+/* The size of a side table with a word for each of `cells`. */
+static inline size_t gc_word_table_cells(size_t cells) {
+    return cells / 2 + 1;
+}
+
 /* Makes a space of size 0. False when the system has no such address range. */
 bool gc_space_create(struct gc_space *space, size_t max_cells);
 /* Does nothing to a space that is all zeros, or whose creation failed. */

@@ -5,15 +5,13 @@ source "${srcdir:?}/scheme-tests/common.sh"
 needs cc c++
 strict=(-Wall -Wextra -Wpedantic -Werror -I"$srcdir/gc")
 
-# The contract needs no file of the toolkit, and a collector that does not ask for that gets it all.
-mkdir alone
-cp "$srcdir/gc/gc.h" "$srcdir/gc/collector.h" alone
-cc -std=c11 -DGC_CONTRACT_ONLY -fsyntax-only alone/collector.h
+# The toolkit comes with the contract.
 cat >toolkit.c <<'END'
 #include "collector.h"
 size_t names(void) {
     return sizeof &gc_evacuate + sizeof &gc_visit_c_stack + sizeof &gc_mark_all + sizeof &gc_sweep +
-           sizeof &gc_set_bits + sizeof &gc_space_create + sizeof &calloc + sizeof &memcpy;
+           sizeof &gc_set_bits + sizeof &gc_space_create + sizeof &gc_worklist_pop +
+           sizeof &calloc + sizeof &memcpy;
 }
 END
 cc -std=c11 "${strict[@]}" -fsyntax-only toolkit.c

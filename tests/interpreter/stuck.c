@@ -1,5 +1,4 @@
 /* A collector that has no room, and never returns from its first collection. */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
 
 static void *create(struct gc_heap *heap, size_t max_cells) {
