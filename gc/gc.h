@@ -188,6 +188,9 @@ bool gc_heap_destroy(struct gc_heap *heap);
 
 /* Copies the struct. It matters only to a heap that is verified. */
 void gc_set_describer(struct gc_heap *heap, const struct gc_describer *describer);
+/* For the handler of a timer or of SIGXCPU. If this thread is inside the collector of a verified
+ * heap, it reports that the collector hangs, and ends the process. Otherwise it returns. */
+void gc_report_hang(void);
 
 /* Using a heap */
 
@@ -238,6 +241,8 @@ struct gc_totals gc_totals(const struct gc_heap *heap);
 size_t gc_ceiling(const struct gc_heap *heap);
 /* Sends all further statistics lines to `stats`; NULL silences them. */
 void gc_set_stats(struct gc_heap *heap, FILE *stats);
+/* Flushes `output` before each statistics line, so that the two keep their order in one file. */
+void gc_tie_stats(struct gc_heap *heap, FILE *output);
 
 /* `error` is an errno. The handler runs inside a gc_ call, so it must not use the heap. */
 typedef void gc_write_failure_handler(void *context, FILE *file, int error);

@@ -26,6 +26,7 @@ struct heap {
 
     uint64_t created_ns;
     struct gc_output stats, log, snapshots;
+    FILE *tied; /* flushed before each statistics line; may be NULL */
     char failure[200];
 };
 

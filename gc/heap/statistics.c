@@ -25,11 +25,10 @@ static struct ratio ratio_of(uint64_t top, uint64_t bottom, const char *if_undef
     return ratio;
 }
 
-/* Standard output goes first, so that the two interleave properly when they share a file. A failure
- * there is the program's to find, with ferror, unless these lines go there too. */
+/* A failure of the tied file is the program's to find, unless these lines go there too. */
 __attribute__((format(printf, 2, 3))) static void print_line(struct heap *heap, const char *format,
                                                              ...) {
-    if (fflush(stdout) != 0 && heap->stats.file == stdout) {
+    if (heap->tied != NULL && fflush(heap->tied) != 0 && heap->stats.file == heap->tied) {
         gc_fail_output(&heap->stats, errno);
     }
     char line[200];
@@ -74,4 +73,8 @@ void gc_print_totals(struct heap *heap) {
 
 void gc_set_stats(struct gc_heap *heap, FILE *stats) {
     gc_redirect_output(&private_heap(heap)->stats, stats);
+}
+
+void gc_tie_stats(struct gc_heap *heap, FILE *output) {
+    private_heap(heap)->tied = output;
 }

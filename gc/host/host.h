@@ -17,10 +17,6 @@ struct gc_host {
     const char *reason; /* what to tell the program, should this pause fail */
 };
 
-static inline const struct gc_extras *gc_extras_of(const struct gc_heap *heap) {
-    return &((const struct gc_host *)heap)->extras;
-}
-
 /* The program may fill this in at any time. */
 static inline const struct gc_describer *gc_describer_of(const struct gc_heap *heap) {
     return &((const struct gc_host *)heap)->describer;

@@ -1,27 +1,12 @@
-/* Turns a crash or a hang inside a collector into a finding. A signal that arrives at any other
- * time goes to whoever had it before. Signals belong to the process, so this state is static. */
+/* A collector has crashed or hangs: works out what it probably did. */
 #include "verify/fail.h"
 
 #include <errno.h>
-#include <setjmp.h>
-#include <signal.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
-enum { SIGNAL_COUNT = sizeof signals / sizeof *signals, FIRST_PAGE_BYTES = 4096 };
-
-/* No recursion over the data needs more stack than this: so much to start, and so much an object.
- */
-enum { SPARE_STACK_BYTES = 64 << 20, STACK_BYTES_PER_OBJECT = 1024 };
-enum { GREATEST_USUAL_LIMIT = 256 << 20 };
-
-static struct sigaction earlier_actions[SIGNAL_COUNT];
-static size_t verifier_count;
-static _Thread_local struct gc_verifier *watched;
-static _Thread_local sigjmp_buf *volatile after_peek;
-static char handler_stack[1 << 17]; /* the C stack may be the thing that overflowed */
+/* No recursion over the data needs more stack than this for an object. */
+enum { STACK_BYTES_PER_OBJECT = 1024, FIRST_PAGE_BYTES = 4096 };
 
 /* To read it here might crash. A system call that takes it for a path only fails. */
 static bool is_readable(const char *address) {
@@ -142,26 +127,21 @@ static _Noreturn void fail_wild_pointer(struct gc_verifier *verifier) {
             "%s followed a word that cannot be an address", verifier->hook);
 }
 
-/* As opposed to the same signal from kill or raise. */
-static bool is_bad_access(int signal, const siginfo_t *info) {
-    return (signal == SIGSEGV || signal == SIGBUS) && info->si_code > 0 && info->si_code != SI_USER;
-}
-
-static _Noreturn void fail_signal(struct gc_verifier *verifier, int signal, const siginfo_t *info) {
-    if (signal == SIGXCPU) {
-        gc_fail(
-            verifier,
+void gc_diagnose_hang(struct gc_verifier *verifier) {
+    gc_fail(verifier,
             (struct gc_finding){"the collector hangs", NULL,
                                 "A loop never ends. On a cycle, an object must be marked or "
                                 "forwarded before its fields are visited; a scan or sweep must "
                                 "advance by at least one cell each time round. On a large heap, "
                                 "work that grows with the square of its size looks the same."},
             "%s was still running when the time was up", verifier->hook);
-    }
-    if (is_bad_access(signal, info) && is_wild_pointer(signal, info) && verifier->hook != NULL) {
+}
+
+void gc_diagnose_crash(struct gc_verifier *verifier, int signal, const siginfo_t *info) {
+    if (gc_is_bad_access(signal, info) && is_wild_pointer(signal, info) && verifier->hook != NULL) {
         fail_wild_pointer(verifier);
     }
-    if (is_bad_access(signal, info)) {
+    if (gc_is_bad_access(signal, info)) {
         fail_access(verifier, info->si_addr);
     }
     gc_fail(verifier,
@@ -170,97 +150,4 @@ static _Noreturn void fail_signal(struct gc_verifier *verifier, int signal, cons
                                 "twice, or a size of zero was divided by. A debugger will show "
                                 "the line."},
             "%s was stopped by a signal: %s", verifier->hook, strsignal(signal));
-}
-
-static void pass_on(int signal, const siginfo_t *info) {
-    for (size_t i = 0; i < SIGNAL_COUNT; i++) {
-        if (signals[i] == signal) {
-            sigaction(signal, &earlier_actions[i], NULL);
-        }
-    }
-    if (!is_bad_access(signal, info)) {
-        raise(signal); /* a bad access repeats by itself, with its address */
-    }
-}
-
-static void on_signal(int signal, siginfo_t *info, void *context) {
-    (void)context;
-    struct gc_verifier *verifier = watched;
-    if (after_peek != NULL && is_bad_access(signal, info)) {
-        siglongjmp(*after_peek, 1);
-    }
-    if (verifier != NULL && verifier->is_reporting) {
-        if (signal != SIGXCPU) {
-            fputs("\n  (the rest of the heap cannot be read)\n", stderr);
-            _Exit(EXIT_FAILURE);
-        }
-    } else if (verifier != NULL &&
-               (verifier->hook != NULL || (verifier->is_probing && is_bad_access(signal, info)))) {
-        fail_signal(verifier, signal, info);
-    } else {
-        pass_on(signal, info);
-    }
-}
-
-/* The handler blocks no signal, so there is no mask to restore. */
-bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy) {
-    sigjmp_buf escape;
-    if (sigsetjmp(escape, 0) != 0) {
-        after_peek = NULL;
-        return false;
-    }
-    after_peek = &escape;
-    copy->word[0] = cell->word[0];
-    copy->word[1] = cell->word[1];
-    after_peek = NULL;
-    return true;
-}
-
-void gc_catch_crashes(void) {
-    if (verifier_count++ > 0) {
-        return;
-    }
-    stack_t stack;
-    if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE) != 0) {
-        sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
-    }
-    struct sigaction action = {.sa_sigaction = on_signal,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    for (size_t i = 0; i < SIGNAL_COUNT; i++) {
-        sigaction(signals[i], &action, &earlier_actions[i]);
-    }
-}
-
-void gc_stop_catching_crashes(void) {
-    if (--verifier_count > 0) {
-        return;
-    }
-    stack_t stack;
-    if (sigaltstack(NULL, &stack) == 0 && stack.ss_sp == handler_stack) {
-        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
-    }
-    for (size_t i = 0; i < SIGNAL_COUNT; i++) {
-        sigaction(signals[i], &earlier_actions[i], NULL);
-    }
-}
-
-/* Under `ulimit -s unlimited`, an endless recursion would take all of the machine's memory before
- * it crashed. The program's own frames count against the limit too. */
-bool gc_bound_stack(const struct gc_verifier *verifier, struct rlimit *old) {
-    size_t objects = verifier->kept.count + verifier->fresh.count;
-    size_t used =
-        verifier->stack_at_creation - gc_min(verifier->stack_at_hook, verifier->stack_at_creation);
-    rlim_t bound = used + SPARE_STACK_BYTES + objects * STACK_BYTES_PER_OBJECT;
-    return getrlimit(RLIMIT_STACK, old) == 0 &&
-           old->rlim_cur > gc_max(bound, GREATEST_USUAL_LIMIT) &&
-           setrlimit(RLIMIT_STACK, &(struct rlimit){bound, old->rlim_max}) == 0;
-}
-
-void gc_begin_watch(struct gc_verifier *verifier) {
-    verifier->stack_at_hook = (uintptr_t)__builtin_frame_address(0);
-    watched = verifier;
-}
-
-void gc_end_watch(void) {
-    watched = NULL;
 }

@@ -6,10 +6,12 @@ libheap_la_SOURCES += gc/verify/barriers.c gc/verify/crash.c gc/verify/diagnose.
   gc/verify/promises.c gc/verify/regions.c gc/verify/reserve.c gc/verify/runs.c \
   gc/verify/same_graph.c gc/verify/sliding.c gc/verify/snapshot.c gc/verify/snapshot.h \
   gc/verify/trace.c gc/verify/verifier.h gc/verify/verify.c gc/verify/wording.c \
-  gc/verify/wording.h gc/verify/wrapper.h
+  gc/verify/wording.h gc/verify/wrapper.h gc/verify/signals.c
 
 TESTS += tests/gc/verify/verifier.sh
 EXTRA_DIST += tests/gc/verify/verifier.sh
-check_PROGRAMS += tests/gc/verify/misuse
+check_PROGRAMS += tests/gc/verify/misuse tests/gc/verify/guest
+tests_gc_verify_guest_SOURCES = tests/gc/verify/guest.c
+tests_gc_verify_guest_LDADD = libheap.la
 tests_gc_verify_misuse_SOURCES = tests/gc/verify/misuse.c
 tests_gc_verify_misuse_LDADD = libheap.la

@@ -10,7 +10,7 @@
 #include "verify/snapshot.h"
 #include "verify/wrapper.h"
 
-#include <sys/resource.h>
+#include <signal.h>
 
 /* Fills dead cells. Its tag is that of no value, header or forwarding word. */
 #define GC_POISON UINT64_C(0xdeadbeefdeadbeef)
@@ -64,7 +64,7 @@ struct gc_verifier {
     size_t steps_in_a_row;    /* with no allocation between them */
     size_t unchecked_work;    /* done by steps since one was last checked */
     size_t size_wanted, size; /* the argument and the result of the last `resize` */
-    uintptr_t stack_at_creation, stack_at_hook; /* to recognise an overflow of the C stack */
+    uintptr_t stack_at_hook;  /* to recognise an overflow of the C stack */
 };
 
 static inline bool gc_slides(const struct gc_verifier *verifier) {
@@ -158,16 +158,20 @@ void gc_forbid_free_cells(struct gc_verifier *verifier);
 void gc_allow_free_cells(struct gc_verifier *verifier);
 void gc_allow_run(struct gc_run run);
 
-/* crash.c */
+/* crash.c, signals.c */
 
+/* As opposed to the same signal from kill or raise. */
+static inline bool gc_is_bad_access(int signal, const siginfo_t *info) {
+    return (signal == SIGSEGV || signal == SIGBUS) && info->si_code > 0 && info->si_code != SI_USER;
+}
+
+_Noreturn void gc_diagnose_crash(struct gc_verifier *verifier, int signal, const siginfo_t *info);
+_Noreturn void gc_diagnose_hang(struct gc_verifier *verifier);
 /* Copies a cell, or returns false if it cannot be read. */
 bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy);
 void gc_catch_crashes(void);
 void gc_stop_catching_crashes(void);
-/* True if it lowered the limit on the C stack, which the caller then restores from `old`. */
-bool gc_bound_stack(const struct gc_verifier *verifier, struct rlimit *old);
-/* Between these two, a crash is a finding about the verifier's collector. */
-void gc_begin_watch(struct gc_verifier *verifier);
-void gc_end_watch(void);
+/* Until it is called with NULL, a crash on this thread is a finding about this collector. */
+void gc_watch(struct gc_verifier *verifier);
 
 #endif

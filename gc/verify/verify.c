@@ -12,7 +12,8 @@ enum { SMALL_HEAP_OBJECTS = 1024 };
 
 static struct gc_verifier *enter(void *state, const char *hook) {
     struct gc_verifier *verifier = state;
-    gc_begin_watch(verifier);
+    gc_watch(verifier);
+    verifier->stack_at_hook = (uintptr_t)__builtin_frame_address(0);
     verifier->hook = hook;
     return verifier;
 }
@@ -21,7 +22,7 @@ static void leave(struct gc_verifier *verifier) {
     verifier->hook = NULL;
     verifier->phase = GC_BETWEEN_PAUSES;
     verifier->has_snapshot = false;
-    gc_end_watch();
+    gc_watch(NULL);
 }
 
 static void show(const struct gc_verifier *verifier,
@@ -120,8 +121,6 @@ static bool run_pause(struct gc_verifier *verifier) {
     if ((verifier->collector.traits & GC_CONSERVATIVE) != 0) {
         wipe_unused_stack();
     }
-    struct rlimit stack_limit;
-    bool is_bounded = gc_bound_stack(verifier, &stack_limit);
     verifier->phase = GC_IN_PAUSE;
     verifier->report = (struct gc_report){0};
     verifier->hook = "collect";
@@ -129,9 +128,6 @@ static bool run_pause(struct gc_verifier *verifier) {
         verifier->collector.collect(verifier->state, verifier->is_full, &verifier->report);
     verifier->hook = NULL;
     verifier->phase = GC_AFTER_PAUSE;
-    if (is_bounded) {
-        setrlimit(RLIMIT_STACK, &stack_limit);
-    }
     return is_done;
 }
 
@@ -253,7 +249,6 @@ bool gc_add_verifier(struct gc_instance *instance, struct gc_heap *heap,
         .collector = *instance->collector,
         .state = instance->state,
         .heap = heap,
-        .stack_at_creation = (uintptr_t)__builtin_frame_address(0),
         .program = *program,
         .observer = instance->observer,
         .before = {.describer = gc_describer_of(heap), .context = program->context}};

@@ -29,7 +29,7 @@ size_t most_nesting(void) {
 /* An emulator may accept a new limit and keep the old, so the limit is read back. */
 static bool raise_stack_limit(size_t bytes) {
     struct rlimit stack;
-    if (getrlimit(RLIMIT_STACK, &stack) != 0) {
+    if (getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur == RLIM_INFINITY) {
         return false;
     }
     stack.rlim_cur = stack.rlim_cur < bytes ? bytes : stack.rlim_cur;
@@ -39,7 +39,8 @@ static bool raise_stack_limit(size_t bytes) {
 
 /* The main stack will not do where its limit cannot be raised, as on macOS or after `ulimit -s`,
  * nor after `ulimit -v`, when the heap may take the room that it would grow into. A thread's stack
- * is reserved at once, and may have any size. */
+ * is reserved at once, and may have any size. It also ends a collector's endless recursion, which
+ * after `ulimit -s unlimited` would take all of the machine's memory. */
 void run_on_deep_stack(void *(*action)(void *), void *argument) {
     size_t bytes = most_nesting() * BYTES_PER_LEVEL;
     if (address_space() == RLIM_INFINITY && raise_stack_limit(bytes)) {

@@ -21,7 +21,6 @@ static const int endings[] = {SIGTERM, SIGHUP, SIGINT, SIGXCPU, SIGALRM};
 /* Handlers take no context. */
 static struct session *volatile watched;
 static volatile sig_atomic_t ending, seconds_left;
-static struct sigaction verifiers_action; /* for SIGXCPU */
 static int outputs[5]; /* standard output and error, and three reports; -1 for none */
 
 static void handle(int signal, void (*handler)(int), int flags) {
@@ -98,12 +97,12 @@ static void after_cpu_time(double seconds, void (*handler)(int)) {
 
 static void tell_verifier(int signal) {
     (void)signal;
-    sigaction(SIGXCPU, &verifiers_action, NULL);
-    raise(SIGXCPU);
+    gc_report_hang();
+    die_if_signalled();
 }
 
-/* A verifier takes SIGXCPU inside a collector to mean that the collector hangs, but it may be the
- * program that never ends. So the verifier hears of the signal only if the run is slow to stop. */
+/* It may be the program that never ends, and not the collector. So the verifier hears of the signal
+ * only if the run is slow to stop. */
 static void notice_soft_limit(int signal) {
     if (ending == 0) {
         notice_ending(signal);
@@ -152,10 +151,7 @@ void stop_on_ending(struct session *session) {
     if (ending != 0) {
         end_early(session);
     }
-    if (session->options->collector_path == NULL) {
-        catch_ending(SIGXCPU); /* back from the verifier, since no built-in collector hangs */
-    } else if (is_verified(session->options)) {
-        sigaction(SIGXCPU, NULL, &verifiers_action);
+    if (session->options->collector_path != NULL && is_verified(session->options)) {
         handle(SIGXCPU, notice_soft_limit, SA_RESTART);
     }
 }

@@ -101,6 +101,7 @@ bool start_session(struct session *session, const struct options *options, struc
         stop_machine(&session->machine);
         return false;
     }
+    gc_tie_stats(runtime->heap, stdout);
     gc_set_describer(runtime->heap, &scheme_describer);
     session->gamma_name = symbol_named(&runtime->symbols, "&gamma-desired");
     install_expression_keywords(runtime);

@@ -58,10 +58,11 @@ static const char *password(void) {
 /* In the child */
 
 /* The first signal lets a collector that is only slow reach the next allocation. At the second it
- * is stuck, and the verifier catches SIGXCPU and says in which function. */
+ * is stuck, and the verifier says in which function. */
 static void on_time_up(int signal) {
     (void)signal;
     if (subject_is_out_of_time) {
+        gc_report_hang();
         raise(SIGXCPU);
     }
     subject_is_out_of_time = true;

@@ -14,6 +14,10 @@ expect 1 'says 3 cells, but only 2' "$misuse" size
 expect 134 '' bash -c "echo; ulimit -c 0; '$misuse' abort; exit"
 ! grep gc-verify expect.out || fail 'the collector was blamed for the program'
 
+(ulimit -s "$(ulimit -Hs)" && "$builddir/tests/gc/verify/guest" >printed)
+same 'the host' "$(<printed)" finished
+expect 1 'The recursion never ends' "$builddir/tests/gc/verify/guest" overflow
+
 if [[ -n ${SANITIZED-} ]]; then
     expect 1 'use-after-poison' "$misuse" read
 else
