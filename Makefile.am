@@ -15,6 +15,7 @@ CLEANFILES =
 EXTRA_DIST = bootstrap docs tests/skipped.c
 TESTS =
 SLOW_TESTS =
+BROWSER_TESTS =
 
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
@@ -76,6 +77,13 @@ uninstall-hook:
 check-slow:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(SLOW_TESTS)'
 CLEANFILES += $(SLOW_TESTS:.sh=.log) $(SLOW_TESTS:.sh=.trs)
+
+# Tests of the lab's pages, which need Node and a browser. With no driver, they are skipped.
+.PHONY: check-browser
+check-browser:
+	-$(srcdir)/tests/web/install
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(BROWSER_TESTS)'
+CLEANFILES += $(BROWSER_TESTS:.sh=.log) $(BROWSER_TESTS:.sh=.trs)
 
 # Builds again with counters, runs the tests, and reports the lines that they reached.
 # SANITIZED skips the test that refuses memory, which would crash the code that saves the counters.

@@ -1,4 +1,4 @@
-AC_INIT([uscheme], [1.1])
+AC_INIT([uscheme], [1.2])
 AC_CONFIG_SRCDIR([gc/gc.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux/m4])
@@ -12,7 +12,7 @@ AM_PROG_AR
 LT_INIT
 
 AC_COMPILE_IFELSE([AC_LANG_SOURCE([[_Static_assert(sizeof(void *) == 8, "");]])], [],
-  [AC_MSG_ERROR([uscheme needs a C11 compiler for a 64-bit system])])
+  [AC_MSG_ERROR([uscheme needs GCC or Clang, for a 64-bit system])])
 
 AC_ARG_ENABLE([assertions],
   [AS_HELP_STRING([--enable-assertions], [check the code's invariants as it runs])])
@@ -56,25 +56,23 @@ AS_IF([test "$with_readline" != no],
 AC_SUBST([with_readline])
 AM_CONDITIONAL([WITH_READLINE], [test "$with_readline" != no])
 
-AC_ARG_WITH([sqlite],
-  [AS_HELP_STRING([--without-sqlite], [leave out uscheme-lab heap unreachable --memory])])
-AS_IF([test "$with_sqlite" != no],
-  [PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.8.3], [with_sqlite=yes],
-    [AS_IF([test "$with_sqlite" = yes],
-      [AC_MSG_ERROR([SQLite 3.8.3 or later is missing; Debian calls it libsqlite3-dev])])
-     AC_MSG_WARN([SQLite is missing, so uscheme-lab heap unreachable will lack --memory])
-     with_sqlite=no])])
-AC_SUBST([with_sqlite])
+# OPTIONAL_LIBRARY(name, PREFIX, module, Debian's package, what is left out without it)
+m4_define([OPTIONAL_LIBRARY],
+  [AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out $5])])
+   AS_IF([test "$with_$1" != no],
+     [PKG_CHECK_MODULES([$2], [$3], [with_$1=yes],
+       [AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([$3 is missing; Debian calls it $4])])
+        AC_MSG_WARN([$3 ($4) is missing, so this build will lack $5])
+        with_$1=no])])
+   AC_SUBST([with_$1])])
+
+OPTIONAL_LIBRARY([sqlite], [SQLITE], [sqlite3 >= 3.8.3], [libsqlite3-dev],
+  [uscheme-lab heap unreachable --memory])
 AM_CONDITIONAL([WITH_SQLITE], [test "$with_sqlite" = yes])
 
-AC_ARG_WITH([libarchive],
-  [AS_HELP_STRING([--without-libarchive], [build a uscheme-lab grade that opens no zip or tar])],
-  [], [with_libarchive=yes])
-AS_IF([test "$with_libarchive" != no],
-  [PKG_CHECK_MODULES([ARCHIVE], [libarchive >= 3.3], [],
-    [AC_MSG_ERROR([libarchive 3.3 or later is missing; Debian calls it libarchive-dev. Or pass --without-libarchive])])])
-AC_SUBST([with_libarchive])
-AM_CONDITIONAL([WITH_LIBARCHIVE], [test "$with_libarchive" != no])
+OPTIONAL_LIBRARY([libarchive], [ARCHIVE], [libarchive >= 3.3], [libarchive-dev],
+  [the opening of zip and tar files in uscheme-lab grade])
+AM_CONDITIONAL([WITH_LIBARCHIVE], [test "$with_libarchive" = yes])
 
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -20,3 +20,12 @@ as_test() {
     expect 0 end as_test 'echo a >file; edit file s/a/b/ s/b/c/; same edited "$(<file)" c'
     expect 0 end as_test 'same first "$(yes | head -n 1)" y; expect 139 1 crash'
 }
+
+# Where GNU's tools or Linux are lacking, a test that needs them is skipped.
+mkdir bsd mac
+printf '#!/bin/sh\necho "sed: illegal option" >&2; exit 1\n' >bsd/sed
+printf '#!/bin/sh\necho Darwin\n' >mac/uname
+chmod +x bsd/sed mac/uname
+PATH=$scratch/bsd:$PATH expect 77 "^skipped: sed is not GNU's" as_test :
+PATH=$scratch/mac:$PATH expect 77 '^skipped: this needs Linux' as_test ': >/dev/full'
+PATH=$scratch/mac:$PATH expect 0 '^end$' as_test :

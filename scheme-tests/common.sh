@@ -1,7 +1,22 @@
 # shellcheck shell=bash
 # What the shell tests here share. Each starts in a scratch folder, with the programs on PATH.
 set -Eeuo pipefail
-shopt -s inherit_errexit
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+# The tests are written for GNU's tools, and a test that names a part of Linux needs Linux.
+shopt -s inherit_errexit 2>/dev/null || skip 'this is older than bash 4.4'
+for tool in sort sed grep; do
+    [[ $("$tool" --version 2>&1) == *'(GNU'* ]] || skip "$tool is not GNU's"
+done
+linux_only='/dev/full|/proc/|ulimit -[dv]|LD_PRELOAD|taskset|readelf|valgrind|\<ldd\>'
+if [[ $(uname) != Linux ]] && grep -qE "$linux_only" "${BASH_SOURCE[@]:1}"; then
+    skip 'this needs Linux'
+fi
+
 : "${srcdir:?}" "${builddir:?}"
 export PATH=$builddir:$builddir/scheme-tests:$PATH LC_ALL=C
 # A search for leaks nearly doubles a short sanitized run. The Check suites and cases-growth.sh make it.
@@ -63,17 +78,13 @@ needs() {
     for program; do
         command -v "$program" >/dev/null && continue
         [[ -z ${REQUIRE_TOOLS-} ]] || fail "$program is not installed"
-        echo "skipped: $program is not installed"
-        exit 77
+        skip "$program is not installed"
     done
 }
 
 # Lets a command in the background get SIGINT. A shell that starts with it ignored cannot undo that.
 allow_sigint() {
-    if [[ $(trap -p INT) == "trap -- '' "* ]]; then
-        echo 'skipped: this test was started with SIGINT ignored'
-        exit 77
-    fi
+    [[ $(trap -p INT) != "trap -- '' "* ]] || skip 'this test was started with SIGINT ignored'
     set -m
 }
 

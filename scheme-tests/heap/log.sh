@@ -55,4 +55,4 @@ log_has '$totals.allocated == 1'
 expect 1 'cannot write /dev/full: No space' uscheme -qq --gc-log=/dev/full merge.scm
 expect 2 'gc-log cannot write none/log: No such file' uscheme --gc-log=none/log merge.scm
 expect 2 'would overwrite the program merge.scm' uscheme --gc-log=merge.scm merge.scm
-expect 2 'which another option already writes' uscheme --stats-file=log --gc-log=./log merge.scm
+expect 2 'which another option already writes' uscheme --stats-file=both --gc-log=./both merge.scm

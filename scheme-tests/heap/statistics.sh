@@ -79,7 +79,7 @@ same 'the order of lines' "$(grep -v '^ ' expect.out | cut -d ' ' -f 1 | paste -
     '1 [GC 2 Run-time Check-expect The [Mem [Total'
 
 # --stats-file
-echo 'old text' >saved
+echo '[GC stats: old text' >saved
 shows '' uscheme --stats-file=saved
 stats small.scm | cmp - saved
 shows '' uscheme -q --stats=summary --stats-file=saved

@@ -3,6 +3,7 @@
 #include "common/numbers.h"
 #include "gc.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <inttypes.h>
 
@@ -18,7 +19,7 @@ static void expect(bool is_valid, const char *what, const char *wanted, const ch
 
 int64_t whole_value(const char *what, const char *text, int64_t least, int64_t most) {
     int64_t number = 0;
-    if (!parse_whole(text, least, most, &number)) {
+    if (!isdigit((unsigned char)text[0]) || !parse_whole(text, least, most, &number)) {
         reject_usage("%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'", what,
                      least, most, text);
     }

@@ -64,7 +64,8 @@ static void obey_group(struct system_limits *limits, const char *folder) {
 
 /* A line is ID:CONTROLLERS:PATH. A container may see its own group at the top of the mount, and
  * nothing at PATH, so this goes all the way up. */
-static void obey_line(struct system_limits *limits, const char *mount, char *line) {
+static void obey_line(struct system_limits *limits, char *line) {
+    const char *mount = "/sys/fs/cgroup";
     strsep(&line, ":");
     const char *controllers = strsep(&line, ":");
     if (line == NULL) {
@@ -78,15 +79,15 @@ static void obey_line(struct system_limits *limits, const char *mount, char *lin
     }
 }
 
-void obey_control_groups(struct system_limits *limits, const char *membership, const char *mount) {
-    FILE *file = fopen(membership, "r");
+static void obey_control_groups(struct system_limits *limits) {
+    FILE *file = fopen("/proc/self/cgroup", "r");
     if (file == NULL) {
         return;
     }
     for (char line[PATH_MAX]; fgets(line, sizeof line, file) != NULL;) {
         if (strstr(line, "::") || strstr(line, ":memory:") || strstr(line, "cpu,") ||
             strstr(line, "cpu:")) {
-            obey_line(limits, mount, line);
+            obey_line(limits, line);
         }
     }
     fclose(file);
@@ -111,7 +112,7 @@ static long core_count(void) {
 struct system_limits system_limits(void) {
     struct system_limits limits = {(double)INT64_MAX, core_count() > 0 ? (double)core_count() : 1};
     lower_limit(&limits.bytes, (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), 1);
-    obey_control_groups(&limits, "/proc/self/cgroup", "/sys/fs/cgroup");
+    obey_control_groups(&limits);
     return limits;
 }
 

@@ -22,8 +22,6 @@ struct system_limits {
 struct system_limits system_limits(void);
 /* Whole cores, and at least 1. */
 size_t system_core_count(void);
-/* Lowers the limits to those of the groups that a file such as /proc/self/cgroup lists. */
-void obey_control_groups(struct system_limits *limits, const char *membership, const char *mount);
 
 /* Makes a new thread share the first one's malloc arena. glibc would reserve 64 MiB of address
  * space for another. */

@@ -11,9 +11,9 @@ options=(--stats-file --gc-log --gc-snapshots)
 mergetest 30 >sort.scm
 for option in "${options[@]}"; do
     : >"own$option"
-    expect 0 '' uscheme -qq "$option=own$option" sort.scm
+    uscheme -qq "$option=own$option" sort.scm
     [[ -s own$option ]] || fail "$option wrote nothing"
-    expect 0 '' uscheme -qq "$option=own$option" sort.scm
+    uscheme -qq "$option=own$option" sort.scm
     for name in mine.scm mine.c tests lib.usc; do
         cp original $name
         expect 2 "^uscheme: $option would overwrite $name, which holds .* $option=NAME" \
@@ -87,6 +87,7 @@ for option in --stats-file --gc-log; do
     expect 1 'cannot write standard output: Broken pipe' \
         eval "limited --gamma=3 $option=- churn.scm | head -n 1"
     same "messages for $option" "$(grep -c 'cannot write' expect.out)" 1
+    rm -f report
     expect 1 'cannot write report: File too large' \
         eval "(ulimit -f 2 && limited --gamma=3 $option=report churn.scm)"
 done

@@ -6,9 +6,9 @@ EXTRA_DIST += $(promise_tests) %D%/1.0
 # Tests of the product as a whole. They build it again, or read the manual, and so have targets of
 # their own.
 release_tests = %D%/from-tarball.sh %D%/from-git.sh %D%/examples.sh
-TESTS += %D%/bootstrap.sh %D%/layers.sh %D%/links.sh %D%/options.sh
+TESTS += %D%/bootstrap.sh %D%/container.sh %D%/layers.sh %D%/links.sh %D%/options.sh
 EXTRA_DIST += $(release_tests) %D%/bootstrap.sh %D%/layers.sh %D%/layers.py %D%/links.sh \
-  %D%/options.sh %D%/installed.sh %D%/run-examples.sh
+  %D%/container.sh %D%/options.sh %D%/installed.sh %D%/run-examples.sh
 CLEANFILES += $(release_tests:.sh=.log) $(release_tests:.sh=.trs)
 
 .PHONY: check-release check-docs

@@ -20,7 +20,7 @@ tests_lab_compare_sentences_SOURCES = tests/lab/compare/sentences.c $(compare_lo
 tests_lab_compare_sentences_LDADD = libcommon.la -lm
 compare_tests = tests/lab/compare/compare.sh tests/lab/compare/report.sh
 TESTS += tests/lab/compare/sentences $(compare_tests)
-SLOW_TESTS += tests/lab/compare/page.sh
+BROWSER_TESTS += tests/lab/compare/page.sh
 EXTRA_DIST += $(compare_tests) tests/lab/compare/measuring.sh tests/lab/compare/page.mjs \
   tests/lab/compare/page.sh
 

@@ -7,7 +7,8 @@ lab_embedded += src/lab/view/viewer/between.js src/lab/view/viewer/cheney.js \
   src/lab/view/viewer/scenes.js src/lab/view/viewer/sentences.js src/lab/view/viewer/style.css
 
 view_tests = tests/lab/view/view.sh tests/lab/view/scenes.sh tests/lab/view/chromium.sh
-TESTS += $(view_tests)
+TESTS += tests/lab/view/view.sh
+BROWSER_TESTS += tests/lab/view/scenes.sh tests/lab/view/chromium.sh
 EXTRA_DIST += $(view_tests) tests/lab/view/firefox.sh tests/lab/view/pages.mjs \
   tests/lab/view/model.mjs tests/lab/view/scenes.mjs tests/lab/view/sentences.mjs \
   tests/lab/view/programs

@@ -2,7 +2,10 @@
 # The viewer's sentences and scenes, against the GC log and the raw snapshots. It needs no browser.
 # shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
-needs node "${CC%% *}"
+# shellcheck source=../../web/browser.sh
+source "$srcdir/tests/web/browser.sh"
+needs_node
+needs "${CC%% *}"
 
 # record COLLECTOR PROGRAM HEAP
 record() {
