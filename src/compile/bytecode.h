@@ -75,6 +75,7 @@ struct alias {
 struct register_info {
     int reg;
     bool is_closure;                     /* of the running function */
+    bool is_pinned;                      /* a root for as long as it is in this list */
     const struct alias *aliases;         /* the last to be used comes first */
     const struct activation *activation; /* that computed the value */
     const struct register_info *next;

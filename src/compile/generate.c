@@ -78,8 +78,10 @@ int hold(struct generator *g, int reg, const struct term *term) {
     bool has_local = term->kind == TERM_LOCAL || term->kind == TERM_BIND;
     const struct local *local = has_local ? term->local : term->stands_for;
     struct register_info *entry = arena_allocate(g->arena, sizeof *entry);
-    *entry = (struct register_info){reg, false, local != NULL ? local->aliases : NULL,
-                                    term->site.activation, g->registers};
+    bool is_pinned = local != NULL && local->is_pinned && local->reg == NO_REGISTER;
+    *entry = (struct register_info){
+        reg,         false, is_pinned, local != NULL ? local->aliases : NULL, term->site.activation,
+        g->registers};
     g->registers = entry;
     return reg;
 }
@@ -438,11 +440,15 @@ struct ir generate(const struct lowered *lowered, const struct function *functio
                    struct arena *arena) {
     struct generator g = {
         .ir.input_count = lowered->input_count, .arena = arena, .is_reachable = true};
+    g.ir.is_debugging = lowered->is_debugging;
     new_label(&g); /* NO_LABEL */
     reserve(&g, 0);
     for (int i = 0; i < lowered->input_count; i++) {
         lowered->inputs[i]->local->reg = hold(&g, reserve(&g, 1), lowered->inputs[i]);
         g.registers->is_closure = function->capture_count > 0 && i == lowered->input_count - 1;
+    }
+    if (lowered->is_debugging && !function->is_top_level) {
+        emit(&g, lowered->body, (struct ir_op){.opcode = OP_enter});
     }
     generate_term(&g, lowered->body, RESULT);
     return g.ir;

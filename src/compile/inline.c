@@ -94,6 +94,9 @@ enum { SHARES_OF_FUEL = 8 };
 /* A function may go in line in its own code, but not inside a copy of the same closure. */
 static bool should_inline(const struct body *body, const struct fact *closure) {
     const struct function *callee = function_in(closure);
+    if (body->compilation->runtime->is_debugging) {
+        return false;
+    }
     if (is_intrinsic(body->compilation->runtime, callee)) {
         return true;
     }
@@ -142,7 +145,7 @@ static struct specialisation *choose_specialisation(const struct body *body,
     if (facts.callee->is_predefined && is_tail_site(call->site)) {
         facts.user_call = user_call_of(call->site);
     }
-    if (arity <= MOST_KNOWN_ARGUMENTS) {
+    if (arity <= MOST_KNOWN_ARGUMENTS && !body->compilation->runtime->is_debugging) {
         for (int i = 0; i < arity; i++) {
             facts.known[i] = fact_to_pass(call->children[1 + i]);
         }
@@ -193,6 +196,15 @@ static struct term *lower_known_call(struct body *body, struct sequence *sequenc
     return call_directly(call, TERM_KNOWN_CALL);
 }
 
+/* Under --debug, a head that runs code is left as written. A traced primitive is really called. */
+static bool must_stay_unknown(const struct body *body, const struct term *call) {
+    const struct term *head = call->children[0];
+    const struct node *name = call->site.node->children[0];
+    bool is_traced = name->kind == NODE_GLOBAL && name->global->name->is_traced;
+    return body->compilation->runtime->is_debugging &&
+           (!head->is_pure || (is_traced && function_in(head->known)->body == NULL));
+}
+
 struct term *lower_call(struct body *body, const struct node *node) {
     struct term *call = term_for(body, TERM_CALL, node, node->count);
     for (int i = 0; i < node->count; i++) {
@@ -200,7 +212,7 @@ struct term *lower_call(struct body *body, const struct node *node) {
     }
     finish_term(call);
     const struct function *callee = function_in(call->children[0]->known);
-    if (callee == NULL || callee->arity != call->count - 1) {
+    if (callee == NULL || callee->arity != call->count - 1 || must_stay_unknown(body, call)) {
         return call;
     }
     struct sequence sequence = {.arena = body->arena};

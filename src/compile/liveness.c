@@ -139,6 +139,37 @@ static bool walk_back(struct liveness *liveness, struct debug_info *infos) {
     return has_grown;
 }
 
+/* The pinned registers in a list that an earlier instruction had. */
+struct scope {
+    const struct register_info *registers;
+    union mask pinned;
+};
+
+/* An instruction's list mostly extends an earlier one, so only its new entries are read. */
+static void add_pinned(const struct liveness *liveness, struct debug_info *infos) {
+    struct arena *arena = liveness->arena;
+    int depth = liveness->depth;
+    struct scope *scopes = allocate_items((size_t)liveness->ir->frame_size, sizeof *scopes);
+    for (size_t i = 0; i < liveness->ir->count; i++) {
+        const struct register_info *first = liveness->ir->ops[i].registers;
+        const struct register_info *entry = first;
+        union mask pinned = {0};
+        for (; entry != NULL && scopes[entry->reg].registers != entry; entry = entry->next) {
+            pinned = entry->is_pinned ? mask_with(arena, pinned, depth, entry->reg, true) : pinned;
+        }
+        if (entry != NULL) {
+            pinned = mask_union(arena, scopes[entry->reg].pinned, pinned, depth);
+        }
+        if (first != NULL) {
+            scopes[first->reg] = (struct scope){first, pinned};
+        }
+        if (formats[infos[i].opcode].traits & (ALLOCATES | CALLS)) {
+            infos[i].live = mask_union(arena, pinned, infos[i].live, depth);
+        }
+    }
+    free(scopes);
+}
+
 void find_live_registers(const struct ir *ir, struct debug_info *infos, struct arena *arena) {
     struct liveness liveness = {.ir = ir, .arena = arena};
     liveness.depth = mask_depth(ir->frame_size);
@@ -150,4 +181,7 @@ void find_live_registers(const struct ir *ir, struct debug_info *infos, struct a
     /* Nothing is read before it is written, so no mask has a register that holds a stale word. */
     assert(mask_is_below(liveness.before[0], liveness.depth, ir->input_count));
     free(liveness.before);
+    if (ir->is_debugging) {
+        add_pinned(&liveness, infos);
+    }
 }

@@ -156,6 +156,15 @@ static struct term *use_as(struct body *body, const struct term *term, struct va
     return copy_term(body->arena, term);
 }
 
+/* Under --debug, a variable is alive and has its name wherever it is in scope. */
+static void pin_variable(struct body *body, struct variable *variable) {
+    struct term *binding = body->bindings[variable->index];
+    if (body->compilation->runtime->is_debugging) {
+        binding->local->is_pinned = true;
+        use_as(body, binding, variable);
+    }
+}
+
 /* Only a function with few captures goes in line, so the search is short. */
 static int capture_index(const struct body *body, const struct variable *variable) {
     if (body->caller == NULL) {
@@ -235,19 +244,20 @@ struct term *lower_set_variable(struct body *body, const struct node *node) {
     return finish_term(term);
 }
 
-void bind_variable(struct body *body, struct sequence *sequence, const struct variable *variable,
+void bind_variable(struct body *body, struct sequence *sequence, struct variable *variable,
                    struct term *initial, bool is_steady) {
     struct term **binding = &body->bindings[variable->index];
     if (is_boxed(variable)) {
         *binding = bind_local(sequence, unary_term(body->arena, TERM_BOX, initial), false);
-    } else if (variable->is_assigned) {
-        *binding = bind_local(sequence, initial, true);
+    } else if (variable->is_assigned || body->compilation->runtime->is_debugging) {
+        *binding = bind_local(sequence, initial, variable->is_assigned);
     } else if (initial->kind == TERM_LOCAL && is_steady) {
         initial->local->uses--;
         *binding = initial;
     } else {
         *binding = make_trivial(sequence, initial);
     }
+    pin_variable(body, variable);
 }
 
 struct term *lower_let(struct body *body, const struct node *node) {
@@ -311,6 +321,7 @@ struct term *lower_letrec(struct body *body, const struct node *node) {
         if (!binds[i]->variable->is_assigned) {
             struct term *closure = lower(body, binds[i]->children[0]);
             body->bindings[binds[i]->variable->index] = bind_local(&sequence, closure, false);
+            pin_variable(body, binds[i]->variable);
         }
     }
     for (int i = 0; i < count; i++) {
@@ -411,12 +422,14 @@ static struct term *lower_with_inputs(struct body *body, struct lowered *lowered
     const struct function *function = body->function;
     struct sequence sequence = {.arena = body->arena};
     for (int i = 0; i < function->arity; i++) {
-        const struct variable *formal = function->formals[i];
+        struct variable *formal = function->formals[i];
         struct term *argument =
             input(body, lowered, fact_about_argument(spec, i), formal->is_assigned);
         body->bindings[i] = argument;
         if (is_boxed(formal) || argument->kind == TERM_CONSTANT) {
             bind_variable(body, &sequence, formal, argument, false);
+        } else {
+            pin_variable(body, formal);
         }
     }
     const struct fact *closure = fact_about_argument(spec, function->arity);
@@ -424,6 +437,9 @@ static struct term *lower_with_inputs(struct body *body, struct lowered *lowered
         closure = simple_fact(body->arena, function_value(function));
     }
     body->closure = input(body, lowered, closure, false);
+    if (lowered->is_debugging && body->closure->kind == TERM_LOCAL) {
+        body->closure->local->is_pinned = true;
+    }
     int index = 0;
     for (struct capture *capture = function->captures; capture != NULL; capture = capture->next) {
         capture->variable->capture_index = index++;
@@ -439,7 +455,7 @@ struct lowered lower_function(struct compilation *compilation) {
     struct body body = open_body(
         compilation, (struct activation){function, .user_call = spec->user_call, .is_tail = true});
     size_t most_inputs = (size_t)function->arity + 1;
-    struct lowered lowered = {0};
+    struct lowered lowered = {.is_debugging = compilation->runtime->is_debugging};
     lowered.inputs = arena_allocate(body.arena, most_inputs * sizeof(struct term *));
     lowered.body = function->primitive != NO_PRIMITIVE ? lower_primitive(&body, &lowered)
                                                        : lower_with_inputs(&body, &lowered);

@@ -22,6 +22,7 @@ struct local {
     int reg;  /* its register, once its binding has been generated */
     int uses; /* never too low */
     bool is_assigned;
+    bool is_pinned;             /* under --debug, it stays in its register for all its scope */
     const struct term *closure; /* the term that makes its value, if that is a new closure */
     const struct alias *aliases;
 };
@@ -128,6 +129,7 @@ struct lowered {
     struct term *body;
     struct term **inputs;
     int input_count;
+    bool is_debugging;
 };
 
 struct lowered lower_function(struct compilation *compilation);
@@ -154,7 +156,7 @@ struct term *lower_constant(struct body *body, const struct node *node, value co
 bool assume_global(struct runtime *runtime, struct global *global);
 
 /* Gives the variable its first value. A local that `is_steady` may stand in for it. */
-void bind_variable(struct body *body, struct sequence *sequence, const struct variable *variable,
+void bind_variable(struct body *body, struct sequence *sequence, struct variable *variable,
                    struct term *initial, bool is_steady);
 struct term *use_variable(struct body *body, const struct node *node, struct variable *variable);
 struct term *lower_set_variable(struct body *body, const struct node *node);
@@ -195,6 +197,7 @@ struct ir {
     size_t *labels; /* the index that each label stands before, once it is placed */
     size_t label_count, label_capacity;
     int input_count, frame_size;
+    bool is_debugging;
 };
 
 /* The descriptions of registers are in the arena. */

@@ -347,7 +347,7 @@ static void generate_tail_call(struct generator *g, const struct term *term) {
 
 /* In (let ([x (f)]) x), the call ends up last, but keeps its frame, as a backtrace must show. */
 void generate_call(struct generator *g, const struct term *term, int to) {
-    if (to == RESULT && is_tail_site(term->site)) {
+    if (to == RESULT && is_tail_site(term->site) && !g->ir.is_debugging) {
         generate_tail_call(g, term);
     } else {
         generate_ordinary_call(g, term, to);

@@ -214,7 +214,8 @@ static bool substitute(struct search *search, struct term **place) {
 
 /* True if the statement is no longer needed. */
 static bool sink(struct term *statement, struct term **rest, size_t count) {
-    if (statement->kind != TERM_BIND || statement->local->is_assigned) {
+    if (statement->kind != TERM_BIND || statement->local->is_assigned ||
+        statement->local->is_pinned) {
         return false;
     }
     if (statement->local->uses == 0 && statement->children[0]->is_pure) {

@@ -24,7 +24,7 @@ struct place_text {
 
 struct place_text place_text(struct place place);
 
-enum { MOST_CALLERS = 10 };
+enum { MOST_CALLERS = 18 };
 
 /* Whoever knows the place, the call or a hint fills it in before the error is raised. */
 struct failure {
@@ -34,7 +34,7 @@ struct failure {
     struct place test; /* of the unit test that the error cut short */
     struct brief call; /* the user's call, when the error is inside a predefined function */
     char message[4 * BRIEF_LENGTH];
-    char callers[MOST_CALLERS * 2 * BRIEF_LENGTH]; /* whole lines */
+    char callers[MOST_CALLERS * 3 * BRIEF_LENGTH]; /* whole lines */
     struct brief detail; /* an overflow's operands, or the roots that filled the heap */
     char hint[2 * BRIEF_LENGTH];
     size_t names_compared; /* in all the searches for a near spelling so far */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIGITS_SIZE = sizeof "-2147483648" };
+enum { DIGITS_SIZE = sizeof "-2147483648", GLIMPSE_LENGTH = 60 };
 
 bool continues_utf8(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
@@ -56,8 +56,7 @@ struct brief brief_text(const char *text) {
 struct printer {
     const struct runtime *runtime;
     struct brief *brief; /* NULL for standard output */
-    value *rests;        /* what remains of each list that is open */
-    size_t depth, capacity;
+    ARRAY(value) rests;  /* what remains of each list that is open */
 };
 
 static void put(struct printer *printer, const char *text) {
@@ -87,8 +86,10 @@ static bool should_stop(const struct printer *printer) {
 /* Opens lists down to the first leaf of `v`, and prints that. */
 static void descend(struct printer *printer, value v) {
     for (; is_pair(v); v = car_of(v)) {
-        printer->rests = make_room(printer->rests, printer->depth, &printer->capacity, sizeof v);
-        printer->rests[printer->depth++] = cdr_of(v);
+        if (should_stop(printer)) {
+            return;
+        }
+        array_push(&printer->rests, cdr_of(v));
         put(printer, "(");
     }
     put_leaf(printer, v);
@@ -100,28 +101,36 @@ static void close_list(struct printer *printer, value end) {
         put_leaf(printer, end);
     }
     put(printer, ")");
-    printer->depth--;
+    printer->rests.count--;
 }
 
 static void write_value(struct printer *printer, value v) {
     descend(printer, v);
-    while (printer->depth > 0 && !should_stop(printer)) {
-        value rest = printer->rests[printer->depth - 1];
+    while (printer->rests.count > 0 && !should_stop(printer)) {
+        value rest = array_last(&printer->rests);
         if (is_pair(rest)) {
             put(printer, " ");
-            printer->rests[printer->depth - 1] = cdr_of(rest);
+            array_last(&printer->rests) = cdr_of(rest);
             descend(printer, car_of(rest));
         } else {
             close_list(printer, rest);
         }
     }
-    free(printer->rests);
+    free(printer->rests.items);
 }
 
 struct brief brief_value(const struct runtime *runtime, value v) {
     struct brief brief = {0};
     write_value(&(struct printer){.runtime = runtime, .brief = &brief}, v);
     return brief;
+}
+
+/* A brief that starts nearly full has just that much room. */
+void brief_append_glimpse(struct brief *brief, const struct runtime *runtime, value v) {
+    enum { START = BRIEF_LENGTH - GLIMPSE_LENGTH };
+    struct brief glimpse = {.length = START};
+    write_value(&(struct printer){.runtime = runtime, .brief = &glimpse}, v);
+    brief_append(brief, glimpse.text + START);
 }
 
 void print_value(const struct runtime *runtime, value v) {

@@ -22,6 +22,8 @@ void brief_append(struct brief *brief, const char *text);
 void brief_append_atom(struct brief *brief, value atom);
 struct brief brief_text(const char *text);
 struct brief brief_value(const struct runtime *runtime, value v);
+/* Appends a value that is cut shorter still, so that several fit on a line. */
+void brief_append_glimpse(struct brief *brief, const struct runtime *runtime, value v);
 
 /* Stops early if the run is interrupted or the write fails. */
 void print_value(const struct runtime *runtime, value v);

@@ -54,6 +54,7 @@ struct runtime {
     uint64_t epoch;                                  /* bytecode from an earlier epoch is stale */
     uint64_t nodes_resolved, instructions_discarded; /* these ration recompiling */
     bool is_classic;
+    bool is_debugging; /* code is compiled as for --debug; a change starts a new epoch */
     volatile sig_atomic_t interrupt;
     volatile sig_atomic_t is_ending; /* the interrupt is for good */
     int write_error;                 /* why standard output failed */

@@ -11,6 +11,7 @@ struct symbol {
     const struct keyword *keyword;
     const struct symbol *next_keyword;
     size_t length;
+    bool is_traced, was_traced; /* the second, once a call has been shown */
     char name[];
 };
 

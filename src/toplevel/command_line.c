@@ -68,6 +68,18 @@ static void be_silent(void *quietness, const char *unused) {
     *(int *)quietness += 2;
 }
 
+static void add_traced_name(void *context, const char *name) {
+    struct options *options = context;
+    if (name[0] == '\0') {
+        reject_usage("--trace takes the names of functions, as in --trace=split,merge");
+    }
+    array_push(&options->traced, checked(strdup(name)));
+}
+
+static void add_traced(void *options, const char *names) {
+    for_each_item(names, add_traced_name, options);
+}
+
 static void read_table(struct options *options, struct request *request, int argc, char **argv) {
     struct gc_options *heap = &options->heap;
     const struct option_row rows[] = {
@@ -86,6 +98,14 @@ static void read_table(struct options *options, struct request *request, int arg
         {"--max-stack=SIZE",
          "room for calls that are not tail calls (512M, or less in a small container)",
          .cells = &request->stack_cells},
+
+        {.help = "\nDebugging a program:"},
+        {"--debug",
+         "put nothing in line, keep each variable alive while it is in scope, and list calls with "
+         "their arguments",
+         .flag = &options->debugs},
+        {"--trace=NAME,...", "show each call of these functions, and its result; implies --debug",
+         .take = add_traced, .context = options},
         {"--disassemble", "print each function's bytecode as it is compiled",
          .flag = &options->disassembles},
         {"--profile-allocation", "end with the ten source lines that allocated most",

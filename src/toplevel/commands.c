@@ -46,16 +46,80 @@ static void time_form(struct session *session, struct form *form) {
            (double)(after.pause_ns - before.pause_ns) / 1e6);
 }
 
+static bool is_word(const struct form *form, const char *word) {
+    return is_name(form->source) && strcmp(symbol_of(form->source->atom)->name, word) == 0;
+}
+
 static void switch_stats(struct session *session, struct form *form) {
-    struct brief word = brief_sexp(form->source);
     FILE *stats = session->options->heap.stats;
-    if (strcmp(word.text, "on") == 0) {
+    if (is_word(form, "on")) {
         gc_set_stats(session->runtime.heap, stats != NULL ? stats : stderr);
-    } else if (strcmp(word.text, "off") == 0) {
+    } else if (is_word(form, "off")) {
         gc_set_stats(session->runtime.heap, NULL);
     } else {
         printf("usage: ,stats on|off\n");
     }
+}
+
+static void switch_debugging(struct session *session, struct form *form) {
+    if (form != NULL && !is_word(form, "on") && !is_word(form, "off")) {
+        puts("usage: ,debug [on|off]");
+        return;
+    }
+    set_debugging(&session->machine, form == NULL || is_word(form, "on"));
+    if (session->machine.wants_debugging) {
+        puts("Debugging is on, until ,debug off");
+    } else {
+        puts(is_tracing(&session->machine) ? "Debugging stays on until ,untrace"
+                                           : "Debugging is off.");
+    }
+}
+
+static bool line_has_more(const struct input *input) {
+    return strchr(";\n", input->next[strspn(input->next, " \t")]) == NULL;
+}
+
+static void trace_name(void *context, const char *name) {
+    struct session *session = context;
+    if (name[0] != '\0') {
+        set_traced(&session->machine, symbol_named(&session->runtime.symbols, name), true);
+    }
+}
+
+static void untrace_name(void *context, const char *name) {
+    struct session *session = context;
+    set_traced(&session->machine, symbol_named(&session->runtime.symbols, name), false);
+}
+
+/* Blanks or commas separate the names. */
+static void change_traces(struct session *session, struct form *form,
+                          void (*change)(void *session, const char *name)) {
+    struct source *source = session->source;
+    for (bool has_more = form != NULL; has_more;
+         has_more = line_has_more(&source->input) && read_form(&source->reader, form)) {
+        if (is_name(form->source)) {
+            for_each_item(symbol_of(form->source->atom)->name, change, session);
+        } else {
+            printf("%s is not the name of a function.\n", brief_sexp(form->source).text);
+        }
+    }
+    fputs(is_tracing(&session->machine) ? "Tracing:" : "Nothing is traced.", stdout);
+    for (size_t i = 0; i < session->machine.traced.count; i++) {
+        const struct symbol *name = session->machine.traced.items[i];
+        printf(" %s%s", name->name, name->global == NULL ? " (no such global yet)" : "");
+    }
+    putchar('\n');
+}
+
+static void trace(struct session *session, struct form *form) {
+    change_traces(session, form, trace_name);
+}
+
+static void untrace(struct session *session, struct form *form) {
+    while (form == NULL && is_tracing(&session->machine)) {
+        set_traced(&session->machine, array_last(&session->machine.traced), false);
+    }
+    change_traces(session, form, untrace_name);
 }
 
 static void run_pending_tests(struct session *session, struct form *form) {
@@ -73,13 +137,17 @@ static void quit(struct session *session, struct form *form) {
 
 static const struct command {
     const char *name, *argument, *summary;
-    /* The form is the argument, if the command takes one. */
+    /* The form is the argument, or NULL. One in square brackets may be left out. */
     void (*run)(struct session *session, struct form *form);
 } commands[] = {
     {",help", "", "show this text", show_help},
     {",gc", "", "collect now", collect_now},
     {",heap", "", "show live cells by kind, and the globals that keep the most alive", show_heap},
     {",time", "EXPR", "run a form, and show its time, allocation and collections", time_form},
+    {",trace", "[NAME ...]", "show each call of these functions, and its result", trace},
+    {",untrace", "[NAME ...]", "stop tracing these functions, or all", untrace},
+    {",debug", "[on|off]", "keep variables alive, and list calls with their arguments",
+     switch_debugging},
     {",stats", "on|off", "show or hide the GC, Mem and Total lines", switch_stats},
     {",test", "", "run the pending tests", run_pending_tests},
     {",quit", "", "run the pending tests and leave", quit},
@@ -91,11 +159,11 @@ static void show_help(struct session *session, struct form *form) {
     (void)form;
     puts("Type a form, such as (+ 1 2), (define square (n) (* n n)) or (use file.scm).");
     for (const struct command *command = commands; command->name != NULL; command++) {
-        printf("  %-6s %-8s %s\n", command->name, command->argument, command->summary);
+        printf("  %-8s %-10s %s\n", command->name, command->argument, command->summary);
     }
     fputs(editor_help, stdout);
-    puts("  Ctrl-C          stop a running form, or drop a half-typed one\n"
-         "  Ctrl-D          the same as ,quit");
+    puts("  Ctrl-C              stop a running form, or drop a half-typed one\n"
+         "  Ctrl-D              the same as ,quit");
 }
 
 const char *command_name(size_t index) {
@@ -118,14 +186,14 @@ void run_command(struct source *source, struct form *form) {
     while (command->name != NULL && strcmp(command->name, name) != 0) {
         command++;
     }
-    bool has_argument = strchr(";\n", input->next[strspn(input->next, " \t")]) == NULL;
+    bool has_argument = line_has_more(input);
     if (command->name == NULL) {
         printf("There is no command %s; try ,help\n", brief_text(name).text);
         drop_rest_of_line(input);
-    } else if (has_argument != (command->argument[0] != '\0')) {
+    } else if (command->argument[0] != '[' && has_argument != (command->argument[0] != '\0')) {
         printf("usage: %s%s%s\n", name, has_argument ? "" : " ", command->argument);
         drop_rest_of_line(input);
     } else if (!has_argument || read_form(&source->reader, form)) {
-        command->run(source->session, form);
+        command->run(source->session, has_argument ? form : NULL);
     }
 }

@@ -59,6 +59,13 @@ static void echo_function(struct session *session, value function, const struct 
 
 static void run_val(struct session *session, struct form *form) {
     value result = define(session, form, compute_val, "(val x e)");
+    if (strcmp(symbol_of(form->source->items[1].atom)->name, "&trace-stack") == 0) {
+        fflush(stdout);
+        fputs("warning: &trace-stack has no effect here\n  hint: to see the calls of f, use "
+              "--trace=f, or "
+              ",trace f at the prompt\n",
+              stderr);
+    }
     if (starts_with(&form->source->items[2], "lambda")) {
         echo_function(session, result, &form->source->items[1]);
     } else {

@@ -35,6 +35,7 @@ static bool run_files(struct session *session, char *const *paths) {
         if (!attempt(&runtime->failure, run_argument, &(struct argument){session, *paths})) {
             if (must_end(runtime)) {
                 report_ending(runtime);
+                session->has_failed = true;
                 break;
             }
             report_failure(&runtime->failure);

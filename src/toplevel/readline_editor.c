@@ -8,8 +8,8 @@
 
 enum { SHORTEST_ABBREVIATION = 3 };
 
-const char editor_help[] = "  Tab             complete a name, or a file after use\n"
-                           "  Up, Ctrl-R      recall or search earlier forms\n";
+const char editor_help[] = "  Tab                 complete a name, or a file after use\n"
+                           "  Up, Ctrl-R          recall or search earlier forms\n";
 
 /* Not const, for the sake of Readline 8.0. */
 static char name_breaks[] = " \t\n()[]{}';";

@@ -109,12 +109,41 @@ bool start_session(struct session *session, const struct options *options, struc
     return true;
 }
 
+void apply_options(struct session *session) {
+    const struct options *options = session->options;
+    struct machine *machine = &session->machine;
+    session->runtime.is_classic = options->is_classic;
+    session->echoes = options->echoes;
+    session->time_limit = options->time_limit;
+    machine->listing = options->disassembles ? stdout : NULL;
+    set_debugging(machine, options->debugs);
+    for (size_t i = 0; i < options->traced.count; i++) {
+        set_traced(machine, symbol_named(&session->runtime.symbols, options->traced.items[i]),
+                   true);
+    }
+    if (options->profiles) {
+        start_profile(machine);
+    }
+}
+
 void end_early(struct session *session) {
     session->runtime.is_ending = true;
     interrupt_machine(&session->machine, INTERRUPTED_BY_USER);
 }
 
+/* A misspelt name would otherwise look like a function that is never called. */
+static void explain_empty_traces(const struct machine *machine) {
+    for (size_t i = 0; i < machine->traced.count; i++) {
+        const struct symbol *name = machine->traced.items[i];
+        if (!name->was_traced) {
+            fprintf(stderr, "warning: no function named %s was called, so none was traced\n",
+                    name->name);
+        }
+    }
+}
+
 void end_session(struct session *session) {
+    explain_empty_traces(&session->machine);
     gc_heap_destroy(session->runtime.heap);
     finish_profile(&session->machine, stderr);
     stop_machine(&session->machine);

@@ -1,5 +1,4 @@
 #include "toplevel/toplevel.h"
-#include "vm/profile.h"
 
 #include <assert.h>
 #include <string.h>
@@ -98,12 +97,5 @@ void load_predefined(struct session *session) {
     for (size_t i = 0; i < runtime->global_count; i++) {
         runtime->globals[i]->is_predefined = true;
     }
-    const struct options *options = session->options;
-    runtime->is_classic = options->is_classic;
-    session->echoes = options->echoes;
-    session->time_limit = options->time_limit;
-    session->machine.listing = options->disassembles ? stdout : NULL;
-    if (options->profiles) {
-        start_profile(&session->machine);
-    }
+    apply_options(session);
 }

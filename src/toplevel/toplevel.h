@@ -17,7 +17,8 @@ enum task { RUN_FILES, LIST_NAMES, LIST_PRIMITIVES, LIST_COLLECTORS, SHOW_VERSIO
 struct options {
     enum task task;
     char **files; /* ends with NULL */
-    bool prompts, echoes, is_classic, disassembles, profiles;
+    bool prompts, echoes, is_classic, disassembles, debugs, profiles;
+    ARRAY(char *) traced;
     double time_limit; /* in seconds; 0 for none */
     size_t stack_bytes;
 
@@ -62,6 +63,8 @@ struct session {
 /* The session must stay where it is, and the options must outlive it. It starts with expressions
  * and primitives; load_predefined adds the rest. False fills in `error`. */
 bool start_session(struct session *session, const struct options *options, struct gc_error *error);
+/* Applies the options that are for the user's program alone, not for the predefined functions. */
+void apply_options(struct session *session);
 /* Stops the running form, and lets no other start. Safe in a signal handler. */
 void end_early(struct session *session);
 /* Writes the closing statistics and log record. */
@@ -162,8 +165,7 @@ struct source {
  * False if an interrupt abandoned the source; the caller must raise that again. */
 bool run_source(struct source *source);
 
-/* Gives a new session its top-level forms and predefined functions, and then applies the options
- * that are for the user's program alone. */
+/* Gives a new session its top-level forms and predefined functions, then applies the options. */
 void load_predefined(struct session *session);
 
 /* history_file.c: Readline's history */

@@ -5,6 +5,9 @@
 /* With the error's place and a hint, that makes ten lines. */
 enum { MOST_LINES = 8, LONGEST_CYCLE = 4 };
 
+/* Under --debug, calls differ in their arguments, so this many are listed before any is folded. */
+enum { UNFOLDED = MOST_CALLERS - MOST_LINES };
+
 /* A function that has not returned, and where it has got to. */
 struct call {
     struct frame frame;
@@ -76,26 +79,61 @@ static struct cycle cycle_at(const struct machine *machine, struct call start) {
     return (struct cycle){1, 1};
 }
 
-static void add_line(struct failure *failure, const struct call *call, size_t times) {
-    char count[sizeof " (18446744073709551615 times)"] = "";
-    if (times > 1) {
-        snprintf(count, sizeof count, " (%zu times)", times);
+/* The register that a formal is pinned to; NULL if its box could not be made. */
+static const value *register_of(struct frame frame, const struct variable *formal) {
+    const struct register_info *entry = info_of(frame.pc)->registers;
+    for (; entry != NULL; entry = entry->next) {
+        if (entry->is_pinned && entry->aliases != NULL && entry->aliases->variable == formal) {
+            return &frame.fp[entry->reg];
+        }
     }
+    return NULL;
+}
+
+/* Such as ", with xs = (1 2), n = 0". Only --debug keeps them. */
+static struct brief arguments_of(const struct runtime *runtime, const struct call *call) {
+    const struct function *function = function_at(call);
+    struct brief text = {0};
+    for (int i = 0; runtime->is_debugging && i < function->arity && !text.is_cut; i++) {
+        const struct variable *formal = function->formals[i];
+        const value *slot = register_of(call->frame, formal);
+        if (slot != NULL) {
+            brief_append(&text, text.length == 0 ? ", with " : ", ");
+            brief_append(&text, formal->name->name);
+            brief_append(&text, " = ");
+            brief_append_glimpse(&text, runtime,
+                                 is_boxed(formal) ? fields_of(*slot)[BOX_CONTENTS] : *slot);
+        }
+    }
+    return text;
+}
+
+/* `note` follows the name, and `ending` the place. */
+static void add_line(struct failure *failure, const struct call *call, const char *note,
+                     const char *ending) {
     struct brief name = function_title(function_at(call));
     struct place place = place_of(call->site.node->source);
     if (place.file == NULL) {
-        add_caller(failure, "in %s%s", name.text, count);
+        add_caller(failure, "in %s%s%s", name.text, note, ending);
     } else {
-        add_caller(failure, "in %s%s, %s", name.text, count, place_text(place).text);
+        add_caller(failure, "in %s%s, %s%s", name.text, note, place_text(place).text, ending);
     }
+}
+
+static void add_call(struct runtime *runtime, const struct call *call) {
+    add_line(&runtime->failure, call, "", arguments_of(runtime, call).text);
 }
 
 /* Lists one round of the cycle, and steps past them all. */
 static void add_cycle(struct machine *machine, struct call *call, struct cycle cycle) {
     struct failure *failure = &machine->runtime->failure;
+    char times[sizeof " (18446744073709551615 times)"];
+    snprintf(times, sizeof times, " (%zu times)", cycle.rounds);
     for (size_t i = 0; i < cycle.length * cycle.rounds; i++) {
-        if (i < cycle.length) {
-            add_line(failure, call, cycle.length == 1 ? cycle.rounds : 1);
+        if (cycle.rounds == 1) {
+            add_call(machine->runtime, call);
+        } else if (i < cycle.length) {
+            add_line(failure, call, cycle.length == 1 ? times : "", "");
         }
         step_to_caller(machine, call);
     }
@@ -112,7 +150,7 @@ static void skip_to_top_level(struct machine *machine, struct call *call) {
         skipped++;
     }
     if (skipped == 1) {
-        add_line(failure, &first, 1);
+        add_call(machine->runtime, &first);
     } else {
         add_caller(failure, "(%zu more calls)", skipped);
     }
@@ -122,6 +160,12 @@ void list_calls(struct machine *machine) {
     struct call call = innermost_call(machine);
     if (function_at(&call)->is_top_level) {
         return;
+    }
+    for (int i = 0; machine->runtime->is_debugging && i < UNFOLDED; i++) {
+        add_call(machine->runtime, &call);
+        if (!step_to_caller(machine, &call)) {
+            return;
+        }
     }
     size_t lines = 2; /* kept for what is skipped, and for the top-level form */
     while (!function_at(&call)->is_top_level) {
@@ -133,5 +177,5 @@ void list_calls(struct machine *machine) {
             skip_to_top_level(machine, &call);
         }
     }
-    add_line(&machine->runtime->failure, &call, 1);
+    add_call(machine->runtime, &call);
 }

@@ -45,7 +45,7 @@ resume:
 #include "vm/fused.def"
 
 run_observer:
-    observe(machine->profile, (struct frame){r.fp, r.pc}, (size_t)(r.heap->limit - r.cursor));
+    observe(machine, (struct frame){r.fp, r.pc}, (size_t)(r.heap->limit - r.cursor));
     goto *handlers.single[info_of(r.pc)->opcode];
 
 slow_path:

@@ -47,10 +47,15 @@ void unwind_to(struct machine *machine, value *fp);
 /* titles.c */
 struct brief function_title(const struct function *function);
 
+/* trace.c */
+void enter_function(struct machine *machine);
+/* Comes before a return instruction runs. */
+void trace_return(struct machine *machine, struct frame frame);
+
 /* profile.c */
-bool is_observed(enum opcode opcode);
+bool is_observed(const struct machine *machine, enum opcode opcode);
 /* Comes before such an instruction runs, while `room` cells are free. */
-void observe(struct profile *profile, struct frame frame, size_t room);
+void observe(struct machine *machine, struct frame frame, size_t room);
 
 /* stack.c */
 bool map_stack(struct machine *machine, size_t bytes);

@@ -12,8 +12,8 @@ static const void *handler_for(const struct machine *machine, const struct speci
                                int index) {
     const struct handlers *handlers = machine->handlers;
     enum opcode opcode = info_of(&spec->code[index])->opcode;
-    if (machine->profile != NULL) {
-        return is_observed(opcode) ? handlers->observer : handlers->single[opcode];
+    if (machine->profile != NULL || is_tracing(machine)) {
+        return is_observed(machine, opcode) ? handlers->observer : handlers->single[opcode];
     }
     const void *fused = NULL;
     if (index + 1 < spec->code_length) {
@@ -56,6 +56,8 @@ bool start_machine(struct machine *machine, struct runtime *runtime, size_t stac
 void stop_machine(struct machine *machine) {
     discard_all_code(machine);
     unmap_stack(machine);
+    free(machine->traced.items);
+    free(machine->traced_frames.items);
 }
 
 void interrupt_machine(struct machine *machine, enum interrupt reason) {

@@ -35,6 +35,10 @@ struct machine {
     uint64_t epoch;          /* of their code */
     struct profile *profile; /* NULL unless allocation is being counted */
     FILE *listing;           /* if not NULL, code is disassembled to it when compiled */
+
+    bool wants_debugging; /* apart from tracing, which needs it too */
+    ARRAY(struct symbol *) traced;
+    ARRAY(const value *) traced_frames; /* outermost first */
 };
 
 /* The stack is smaller than asked if address space is short. False if there is none at all. */
@@ -43,6 +47,14 @@ void stop_machine(struct machine *machine);
 
 /* Runs a top-level function. Whether it returns or raises an error, no frame is left. */
 value run_function(struct machine *machine, struct function *function);
+
+/* These discard all code, so no form may be running. */
+void set_debugging(struct machine *machine, bool is_wanted);
+void set_traced(struct machine *machine, struct symbol *name, bool is_traced);
+
+static inline bool is_tracing(const struct machine *machine) {
+    return machine->traced.count > 0;
+}
 
 /* Safe in a signal handler. */
 void interrupt_machine(struct machine *machine, enum interrupt reason);

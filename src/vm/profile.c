@@ -89,23 +89,37 @@ static void add_request(struct profile *profile, const value *fp, struct place p
     profile->requests[profile->request_count++] = (struct request){fp, place};
 }
 
-bool is_observed(enum opcode opcode) {
-    return (formats[opcode].traits & (ALLOCATES | CALLS)) != 0 || opcode == OP_tail_call;
+static bool is_counted(const struct machine *machine, enum opcode opcode) {
+    bool calls_or_allocates = (formats[opcode].traits & (ALLOCATES | CALLS)) != 0;
+    return machine->profile != NULL && (calls_or_allocates || opcode == OP_tail_call);
+}
+
+bool is_observed(const struct machine *machine, enum opcode opcode) {
+    return is_counted(machine, opcode) || (opcode == OP_return && is_tracing(machine));
 }
 
 /* An allocation that finds no room comes here again after the collection, so it counts then. */
-void observe(struct profile *profile, struct frame frame, size_t room) {
+static void count_allocation(struct profile *profile, struct frame frame, size_t room) {
     const struct sexp *user_call = user_call_of(info_of(frame.pc)->site);
     size_t cells = cells_allocated_by(frame.pc);
     forget_requests_from(profile, frame.fp + 1);
     if (cells == 0 && user_call != NULL) {
-        add_request(profile, frame.fp + frame.pc->b, place_of(user_call));
+        add_request(profile, frame.fp + (is_tail_site(info_of(frame.pc)->site) ? 0 : frame.pc->b),
+                    place_of(user_call));
     } else if (cells > 0 && cells <= room) {
         assert(user_call != NULL || profile->request_count > 0);
         count_cells(profile,
                     user_call != NULL ? place_of(user_call)
                                       : profile->requests[profile->request_count - 1].place,
                     cells);
+    }
+}
+
+void observe(struct machine *machine, struct frame frame, size_t room) {
+    if (info_of(frame.pc)->opcode == OP_return) {
+        trace_return(machine, frame);
+    } else {
+        count_allocation(machine->profile, frame, room);
     }
 }
 

@@ -135,6 +135,9 @@ void take_slow_path(struct machine *machine) {
     case OP_tail_call:
         prepare_call(machine);
         break;
+    case OP_enter:
+        enter_function(machine);
+        break;
     case OP_link:
         link_call(machine);
         break;

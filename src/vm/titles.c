@@ -60,7 +60,9 @@ static struct variable *keeper(const struct alias *alias, const struct debug_inf
 
 static const char *root_title(struct runtime *runtime, const struct register_info *entry,
                               const struct debug_info *info) {
-    struct variable *variable = keeper(entry->aliases, info);
+    struct variable *variable = entry->is_pinned && entry->aliases != NULL
+                                    ? entry->aliases->variable
+                                    : keeper(entry->aliases, info);
     if (variable != NULL) {
         return title(runtime, &variable->title, variable->name->name, variable->owner);
     }

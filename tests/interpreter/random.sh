@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# The interpreter prints what the reference evaluator does, on random programs.
+# The interpreter prints what the reference evaluator does, on random programs, with and
+# without --debug.
 # SEEDS='FIRST LAST' chooses them. The seed also chooses the collector and its options.
 # shellcheck source=../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
-read -r first last <<<"${SEEDS:-1 150}"
+read -r first last <<<"${SEEDS:-1 100}"
 mapfile -t names < <(collectors)
 
 # agrees SEED PREDEFINED
@@ -13,6 +14,10 @@ agrees() {
     (($1 % 5 != 1)) || options+=(--gc-stress=7)
     "$builddir/tests/interpreter/random-program" "$2" "$1" program.scm expected ||
         fail "no program for seed $1"
+    prints_expected && options+=(--debug) && prints_expected
+}
+
+prints_expected() {
     uscheme "${options[@]}" program.scm 2>&1 |
         awk -f "$srcdir/tests/interpreter/random/calls.awk" >actual || (($? == 1)) || return
     cmp -s expected actual

@@ -7,7 +7,7 @@ function number_before(word) {
     return match($0, "[0-9]+ " word) ? substr($0, RSTART, RLENGTH) + 0 : 1
 }
 /^  in / {
-    line = match($0, / line [0-9]+$/) ? substr($0, RSTART + 6) : 0
+    line = match($0, / line [0-9]+/) ? substr($0, RSTART + 6, RLENGTH - 6) : 0
     for (times = number_before("times"); times > 0; times--) add(line)
 }
 /^  \(those / {
