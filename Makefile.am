@@ -72,6 +72,14 @@ uninstall-hook:
 	    '$(DESTDIR)$(completiondir)'/$$name; \
 	done
 
+# The man pages are kept in git, since a build for another system cannot run --help.
+.PHONY: update-man
+update-man: all
+	for page in $(dist_man_MANS); do \
+	  PATH='$(abs_builddir)':$$PATH $(AWK) -f $(srcdir)/docs/fill-man-page.awk $(srcdir)/$$page \
+	    >page.tmp && mv page.tmp $(srcdir)/$$page || exit; \
+	done
+
 # Tests that take too long for `make check`.
 .PHONY: check-slow
 check-slow:

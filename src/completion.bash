@@ -13,7 +13,7 @@ _uscheme_candidates() {
         fi
     fi
     case $word in
-    --*=*) _uscheme_values "$1" "${word%%=*}" "${word#*=}" ;;
+    --*=*) _uscheme_values "${word%%=*}" "${word#*=}" "${command[@]}" ;;
     -*) compgen -W "$(_uscheme_options "${command[@]}")" -- "$word" ;;
     *) if [[ ${1##*/} == *uscheme-lab* ]]; then _uscheme_lab_operands "$@"; fi ;;
     esac
@@ -28,16 +28,15 @@ _uscheme_collectors() {
     "${1%"$name"}${name/uscheme-lab/uscheme}" --gc=list 2>/dev/null | cut -d ' ' -f 1
 }
 
-# PROGRAM OPTION TYPED. A list such as copy,ms is completed after its last comma.
+# OPTION TYPED COMMAND ... A list such as copy,ms is completed after its last comma.
 _uscheme_values() {
-    local values='' last=${3##*,}
-    case $2 in
-    --gc | --from) values=$(_uscheme_collectors "$1") ;;
-    --stats) values='all summary none' ;;
-    --dialect) values='standard classic' ;;
-    --homework) values='copy ms compact' ;;
+    local values last=${2##*,}
+    [[ $1 != --homework ]] || set -- "$1" "$2" "$3" new # grade takes a list of the same words
+    case $1 in
+    --gc | --from) values=$(_uscheme_collectors "$3") ;;
+    *) values=$("${@:3}" --help 2>/dev/null | grep -oE -- "^  $1=[a-z]+(\|[a-z]+)+" | tr '|' ' ') ;;
     esac
-    compgen -P "${3%"$last"}" -W "$values" -- "$last"
+    compgen -P "${2%"$last"}" -W "${values#*=}" -- "$last"
 }
 
 _uscheme_lab_operands() {

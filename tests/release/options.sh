@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The man pages and the completion know every option that --help gives.
+# The man pages and the completion have every option that --help gives.
 # shellcheck source=../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 # shellcheck source=../../src/completion.bash
@@ -13,27 +13,32 @@ offers() (
     echo "${COMPREPLY[*]}"
 )
 
-# check_options PAGE COMMAND ...
+# check_options COMMAND ...
 check_options() {
     local options option offered
-    expect 0 '^[Uu]sage: ' "${@:2}" --help
-    options=$(tr -cs 'a-z-' '\n' <expect.out | sed -n '/^--[a-z]/p' | sort -u)
-    offered=" $(offers "${*:2} --") "
-    sed 's/\\-/-/g; s/\\f[BIRP]//g' "$srcdir/docs/$1" >page
+    expect 0 '^[Uu]sage: ' "$@" --help
+    options=$(sed -nE 's/^  (--[a-z-]+).*/\1/p' expect.out)
+    offered=" $(offers "$* --") "
     for option in $options; do
-        grep -qE -- "$option([^a-z-]|$)" page || fail "$1 lacks $option of ${*:2}"
-        [[ $offered == *" $option"[\ =]* ]] || fail "completion lacks $option of ${*:2}"
+        [[ $offered == *" $option"[\ =]* ]] || fail "completion lacks $option of $*"
     done
 }
 
-check_options uscheme.1 uscheme
-check_options mergetest.1 mergetest
-check_options mergetest.1 inserttest
-for verb in compare minheap view new check grade heap; do
-    expect 0 "\<$verb\>" offers 'uscheme-lab '
-    check_options uscheme-lab.1 uscheme-lab "$verb"
+for page in uscheme.1 uscheme-lab.1; do
+    awk -f "$srcdir/docs/fill-man-page.awk" "$srcdir/docs/$page" | diff "$srcdir/docs/$page" - ||
+        fail "$page is out of date; run make update-man"
+done
+expect 0 '^\.B \\-\\-gamma=G$' cat "$srcdir/docs/uscheme.1"
+
+check_options uscheme
+check_options mergetest
+for verb in $(offers 'uscheme-lab '); do
+    expect 0 "From: uscheme-lab $verb --help" cat "$srcdir/docs/uscheme-lab.1"
+    check_options uscheme-lab "$verb"
 done
 
+expect 0 '^check compare$|^compare check$' offers 'uscheme-lab c'
+expect 0 '^ms,compact$' offers 'uscheme-lab grade --homework=ms,com'
 expect 0 '^--gamma=$' offers 'uscheme -q --gam'
 expect 0 '^copy compact conservative concurrent$' offers 'uscheme --gc=co'
 expect 0 '^copy,ms$' offers 'uscheme-lab compare --gc=copy,m'
