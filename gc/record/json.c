@@ -1,8 +1,4 @@
-#include "record/json.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "record/record.h"
 
 static void drop(json_t **json) {
     json_decref(*json);

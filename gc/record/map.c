@@ -1,7 +1,4 @@
-#include "record/map.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "record/record.h"
 
 enum { MOST_BLOCKS = 512 };
 
@@ -59,7 +56,8 @@ static void place_spaces(struct gc_map *map) {
     }
 }
 
-bool gc_map_draw(struct gc_map *map, const struct gc_layout *layout, size_t block) {
+bool gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struct gc_layout *other,
+                 size_t block) {
     map->layout = layout;
     map->block = block;
     map->starts = calloc(layout->count + 1, sizeof *map->starts);
@@ -70,10 +68,16 @@ bool gc_map_draw(struct gc_map *map, const struct gc_layout *layout, size_t bloc
         map->starts[i] = add_region(map, &layout->regions[i]);
     }
     place_spaces(map);
+    struct gc_numbering numbering = {.a = layout, .b = other};
     for (size_t i = 0; i < layout->count; i++) {
         const struct gc_region *region = &layout->regions[i];
         map->starts[i] += map->spaces[space_of(map, region)].start;
         spread(map->used, block, map->starts[i], region->is_free ? 0 : cells_of(region));
+        for (size_t at = (block - map->starts[i] % block) % block; at < cells_of(region);
+             at += block) {
+            map->addresses[(map->starts[i] + at) / block] =
+                gc_number_cell(&numbering, region->run.start + at);
+        }
     }
     return true;
 }
@@ -142,6 +146,7 @@ json_t *gc_map_json(const struct gc_map *map, size_t kind_count) {
     for (size_t kind = 0; kind < kind_count; kind++) {
         gc_json_append(&live, blocks_json(map, map->live[kind]));
     }
-    return json_pack("{so so so sI}", "spaces", spaces, "used", blocks_json(map, map->used), "live",
-                     live, "holes", (json_int_t)count_holes(map));
+    return json_pack("{so so so sI so}", "spaces", spaces, "used", blocks_json(map, map->used),
+                     "live", live, "holes", (json_int_t)count_holes(map), "addresses",
+                     blocks_json(map, map->addresses));
 }

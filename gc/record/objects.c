@@ -1,9 +1,7 @@
 /* One object of a record: what it holds, how it is reached, and what became of it. */
-#include "record/picture.h"
-#include "verify/names.h"
+#include "record/record.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { MOST_POINTERS = 16, ATOM_SIZE = 48, VALUE_LENGTH = 48 };
 
@@ -17,16 +15,8 @@ static gc_word header_of(const struct gc_snapshot *snapshot, size_t object) {
     return (first & GC_TAG_MASK) == GC_HEADER_TAG ? first : 0;
 }
 
-size_t gc_target_of(const struct gc_snapshot *snapshot, struct gc_slot slot) {
-    if (slot.object == GC_NONE) {
-        return snapshot->roots[slot.index].target;
-    }
-    gc_word word = words_of(snapshot, slot.object)[slot.index];
-    return gc_is_reference(word) ? gc_snapshot_find(snapshot, gc_address(word)) : GC_NONE;
-}
-
 json_int_t gc_index_in_list(const struct gc_picture *picture, size_t object) {
-    return object == GC_NONE ? -1 : (json_int_t)picture->listed_as[object] - 1;
+    return object == GC_NONE ? -1 : (json_int_t)picture->fates[object].listed_as - 1;
 }
 
 /* The low 16 bits of a header are all but its size. */
@@ -41,39 +31,6 @@ size_t gc_kind_of(struct gc_picture *picture, size_t object) {
         picture->kind_examples[picture->kind_count++] = object;
     }
     return picture->kind_count - 1;
-}
-
-/* Fates */
-
-bool gc_is_kept_by_ambiguity(const struct gc_picture *picture, size_t object) {
-    return picture->snapshot->roots[picture->snapshot->objects[object].root].is_ambiguous;
-}
-
-static struct gc_note note_on(const struct gc_picture *picture, size_t object) {
-    return picture->history->notes != NULL ? picture->history->notes[object] : (struct gc_note){0};
-}
-
-bool gc_is_promoted(const struct gc_picture *picture, size_t object) {
-    const struct gc_sight *sight = picture->sight;
-    const gc_cell *address = picture->snapshot->objects[object].new_address;
-    return picture->has_after && note_on(picture, object).is_young &&
-           !sight->collector->is_young(sight->state, address);
-}
-
-/* A cell that is not free may also hold a free list's link, or an object that has moved there. */
-bool gc_seems_held(const struct gc_picture *picture, size_t object) {
-    const struct gc_sight *sight = picture->sight;
-    const gc_cell *address = picture->snapshot->objects[object].address;
-    const struct gc_region *region = gc_layout_find(sight->layout, address);
-    if (region == NULL || region->is_free) {
-        return false;
-    }
-    if (sight->report.kind == GC_MINOR && sight->collector->is_young != NULL &&
-        !note_on(picture, object).is_young) {
-        return true;
-    }
-    return picture->moved == 0 &&
-           memcmp(address, words_of(picture->snapshot, object), sizeof *address) == 0;
 }
 
 /* Texts, in the program's words if it has any */
@@ -139,6 +96,20 @@ static json_t *value_json(const struct gc_picture *picture, size_t object) {
     return gc_json_text(value.text);
 }
 
+/* The text of each word: null for a reference, and empty for padding, whose name is empty. */
+static json_t *words_json(const struct gc_picture *picture, size_t object) {
+    json_t *texts = json_array();
+    for (size_t i = 0; i < 2 * picture->snapshot->objects[object].cells; i++) {
+        gc_word word = words_of(picture->snapshot, object)[i];
+        bool is_padding =
+            gc_name_slot(picture->snapshot, (struct gc_slot){object, i}).text[0] == '\0';
+        gc_json_append(&texts, gc_is_reference(word)
+                                   ? json_null()
+                                   : gc_json_text(is_padding ? "" : describe(picture, word).text));
+    }
+    return texts;
+}
+
 static json_t *label_json(const struct gc_picture *picture, size_t object) {
     gc_word first = words_of(picture->snapshot, object)[0];
     bool is_immediate = header_of(picture->snapshot, object) == 0 && !gc_is_reference(first);
@@ -162,6 +133,7 @@ static void put_pointers(json_t **json, const struct gc_picture *picture, size_t
     bool is_live = picture->snapshot->objects[object].is_reachable;
     json_t *targets = json_array();
     json_t *fields = json_array();
+    json_t *slots = json_array();
     bool has_more = false;
     for (size_t i = 0; i < 2 * picture->snapshot->objects[object].cells; i++) {
         struct gc_slot slot = {object, i};
@@ -176,10 +148,12 @@ static void put_pointers(json_t **json, const struct gc_picture *picture, size_t
         } else {
             gc_json_append(&targets, json_integer(name));
             gc_json_append(&fields, slot_json(picture, slot));
+            gc_json_append(&slots, json_integer((json_int_t)i));
         }
     }
     gc_json_put(json, is_live ? "pointers" : "targets", targets);
     gc_json_put(json, "fields", fields);
+    gc_json_put(json, "slots", slots);
     gc_json_put_flag(json, "more_pointers", has_more);
 }
 
@@ -194,7 +168,9 @@ static void put_moments(json_t **json, const struct gc_picture *picture, size_t 
         letters[i] = '-';
         if (glimpse != NULL) {
             letters[i] = (char)(glimpse->colour + (glimpse->is_reachable ? 'A' - 'a' : 0));
-            same_from = glimpse->digest == gc_digest(picture->snapshot, object) ? same_from : i + 1;
+            same_from = glimpse->digest == gc_digest(words_of(picture->snapshot, object))
+                            ? same_from
+                            : i + 1;
         }
     }
     gc_json_put(json, "colours", json_string(letters));
@@ -203,57 +179,99 @@ static void put_moments(json_t **json, const struct gc_picture *picture, size_t 
     }
 }
 
-/* `address` is where the object is after the collection, or NULL. */
-static void put_counts(json_t **json, const struct gc_picture *picture, size_t object,
-                       const gc_cell *address) {
-    gc_json_put_count(json, "count", note_on(picture, object).count);
-    if (address != NULL) {
-        size_t count = picture->history->extras->count_of(picture->sight->state, address);
-        gc_json_put_count(json, "count_after", count);
+static void put_notes(json_t **json, const struct gc_picture *picture, size_t object) {
+    const struct gc_history *history = picture->history;
+    const gc_cell *after = picture->fates[object].address;
+    gc_json_put_flag(json, "young", gc_note_on(picture, object).is_young);
+    gc_json_put_flag(json, "remembered", gc_note_on(picture, object).is_remembered);
+    gc_json_put_flag(json, "promoted", gc_is_promoted(picture, object));
+    if (history->extras->count_of != NULL && history->notes != NULL) {
+        gc_json_put_count(json, "count", gc_note_on(picture, object).count);
+        if (after != NULL) {
+            gc_json_put_count(json, "count_after",
+                              history->extras->count_of(picture->sight->state, after));
+        }
     }
 }
 
-static json_t *object_json(const struct gc_picture *picture, size_t object,
-                           const gc_cell *address_after) {
+static void put_path(json_t **json, struct gc_picture *picture, size_t object) {
+    const struct gc_snapshot_object *live = &picture->snapshot->objects[object];
+    gc_json_put_count(json, "kind", gc_kind_of(picture, object));
+    gc_json_put(json, "root", slot_json(picture, (struct gc_slot){GC_NONE, live->root}));
+    gc_json_put(json, "path", gc_json_text(gc_name_path(picture->snapshot, live->reached_by).text));
+    gc_json_put_count(json, "depth", live->depth);
+    gc_json_put(json, "parent", json_integer(gc_index_in_list(picture, live->reached_by.object)));
+    gc_json_put_flag(json, "ambiguous", gc_is_kept_by_ambiguity(picture, object));
+}
+
+json_t *gc_object_json(struct gc_picture *picture, size_t object) {
+    const struct gc_snapshot_object *before = &picture->snapshot->objects[object];
+    const gc_cell *after = picture->fates[object].address;
     json_t *json = json_pack("{sI sI so so}", "from", position_of(picture, object), "cells",
-                             (json_int_t)picture->snapshot->objects[object].cells, "value",
-                             value_json(picture, object), "label", label_json(picture, object));
-    put_pointers(&json, picture, object);
-    gc_json_put_flag(&json, "young", note_on(picture, object).is_young);
-    gc_json_put_flag(&json, "remembered", note_on(picture, object).is_remembered);
-    if (picture->history->extras->count_of != NULL && picture->history->notes != NULL) {
-        put_counts(&json, picture, object, address_after);
+                             (json_int_t)before->cells, "value", value_json(picture, object),
+                             "label", label_json(picture, object));
+    if (picture->before.block == 1) {
+        gc_json_put(&json, "words", words_json(picture, object));
     }
+    if (after != NULL) {
+        gc_json_put_count(&json, "to", gc_map_position(&picture->after, after));
+        gc_json_put_flag(&json, "moved", after != before->address);
+    }
+    put_pointers(&json, picture, object);
+    put_notes(&json, picture, object);
     if (picture->history->moment_count > 0) {
         put_moments(&json, picture, object);
     }
+    if (before->is_reachable) {
+        put_path(&json, picture, object);
+    }
     return json;
 }
 
-json_t *gc_live_object_json(struct gc_picture *picture, size_t object) {
-    const struct gc_snapshot_object *live = &picture->snapshot->objects[object];
-    json_t *json = object_json(picture, object, picture->has_after ? live->new_address : NULL);
-    if (picture->has_after) {
-        gc_json_put_count(&json, "to", gc_map_position(&picture->after, live->new_address));
-        gc_json_put_flag(&json, "moved", live->new_address != live->address);
+/* Where its pointers lead is no longer known. */
+static json_t *remains_json(const struct gc_picture *picture, const struct gc_remains *remains) {
+    json_t *json =
+        json_pack("{sI sI sO sO sO s[] s[]}", "from",
+                  (json_int_t)gc_map_position(&picture->before, remains->address), "cells",
+                  (json_int_t)remains->cells, "value", json_object_get(remains->json, "value"),
+                  "label", json_object_get(remains->json, "label"), "words",
+                  json_object_get(remains->json, "words"), "targets", "fields");
+    gc_json_put_flag(&json, "young", remains->is_young);
+    if (gc_remains_stay(picture, remains)) {
+        gc_json_put_count(&json, "to", gc_map_position(&picture->after, remains->address));
     }
-    gc_json_put_count(&json, "kind", gc_kind_of(picture, object));
-    gc_json_put(&json, "root", slot_json(picture, (struct gc_slot){GC_NONE, live->root}));
-    gc_json_put(&json, "path",
-                gc_json_text(gc_name_path(picture->snapshot, live->reached_by).text));
-    gc_json_put_count(&json, "depth", live->depth);
-    gc_json_put(&json, "parent", json_integer(gc_index_in_list(picture, live->reached_by.object)));
-    gc_json_put_flag(&json, "promoted", gc_is_promoted(picture, object));
-    gc_json_put_flag(&json, "ambiguous", gc_is_kept_by_ambiguity(picture, object));
     return json;
 }
 
-json_t *gc_dead_object_json(const struct gc_picture *picture, size_t object) {
-    const gc_cell *address = picture->snapshot->objects[object].address;
-    bool is_held = picture->shows_held && gc_seems_held(picture, object);
-    json_t *json = object_json(picture, object, is_held ? address : NULL);
-    if (is_held) {
-        gc_json_put_count(&json, "to", gc_map_position(&picture->after, address));
+json_t *gc_garbage_json(struct gc_picture *picture) {
+    struct gc_history *history = picture->history;
+    json_t *garbage = json_array();
+    size_t kept = 0;
+    for (size_t i = 0; i < history->remains_count; i++) {
+        struct gc_remains remains = history->remains[i];
+        bool was_there = gc_remains_were_there(picture, &remains);
+        if (was_there) {
+            gc_json_append(&garbage, remains_json(picture, &remains));
+        }
+        if (was_there && gc_remains_stay(picture, &remains)) {
+            history->remains[kept++] = remains;
+        } else {
+            json_decref(remains.json);
+        }
     }
-    return json;
+    for (size_t i = 0; i < picture->snapshot->object_count; i++) {
+        const gc_cell *after = picture->fates[i].address;
+        if (picture->snapshot->objects[i].is_reachable) {
+            continue;
+        }
+        json_t *json = gc_object_json(picture, i);
+        if (after != NULL && kept < GC_SMALL_HEAP) {
+            bool is_young = gc_note_on(picture, i).is_young && !gc_is_promoted(picture, i);
+            history->remains[kept++] = (struct gc_remains){
+                after, picture->snapshot->objects[i].cells, *after, is_young, json_incref(json)};
+        }
+        gc_json_append(&garbage, json);
+    }
+    history->remains_count = kept;
+    return garbage;
 }

@@ -1,16 +1,12 @@
 /* Chooses the objects to list, and says what holds for the heap as a whole. */
-#include "record/picture.h"
-
-#include "verify/names.h"
-
-#include <stdlib.h>
+#include "record/record.h"
 
 enum { MOST_ROOTS = 256 };
 
 static void list(struct gc_picture *picture, size_t object) {
-    if (object != GC_NONE && picture->listed_as[object] == 0) {
+    if (object != GC_NONE && picture->fates[object].listed_as == 0) {
         picture->listed[picture->listed_count++] = object;
-        picture->listed_as[object] = picture->listed_count;
+        picture->fates[object].listed_as = picture->listed_count;
     }
 }
 
@@ -21,54 +17,25 @@ static void place_live_object(struct gc_picture *picture, size_t index) {
     bool is_first = gc_map_add_live(&picture->before, object->address, object->cells, kind);
     if (picture->has_after) {
         is_first |= gc_map_add_live(&picture->after, object->new_address, object->cells, kind);
-        picture->moved += object->new_address != object->address ? object->cells : 0;
     }
     if (is_first) {
         list(picture, index);
     }
 }
 
-static void free_picture(struct gc_picture *picture) {
-    if (picture != NULL) {
-        free(picture->before.starts);
-        free(picture->after.starts);
-        free(picture->listed_as);
-        free(picture);
-    }
-}
-
-/* A collector's regions may show freed cells as in use. Then more seems held than it says it kept.
- */
-static bool is_held_garbage_kept(const struct gc_picture *picture) {
+/* False if memory runs out. */
+static bool draw(struct gc_picture *picture) {
     const struct gc_snapshot *snapshot = picture->snapshot;
-    size_t cells = snapshot->reachable_cells;
-    for (size_t i = 0; i < snapshot->object_count; i++) {
-        if (!snapshot->objects[i].is_reachable && gc_seems_held(picture, i)) {
-            cells += snapshot->objects[i].cells;
-        }
-    }
-    return cells <= picture->sight->report.live;
-}
-
-/* NULL if memory runs out. */
-static struct gc_picture *draw(const struct gc_sight *sight, const struct gc_history *history,
-                               bool has_after) {
-    const struct gc_snapshot *snapshot = sight->before;
+    const struct gc_layout *now = picture->sight->layout;
     size_t block = gc_map_block_size(&snapshot->layout);
-    block = has_after ? gc_max(block, gc_map_block_size(sight->layout)) : block;
-    struct gc_picture *picture = calloc(1, sizeof *picture);
-    if (picture == NULL) {
-        return NULL;
+    block = picture->has_after ? gc_max(block, gc_map_block_size(now)) : block;
+    picture->fates = calloc(snapshot->object_count + 1, sizeof *picture->fates);
+    if (picture->fates == NULL || !gc_map_draw(&picture->before, &snapshot->layout, now, block)) {
+        return false;
     }
-    picture->sight = sight;
-    picture->snapshot = snapshot;
-    picture->history = history;
-    picture->has_after = has_after;
-    picture->listed_as = calloc(snapshot->object_count + 1, sizeof *picture->listed_as);
-    if (picture->listed_as == NULL || !gc_map_draw(&picture->before, &snapshot->layout, block) ||
-        (has_after && !gc_map_draw(&picture->after, sight->layout, block))) {
-        free_picture(picture);
-        return NULL;
+    if (picture->has_after &&
+        !(gc_map_draw(&picture->after, now, &snapshot->layout, block) && gc_find_fates(picture))) {
+        return false;
     }
     for (size_t i = 0; i < snapshot->object_count; i++) {
         const struct gc_snapshot_object *object = &snapshot->objects[i];
@@ -77,8 +44,7 @@ static struct gc_picture *draw(const struct gc_sight *sight, const struct gc_his
     for (size_t i = 0; i < snapshot->reached_count; i++) {
         place_live_object(picture, snapshot->reached[i]);
     }
-    picture->shows_held = has_after && is_held_garbage_kept(picture);
-    return picture;
+    return true;
 }
 
 /* The heap before */
@@ -86,16 +52,14 @@ static struct gc_picture *draw(const struct gc_sight *sight, const struct gc_his
 static void put_objects(json_t **record, struct gc_picture *picture) {
     json_t *objects = json_array();
     for (size_t i = 0; i < picture->listed_count; i++) {
-        gc_json_append(&objects, gc_live_object_json(picture, picture->listed[i]));
+        gc_json_append(&objects, gc_object_json(picture, picture->listed[i]));
     }
     gc_json_put(record, "objects", objects);
-    json_t *garbage = json_array();
-    for (size_t i = 0; picture->before.block == 1 && i < picture->snapshot->object_count; i++) {
-        if (!picture->snapshot->objects[i].is_reachable) {
-            gc_json_append(&garbage, gc_dead_object_json(picture, i));
-        }
+    if (picture->before.block > 1) {
+        gc_forget_remains(picture->history);
     }
-    gc_json_put(record, "garbage", garbage);
+    gc_json_put(record, "garbage",
+                picture->before.block == 1 ? gc_garbage_json(picture) : json_array());
 }
 
 /* Most raw stack words repeat an exact root, and those are left out. */
@@ -120,7 +84,7 @@ static void put_roots(json_t **record, const struct gc_picture *picture) {
     gc_json_put_count(record, "more_roots", more);
 }
 
-static void put_runs(json_t **record, const struct gc_map *map, const struct gc_history *history) {
+void gc_put_runs(json_t **record, const struct gc_map *map, const struct gc_history *history) {
     if (map->block > 1 || history->run_count > GC_MOST_RUNS) {
         return;
     }
@@ -137,10 +101,11 @@ static void put_moments(json_t **record, const struct gc_history *history) {
     json_t *moments = json_array();
     for (size_t i = 0; i < history->moment_count; i++) {
         const struct gc_moment *moment = &history->moments[i];
-        gc_json_append(&moments,
-                       json_pack("{sI sb sI sI}", "pause", (json_int_t)moment->pause, "ended",
-                                 moment->has_ended, "allocated", (json_int_t)moment->allocated,
-                                 "work", (json_int_t)moment->work));
+        json_t *json = json_pack("{sI sb sI sI}", "pause", (json_int_t)moment->pause, "ended",
+                                 moment->when == GC_PAUSE_ENDS, "allocated",
+                                 (json_int_t)moment->allocated, "work", (json_int_t)moment->work);
+        gc_json_put_flag(&json, "running", moment->when == GC_PROGRAM_RUNS);
+        gc_json_append(&moments, json);
     }
     gc_json_put_count(record, "pauses", history->steps + 1);
     gc_json_put(record, "moments", moments);
@@ -156,7 +121,7 @@ static void put_before(json_t **record, struct gc_picture *picture) {
     gc_json_put(record, "before", gc_map_json(&picture->before, picture->kind_count));
     put_objects(record, picture);
     put_roots(record, picture);
-    put_runs(record, &picture->before, picture->history);
+    gc_put_runs(record, &picture->before, picture->history);
     put_moments(record, picture->history);
 }
 
@@ -178,49 +143,40 @@ static bool keeps_order(const struct gc_snapshot *snapshot) {
 
 /* They cover every object, listed or not. All count cells, but `remembered` counts objects. */
 struct totals {
-    size_t promoted, remembered, ambiguous, held_new, held_reachable;
+    size_t promoted, remembered, ambiguous, garbage_moved, held_new, held_reachable;
 };
 
 static void add_to_totals(struct totals *totals, const struct gc_picture *picture, size_t index) {
     const struct gc_snapshot_object *object = &picture->snapshot->objects[index];
     const struct gc_history *history = picture->history;
-    if (history->notes != NULL && history->notes[index].is_remembered) {
-        totals->remembered++;
-    }
+    const gc_cell *after = picture->fates[index].address;
+    totals->remembered += gc_note_on(picture, index).is_remembered;
     if (object->is_reachable) {
         totals->promoted += gc_is_promoted(picture, index) ? object->cells : 0;
         totals->ambiguous += gc_is_kept_by_ambiguity(picture, index) ? object->cells : 0;
-    } else if (history->moment_count > 0 && picture->shows_held && gc_seems_held(picture, index)) {
+    } else if (after != NULL && after != object->address) {
+        totals->garbage_moved += object->cells;
+    } else if (after != NULL && history->moment_count > 0) {
         const struct gc_glimpse *at_start = gc_glimpse_at(&history->moments[0], object->address);
         totals->held_new += at_start == NULL ? object->cells : 0;
         totals->held_reachable += at_start != NULL && at_start->is_reachable ? object->cells : 0;
     }
 }
 
-static void put_totals(json_t **record, const struct gc_picture *picture) {
+static void put_after(json_t **record, const struct gc_picture *picture) {
     struct totals totals = {0};
     for (size_t i = 0; i < picture->snapshot->object_count; i++) {
         add_to_totals(&totals, picture, i);
     }
     gc_json_put_count(record, "moved", picture->moved);
+    gc_json_put_count(record, "garbage_moved", totals.garbage_moved);
     gc_json_put(record, "ordered", json_boolean(keeps_order(picture->snapshot)));
     gc_json_put_count(record, "promoted", totals.promoted);
     gc_json_put_count(record, "remembered", totals.remembered);
     gc_json_put_count(record, "ambiguous", totals.ambiguous);
     gc_json_put_count(record, "held_new", totals.held_new);
     gc_json_put_count(record, "held_reachable", totals.held_reachable);
-}
-
-void gc_put_collection(json_t **record, const struct gc_sight *sight,
-                       const struct gc_history *history) {
-    struct gc_picture *picture = draw(sight, history, true);
-    if (picture != NULL) {
-        put_totals(record, picture);
-        put_before(record, picture);
-    }
-    gc_json_put(record, "after",
-                picture != NULL ? gc_map_json(&picture->after, picture->kind_count) : NULL);
-    free_picture(picture);
+    gc_json_put(record, "after", gc_map_json(&picture->after, picture->kind_count));
 }
 
 /* The last pointer of a finding's path, with the objects at its two ends. */
@@ -233,23 +189,30 @@ static json_t *culprit_json(struct gc_picture *picture, struct gc_slot slot) {
                      gc_index_in_list(picture, target));
 }
 
-void gc_put_failure(json_t **record, const struct gc_sight *sight, const struct gc_history *history,
-                    const struct gc_slot *slot) {
-    struct gc_picture *picture = draw(sight, history, false);
-    if (picture != NULL) {
+void gc_put_picture(json_t **record, const struct gc_sight *sight, struct gc_history *history,
+                    bool has_after, const struct gc_slot *slot) {
+    struct gc_picture *picture = calloc(1, sizeof *picture);
+    if (picture == NULL) {
+        gc_json_put(record, "before", NULL);
+        return;
+    }
+    picture->sight = sight;
+    picture->snapshot = sight->before;
+    picture->history = history;
+    picture->has_after = has_after;
+    if (draw(picture)) {
         if (slot != NULL) {
             gc_json_put(record, "pointer", culprit_json(picture, *slot));
         }
+        if (has_after) {
+            put_after(record, picture);
+        }
         put_before(record, picture);
+    } else {
+        gc_json_put(record, "before", NULL);
     }
-    free_picture(picture);
-}
-
-void gc_put_end(json_t **record, const struct gc_sight *sight, const struct gc_history *history) {
-    struct gc_map *map = calloc(1, sizeof *map);
-    if (map != NULL && gc_map_draw(map, sight->layout, 1)) {
-        put_runs(record, map, history);
-        free(map->starts);
-    }
-    free(map);
+    free(picture->before.starts);
+    free(picture->after.starts);
+    free(picture->fates);
+    free(picture);
 }

@@ -1,9 +1,8 @@
 /* Chooses the collections to record, and makes one record of each, of a failure, and of the end. */
 #include "record/recorder.h"
 
-#include "record/picture.h"
-
-#include <stdlib.h>
+#include "host/profile.h"
+#include "record/record.h"
 
 enum { FORMAT = 1, ALWAYS_RECORDED = 64, RECORDED_PER_DOUBLING = 16 };
 
@@ -22,16 +21,17 @@ static bool is_sampled(uint64_t collection) {
 }
 
 static json_t *traits_json(const struct gc_collector *collector) {
+    struct gc_profile profile = gc_profile_of(collector);
     const struct {
         const char *name;
         bool holds;
-    } traits[] = {{"copies", collector->work_verb == GC_COPIED},
-                  {"slides", (collector->traits & GC_SLIDES) != 0},
-                  {"floats", (collector->traits & GC_FLOATING_GARBAGE) != 0},
-                  {"conservative", (collector->traits & GC_CONSERVATIVE) != 0},
-                  {"counts", (collector->traits & GC_COUNTS_REFERENCES) != 0},
-                  {"generations", collector->is_young != NULL},
-                  {"colours", collector->colour_of != NULL}};
+    } traits[] = {{"copies", profile.copies},
+                  {"slides", profile.slides},
+                  {"floats", profile.floats},
+                  {"conservative", profile.is_conservative},
+                  {"counts", profile.counts_references},
+                  {"generations", profile.has_generations},
+                  {"colours", profile.has_colours}};
     json_t *names = json_array();
     for (size_t i = 0; i < sizeof traits / sizeof *traits; i++) {
         if (traits[i].holds) {
@@ -60,10 +60,11 @@ static void put_swept(json_t **record, const struct gc_sight *sight, uint64_t be
     }
 }
 
-static json_t *collection_json(const struct recorder *recorder, const struct gc_sight *sight) {
-    const struct gc_history *history = &recorder->history;
+static json_t *collection_json(struct recorder *recorder, const struct gc_sight *sight) {
+    struct gc_history *history = &recorder->history;
     json_t *record = heading(recorder, sight, sight->report.kind == GC_MINOR ? "minor" : "major");
     gc_json_put_flag(&record, "full", sight->is_full);
+    gc_json_put_count(&record, "occupied", history->occupied);
     gc_json_put_count(&record, "kept", sight->report.live);
     put_swept(&record, sight, history->swept);
     if (history->extras->freed != NULL) {
@@ -71,7 +72,7 @@ static json_t *collection_json(const struct recorder *recorder, const struct gc_
         gc_json_put_count(&record, "freed_by_counts", freed.by_counts);
         gc_json_put_count(&record, "freed_by_trial_deletion", freed.by_trial_deletion);
     }
-    gc_put_collection(&record, sight, history);
+    gc_put_picture(&record, sight, history, true, NULL);
     return record;
 }
 
@@ -83,14 +84,13 @@ static void filled(void *context, struct gc_run used) {
 }
 
 static void before_pause(void *context, const struct gc_sight *sight) {
-    struct gc_history *history = &((struct recorder *)context)->history;
+    struct recorder *recorder = context;
+    struct gc_history *history = &recorder->history;
     history->swept = swept_so_far(sight);
     gc_forget_notes(history);
     if (sight->before != NULL && is_sampled(sight->collection)) {
         gc_remember_notes(history, sight);
-        if (history->steps > 0) {
-            gc_remember_moment(history, sight, false);
-        }
+        gc_remember_pause(history, sight, GC_PAUSE_BEGINS);
     }
 }
 
@@ -100,7 +100,7 @@ static void after_pause(void *context, const struct gc_sight *sight) {
     bool is_recorded = sight->before != NULL && is_sampled(sight->collection);
     if (sight->report.kind == GC_STEP) {
         if (is_recorded) {
-            gc_remember_moment(history, sight, true);
+            gc_remember_pause(history, sight, GC_PAUSE_ENDS);
         }
         gc_forget_notes(history);
         history->steps++;
@@ -108,7 +108,10 @@ static void after_pause(void *context, const struct gc_sight *sight) {
     }
     if (is_recorded) {
         recorder->write(recorder->context, collection_json(recorder, sight));
+    } else {
+        gc_forget_remains(history);
     }
+    history->occupied = sight->report.live;
     gc_forget_collection(history);
 }
 
@@ -122,7 +125,7 @@ static void failed(void *context, const struct gc_sight *sight, const struct gc_
                           "mistake",
                           gc_json_text(verdict->mistake != NULL ? verdict->mistake : "")));
     if (sight->before != NULL) {
-        gc_put_failure(&record, sight, &recorder->history, verdict->slot);
+        gc_put_picture(&record, sight, &recorder->history, false, verdict->slot);
     }
     recorder->write(recorder->context, record);
 }
@@ -134,10 +137,16 @@ static void ended(void *context, const struct gc_sight *sight) {
         gc_map_block_size(sight->layout) == 1) {
         json_t *record = heading(recorder, sight, "end");
         put_swept(&record, sight, swept_so_far(sight));
-        gc_put_end(&record, sight, &recorder->history);
+        struct gc_map *map = calloc(1, sizeof *map);
+        if (map != NULL && gc_map_draw(map, sight->layout, sight->layout, 1)) {
+            gc_put_runs(&record, map, &recorder->history);
+            free(map->starts);
+        }
+        free(map);
         recorder->write(recorder->context, record);
     }
     gc_forget_collection(&recorder->history);
+    gc_forget_remains(&recorder->history);
     free(recorder);
 }
 

@@ -212,9 +212,11 @@ function replayOf(frame) {
   if (!isWhole || objects.length > MOST_REPLAYED || frame.pauses > 1) {
     return [];
   }
-  if (traits.includes("copies") && !traits.includes("slides")) {
-    const copiesNow = frame.kind === "minor" || !traits.includes("generations");
-    return copiesNow ? new Copying(frame).replay() : [];
+  if (traits.includes("generations")) {
+    return frame.kind === "minor" ? new Copying(frame).replay() : [];
+  }
+  if (traits.includes("copies")) {
+    return new Copying(frame).replay();
   }
   const marking = frame.kind === "major" && !traits.includes("copies") ? replayMarking(frame) : [];
   if (!traits.includes("slides")) {
