@@ -6,12 +6,12 @@ libinterpreter_la_LIBADD = libcommon.la libheap.la
 libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \
-  src/runtime/census.c src/runtime/census.h src/runtime/deep_stack.c src/runtime/deep_stack.h \
-  src/runtime/failure.c src/runtime/failure.h src/runtime/memory.c src/runtime/memory.h \
+  src/runtime/census.c src/runtime/census.h src/runtime/deep_stack.c \
+  src/runtime/failure.c src/runtime/failure.h src/runtime/memory.c \
   src/runtime/primitives.c src/runtime/primitives.h src/runtime/print.c src/runtime/print.h \
-  src/runtime/runtime.c src/runtime/runtime.h src/runtime/symbols.c src/runtime/symbols.h \
-  src/runtime/value.h src/runtime/walk.c src/runtime/walk.h \
-  src/syntax/hints.c src/syntax/keywords.c src/syntax/lexer.c src/syntax/quote.c \
+  src/runtime/runtime.c src/runtime/runtime.h \
+  src/runtime/value.h src/runtime/walk.c \
+  src/syntax/hints.c src/syntax/keywords.c src/syntax/lexer.c src/syntax/lifetime.c \
   src/syntax/reader.c src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h \
   src/syntax/resolver.h src/syntax/scope.c src/syntax/sexp.c src/syntax/sexp.h src/syntax/shape.c \
   src/syntax/tree.h \

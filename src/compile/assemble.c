@@ -147,6 +147,7 @@ void compile(struct runtime *runtime, struct code_cache *cache, struct specialis
     }
     free(ir.ops);
     free(ir.labels);
+    free(compilation.captures.entries);
     arena_free(&compilation.arena);
     if (!fits) {
         runtime->failure.place = place_of(function->body->source);

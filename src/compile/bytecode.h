@@ -41,10 +41,11 @@ static inline uint64_t mask_word(union mask mask, int depth, int reg) {
 /* One running of a function's body: that of the function being compiled, or a copy in line. */
 struct activation {
     struct function *function;
-    const struct activation *caller; /* NULL for the function being compiled */
-    const struct node *call;         /* in the caller */
-    const struct sexp *user_call;    /* the user's call that a predefined function serves */
-    bool is_tail;                    /* it has nothing but tail calls between it and the frame */
+    const struct activation *caller;   /* NULL for the function being compiled */
+    const struct node *call;           /* in the caller */
+    const struct sexp *user_call;      /* the user's call that a predefined function serves */
+    bool is_tail;                      /* it has nothing but tail calls between it and the frame */
+    const struct specialisation *spec; /* whose code it is in */
 };
 
 /* A place in the source, in one activation. */
@@ -128,6 +129,7 @@ struct specialisation {
     /* A tail call leaves no frame to say who called a predefined function. So each such call by the
      * user has a specialisation of its own, which remembers it here for messages. */
     const struct sexp *user_call;
+    const struct definition *user; /* that holds that call */
     /* A row: one fact for each argument, then one for the closure. NULL if nothing is known.
      * An argument that is known exactly is not passed. */
     const struct fact *facts;
@@ -142,7 +144,7 @@ struct specialisation {
 
 /* Every specialisation of the present epoch. A zeroed table is empty. */
 struct code_cache {
-    void *tree; /* for tsearch */
+    struct map by_key;
     struct specialisation *all;
     uint64_t spent; /* on copies: their nodes when they are added, their code when it is compiled */
 };
@@ -162,6 +164,7 @@ enum { MOST_KNOWN_ARGUMENTS = 12, LARGEST_COPIED = 400 };
 struct call_facts {
     struct function *callee;
     const struct sexp *user_call;
+    const struct definition *user;
     const struct fact *known[MOST_KNOWN_ARGUMENTS + 1]; /* as in a specialisation's row */
 };
 
@@ -172,6 +175,9 @@ struct specialisation *specialise_call(const struct runtime *runtime, struct cod
                                        const struct call_facts *call);
 
 void discard_code(struct specialisation *spec);
+/* Frees the specialisations that mention a dead definition. No other can lead to them, since it
+ * could know of that definition only by mentioning it. Returns the steps that this took. */
+uint64_t sweep_cache(struct code_cache *cache);
 /* Empties the table, and returns how many instructions it held. */
 uint64_t empty_cache(struct code_cache *cache);
 
@@ -249,6 +255,10 @@ struct debug_info {
 
 static inline const struct debug_info *info_of(const struct instruction *instruction) {
     return instruction->info;
+}
+
+static inline bool is_live(const struct debug_info *info, int reg) {
+    return mask_word(info->live, info->depth, reg) >> (reg % MASK_WORD_BITS) & 1;
 }
 
 static inline struct instruction *target_of(struct instruction *instruction) {

@@ -70,7 +70,7 @@ static void print_live_registers(const struct debug_info *info, int column, FILE
     enum { COMMENT_COLUMN = 44 };
     fprintf(out, "%*s ; live:", column < COMMENT_COLUMN ? COMMENT_COLUMN - column : 0, "");
     for (int i = 0; i < info->height; i++) {
-        if (mask_word(info->live, info->depth, i) >> (i % MASK_WORD_BITS) & 1) {
+        if (is_live(info, i)) {
             fprintf(out, " r%d", i);
         }
     }

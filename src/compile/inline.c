@@ -116,9 +116,10 @@ static bool should_inline(const struct body *body, const struct fact *closure) {
 static struct term *inline_call(struct body *body, struct sequence *sequence,
                                 const struct term *call) {
     struct function *callee = function_in(call->children[0]->known);
-    struct body copy = open_body(
-        body->compilation, (struct activation){callee, body->activation, call->site.node,
-                                               user_call_of(call->site), is_tail_site(call->site)});
+    struct body copy =
+        open_body(body->compilation, (struct activation){callee, body->activation, call->site.node,
+                                                         user_call_of(call->site),
+                                                         .is_tail = is_tail_site(call->site)});
     copy.caller = body;
     copy.closure = make_trivial(sequence, call->children[0]);
     /* The copy cannot assign the caller's locals; only the arguments can. */
@@ -143,7 +144,12 @@ static struct specialisation *choose_specialisation(const struct body *body,
     struct call_facts facts = {.callee = function_in(closure)};
     int arity = facts.callee->arity;
     if (facts.callee->is_predefined && is_tail_site(call->site)) {
+        const struct body *user = body;
+        while (user != NULL && user->function->is_predefined) {
+            user = user->caller;
+        }
         facts.user_call = user_call_of(call->site);
+        facts.user = user != NULL ? user->function->definition : body->compilation->spec->user;
     }
     if (arity <= MOST_KNOWN_ARGUMENTS && !body->compilation->runtime->is_debugging) {
         for (int i = 0; i < arity; i++) {

@@ -36,7 +36,7 @@ static struct term *load(struct body *body, const struct node *node, value *slot
 /* A program that changes one assumed global after another could make compiling quadratic. So once
  * it has wasted more code than its size can pay for, its own globals are no longer assumed. */
 bool assume_global(struct runtime *runtime, struct global *global) {
-    uint64_t allowance = BASE_WASTE + WASTE_PER_NODE * runtime->nodes_resolved;
+    uint64_t allowance = BASE_WASTE + WASTE_PER_NODE * runtime->source_size;
     if (global->may_change ||
         (runtime->instructions_discarded > allowance && !global->is_predefined)) {
         return false;
@@ -167,15 +167,14 @@ static void pin_variable(struct body *body, struct variable *variable) {
 
 /* Only a function with few captures goes in line, so the search is short. */
 static int capture_index(const struct body *body, const struct variable *variable) {
+    struct variable **place = body->function->captures;
     if (body->caller == NULL) {
-        return variable->capture_index;
+        place = map_get(&body->compilation->captures, (uintptr_t)variable);
     }
-    int index = 0;
-    for (const struct capture *capture = body->function->captures; capture->variable != variable;
-         capture = capture->next) {
-        index++;
+    while (*place != variable) {
+        place++;
     }
-    return index;
+    return (int)(place - body->function->captures);
 }
 
 static struct term *capture_of(struct body *body, const struct node *node,
@@ -279,11 +278,9 @@ struct term *lower_lambda(struct body *body, const struct node *node) {
     struct term *term = term_for(body, TERM_CLOSURE, node, function->capture_count);
     struct fact fact[LONGEST_FACT];
     start_closure_fact(fact, function);
-    int index = 0;
-    for (struct capture *capture = function->captures; capture != NULL; capture = capture->next) {
-        term->children[index] = storage_of(body, node, capture->variable);
-        add_capture_fact(fact, index, term->children[index]->known);
-        index++;
+    for (int i = 0; i < term->count; i++) {
+        term->children[i] = storage_of(body, node, function->captures[i]);
+        add_capture_fact(fact, i, term->children[i]->known);
     }
     term->function = function;
     term->known = copy_fact(body->arena, fact);
@@ -293,15 +290,14 @@ struct term *lower_lambda(struct body *body, const struct node *node) {
 /* Stores into a letrec closure the later ones that it captures. */
 static void patch_closure(struct body *body, struct sequence *sequence, const struct node *bind) {
     struct variable *variable = bind->variable;
-    int index = CLOSURE_CAPTURES;
-    for (struct capture *capture = variable->function->captures; capture; capture = capture->next) {
-        struct variable *later = capture->variable;
+    for (int i = 0; i < variable->function->capture_count; i++) {
+        struct variable *later = variable->function->captures[i];
+        int index = CLOSURE_CAPTURES + i;
         if (later->owner == variable->owner && later->index > variable->index &&
             !later->is_assigned) {
             struct term *closure = storage_of(body, bind, variable);
             add_statement(sequence, set_field(body, closure, index, storage_of(body, bind, later)));
         }
-        index++;
     }
 }
 
@@ -338,47 +334,18 @@ struct term *lower_letrec(struct body *body, const struct node *node) {
  */
 enum { BASE_FUEL = 1000, TOP_LEVEL_FUEL = 300, FUEL_PER_NODE = 4 };
 
-/* Tail positions */
-
-static bool inherits_tail(const struct node *node, int child) {
-    bool is_last = child == node->count - 1;
-    switch (node->kind) {
-    case NODE_IF:
-        return is_last || child % 2 == 1;
-    case NODE_LET:
-    case NODE_LETREC:
-    case NODE_AND:
-    case NODE_OR:
-    case NODE_BEGIN:
-    case NODE_CATCH:
-        return is_last;
-    default:
-        return false;
-    }
-}
-
-/* What is returned from the body of a catch is no tail, since the catch must stay until it ends. */
-static void mark_tails(struct node *node, bool is_tail, bool is_in_catch) {
-    node->is_tail = is_tail;
-    for (int i = 0; i < node->count; i++) {
-        bool is_returned = node->kind == NODE_RETURN && !is_in_catch;
-        mark_tails(node->children[i], is_returned || (is_tail && inherits_tail(node, i)),
-                   is_in_catch || (node->kind == NODE_CATCH && i == 0));
-    }
-}
-
 /* Bodies */
 
 struct body open_body(struct compilation *compilation, struct activation activation) {
     struct activation *kept = arena_allocate(&compilation->spec->arena, sizeof *kept);
     *kept = activation;
+    kept->spec = compilation->spec;
     struct body body = {compilation, &compilation->arena, kept->function, .activation = kept};
     size_t variables = (size_t)body.function->variable_count;
     body.bindings = arena_allocate(body.arena, variables * sizeof(struct term *));
     return body;
 }
 
-/* A top-level form makes no tail call, so that there is always a line to name. */
 struct term *lower_body(struct body *body) {
     struct function *function = body->function;
     if (is_intrinsic(body->compilation->runtime, function)) {
@@ -387,7 +354,6 @@ struct term *lower_body(struct body *body) {
     if (body->caller != NULL) {
         body->compilation->fuel -= function->size;
     }
-    mark_tails(function->body, !function->is_top_level, false);
     return lower(body, function->body);
 }
 
@@ -440,9 +406,9 @@ static struct term *lower_with_inputs(struct body *body, struct lowered *lowered
     if (lowered->is_debugging && body->closure->kind == TERM_LOCAL) {
         body->closure->local->is_pinned = true;
     }
-    int index = 0;
-    for (struct capture *capture = function->captures; capture != NULL; capture = capture->next) {
-        capture->variable->capture_index = index++;
+    for (int i = 0; i < function->capture_count; i++) {
+        map_put(&body->compilation->captures, (uintptr_t)function->captures[i],
+                &function->captures[i]);
     }
     return finish_sequence(&sequence, lower_body(body));
 }

@@ -14,8 +14,9 @@ struct compilation {
     struct runtime *runtime;
     struct code_cache *cache;
     struct specialisation *spec;
-    struct arena arena; /* for terms, which do not outlast the compilation */
-    int fuel;           /* nodes that may still be put in line */
+    struct arena arena;  /* for terms, which do not outlast the compilation */
+    struct map captures; /* the function's own: where each variable is in its array of them */
+    int fuel;            /* nodes that may still be put in line */
 };
 
 struct local {

@@ -2,7 +2,6 @@
 #include "compile/passes.h"
 
 #include <assert.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,15 +49,13 @@ static void read_value(struct fact *fact, value v, size_t room) {
     if (count == 0 || count >= room) {
         return;
     }
-    const value *word = &fields_of(v)[CLOSURE_CAPTURES];
-    for (const struct capture *capture = function_of(v)->captures; capture;
-         capture = capture->next, word++) {
+    for (size_t i = 0; i < count; i++) {
         struct fact *end = &fact[fact->length];
-        count--;
-        if (is_boxed(capture->variable)) {
+        if (is_boxed(function_of(v)->captures[i])) {
             *end = no_fact;
         } else {
-            read_value(end, *word, room - fact->length - count);
+            read_value(end, fields_of(v)[CLOSURE_CAPTURES + i],
+                       room - fact->length - (count - 1 - i));
         }
         fact->length += end->length;
     }
@@ -116,26 +113,32 @@ enum { BASE_RATION = 20000, RATION_PER_NODE = 2, NODES_PER_COPY = 30 };
 
 enum { MOST_REQUESTERS_SEARCHED = 32 };
 
-static int compare_words(uintptr_t a, uintptr_t b) {
-    return (a > b) - (a < b);
+static bool is_same_key(const struct specialisation *a, const struct specialisation *b) {
+    return a->function == b->function && a->user_call == b->user_call &&
+           a->fact_length == b->fact_length &&
+           (a->facts == NULL || memcmp(a->facts, b->facts, a->fact_length * sizeof *a->facts) == 0);
 }
 
-static int compare_specialisations(const void *first, const void *second) {
-    const struct specialisation *a = first;
-    const struct specialisation *b = second;
-    int order = compare_words((uintptr_t)a->function, (uintptr_t)b->function);
-    order = order != 0 ? order : compare_words((uintptr_t)a->user_call, (uintptr_t)b->user_call);
-    order = order != 0 ? order : compare_words(a->fact_length, b->fact_length);
-    if (order != 0 || a->facts == NULL) {
-        return order;
+/* Where the key is in the map, or would be. One whose hash is taken has the next free place. */
+static uint64_t place_of_key(const struct code_cache *cache, const struct specialisation *key) {
+    uint64_t place = hash_number((uintptr_t)key->function) + (uintptr_t)key->user_call +
+                     hash_bytes(key->facts, key->fact_length * sizeof *key->facts);
+    const struct specialisation *there = NULL;
+    while ((there = map_get(&cache->by_key, place)) != NULL && !is_same_key(there, key)) {
+        place++;
     }
-    return memcmp(a->facts, b->facts, a->fact_length * sizeof *a->facts);
+    return place;
 }
 
 static struct specialisation *find(const struct code_cache *cache,
                                    const struct specialisation *key) {
-    struct specialisation *const *found = tfind(key, &cache->tree, compare_specialisations);
-    return found != NULL ? *found : NULL;
+    return map_get(&cache->by_key, place_of_key(cache, key));
+}
+
+static void add(struct code_cache *cache, struct specialisation *spec) {
+    map_put(&cache->by_key, place_of_key(cache, spec), spec);
+    spec->next = cache->all;
+    cache->all = spec;
 }
 
 static struct specialisation *find_or_add(struct code_cache *cache,
@@ -150,11 +153,7 @@ static struct specialisation *find_or_add(struct code_cache *cache,
         size_t size = key->fact_length * sizeof *key->facts;
         spec->facts = memcpy(arena_allocate(&spec->arena, size), key->facts, size);
     }
-    if (tsearch(spec, &cache->tree, compare_specialisations) == NULL) {
-        out_of_system_memory();
-    }
-    spec->next = cache->all;
-    cache->all = spec;
+    add(cache, spec);
     return spec;
 }
 
@@ -213,7 +212,7 @@ static bool afford(const struct runtime *runtime, struct code_cache *cache,
     if (find(cache, key) != NULL) {
         return true;
     }
-    if (cache->spent > BASE_RATION + RATION_PER_NODE * runtime->nodes_resolved) {
+    if (cache->spent > BASE_RATION + RATION_PER_NODE * runtime->source_size) {
         return false;
     }
     cache->spent += NODES_PER_COPY + (uint64_t)key->function->size;
@@ -225,7 +224,7 @@ struct specialisation *specialise_call(const struct runtime *runtime, struct cod
                                        const struct call_facts *call) {
     struct function *callee = call->callee;
     bool is_small = callee->size <= LARGEST_COPIED;
-    struct specialisation key = {callee, call->user_call, .requester = requester};
+    struct specialisation key = {callee, call->user_call, call->user, .requester = requester};
     if (is_small && callee->arity <= MOST_KNOWN_ARGUMENTS) {
         struct fact row[(MOST_KNOWN_ARGUMENTS + 1) * LONGEST_FACT];
         struct specialisation special = key;
@@ -242,19 +241,63 @@ struct specialisation *specialise_call(const struct runtime *runtime, struct cod
 }
 
 void discard_code(struct specialisation *spec) {
+    if (is_generic(spec)) {
+        spec->function->code = NULL;
+    }
     free(spec->code);
     arena_free(&spec->arena);
-    spec->function->code = NULL;
-    spec->function->ready_arity = NOT_READY;
+}
+
+static bool is_dead(const struct function *function) {
+    return function != NULL && function->definition != NULL && function->definition->is_dead;
+}
+
+static bool mentions_dead(const struct specialisation *spec) {
+    for (size_t i = 0; i < spec->fact_length; i++) {
+        if (is_dead(function_in(&spec->facts[i]))) {
+            return true;
+        }
+    }
+    return is_dead(spec->function) || (spec->user != NULL && spec->user->is_dead);
+}
+
+/* Empties the cache, and returns the list of what it held. */
+static struct specialisation *take_all(struct code_cache *cache) {
+    struct specialisation *all = cache->all;
+    free(cache->by_key.entries);
+    cache->by_key = (struct map){0};
+    cache->all = NULL;
+    return all;
+}
+
+uint64_t sweep_cache(struct code_cache *cache) {
+    enum { STEPS_PER_ENTRY = 8 };
+    uint64_t steps = 0;
+    for (struct specialisation *spec = cache->all; spec != NULL; spec = spec->next) {
+        if (spec->requester != NULL && mentions_dead(spec->requester)) {
+            spec->requester = NULL;
+        }
+        steps += STEPS_PER_ENTRY + spec->fact_length;
+    }
+    for (struct specialisation *next = take_all(cache); next != NULL;) {
+        struct specialisation *spec = next;
+        next = spec->next;
+        if (mentions_dead(spec)) {
+            discard_code(spec);
+            free(spec);
+        } else {
+            add(cache, spec);
+        }
+    }
+    return steps;
 }
 
 uint64_t empty_cache(struct code_cache *cache) {
     uint64_t instructions = 0;
-    while (cache->all != NULL) {
-        struct specialisation *spec = cache->all;
-        cache->all = spec->next;
+    for (struct specialisation *next = take_all(cache); next != NULL;) {
+        struct specialisation *spec = next;
+        next = spec->next;
         instructions += (uint64_t)spec->code_length;
-        tdelete(spec, &cache->tree, compare_specialisations);
         discard_code(spec);
         free(spec);
     }

@@ -2,7 +2,6 @@
  * and gets that keeper's mark. If another mark reaches it, it is entered once more, as shared. */
 #include "runtime/census.h"
 
-#include "runtime/walk.h"
 
 #include <search.h>
 #include <stdlib.h>

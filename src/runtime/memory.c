@@ -1,9 +1,6 @@
-#include "runtime/memory.h"
+#include "runtime/runtime.h"
 
 #include <assert.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { ALIGNMENT = 16, FIRST_CHUNK = 512, LARGEST_CHUNK = 1 << 20 };
 
@@ -52,16 +49,6 @@ bool arena_holds(const struct arena *arena, const void *address) {
         }
     }
     return false;
-}
-
-void arena_adopt(struct arena *to, struct arena *from) {
-    struct chunk **end = &from->chunks;
-    while (*end != NULL) {
-        end = &(*end)->next;
-    }
-    *end = to->chunks;
-    *to = *from;
-    *from = (struct arena){0};
 }
 
 void arena_free(struct arena *arena) {

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 #include <errno.h>
-#include <stdlib.h>
 
 /* A global that keeps being redefined would otherwise have everything recompiled each time. */
 enum { MOST_CHANGES = 16 };
@@ -12,19 +11,43 @@ enum { MOST_CHANGES = 16 };
 enum { MANY_GLOBALS = 2000 };
 
 void free_runtime(struct runtime *runtime) {
-    free(runtime->globals);
-    free(runtime->temporaries);
-    free_symbols(&runtime->symbols);
+    free(runtime->globals.items);
+    free(runtime->temporaries.items);
+    free(runtime->symbols.by_hash.entries);
+    arena_free(&runtime->symbols.arena);
     arena_free(&runtime->lasting);
+}
+
+struct symbol *new_symbol(struct arena *arena, const char *name, size_t length) {
+    struct symbol *symbol = arena_allocate(arena, sizeof *symbol + length + 1);
+    symbol->length = length;
+    memcpy(symbol->name, name, length);
+    return symbol;
+}
+
+/* A name whose hash is taken has the next free key. */
+struct symbol *intern(struct symbols *symbols, const char *name, size_t length) {
+    for (uint64_t key = hash_bytes(name, length);; key++) {
+        struct symbol *symbol = map_get(&symbols->by_hash, key);
+        if (symbol == NULL) {
+            symbol = new_symbol(&symbols->arena, name, length);
+            map_put(&symbols->by_hash, key, symbol);
+        }
+        if (symbol->length == length && memcmp(symbol->name, name, length) == 0) {
+            return symbol;
+        }
+    }
+}
+
+struct symbol *symbol_named(struct symbols *symbols, const char *name) {
+    return intern(symbols, name, strlen(name));
 }
 
 struct global *declare_global(struct runtime *runtime, struct symbol *name) {
     struct global *global = arena_allocate(&runtime->lasting, sizeof *global);
     global->contents = VALUE_FALSE;
     global->name = name;
-    runtime->globals = make_room(runtime->globals, runtime->global_count, &runtime->global_capacity,
-                                 sizeof(struct global *));
-    runtime->globals[runtime->global_count++] = global;
+    array_push(&runtime->globals, global);
     name->global = global;
     return global;
 }
@@ -43,14 +66,12 @@ void assign_global(struct runtime *runtime, struct global *global, value content
 }
 
 void push_temporary(struct runtime *runtime, value v) {
-    runtime->temporaries = make_room(runtime->temporaries, runtime->temporary_count,
-                                     &runtime->temporary_capacity, sizeof v);
-    runtime->temporaries[runtime->temporary_count++] = v;
+    array_push(&runtime->temporaries, v);
 }
 
 value pop_temporary(struct runtime *runtime) {
-    assert(runtime->temporary_count > 0);
-    return runtime->temporaries[--runtime->temporary_count];
+    assert(runtime->temporaries.count > 0);
+    return runtime->temporaries.items[--runtime->temporaries.count];
 }
 
 static void visit_constants(struct constant *constant, gc_root_visitor *visitor, void *visit) {
@@ -60,16 +81,16 @@ static void visit_constants(struct constant *constant, gc_root_visitor *visitor,
 }
 
 void visit_runtime_roots(struct runtime *runtime, gc_root_visitor *visitor, void *visit) {
-    for (size_t i = 0; i < runtime->global_count; i++) {
-        struct global *global = runtime->globals[i];
-        if (gc_is_reference(global->contents) || runtime->global_count >= MANY_GLOBALS) {
+    for (size_t i = 0; i < runtime->globals.count; i++) {
+        struct global *global = runtime->globals.items[i];
+        if (gc_is_reference(global->contents) || runtime->globals.count >= MANY_GLOBALS) {
             visitor(visit, &global->contents, GC_ROOT_GLOBAL, global->name->name);
         }
     }
     visit_constants(runtime->function_constants, visitor, visit);
     visit_constants(runtime->form_constants, visitor, visit);
-    for (size_t i = 0; i < runtime->temporary_count; i++) {
-        visitor(visit, &runtime->temporaries[i], GC_ROOT_TEMPORARY, NULL);
+    for (size_t i = 0; i < runtime->temporaries.count; i++) {
+        visitor(visit, &runtime->temporaries.items[i], GC_ROOT_TEMPORARY, NULL);
     }
 }
 

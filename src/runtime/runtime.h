@@ -2,11 +2,47 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
+#include "common/program.h"
 #include "runtime/failure.h"
-#include "runtime/symbols.h"
 #include "runtime/value.h"
 
 #include <signal.h>
+
+/* Many small allocations, outside the collected heap, that are freed together. A zeroed arena is
+ * empty. */
+struct arena {
+    struct chunk *chunks;
+    size_t room; /* unused bytes in the newest chunk */
+};
+
+/* Returns zeroed memory, aligned so that its address has room for a tag. */
+void *arena_allocate(struct arena *arena, size_t size);
+bool arena_holds(const struct arena *arena, const void *address);
+void arena_free(struct arena *arena);
+
+/* Returns `array`, moved if need be, with room for the element at index `count`. */
+void *make_room(void *array, size_t count, size_t *capacity, size_t element_size);
+
+/* Each spelling is stored once, with what it means as a name. */
+struct symbol {
+    struct global *global;
+    struct binding *local; /* the innermost one, while a form is being resolved */
+    const struct keyword *keyword;
+    const struct symbol *next_keyword;
+    size_t length;
+    bool is_traced, was_traced; /* the second, once a call has been shown */
+    char name[];
+};
+
+struct symbols {
+    struct map by_hash;
+    struct arena arena;
+};
+
+/* A symbol that is in no table, so equal to no other. */
+struct symbol *new_symbol(struct arena *arena, const char *name, size_t length);
+struct symbol *intern(struct symbols *symbols, const char *name, size_t length);
+struct symbol *symbol_named(struct symbols *symbols, const char *name);
 
 struct global {
     value contents;
@@ -26,33 +62,43 @@ struct constant {
 
 enum interrupt { NOT_INTERRUPTED, INTERRUPTED_BY_USER, INTERRUPTED_BY_TIMER };
 
+struct search;
+
 struct runtime {
     struct gc_heap *heap;
     struct symbols symbols;
     const struct symbol *keywords;
     struct arena lasting; /* all that lives as long as the interpreter */
 
-    struct global **globals; /* oldest first, retired ones too */
-    size_t global_count, global_capacity;
+    ARRAY(struct global *) globals;      /* oldest first, retired ones too */
     struct constant *function_constants; /* quoted inside a lambda that may still run */
     struct constant *form_constants;     /* quoted by the running form alone */
-    value *temporaries;                  /* what C code holds while it allocates */
-    size_t temporary_count, temporary_capacity;
+    ARRAY(value) temporaries;            /* what C code holds while it allocates */
 
-    /* The search for functions that can no longer run; see syntax/quote.c. */
-    uint64_t searches;
-    int64_t search_steps;   /* of the last one */
-    int64_t search_balance; /* the steps that forms have earned, less those spent */
+    /* See syntax/lifetime.c. */
+    struct lifetimes {
+        struct definition *definitions;
+        struct definition *dead; /* freed at once, unless they are to be kept */
+        bool keeps_dead;         /* for a verifier, which names the captures of dead closures too */
+        uint64_t forms, searches;
+        uint64_t earned_before, last_cost; /* in steps */
+    } lifetimes;
+    uint64_t source_size; /* the nodes and quoted cells so far, which pay for work on them */
 
-    /* Shows the roots on the machine's stack, each with the name of its variable. */
-    void (*visit_locals)(void *machine, gc_root_visitor *visitor, void *visit);
+    /* What the layers below the machine ask of it. */
     void *machine;
+    /* Shows the roots on its stack, each with the name of its variable. */
+    void (*visit_locals)(void *machine, gc_root_visitor *visitor, void *visit);
+    /* Tells a search of the functions that the running code can still call. */
+    void (*search_frames)(void *machine, struct search *search);
+    /* Frees the code that mentions a dead definition. Returns the steps that this took. */
+    uint64_t (*discard_dead_code)(void *machine);
     /* If not NULL, it is told of each quoted cell that is built. */
     void (*count_quoted)(void *profile, struct place place);
     void *profile;
 
     uint64_t epoch;                                  /* bytecode from an earlier epoch is stale */
-    uint64_t nodes_resolved, instructions_discarded; /* these ration recompiling */
+    uint64_t instructions_discarded; /* these ration recompiling */
     bool is_classic;
     bool is_debugging; /* code is compiled as for --debug; a change starts a new epoch */
     volatile sig_atomic_t interrupt;
@@ -79,5 +125,29 @@ bool has_lost_output(struct runtime *runtime);
 bool must_end(struct runtime *runtime);
 /* Raises the error for a pending interrupt or for the end of the run, if there is one. */
 void check_interrupt(struct runtime *runtime);
+
+/* A walk over the objects that some values reach. Its marks are kept outside the heap, so it
+ * changes nothing there and suits every collector. Nothing may allocate until it ends.
+ * Fill in the first group of fields, and leave the rest zero. */
+struct walk {
+    const struct runtime *runtime;
+    /* Returns whether to go on to what the object refers to. Its mark starts as 0. */
+    bool (*enter)(void *context, gc_cell *object, uint8_t *mark);
+    void *context;
+    uint64_t most_work; /* 0 for no limit */
+
+    uint64_t work;     /* in cells visited, with the cost of the marks counted in */
+    bool has_given_up; /* at the limit, or because memory ran out or the run was interrupted */
+    struct map marks;  /* a block of them for each stretch of addresses */
+    ARRAY(gc_cell *) pending; /* entered, but their words are still to follow */
+};
+
+void walk_from(struct walk *walk, value root);
+void end_walk(struct walk *walk);
+
+/* The resolver and the compiler recurse on source, so they need more C stack than is usual. */
+void run_on_deep_stack(void *(*action)(void *), void *argument);
+/* How deeply source may nest on the stack that is in use. */
+size_t most_nesting(void);
 
 #endif

@@ -195,8 +195,8 @@ static const struct symbol *near_spelling(struct runtime *runtime, const struct 
     for (; goes_on && scope != NULL; scope = scope->previous) {
         goes_on = consider(&search, scope->name);
     }
-    for (size_t i = runtime->global_count; goes_on && i > 0; i--) {
-        goes_on = consider(&search, runtime->globals[i - 1]->name);
+    for (size_t i = runtime->globals.count; goes_on && i > 0; i--) {
+        goes_on = consider(&search, runtime->globals.items[i - 1]->name);
     }
     for (const struct symbol *word = runtime->keywords; goes_on && word;
          word = word->next_keyword) {

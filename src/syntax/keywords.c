@@ -1,5 +1,69 @@
 /* The table of expression keywords, and the forms that bind no name. */
+#include "runtime/census.h"
 #include "syntax/resolver.h"
+
+/* Quoted data */
+
+void check_datum(struct runtime *runtime, const struct sexp *datum) {
+    if (is_name(datum) && strcmp(symbol_of(datum->atom)->name, ".") == 0) {
+        set_hint(&runtime->failure, "make a pair that is no list with cons");
+        syntax_error(runtime, datum, "this interpreter cannot handle . in quoted S-expressions");
+    }
+    for (int i = 0; i < datum->count; i++) {
+        check_datum(runtime, &datum->items[i]);
+    }
+}
+
+static gc_cell *allocate_pair(struct runtime *runtime, const struct sexp *datum) {
+    gc_cell *pair = gc_allocate(runtime->heap, 1);
+    if (pair == NULL && release_quoted(runtime)) {
+        pair = gc_allocate(runtime->heap, 1);
+    }
+    if (pair == NULL) {
+        runtime->failure.place = place_of(datum);
+        fail_out_of_memory(runtime);
+    }
+    runtime->source_size++;
+    if (runtime->count_quoted != NULL) {
+        runtime->count_quoted(runtime->profile, place_of(datum));
+    }
+    return pair;
+}
+
+static value build_datum(struct runtime *runtime, 
+                         const struct sexp *datum) {
+    if (!is_list(datum)) {
+        return datum->atom;
+    }
+    value list = VALUE_NIL;
+    for (int i = datum->count - 1; i >= 0; i--) {
+        push_temporary(runtime, list);
+        push_temporary(runtime, build_datum(runtime, &datum->items[i]));
+        gc_cell *pair = allocate_pair(runtime, datum);
+        pair->word[0] = pop_temporary(runtime);
+        pair->word[1] = pop_temporary(runtime);
+        list = gc_pair_reference(pair);
+    }
+    return list;
+}
+
+/* Builds the list, and returns its root. The datum then becomes one name that spells its start,
+ * which is all that a message needs. */
+static value *quote_list(struct resolver *resolver, struct sexp *datum) {
+    struct runtime *runtime = resolver->runtime;
+    struct arena *arena = &resolver->form->arena;
+    value list = build_datum(runtime, datum);
+    struct constant **roots =
+        resolver->function->is_top_level ? &runtime->form_constants : &runtime->function_constants;
+    struct constant *constant = arena_allocate(arena, sizeof *constant);
+    *constant = (struct constant){list, resolver->function, *roots};
+    *roots = constant;
+
+    struct brief start = brief_sexp(datum);
+    datum->count = ATOM;
+    datum->atom = make_symbol(new_symbol(arena, start.text, strlen(start.text)));
+    return &constant->contents;
+}
 
 static struct node *resolve_quote(struct resolver *resolver, const struct sexp *form) {
     struct sexp *datum = (struct sexp *)&form->items[1];
@@ -11,15 +75,15 @@ static struct node *resolve_quote(struct resolver *resolver, const struct sexp *
         return constant_node(resolver, form, VALUE_NIL);
     }
     struct node *node = new_node(resolver, NODE_QUOTED, form, 0);
-    node->quoted = quote_list(resolver->runtime, &resolver->form->arena, resolver->function, datum);
+    node->quoted = quote_list(resolver, datum);
     return node;
 }
+
+/* Sequences and choices */
 
 static struct node *resolve_begin(struct resolver *resolver, const struct sexp *form) {
     return resolve_body(resolver, form, 1);
 }
-
-/* Choices */
 
 static struct node *resolve_if(struct resolver *resolver, const struct sexp *form) {
     return resolve_items(resolver, NODE_IF, form, 1);

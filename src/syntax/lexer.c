@@ -102,17 +102,17 @@ static bool continues_atom(const struct lexer *lexer, int byte) {
 }
 
 static void take_into_text(struct lexer *lexer) {
-    lexer->text = make_room(lexer->text, lexer->length + 1, &lexer->capacity, 1);
-    lexer->text[lexer->length++] = (char)take(lexer);
-    lexer->text[lexer->length] = '\0';
+    array_reserve(&lexer->text, lexer->text.count + 2);
+    lexer->text.items[lexer->text.count++] = (char)take(lexer);
+    lexer->text.items[lexer->text.count] = '\0';
 }
 
 static bool is_byte_order_mark(const struct lexer *lexer) {
-    return lexer->length == strlen(byte_order_mark) && strcmp(lexer->text, byte_order_mark) == 0;
+    return lexer->text.count == strlen(byte_order_mark) && strcmp(lexer->text.items, byte_order_mark) == 0;
 }
 
 static bool starts_script(const struct lexer *lexer) {
-    return lexer->line == 1 && lexer->starts_line && strcmp(lexer->text, "#!") == 0;
+    return lexer->line == 1 && lexer->starts_line && strcmp(lexer->text.items, "#!") == 0;
 }
 
 /* A byte order mark is dropped before any token, since files get joined together. A first line that
@@ -123,7 +123,7 @@ enum token next_token(struct lexer *lexer) {
         int previous = lexer->previous;
         uint32_t line = lexer->line;
         lexer->starts_line = is_at_line_start(lexer);
-        lexer->length = 0;
+        lexer->text.count = 0;
         if (token == TOKEN_END) {
             return token;
         }

@@ -1,10 +1,7 @@
 #include "syntax/reader.h"
 
-#include "runtime/deep_stack.h"
 
 #include <assert.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Of a run of closing brackets that close nothing, only so many get a message. */
 enum { MOST_STRAYS = 20 };
@@ -17,13 +14,13 @@ struct opening {
 
 struct reader start_reading(struct runtime *runtime, struct input *input) {
     struct lexer lexer = {.input = input, .quote_ends_name = runtime->is_classic};
-    return (struct reader){.runtime = runtime, .lexer = lexer, .most_depth = most_nesting()};
+    return (struct reader){.runtime = runtime, .lexer = lexer};
 }
 
 void stop_reading(struct reader *reader) {
-    free(reader->lexer.text);
-    free(reader->openings);
-    free(reader->items);
+    free(reader->lexer.text.items);
+    free(reader->openings.items);
+    free(reader->parts.items);
 }
 
 static _Noreturn void fail_at(struct reader *reader, uint32_t line, const char *message,
@@ -40,10 +37,10 @@ static _Noreturn void abandon_form(struct reader *reader, int opened, const char
     struct brief kept_subject = brief_text(subject);
     uint32_t line = reader->lexer.line;
     long levels = opened;
-    for (size_t i = 0; i < reader->depth; i++) {
-        levels += reader->openings[i].mark != '\'';
+    for (size_t i = 0; i < reader->openings.count; i++) {
+        levels += reader->openings.items[i].mark != '\'';
     }
-    enum token token = reader->lexer.text[0] == '\'' ? TOKEN_QUOTE : TOKEN_ATOM;
+    enum token token = reader->lexer.text.items[0] == '\'' ? TOKEN_QUOTE : TOKEN_ATOM;
     while (token != TOKEN_END && (levels > 0 || token == TOKEN_QUOTE)) {
         token = next_token(&reader->lexer);
         levels += (token == TOKEN_OPEN) - (token == TOKEN_CLOSE);
@@ -66,8 +63,8 @@ static _Noreturn void reject_nul(struct reader *reader) {
 }
 
 static _Noreturn void reject_end(struct reader *reader) {
-    const struct opening *outermost = reader->openings;
-    const struct opening *innermost = &reader->openings[reader->depth - 1];
+    const struct opening *outermost = reader->openings.items;
+    const struct opening *innermost = &array_last(&reader->openings);
     while (outermost < innermost && outermost->mark == '\'') {
         outermost++;
     }
@@ -82,33 +79,24 @@ static _Noreturn void reject_end(struct reader *reader) {
             "premature end of file reading list (missing right parenthesis)", "");
 }
 
-static void push_item(struct reader *reader, struct sexp item) {
-    reader->items =
-        make_room(reader->items, reader->item_count, &reader->item_capacity, sizeof item);
-    reader->items[reader->item_count++] = item;
-}
-
 static void push_atom(struct reader *reader, value atom) {
-    push_item(reader, (struct sexp){reader->lexer.input->name, reader->lexer.line, ATOM, {atom}});
+    array_push(&reader->parts, (struct sexp){reader->lexer.input->name, reader->lexer.line, ATOM, {atom}});
 }
 
 static void open_level(struct reader *reader) {
-    char mark = reader->lexer.text[0];
+    char mark = reader->lexer.text.items[0];
     if (mark == '{') {
         abandon_form(reader, 1, "curly brackets are not supported", "");
     }
-    if (reader->depth == reader->most_depth) {
+    if (reader->openings.count == most_nesting()) {
         char limit[32];
-        snprintf(limit, sizeof limit, "%zu levels", reader->most_depth);
+        snprintf(limit, sizeof limit, "%zu levels", most_nesting());
         abandon_form(reader, mark != '\'', "nested too deeply; the limit is ", limit);
     }
-    if (reader->depth > 0 && reader->lexer.starts_line && reader->suspect_line == 0) {
+    if (reader->openings.count > 0 && reader->lexer.starts_line && reader->suspect_line == 0) {
         reader->suspect_line = reader->lexer.line;
     }
-    reader->openings = make_room(reader->openings, reader->depth, &reader->opening_capacity,
-                                 sizeof(struct opening));
-    reader->openings[reader->depth++] =
-        (struct opening){mark, reader->lexer.line, reader->item_count};
+    array_push(&reader->openings, (struct opening){mark, reader->lexer.line, reader->parts.count});
     if (mark == '\'') {
         reader->quote_depth++;
         push_atom(reader, make_symbol(symbol_named(&reader->runtime->symbols, "quote")));
@@ -117,25 +105,25 @@ static void open_level(struct reader *reader) {
 
 /* Replaces the items of the innermost level with one list. */
 static void finish_level(struct reader *reader) {
-    struct opening opening = reader->openings[--reader->depth];
-    size_t count = reader->item_count - opening.first_item;
+    struct opening opening = reader->openings.items[--reader->openings.count];
+    size_t count = reader->parts.count - opening.first_item;
     reader->quote_depth -= opening.mark == '\'';
     struct arena *arena = reader->quote_depth > 0 ? &reader->form->quoted : &reader->form->arena;
     struct sexp *items = arena_allocate(arena, count * sizeof *items);
     for (size_t i = 0; i < count; i++) {
-        items[i] = reader->items[opening.first_item + i];
+        items[i] = reader->parts.items[opening.first_item + i];
     }
-    reader->item_count = opening.first_item;
-    push_item(reader, (struct sexp){reader->lexer.input->name, opening.line, (int32_t)count,
+    reader->parts.count = opening.first_item;
+    array_push(&reader->parts, (struct sexp){reader->lexer.input->name, opening.line, (int32_t)count,
                                     .items = items});
 }
 
 static void close_level(struct reader *reader) {
-    const char *bracket = reader->lexer.text;
-    if (reader->depth == 0) {
+    const char *bracket = reader->lexer.text.items;
+    if (reader->openings.count == 0) {
         abandon_form(reader, -1, "unexpected right bracket ", bracket);
     }
-    struct opening opening = reader->openings[reader->depth - 1];
+    struct opening opening = array_last(&reader->openings);
     if (opening.mark == '\'') {
         abandon_form(reader, -1, "quote ' followed by right bracket ", bracket);
     }
@@ -151,7 +139,7 @@ static void close_level(struct reader *reader) {
 }
 
 static value parse_atom(struct reader *reader) {
-    const char *text = reader->lexer.text;
+    const char *text = reader->lexer.text.items;
     char *end = NULL;
     long long number = strtoll(text, &end, 10);
     if (*end == '\0') {
@@ -163,11 +151,11 @@ static value parse_atom(struct reader *reader) {
     if (strcmp(text, "#t") == 0 || strcmp(text, "#f") == 0) {
         return make_boolean(text[1] == 't');
     }
-    return make_symbol(intern(&reader->runtime->symbols, text, reader->lexer.length));
+    return make_symbol(intern(&reader->runtime->symbols, text, reader->lexer.text.count));
 }
 
 static void finish_quotes(struct reader *reader) {
-    while (reader->depth > 0 && reader->openings[reader->depth - 1].mark == '\'') {
+    while (reader->openings.count > 0 && array_last(&reader->openings).mark == '\'') {
         finish_level(reader);
     }
 }
@@ -212,9 +200,9 @@ static enum token first_token(struct reader *reader) {
 bool read_form(struct reader *reader, struct form *form) {
     reader->form = form;
     form->source = NULL;
-    reader->depth = 0;
+    reader->openings.count = 0;
     reader->quote_depth = 0;
-    reader->item_count = 0;
+    reader->parts.count = 0;
     reader->suspect_line = 0;
     reader->lexer.input->is_inside_form = false;
     if (!reader->has_started) {
@@ -226,16 +214,16 @@ bool read_form(struct reader *reader, struct form *form) {
     }
     reader->lexer.input->is_inside_form = true;
     accept_token(reader, first);
-    while (reader->depth > 0) {
+    while (reader->openings.count > 0) {
         accept_token(reader, next_token(&reader->lexer));
     }
-    assert(reader->item_count == 1 && reader->quote_depth == 0);
+    assert(reader->parts.count == 1 && reader->quote_depth == 0);
     struct sexp *source = arena_allocate(&form->arena, sizeof *source);
-    *source = reader->items[0];
+    *source = reader->parts.items[0];
     form->source = source;
     /* After a long list this is large, and the form may run for long. */
-    free(reader->items);
-    reader->items = NULL;
-    reader->item_capacity = 0;
+    free(reader->parts.items);
+    reader->parts.items = NULL;
+    reader->parts.capacity = 0;
     return true;
 }

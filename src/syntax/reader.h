@@ -24,8 +24,7 @@ struct lexer {
     uint32_t line; /* of the last byte taken */
     /* The last token: */
     bool starts_line;
-    char *text;
-    size_t length, capacity;
+    ARRAY(char) text; /* with a NUL after it */
 };
 
 enum token next_token(struct lexer *lexer);
@@ -38,15 +37,13 @@ const char *foreign_format(struct lexer *lexer);
 struct reader {
     struct runtime *runtime;
     struct lexer lexer;
-    size_t most_depth;
     bool has_started, has_seen_nul;
     unsigned strays; /* closing brackets since the last form */
     /* The form being read: */
     struct form *form;
-    struct opening *openings; /* brackets and quote marks that await their end */
-    size_t depth, quote_depth, opening_capacity;
-    struct sexp *items; /* of all the open lists, outermost first */
-    size_t item_count, item_capacity;
+    ARRAY(struct opening) openings; /* brackets and quote marks that await their end */
+    size_t quote_depth;
+    ARRAY(struct sexp) parts; /* of all the open lists, outermost first */
     uint32_t suspect_line; /* of the first inner list that starts a line, as a new form would */
 };
 

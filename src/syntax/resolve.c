@@ -4,7 +4,6 @@
 struct function *new_function(struct arena *arena, int arity) {
     struct function *function = arena_allocate(arena, sizeof *function);
     function->as_value = function_value(function);
-    function->ready_arity = NOT_READY;
     function->arity = arity;
     return function;
 }
@@ -17,7 +16,7 @@ struct node *new_node(struct resolver *resolver, enum node_kind kind, const stru
     node->count = count;
     node->source = source;
     resolver->function->size++;
-    resolver->runtime->nodes_resolved++;
+    resolver->runtime->source_size++;
     return node;
 }
 
@@ -71,6 +70,42 @@ struct node *resolve(struct resolver *resolver, const struct sexp *expression) {
     return keyword->resolve(resolver, expression);
 }
 
+/* Tail positions */
+
+static bool inherits_tail(const struct node *node, int child) {
+    bool is_last = child == node->count - 1;
+    switch (node->kind) {
+    case NODE_IF:
+        return is_last || child % 2 == 1;
+    case NODE_LET:
+    case NODE_LETREC:
+    case NODE_AND:
+    case NODE_OR:
+    case NODE_BEGIN:
+    case NODE_CATCH:
+        return is_last;
+    default:
+        return false;
+    }
+}
+
+/* What is returned from the body of a catch is no tail, since the catch must stay until it ends. */
+static void mark_tails(struct node *node, bool is_tail, bool is_in_catch) {
+    node->is_tail = is_tail;
+    for (int i = 0; i < node->count; i++) {
+        bool is_returned = node->kind == NODE_RETURN && !is_in_catch;
+        mark_tails(node->children[i], is_returned || (is_tail && inherits_tail(node, i)),
+                   is_in_catch || (node->kind == NODE_CATCH && i == 0));
+    }
+}
+
+/* A top-level form makes no tail call, so that there is always a line to name. */
+void mark_tail_positions(struct function *function) {
+    mark_tails(function->body, !function->is_top_level, false);
+}
+
+/* Entry points */
+
 struct job {
     struct resolver resolver;
     const struct sexp *part;
@@ -86,16 +121,24 @@ static void do_job(void *argument) {
     } else {
         job->result = resolver->function;
         job->result->body = resolve(resolver, job->part);
+        mark_tail_positions(job->result);
     }
 }
 
 /* Symbols point at the variables in scope, so an error must leave every scope on its way out. */
 static bool run_job(struct job *job) {
     struct resolver *resolver = &job->resolver;
-    resolver->function = new_function(&resolver->form->arena, 0);
+    struct form *form = resolver->form;
+    if (form->definition == NULL) {
+        form->definition = arena_allocate(&form->arena, sizeof *form->definition);
+        form->definition->is_open = true;
+    }
+    resolver->function = new_function(&form->arena, 0);
+    resolver->function->definition = form->definition;
     resolver->function->is_top_level = true;
     bool succeeded = attempt(&resolver->runtime->failure, do_job, job);
     leave_scope(resolver, NULL);
+    arena_free(&resolver->scratch);
     return succeeded;
 }
 
@@ -130,17 +173,6 @@ void check_syntax(struct runtime *runtime, const struct sexp *expression) {
     if (!succeeded) {
         raise_failure(&runtime->failure);
     }
-}
-
-void finish_form(struct runtime *runtime, struct form *form) {
-    runtime->form_constants = NULL;
-    runtime->temporary_count = 0;
-    if (form->has_lambda) {
-        arena_adopt(&runtime->lasting, &form->arena);
-    }
-    arena_free(&form->arena);
-    arena_free(&form->quoted);
-    release_quoted_if_due(runtime);
 }
 
 void install_keyword(struct runtime *runtime, const struct keyword *keyword) {

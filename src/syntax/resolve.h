@@ -53,23 +53,21 @@ struct function *resolve_definition(struct runtime *runtime, struct form *form,
 /* Raises just the syntax errors that no later definition could cure. */
 void check_syntax(struct runtime *runtime, const struct sexp *expression);
 
-/* Frees the form, or hands it to the runtime if a function may still need it. */
-void finish_form(struct runtime *runtime, struct form *form);
-
-/* Quoted data in the heap: building it, and letting it go when its function can no longer run. */
-
 /* Raises a syntax error unless `datum` can be quoted. */
 void check_datum(struct runtime *runtime, const struct sexp *datum);
 
-/* Builds a list that `owner`, which is being resolved, quotes. Returns its root, or raises "out of
- * memory". The datum becomes one name that spells its start, which is all that a message needs. */
-value *quote_list(struct runtime *runtime, struct arena *arena, struct function *owner,
-                  struct sexp *datum);
+/* The lifetime of definitions. */
 
-/* Drops the roots of the lists that unreachable functions quote. No frame may be active. */
-void release_quoted(struct runtime *runtime);
-/* The same, after each form, but only as often as keeps the time linear. */
-void release_quoted_if_due(struct runtime *runtime);
+/* Frees the form, or keeps it as a definition if a function may still need it. Then frees dead
+ * definitions, if a search for them is due. No frame may be active. */
+void finish_form(struct runtime *runtime, struct form *form);
+/* Drops the roots of the lists that unreachable functions quote. False if there were none. */
+bool release_quoted(struct runtime *runtime);
+void free_definitions(struct runtime *runtime);
+
+/* How the machine tells a search of a value in a frame, and of a function that its code knows. */
+void search_from(struct search *search, value root);
+void keep_running(struct search *search, const struct function *function);
 
 /* Guesses at what the user meant. Each sets the failure's hint, if it has one. */
 

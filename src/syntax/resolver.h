@@ -7,9 +7,11 @@
 struct resolver {
     struct runtime *runtime;
     struct form *form;
-    struct function *function; /* the innermost one */
-    struct variable *scope;    /* the newest variable in scope */
-    struct variable *awaited;  /* those of the lets whose bindings are being resolved */
+    struct arena scratch;          /* for bindings and captures, while this part is resolved */
+    struct function *function;     /* the innermost one */
+    struct capture *captures;      /* of that function so far, newest first */
+    struct variable *scope;        /* the newest variable in scope */
+    const struct open_let *in_let; /* the innermost let whose bindings are being resolved */
     bool is_in_loop;
     bool is_checking; /* only for syntax: nothing is built, and added keywords are plain names */
 };
@@ -24,6 +26,7 @@ struct node *resolve_items(struct resolver *resolver, enum node_kind kind, const
                            int first);
 /* The same, as a sequence whose value is the last item's, or #f. */
 struct node *resolve_body(struct resolver *resolver, const struct sexp *form, int first);
+void mark_tail_positions(struct function *function);
 
 /* scope.c */
 struct variable *new_variable(struct resolver *resolver, struct symbol *name);

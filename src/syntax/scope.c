@@ -1,64 +1,83 @@
 /* Names, and the forms that bind or assign them. This is where captures and boxes are decided. */
 #include "syntax/resolver.h"
 
+/* A variable that is in scope. Its name's symbol points here. */
+struct binding {
+    struct variable *variable;
+    struct binding *shadowed; /* what the name meant until then */
+    struct function *reach;   /* the innermost open function that owns or captures it */
+};
+
+struct capture {
+    struct binding *binding;
+    struct capture *next;
+    struct function *outer_reach;
+};
+
+struct open_let {
+    const struct node *let;
+    const struct open_let *outer;
+};
+
 struct variable *new_variable(struct resolver *resolver, struct symbol *name) {
     struct variable *variable = arena_allocate(&resolver->form->arena, sizeof *variable);
     variable->name = name;
     variable->owner = resolver->function;
-    variable->reach = resolver->function;
     variable->index = resolver->function->variable_count++;
     return variable;
 }
 
 static void enter_scope(struct resolver *resolver, struct variable *variable) {
-    variable->shadowed = variable->name->local;
-    variable->name->local = variable;
+    struct binding *binding = arena_allocate(&resolver->scratch, sizeof *binding);
+    *binding = (struct binding){variable, variable->name->local, variable->owner};
+    variable->name->local = binding;
     variable->previous = resolver->scope;
     resolver->scope = variable;
 }
 
 void leave_scope(struct resolver *resolver, const struct variable *outer) {
     for (; resolver->scope != outer; resolver->scope = resolver->scope->previous) {
-        resolver->scope->name->local = resolver->scope->shadowed;
+        struct symbol *name = resolver->scope->name;
+        name->local = name->local->shadowed;
     }
 }
 
 /* Brings one of a group into scope. The group's variables are numbered from `first_index` on. */
 static void enter_distinct(struct resolver *resolver, struct variable *variable, int first_index,
                            const struct sexp *form, const char *role) {
-    const struct variable *twin = variable->name->local;
-    if (twin != NULL && twin->owner == variable->owner && twin->index >= first_index) {
+    const struct binding *twin = variable->name->local;
+    if (twin != NULL && twin->variable->owner == variable->owner &&
+        twin->variable->index >= first_index) {
         syntax_error(resolver->runtime, form, "%s %s appears twice in %s", role,
                      brief_text(variable->name->name).text, symbol_of(form->items[0].atom)->name);
     }
     enter_scope(resolver, variable);
 }
 
-/* Closures are flat, so each function between the use and the owner captures the variable. */
-static struct variable *use_variable(struct resolver *resolver, struct variable *variable) {
-    struct function *function = resolver->function;
-    for (; function != variable->reach; function = function->parent) {
-        struct capture *capture = arena_allocate(&resolver->form->arena, sizeof *capture);
-        *capture = (struct capture){variable, function->captures};
-        function->captures = capture;
-        function->capture_count++;
-        variable->is_captured = true;
+/* The innermost function captures the variable, unless it has it already. */
+static struct variable *use_variable(struct resolver *resolver, struct binding *binding) {
+    if (binding->reach != resolver->function) {
+        struct capture *capture = arena_allocate(&resolver->scratch, sizeof *capture);
+        *capture = (struct capture){binding, resolver->captures, binding->reach};
+        resolver->captures = capture;
+        resolver->function->capture_count++;
+        binding->reach = resolver->function;
+        binding->variable->is_captured = true;
     }
-    variable->reach = resolver->function;
-    return variable;
+    return binding->variable;
 }
 
 /* What a hint about an unbound name starts from: the variable of that name that a let is about to
  * bind, or else the newest in scope. The search is short, so that many such names stay linear. */
 static struct variable *nearest_variable(const struct resolver *resolver,
                                          const struct symbol *name) {
-    enum { MOST_SEARCHED = 64 };
-    struct variable *awaited = resolver->awaited;
-    for (int i = 0; awaited != NULL && i < MOST_SEARCHED; i++) {
-        if (awaited->name == name) {
-            return awaited;
+    int tries = 64;
+    for (const struct open_let *open = resolver->in_let; open && tries > 0; open = open->outer) {
+        for (int i = open->let->count - 2; i >= 0 && tries > 0; i--, tries--) {
+            if (open->let->children[i]->variable->name == name) {
+                return open->let->children[i]->variable;
+            }
         }
-        awaited = awaited->next_awaited;
     }
     return resolver->scope;
 }
@@ -128,6 +147,21 @@ static void declare_formals(struct resolver *resolver, const struct sexp *form, 
     }
 }
 
+/* Closures are flat, so the function around this one needs each variable that this one captures. */
+static void close_over(struct resolver *resolver, struct function *function,
+                       const struct capture *capture) {
+    size_t size = (size_t)function->capture_count * sizeof(struct variable *);
+    function->captures = arena_allocate(&resolver->form->arena, size);
+    struct binding **bindings = arena_allocate(&resolver->scratch, size);
+    for (int i = 0; capture != NULL; i++, capture = capture->next) {
+        capture->binding->reach = capture->outer_reach;
+        bindings[i] = capture->binding;
+    }
+    for (int i = function->capture_count - 1; i >= 0; i--) {
+        function->captures[i] = use_variable(resolver, bindings[i]);
+    }
+}
+
 struct function *resolve_function(struct resolver *resolver, const struct sexp *form,
                                   int formals_at) {
     if (!is_list(&form->items[formals_at])) {
@@ -137,18 +171,21 @@ struct function *resolve_function(struct resolver *resolver, const struct sexp *
     struct function *function = new_function(&resolver->form->arena, form->items[formals_at].count);
     function->parent = outer.function;
     function->is_predefined = form->file == NULL;
-    resolver->form->has_lambda = true;
+    function->definition = resolver->form->definition;
+    function->definition->has_lambda = true;
     resolver->function = function;
+    resolver->captures = NULL;
     resolver->is_in_loop = false;
 
     declare_formals(resolver, form, formals_at);
     function->body = resolve_body(resolver, form, formals_at + 1);
+    mark_tail_positions(function);
 
-    for (struct capture *capture = function->captures; capture != NULL; capture = capture->next) {
-        capture->variable->reach = outer.function;
-    }
+    const struct capture *captures = resolver->captures;
     leave_scope(resolver, outer.scope);
+    outer.scratch = resolver->scratch;
     *resolver = outer;
+    close_over(resolver, function, captures);
     return function;
 }
 
@@ -183,8 +220,6 @@ static struct node *start_let(struct resolver *resolver, enum node_kind kind,
         struct node *bind = new_node(resolver, NODE_BIND, binding, 1);
         bind->variable =
             new_variable(resolver, expect_name(runtime, form, binding->items, "a name"));
-        bind->variable->next_awaited = resolver->awaited;
-        resolver->awaited = bind->variable;
         let->children[i] = bind;
     }
     return let;
@@ -206,36 +241,6 @@ static void enter_bindings(struct resolver *resolver, const struct node *let) {
     }
 }
 
-static struct node *finish_let(struct resolver *resolver, struct node *let,
-                               const struct variable *outer) {
-    if (let->count > 1) {
-        resolver->awaited = let->children[0]->variable->next_awaited;
-    }
-    let->children[let->count - 1] = resolve_body(resolver, let->source, 2);
-    leave_scope(resolver, outer);
-    return let;
-}
-
-struct node *resolve_let(struct resolver *resolver, const struct sexp *form) {
-    const struct variable *outer = resolver->scope;
-    struct node *let = start_let(resolver, NODE_LET, form);
-    for (int i = 0; i < let->count - 1; i++) {
-        resolve_binding(resolver, let->children[i]);
-    }
-    enter_bindings(resolver, let);
-    return finish_let(resolver, let, outer);
-}
-
-struct node *resolve_let_star(struct resolver *resolver, const struct sexp *form) {
-    const struct variable *outer = resolver->scope;
-    struct node *let = start_let(resolver, NODE_LET, form);
-    for (int i = 0; i < let->count - 1; i++) {
-        resolve_binding(resolver, let->children[i]);
-        enter_scope(resolver, let->children[i]->variable);
-    }
-    return finish_let(resolver, let, outer);
-}
-
 static _Noreturn void reject_non_lambda(struct runtime *runtime, const struct sexp *expression) {
     set_hint(&runtime->failure, "use let* for other values, or run an older file with "
                                 "--dialect=classic");
@@ -243,32 +248,64 @@ static _Noreturn void reject_non_lambda(struct runtime *runtime, const struct se
                  brief_expression(expression).text);
 }
 
+/* When the variables of a let come into scope. */
+enum scoping { AFTER_ALL, AFTER_EACH, BEFORE_ALL };
+
+static struct node *resolve_let_form(struct resolver *resolver, const struct sexp *form,
+                                     enum scoping scoping) {
+    const struct variable *outer = resolver->scope;
+    struct node *let = start_let(resolver, scoping == BEFORE_ALL ? NODE_LETREC : NODE_LET, form);
+    struct open_let open = {let, resolver->in_let};
+    resolver->in_let = let->count > 1 ? &open : open.outer;
+    if (scoping == BEFORE_ALL) {
+        enter_bindings(resolver, let);
+    }
+    for (int i = 0; i < let->count - 1; i++) {
+        struct node *bind = let->children[i];
+        resolve_binding(resolver, bind);
+        if (scoping == AFTER_EACH) {
+            enter_scope(resolver, bind->variable);
+        } else if (scoping == BEFORE_ALL && bind->variable->function == NULL &&
+                   !resolver->runtime->is_classic) {
+            reject_non_lambda(resolver->runtime, &bind->source->items[1]);
+        }
+    }
+    if (scoping == AFTER_ALL) {
+        enter_bindings(resolver, let);
+    }
+    resolver->in_let = open.outer;
+    let->children[let->count - 1] = resolve_body(resolver, form, 2);
+    leave_scope(resolver, outer);
+    return let;
+}
+
+struct node *resolve_let(struct resolver *resolver, const struct sexp *form) {
+    return resolve_let_form(resolver, form, AFTER_ALL);
+}
+
+struct node *resolve_let_star(struct resolver *resolver, const struct sexp *form) {
+    return resolve_let_form(resolver, form, AFTER_EACH);
+}
+
 /* A function finds itself in its own frame, and need not capture the variable that names it. */
 static void drop_self_capture(struct variable *variable) {
     struct function *function = variable->function;
-    function->self = variable;
-    for (struct capture **link = &function->captures; *link != NULL; link = &(*link)->next) {
-        if ((*link)->variable == variable) {
-            *link = (*link)->next;
-            function->capture_count--;
-            return;
+    int kept = 0;
+    for (int i = 0; i < function->capture_count; i++) {
+        if (function->captures[i] != variable) {
+            function->captures[kept++] = function->captures[i];
         }
     }
+    function->capture_count = kept;
+    function->self = variable;
 }
 
 struct node *resolve_letrec(struct resolver *resolver, const struct sexp *form) {
-    const struct variable *outer = resolver->scope;
-    struct node *let = start_let(resolver, NODE_LETREC, form);
+    struct node *let = resolve_let_form(resolver, form, BEFORE_ALL);
     bool binds_only_lambdas = true;
-    enter_bindings(resolver, let);
     for (int i = 0; i < let->count - 1; i++) {
-        resolve_binding(resolver, let->children[i]);
         binds_only_lambdas &= let->children[i]->variable->function != NULL;
-        if (!binds_only_lambdas && !resolver->runtime->is_classic) {
-            reject_non_lambda(resolver->runtime, &let->children[i]->source->items[1]);
-        }
     }
-    finish_let(resolver, let, outer);
     for (int i = 0; i < let->count - 1; i++) {
         struct variable *variable = let->children[i]->variable;
         /* An initial value that runs code may read any of the variables before it is filled. */

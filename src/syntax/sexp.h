@@ -21,7 +21,7 @@ struct form {
     const struct sexp *source;
     struct arena arena;
     struct arena quoted; /* lists after a quote mark, which are needed only until they are built */
-    bool has_lambda;     /* a function made from it may outlive it */
+    struct definition *definition; /* once a part has been resolved */
 };
 
 static inline bool is_list(const struct sexp *sexp) {

@@ -6,54 +6,52 @@
 #include "syntax/sexp.h"
 
 struct variable {
-    struct symbol *name;
+    struct symbol *name; /* NULL if no name refers to it */
     struct function *owner;
-    struct variable *previous;     /* the variable that came into scope before this one */
-    struct variable *shadowed;     /* what its name meant until then */
-    struct variable *next_awaited; /* in the resolver's list */
-    int index;                     /* among its owner's variables; formals come first */
-    struct function *function;     /* if it starts out as a lambda */
+    struct variable *previous; /* the variable that came into scope before this one */
+    struct function *function; /* if it starts out as a lambda */
+    int index;                 /* among its owner's variables; formals come first */
     bool is_assigned, is_captured;
-    struct function *reach; /* while resolving: the innermost open function that has it */
-    int capture_index;      /* while compiling a function that captures it */
-    const char *title;      /* such as "keep in inner", once a root has needed it */
 };
 
 static inline bool is_boxed(const struct variable *variable) {
     return variable->is_assigned && variable->is_captured;
 }
 
-struct capture {
-    struct variable *variable;
-    struct capture *next;
+/* The source and the trees of one top-level form. They are freed together, and with them the
+ * bytecode and the quoted lists, once none of its functions can be reached. */
+struct definition {
+    struct arena arena; /* takes over the form's, when that is finished */
+    bool is_open;       /* until then */
+    bool has_lambda;    /* a function made from it may outlive the form */
+    bool is_dead;
+    uint64_t reached_in; /* the last search that reached one of its functions */
+    uint64_t running_in; /* the last that found one running, and so keeps them all */
+    struct definition *next;
 };
 
-/* One for each lambda and each primitive. It never moves, and it outlives its bytecode. */
+/* One for each lambda and each primitive. It never moves, and it outlives its bytecode. No pass
+ * keeps its working state here. */
 struct function {
     value unused_header, as_value; /* laid out like a closure's first cell; see function_of */
-    int ready_arity; /* the arity once there is code, else NOT_READY: one test serves a call */
+    struct instruction *code;      /* of its generic specialisation, or NULL */
     int arity;
-    struct instruction *code; /* of its plain version */
-
-    const struct symbol *name; /* may be NULL */
     enum primitive primitive;
+
+    const struct symbol *name;     /* may be NULL */
+    struct function *parent;       /* the function around it */
+    struct definition *definition; /* NULL for a primitive */
+    uint64_t mark;                 /* like an object's, for syntax/lifetime.c */
+
     struct node *body;
-    bool is_predefined, is_top_level, has_return;
-    int size; /* nodes in the body, leaving out inner lambdas */
-    struct variable **formals;
-    int variable_count;
-    struct capture *captures;
-    int capture_count;
+    struct variable **formals, **captures;
     struct variable *self; /* the letrec variable that always holds this very closure */
-    struct function *parent;
+    int variable_count, capture_count;
+    int size; /* nodes in the body, leaving out inner lambdas */
+    bool is_predefined, is_top_level, has_return;
     value record_tag; /* if it is a record's predicate: what such a record starts with, else 0 */
     int record_fields;
-    const char *closure_title, *temporary_title; /* like a variable's */
-    uint64_t searched_in; /* the last search for reachable functions that judged this one */
-    bool is_reachable;    /* that search's verdict */
 };
-
-enum { NOT_READY = -1 };
 
 /* The comments give each kind's children. */
 enum node_kind {
@@ -86,7 +84,7 @@ enum node_kind {
 
 struct node {
     enum node_kind kind : 8;
-    bool is_tail; /* its value is its function's result; set when that is compiled */
+    bool is_tail; /* its value is its function's result */
     int count;
     const struct sexp *source;
     union {
@@ -106,14 +104,13 @@ static inline value function_value(const struct function *function) {
     return (uintptr_t)function + FUNCTION_TAG;
 }
 
-/* The variable that a closure keeps at this index among its captures, or NULL past its end. */
+/* The name of a closure's capture: "" for the padding after an odd number, and NULL past that. */
 static inline const char *capture_name(const struct function *function, size_t index) {
-    const struct capture *capture = function->captures;
-    bool is_padding = index == (size_t)function->capture_count && index % 2 == 1;
-    for (index -= is_padding; capture != NULL && index > 0; index--) {
-        capture = capture->next;
+    size_t count = (size_t)function->capture_count;
+    if (index < count) {
+        return function->captures[index]->name->name;
     }
-    return capture != NULL ? capture->variable->name->name : NULL;
+    return index == count && count % 2 == 1 ? "" : NULL;
 }
 
 #endif

@@ -11,23 +11,23 @@ static void run_expression(struct session *session, struct form *form) {
 
 /* Definitions */
 
-struct definition {
+struct pending {
     struct session *session;
     struct form *form;
     value result;
 };
 
 static void compute_val(void *argument) {
-    struct definition *definition = argument;
-    struct form *form = definition->form;
-    definition->result = evaluate(definition->session, form, &form->source->items[2]);
+    struct pending *pending = argument;
+    struct form *form = pending->form;
+    pending->result = evaluate(pending->session, form, &form->source->items[2]);
 }
 
 static void compute_define(void *argument) {
-    struct definition *definition = argument;
-    struct runtime *runtime = &definition->session->runtime;
-    struct form *form = definition->form;
-    definition->result = function_value(resolve_definition(runtime, form, form->source));
+    struct pending *pending = argument;
+    struct runtime *runtime = &pending->session->runtime;
+    struct form *form = pending->form;
+    pending->result = function_value(resolve_definition(runtime, form, form->source));
 }
 
 /* A new name is bound first, so that a function can call itself. If the definition fails, the
@@ -37,9 +37,9 @@ static value define(struct session *session, struct form *form, void (*compute)(
     struct runtime *runtime = &session->runtime;
     struct symbol *name = expect_name(runtime, form->source, &form->source->items[1], shape);
     struct global *old = name->global;
-    struct definition definition = {session, form, VALUE_FALSE};
+    struct pending pending = {session, form, VALUE_FALSE};
     session->unfinished = old == NULL ? declare_global(runtime, name) : NULL;
-    bool succeeded = attempt(&runtime->failure, compute, &definition);
+    bool succeeded = attempt(&runtime->failure, compute, &pending);
     session->unfinished = NULL;
     if (!succeeded) {
         name->global = old;
@@ -48,8 +48,8 @@ static value define(struct session *session, struct form *form, void (*compute)(
         }
         raise_failure(&runtime->failure);
     }
-    assign_global(runtime, name->global, definition.result);
-    return definition.result;
+    assign_global(runtime, name->global, pending.result);
+    return pending.result;
 }
 
 static void echo_function(struct session *session, value function, const struct sexp *name) {

@@ -1,7 +1,6 @@
 /* The file has the format that Bash writes: a line of # and the time starts each entry, so an entry
  * may have many lines. Later releases must read it. */
 #include "common/outputs.h"
-#include "runtime/memory.h"
 #include "toplevel/toplevel.h"
 
 #include <errno.h>

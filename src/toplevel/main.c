@@ -1,6 +1,5 @@
 /* uscheme: from the command line to the exit status. */
 #include "common/outputs.h"
-#include "runtime/deep_stack.h"
 #include "toplevel/toplevel.h"
 
 #include <stdlib.h>
@@ -48,7 +47,7 @@ static bool run_files(struct session *session, char *const *paths) {
 
 static void list_names(const struct runtime *runtime, size_t count) {
     while (count-- > 0) {
-        puts(runtime->globals[count]->name->name);
+        puts(runtime->globals.items[count]->name->name);
     }
 }
 
@@ -64,7 +63,7 @@ static bool do_task(struct session *session) {
     case RUN_FILES:
         return run_files(session, session->options->files);
     case LIST_NAMES:
-        list_names(&session->runtime, session->runtime.global_count);
+        list_names(&session->runtime, session->runtime.globals.count);
         break;
     case LIST_PRIMITIVES:
         list_names(&session->runtime, PRIMITIVE_END - 1);

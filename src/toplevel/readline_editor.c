@@ -22,11 +22,11 @@ static const char *(*command_at)(size_t index);
 
 /* The globals, then the keywords, then the commands; NULL after the last. */
 static const char *name_at(size_t index) {
-    if (index < watched->global_count) {
-        const struct symbol *name = watched->globals[index]->name;
-        return name->global == watched->globals[index] ? name->name : "";
+    if (index < watched->globals.count) {
+        const struct symbol *name = watched->globals.items[index]->name;
+        return name->global == watched->globals.items[index] ? name->name : "";
     }
-    index -= watched->global_count;
+    index -= watched->globals.count;
     for (const struct symbol *word = watched->keywords; word != NULL; word = word->next_keyword) {
         if (index-- == 0) {
             return word->name;

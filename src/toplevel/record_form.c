@@ -123,22 +123,22 @@ static void resolve_definitions(void *argument) {
 static void define_all(void *argument) {
     struct expansion *expansion = argument;
     struct runtime *runtime = &expansion->session->runtime;
-    size_t first_new = runtime->global_count;
+    size_t first_new = runtime->globals.count;
     if (!attempt(&runtime->failure, resolve_definitions, expansion)) {
-        for (size_t i = first_new; i < runtime->global_count; i++) {
-            runtime->globals[i]->name->global = NULL;
+        for (size_t i = first_new; i < runtime->globals.count; i++) {
+            runtime->globals.items[i]->name->global = NULL;
         }
         raise_failure(&runtime->failure);
     }
     const struct sexp *definitions = expansion->form.source;
-    assert(runtime->temporary_count == (size_t)definitions->count);
+    assert(runtime->temporaries.count == (size_t)definitions->count);
     /* So that the compiler can test for the record with one instruction. */
-    struct function *predicate = function_of(runtime->temporaries[PREDICATE]);
+    struct function *predicate = function_of(runtime->temporaries.items[PREDICATE]);
     predicate->record_tag = make_symbol(name_defined_by(&definitions->items[CONSTRUCTOR]));
     predicate->record_fields = definitions->count - FIRST_ACCESSOR;
     for (int i = 0; i < definitions->count; i++) {
         struct global *global = name_defined_by(&definitions->items[i])->global;
-        assign_global(runtime, global, runtime->temporaries[i]);
+        assign_global(runtime, global, runtime->temporaries.items[i]);
     }
     for (int i = 0; i < definitions->count; i++) {
         echo(expansion->session, make_symbol(name_defined_by(&definitions->items[i])));

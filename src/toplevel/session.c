@@ -94,7 +94,7 @@ bool start_session(struct session *session, const struct options *options, struc
         return false;
     }
     runtime->visit_locals = visit_locals;
-    runtime->machine = &session->machine;
+    runtime->lifetimes.keeps_dead = is_verified(options);
     struct gc_program program = program_for_heap(session);
     runtime->heap = gc_heap_create(&options->heap, &program, error);
     if (runtime->heap == NULL) {
@@ -147,6 +147,7 @@ void end_session(struct session *session) {
     gc_heap_destroy(session->runtime.heap);
     finish_profile(&session->machine, stderr);
     stop_machine(&session->machine);
+    free_definitions(&session->runtime);
     free_runtime(&session->runtime);
 }
 

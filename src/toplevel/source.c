@@ -94,8 +94,8 @@ void load_predefined(struct session *session) {
     install_top_level_keywords(runtime);
     run_source(&(struct source){.input = input, .session = session});
     assert(!session->has_failed);
-    for (size_t i = 0; i < runtime->global_count; i++) {
-        runtime->globals[i]->is_predefined = true;
+    for (size_t i = 0; i < runtime->globals.count; i++) {
+        runtime->globals.items[i]->is_predefined = true;
     }
     apply_options(session);
 }

@@ -34,13 +34,13 @@ struct trial {
 
 /* The pairs of values still to compare wait among the temporaries. */
 static bool are_equal(struct runtime *runtime, value a, value b) {
-    size_t base = runtime->temporary_count;
+    size_t base = runtime->temporaries.count;
     for (;;) {
         for (; is_pair(a) && is_pair(b); a = car_of(a), b = car_of(b)) {
             push_temporary(runtime, cdr_of(a));
             push_temporary(runtime, cdr_of(b));
         }
-        if (!equal_atoms(a, b) || runtime->temporary_count == base) {
+        if (!equal_atoms(a, b) || runtime->temporaries.count == base) {
             return equal_atoms(a, b);
         }
         check_interrupt(runtime);

@@ -352,8 +352,11 @@ IN_LINE enum outcome enter(struct registers *r, value *fp, bool is_new_frame) {
     }
     const struct function *function = function_of(callee);
     struct instruction *code = r->pc->k.code;
+    if (RARELY(function->arity != count)) {
+        return SLOW;
+    }
     if (RARELY(function->code != disguised(code))) {
-        if (RARELY(function->ready_arity != count)) {
+        if (RARELY(function->code == NULL)) {
             return SLOW;
         }
         code = r->pc->k.code = function->code;

@@ -6,6 +6,7 @@
 #ifndef VM_INTERNAL_H
 #define VM_INTERNAL_H
 
+#include "syntax/resolve.h"
 #include "vm/machine.h"
 
 #include <assert.h>
@@ -25,12 +26,6 @@ struct handlers {
 /* Runs from the machine's `pc` and `fp` up to a halt. Given NULL, it only returns its handlers. */
 const struct handlers *dispatch(struct machine *machine);
 
-/* machine.c */
-void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode opcode);
-/* Compiles the specialisation if it has no code. */
-struct instruction *code_of(struct machine *machine, struct specialisation *spec);
-void discard_all_code(struct machine *machine);
-
 /* stack.c */
 struct frame {
     value *fp;
@@ -39,6 +34,7 @@ struct frame {
 
 /* Moves to the caller's frame, or returns false at the outermost. */
 bool step_out(const struct machine *machine, struct frame *frame);
+void search_frames(void *machine, struct search *search);
 /* Returns from the frame at the watermark, whose first register holds the result. */
 void return_past_watermark(struct machine *machine);
 /* Drops the frames above `fp`. */
@@ -66,6 +62,8 @@ void pass_limit(struct machine *machine, const value *fp);
 void reset_stack(struct machine *machine);
 
 /* slow.c */
+/* Compiles the specialisation if it has no code. */
+struct instruction *code_of(struct machine *machine, struct specialisation *spec);
 /* Does what the instruction at `pc` could not, or clears the way for it to be tried again. */
 void take_slow_path(struct machine *machine);
 /* The predefined equal?, for the instruction at `pc`. Deep data can raise an error. */

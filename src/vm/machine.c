@@ -1,53 +1,27 @@
-/* Running a function. Its bytecode is compiled at its first call, and given handlers. */
+/* Running a function. */
 #include "vm/internal.h"
 
-void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode opcode) {
+static void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode opcode) {
     *stub = (struct stub){.info.opcode = opcode};
     stub->landing.handler = machine->handlers->single[opcode];
     stub->landing.info = &stub->info;
 }
 
-/* The second of a fused pair keeps a handler of its own, so a jump may still land on it. */
-static const void *handler_for(const struct machine *machine, const struct specialisation *spec,
-                               int index) {
-    const struct handlers *handlers = machine->handlers;
-    enum opcode opcode = info_of(&spec->code[index])->opcode;
-    if (machine->profile != NULL || is_tracing(machine)) {
-        return is_observed(machine, opcode) ? handlers->observer : handlers->single[opcode];
-    }
-    const void *fused = NULL;
-    if (index + 1 < spec->code_length) {
-        fused = handlers->fused[opcode][info_of(&spec->code[index + 1])->opcode];
-    }
-    return fused != NULL ? fused : handlers->single[opcode];
-}
-
-struct instruction *code_of(struct machine *machine, struct specialisation *spec) {
-    if (spec->code != NULL) {
-        return spec->code;
-    }
-    compile(machine->runtime, &machine->cache, spec);
-    for (int i = 0; i < spec->code_length; i++) {
-        spec->code[i].handler = handler_for(machine, spec, i);
-    }
-    if (is_generic(spec)) {
-        spec->function->code = spec->code;
-        spec->function->ready_arity = spec->function->arity;
-    }
-    if (machine->listing != NULL) {
-        disassemble(machine->runtime, spec, machine->listing);
-    }
-    return spec->code;
-}
-
-void discard_all_code(struct machine *machine) {
+static void discard_all_code(struct machine *machine) {
     assert(machine->fp == NULL);
     machine->runtime->instructions_discarded += empty_cache(&machine->cache);
     machine->epoch = machine->runtime->epoch;
 }
 
+static uint64_t discard_dead_code(void *machine) {
+    return sweep_cache(&((struct machine *)machine)->cache);
+}
+
 bool start_machine(struct machine *machine, struct runtime *runtime, size_t stack_bytes) {
     *machine = (struct machine){.runtime = runtime, .handlers = dispatch(NULL)};
+    runtime->machine = machine;
+    runtime->search_frames = search_frames;
+    runtime->discard_dead_code = discard_dead_code;
     prepare_stub(machine, &machine->halt_stub, OP_halt);
     prepare_stub(machine, &machine->watermark_stub, OP_watermark);
     return map_stack(machine, stack_bytes);
@@ -58,11 +32,6 @@ void stop_machine(struct machine *machine) {
     unmap_stack(machine);
     free(machine->traced.items);
     free(machine->traced_frames.items);
-}
-
-void interrupt_machine(struct machine *machine, enum interrupt reason) {
-    machine->runtime->interrupt = reason;
-    machine->limit = NULL;
 }
 
 struct run {

@@ -4,10 +4,45 @@
 
 enum { CODE_POINTS = 1 << 21 };
 
+/* The second of a fused pair keeps a handler of its own, so a jump may still land on it. */
+static const void *handler_for(const struct machine *machine, const struct specialisation *spec,
+                               int index) {
+    const struct handlers *handlers = machine->handlers;
+    enum opcode opcode = info_of(&spec->code[index])->opcode;
+    if (machine->profile != NULL || is_tracing(machine)) {
+        return is_observed(machine, opcode) ? handlers->observer : handlers->single[opcode];
+    }
+    const void *fused = NULL;
+    if (index + 1 < spec->code_length) {
+        fused = handlers->fused[opcode][info_of(&spec->code[index + 1])->opcode];
+    }
+    return fused != NULL ? fused : handlers->single[opcode];
+}
+
+struct instruction *code_of(struct machine *machine, struct specialisation *spec) {
+    if (spec->code != NULL) {
+        return spec->code;
+    }
+    compile(machine->runtime, &machine->cache, spec);
+    for (int i = 0; i < spec->code_length; i++) {
+        spec->code[i].handler = handler_for(machine, spec, i);
+    }
+    if (is_generic(spec)) {
+        spec->function->code = spec->code;
+    }
+    if (machine->listing != NULL) {
+        disassemble(machine->runtime, spec, machine->listing);
+    }
+    return spec->code;
+}
+
 /* Leaves the cells unallocated, for the instruction to take when it is tried again. */
 static void make_room_for(struct machine *machine, size_t cells) {
     struct gc_heap *heap = machine->runtime->heap;
     gc_cell *room = gc_allocate_slowly(heap, cells);
+    if (room == NULL && release_quoted(machine->runtime)) {
+        room = gc_allocate_slowly(heap, cells);
+    }
     if (room == NULL) {
         fail_out_of_memory(machine->runtime);
     }

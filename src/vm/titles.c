@@ -20,17 +20,13 @@ struct brief function_title(const struct function *function) {
     return title;
 }
 
-/* Makes "WHAT in FUNCTION" the first time that it is needed. */
-static const char *title(struct runtime *runtime, const char **kept, const char *what,
+/* "WHAT in FUNCTION", as a symbol's name, so that it outlasts the function. */
+static const char *title(struct runtime *runtime, const char *what,
                          const struct function *function) {
-    if (*kept == NULL) {
-        struct brief text = brief_text(what);
-        brief_append(&text, " in ");
-        brief_append(&text, function_title(function).text);
-        *kept = memcpy(arena_allocate(&runtime->lasting, text.length + sizeof "..."), text.text,
-                       strlen(text.text));
-    }
-    return *kept;
+    struct brief text = brief_text(what);
+    brief_append(&text, " in ");
+    brief_append(&text, function_title(function).text);
+    return symbol_named(&runtime->symbols, text.text)->name;
 }
 
 /* Whether it has started at the site, and has neither returned nor made a tail call. */
@@ -64,18 +60,14 @@ static const char *root_title(struct runtime *runtime, const struct register_inf
                                     ? entry->aliases->variable
                                     : keeper(entry->aliases, info);
     if (variable != NULL) {
-        return title(runtime, &variable->title, variable->name->name, variable->owner);
+        return title(runtime, variable->name->name, variable->owner);
     }
     /* A value that was computed for a function in line may outlast that function, or precede it. */
     const struct activation *activation = entry->activation;
     while (activation->caller != NULL && !is_running(activation, info)) {
         activation = activation->caller;
     }
-    struct function *function = activation->function;
-    if (entry->is_closure) {
-        return title(runtime, &function->closure_title, "(closure)", function);
-    }
-    return title(runtime, &function->temporary_title, "(temporary)", function);
+    return title(runtime, entry->is_closure ? "(closure)" : "(temporary)", activation->function);
 }
 
 /* Follows a visit of the frames, which goes from the innermost out. */

@@ -99,9 +99,59 @@ START_TEST(reuses_the_frame_in_every_tail_position) {
     ck_assert_int_eq(integer_of(global("it")), 7);
 }
 
+static int definitions(void) {
+    int count = 0;
+    for (const struct definition *definition = session.runtime.lifetimes.definitions;
+         definition != NULL; definition = definition->next) {
+        count++;
+    }
+    return count;
+}
+
+static void run_often(const char *text, int times) {
+    for (int i = 0; i < times; i++) {
+        run(text);
+    }
+}
+
+static const char *const leaving_nothing[] = {
+    "(define f (x) (if (null? x) '(a b) (f (cdr x)))) (f '(1))",
+    "(define f (xs) (append xs (map (lambda (x) '(1)) xs))) (f '(1))",
+    "(val f (list1 (let ([y (list1 1)]) (lambda () y)))) ((car f))",
+    "(foldl (lambda (x y) y) 0 '(1))",
+    "(record r [x]) (r-x (make-r 1))",
+};
+
+START_TEST(frees_a_definition_with_its_code) {
+    run_often(leaving_nothing[_i], 20);
+    int few = definitions();
+    size_t compiled = session.machine.cache.by_key.count;
+    run_often(leaving_nothing[_i], 300);
+    ck_assert_int_le(definitions(), few + 2);
+    ck_assert_uint_le(session.machine.cache.by_key.count, compiled + 4);
+}
+
+/* Only a walk of the whole heap can find the function. */
+START_TEST(pays_for_each_search) {
+    run("(define upto (n xs) (if (= n 0) xs (upto (- n 1) (cons n xs))))"
+        "(val kept (upto 200000 (list1 (lambda () '(1 2)))))");
+    uint64_t steps = 0;
+    for (int i = 0; i < 1000; i++) {
+        uint64_t searches = session.runtime.lifetimes.searches;
+        run("1");
+        steps +=
+            session.runtime.lifetimes.searches > searches ? session.runtime.lifetimes.last_cost : 0;
+    }
+    ck_assert_uint_gt(steps, 200000);
+    ck_assert_uint_lt(steps, 1500000);
+}
+
 void add_compiler_tests(TCase *group) {
     tcase_add_loop_test(group, allocates_only_what_escapes, 0,
                         sizeof allocations / sizeof *allocations);
+    tcase_add_loop_test(group, frees_a_definition_with_its_code, 0,
+                        sizeof leaving_nothing / sizeof *leaving_nothing);
+    tcase_add_test(group, pays_for_each_search);
     tcase_add_test(group, compiles_at_the_first_call);
     tcase_add_test(group, puts_small_functions_in_line_until_they_may_change);
     tcase_add_test(group, follows_known_closures_into_recursive_functions);

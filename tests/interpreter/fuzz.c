@@ -7,8 +7,8 @@
 
 static void compile_globals(void *argument) {
     struct session *session = argument;
-    for (size_t i = 0; i < session->runtime.global_count; i++) {
-        value contents = session->runtime.globals[i]->contents;
+    for (size_t i = 0; i < session->runtime.globals.count; i++) {
+        value contents = session->runtime.globals.items[i]->contents;
         if (is_function(contents) && !function_of(contents)->is_predefined) {
             struct machine *machine = &session->machine;
             code_of(machine, generic_specialisation(&machine->cache, function_of(contents)));

@@ -35,9 +35,22 @@ redefinitions() {
 echo 'When a list does not fit, there is a search at once, however many there have been.'
 redefinitions 300 '' | uscheme -qq --gc=compact --heap=32800 || fail 'redefining in a full heap'
 
-echo 'In all but a long run, the next form has the room of a list that was replaced.'
+echo 'A running form has the room of a list that was replaced.'
 redefinitions 20 "(car (upto 1400 '()))" | uscheme -qq --gc=compact --heap=33200 ||
     fail 'allocating after a redefinition'
+
+echo 'A running form takes the room of a function that it drops, but not while that can still run.'
+tables="$upto (define table () '($(seq -s ' ' 1000)))
+    (define later (f n) (if (= n 0) (f) (begin (length (upto 500 '())) (later f (- n 1)))))
+    (define drop (n) (begin (set drop 0) (set table 0) (later (lambda () '(1 2 3)) n)))"
+for collector in ms compact; do
+    expect 0 '^\(1 2 3\)$' uscheme -q --gc=$collector --heap=1300 <<<"$tables (drop 5)"
+    expect 1 'out of memory' uscheme -q --gc=$collector --heap=1300 <<<"$tables (later table 5)"
+    expect 0 '^\(4 5\)$' uscheme -q --gc=$collector --heap=1300 <<<"$tables
+        (val fs (list1 (lambda () '(4 5))))
+        (define none () (set fs 0))
+        (let ([f (car fs)]) (begin (none) (set table 0) (upto 500 '()) (f)))"
+done
 
 echo 'Ten times the globals and ten times the allocation do not make more collections.'
 collections() {

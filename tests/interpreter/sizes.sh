@@ -109,4 +109,9 @@ if [[ -z ${SANITIZED:-} ]]; then
     )
     expect 0 '^6250$' cramped 6250
     expect 1 'the limit is 6250' cramped 40000
+
+    echo 'a stack limit that is low, and little room for data'
+    deep=$(repeat 45000 '(+ 1 ' && echo 0 && repeat 45000 ')')
+    (ulimit -S -s 512 && expect 0 '^45000$' uscheme -q <<<"$deep")
+    (ulimit -d 100000 && expect 1 'the limit is 6250' uscheme -q <<<"$deep")
 fi
