@@ -18,7 +18,7 @@ libinterpreter_la_SOURCES = \
   src/toplevel/command_line.c src/toplevel/commands.c src/toplevel/describe.c \
   src/toplevel/endings.c src/toplevel/files.c src/toplevel/forms.c src/toplevel/interrupts.c \
   src/toplevel/prompt.c src/toplevel/record_form.c src/toplevel/reports.c src/toplevel/session.c \
-  src/toplevel/source.c src/toplevel/tests.c src/toplevel/toplevel.h
+  src/toplevel/source.c src/toplevel/tests.c src/toplevel/toplevel.h src/toplevel/heap_paths.c
 if WITH_READLINE
 libinterpreter_la_SOURCES += src/toplevel/readline_editor.c src/toplevel/history_file.c
 libinterpreter_la_LIBADD += $(READLINE_LIBS)

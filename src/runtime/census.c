@@ -3,17 +3,13 @@
 #include "runtime/census.h"
 
 
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { MOST_SHOWN = 10, MOST_BLAMED = 5, PAIRS = 0, KINDS = OBJECT_BOX + 1 };
 
 /* Only the keepers that are shown have marks of their own, so that a mark fits in a byte. */
 enum { UNSEEN, SHARED, UNRANKED, FIRST_RANK };
 
 struct keeper {
-    const char *name; /* first, so that a name alone can be the key of a search */
+    const struct symbol *name;
     size_t cells;
     uint8_t mark;
 };
@@ -21,9 +17,8 @@ struct keeper {
 struct census {
     struct runtime *runtime;
     const char *name_of_quoted;
-    void *names;             /* the keepers, as a tree for tsearch */
-    struct keeper **keepers; /* the same; after a count, the largest is first */
-    size_t keeper_count, keeper_capacity;
+    struct map by_name;
+    ARRAY(struct keeper *) keepers; /* after a count, the largest is first */
 
     struct walk walk;
     struct keeper *current;
@@ -34,22 +29,14 @@ struct census {
     } tally;
 };
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static struct keeper *keeper_named(struct census *census, const char *name) {
-    struct keeper **found = tfind(&name, &census->names, compare_names);
-    if (found != NULL) {
-        return *found;
-    }
-    struct keeper *keeper = allocate(sizeof *keeper);
-    *keeper = (struct keeper){.name = name, .mark = UNRANKED};
-    census->keepers = make_room(census->keepers, census->keeper_count, &census->keeper_capacity,
-                                sizeof(struct keeper *));
-    census->keepers[census->keeper_count++] = keeper;
-    if (tsearch(keeper, &census->names, compare_names) == NULL) {
-        out_of_system_memory();
+static struct keeper *keeper_named(struct census *census, const char *text) {
+    const struct symbol *name = symbol_named(&census->runtime->symbols, text);
+    struct keeper *keeper = map_get(&census->by_name, (uintptr_t)name);
+    if (keeper == NULL) {
+        keeper = allocate(sizeof *keeper);
+        *keeper = (struct keeper){.name = name, .mark = UNRANKED};
+        array_push(&census->keepers, keeper);
+        map_put(&census->by_name, (uintptr_t)name, keeper);
     }
     return keeper;
 }
@@ -101,76 +88,83 @@ static int largest_first(const void *a, const void *b) {
     const struct keeper *first = *(struct keeper *const *)a;
     const struct keeper *second = *(struct keeper *const *)b;
     int order = (first->cells < second->cells) - (first->cells > second->cells);
-    return order != 0 ? order : strcmp(first->name, second->name);
+    return order != 0 ? order : strcmp(first->name->name, second->name->name);
 }
 
 /* False if it had to give up. `it` comes last, since it often holds what has a better name. */
 static bool count_all(struct census *census) {
     struct runtime *runtime = census->runtime;
     census->tally = (struct tally){0};
-    for (size_t i = 0; i < census->keeper_count; i++) {
-        census->keepers[i]->cells = 0;
+    for (size_t i = 0; i < census->keepers.count; i++) {
+        census->keepers.items[i]->cells = 0;
     }
     census->walk = (struct walk){.runtime = runtime, .enter = count_object, .context = census};
     visit_runtime_roots(runtime, count_root, census);
     runtime->visit_locals(runtime->machine, count_root, census);
     count_from(census, "it", census->it);
     end_walk(&census->walk);
-    if (census->keeper_count > 0) {
-        qsort(census->keepers, census->keeper_count, sizeof(struct keeper *), largest_first);
+    if (census->keepers.count > 0) {
+        qsort(census->keepers.items, census->keepers.count, sizeof(struct keeper *), largest_first);
     }
     return !census->walk.has_given_up;
 }
 
 static void end_census(struct census *census) {
-    for (size_t i = 0; i < census->keeper_count; i++) {
-        tdelete(census->keepers[i], &census->names, compare_names);
-        free(census->keepers[i]);
+    for (size_t i = 0; i < census->keepers.count; i++) {
+        free(census->keepers.items[i]);
     }
-    free(census->keepers);
+    free(census->keepers.items);
+    free(census->by_name.entries);
 }
 
 /* How many of the largest keepers hold anything, up to `most`. */
 static size_t count_leaders(const struct census *census, size_t most) {
     size_t count = 0;
-    while (count < most && count < census->keeper_count && census->keepers[count]->cells > 0) {
+    while (count < most && count < census->keepers.count &&
+           census->keepers.items[count]->cells > 0) {
         count++;
     }
     return count;
 }
 
-static void print_tables(const struct census *census) {
+static void print_tables(const struct census *census, FILE *out) {
     static const char *const kinds[KINDS] = {
         [PAIRS] = "pairs", [OBJECT_CLOSURE] = "closures", [OBJECT_BOX] = "boxes"};
     const struct tally *tally = &census->tally;
     size_t live = 0;
-    printf("%10s %10s  %s\n", "cells", "objects", "kind");
+    fprintf(out, "%10s %10s  %s\n", "cells", "objects", "kind");
     for (int kind = 0; kind < KINDS; kind++) {
-        printf("%10zu %10zu  %s\n", tally->cells[kind], tally->objects[kind], kinds[kind]);
+        fprintf(out, "%10zu %10zu  %s\n", tally->cells[kind], tally->objects[kind], kinds[kind]);
         live += tally->cells[kind];
     }
-    printf("%10zu %10s  live, in a heap of %zu\n", live, "",
-           (size_t)gc_totals(census->runtime->heap).heap);
+    fprintf(out, "%10zu %10s  live, in a heap of %zu\n", live, "",
+            (size_t)gc_totals(census->runtime->heap).heap);
     if (live > 0) {
-        printf("\n%10s %10s  %s\n", "cells", "shared", "kept alive by");
+        fprintf(out, "\n%10s %10s  %s\n", "cells", "shared", "kept alive by");
     }
     for (size_t i = 0; i < count_leaders(census, MOST_SHOWN); i++) {
-        const struct keeper *keeper = census->keepers[i];
-        printf("%10zu %10zu  %s\n", keeper->cells, tally->shared[keeper->mark],
-               brief_text(keeper->name).text);
+        const struct keeper *keeper = census->keepers.items[i];
+        fprintf(out, "%10zu %10zu  %s\n", keeper->cells, tally->shared[keeper->mark],
+                brief_text(keeper->name->name).text);
     }
 }
 
 /* The first count ranks the keepers, and the second finds what the leaders share. */
-void print_census(struct runtime *runtime) {
+void print_census(struct runtime *runtime, FILE *out,
+                  const struct global *heaviest[HEAVIEST_GLOBALS]) {
     struct census census = {.runtime = runtime, .name_of_quoted = "(lists quoted in functions)"};
     bool is_whole = count_all(&census);
     for (size_t i = 0; i < count_leaders(&census, MOST_SHOWN); i++) {
-        census.keepers[i]->mark = (uint8_t)(FIRST_RANK + i);
+        census.keepers.items[i]->mark = (uint8_t)(FIRST_RANK + i);
     }
     is_whole = is_whole && count_all(&census);
     if (is_whole) {
-        print_tables(&census);
+        print_tables(&census, out);
+    }
+    size_t found = 0;
+    for (size_t i = 0; i < count_leaders(&census, MOST_SHOWN) && found < HEAVIEST_GLOBALS; i++) {
+        heaviest[found] = census.keepers.items[i]->name->global;
+        found += heaviest[found] != NULL;
     }
     end_census(&census);
     if (!is_whole) {
@@ -184,11 +178,11 @@ void fail_out_of_memory(struct runtime *runtime) {
     size_t count = count_all(&census) ? count_leaders(&census, MOST_BLAMED) : 0;
     struct brief keepers = brief_text(count > 0 ? "kept alive by: " : "");
     for (size_t i = 0; i < count; i++) {
-        const struct keeper *keeper = census.keepers[i];
+        const struct keeper *keeper = census.keepers.items[i];
         char cells[64];
         snprintf(cells, sizeof cells, " (%zu cell%s)%s", keeper->cells,
                  keeper->cells == 1 ? "" : "s", i + 1 < count ? ", " : "");
-        brief_append(&keepers, keeper->name);
+        brief_append(&keepers, keeper->name->name);
         brief_append(&keepers, cells);
     }
     end_census(&census);

@@ -170,6 +170,7 @@ struct function *resolve_function(struct resolver *resolver, const struct sexp *
     struct resolver outer = *resolver;
     struct function *function = new_function(&resolver->form->arena, form->items[formals_at].count);
     function->parent = outer.function;
+    function->place = place_of(form);
     function->is_predefined = form->file == NULL;
     function->definition = resolver->form->definition;
     function->definition->has_lambda = true;

@@ -44,6 +44,7 @@ struct function {
     uint64_t mark;                 /* like an object's, for syntax/lifetime.c */
 
     struct node *body;
+    struct place place; /* of its define or lambda */
     struct variable **formals, **captures;
     struct variable *self; /* the letrec variable that always holds this very closure */
     int variable_count, capture_count;

@@ -109,7 +109,9 @@ static void read_table(struct options *options, struct request *request, int arg
         {"--disassemble", "print each function's bytecode as it is compiled",
          .flag = &options->disassembles},
         {"--profile-allocation", "end with the ten source lines that allocated most",
-         .flag = &options->profiles},
+         .flag = &options->profiles_allocation},
+        {"--profile-heap", "end with the globals that keep the most alive, and where in them it is",
+         .flag = &options->profiles_heap},
 
         {.help = "\nThe heap:"},
         {"--gc=NAME", "a collector, or the path of a built one; --gc=list names them",

@@ -22,9 +22,16 @@ static void collect_now(struct session *session, struct form *form) {
 }
 
 static void show_heap(struct session *session, struct form *form) {
-    (void)form;
-    release_quoted(&session->runtime);
-    print_census(&session->runtime);
+    struct runtime *runtime = &session->runtime;
+    if (form == NULL) {
+        release_quoted(runtime);
+        print_census(runtime, stdout, (const struct global *[HEAVIEST_GLOBALS]){NULL});
+    } else if (is_name(form->source) && symbol_of(form->source->atom)->global != NULL) {
+        print_heaviest_path(runtime, symbol_of(form->source->atom)->global);
+        check_interrupt(runtime);
+    } else {
+        printf("There is no global %s.\n", brief_sexp(form->source).text);
+    }
 }
 
 static double milliseconds_now(void) {
@@ -142,7 +149,8 @@ static const struct command {
 } commands[] = {
     {",help", "", "show this text", show_help},
     {",gc", "", "collect now", collect_now},
-    {",heap", "", "show live cells by kind, and the globals that keep the most alive", show_heap},
+    {",heap", "[NAME]", "show the globals that keep the most alive, or where in NAME it is",
+     show_heap},
     {",time", "EXPR", "run a form, and show its time, allocation and collections", time_form},
     {",trace", "[NAME ...]", "show each call of these functions, and its result", trace},
     {",untrace", "[NAME ...]", "stop tracing these functions, or all", untrace},

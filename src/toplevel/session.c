@@ -121,7 +121,7 @@ void apply_options(struct session *session) {
         set_traced(machine, symbol_named(&session->runtime.symbols, options->traced.items[i]),
                    true);
     }
-    if (options->profiles) {
+    if (options->profiles_allocation) {
         start_profile(machine);
     }
 }
@@ -142,7 +142,16 @@ static void explain_empty_traces(const struct machine *machine) {
     }
 }
 
+static void profile_heap(void *runtime) {
+    print_heap_profile(runtime);
+}
+
 void end_session(struct session *session) {
+    struct runtime *runtime = &session->runtime;
+    runtime->interrupt = NOT_INTERRUPTED; /* a run that a signal ends has its profile too */
+    if (session->options->profiles_heap && !attempt(&runtime->failure, profile_heap, runtime)) {
+        report_failure(&runtime->failure);
+    }
     explain_empty_traces(&session->machine);
     gc_heap_destroy(session->runtime.heap);
     finish_profile(&session->machine, stderr);

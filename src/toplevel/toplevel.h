@@ -17,7 +17,8 @@ enum task { RUN_FILES, LIST_NAMES, LIST_PRIMITIVES, LIST_COLLECTORS, SHOW_VERSIO
 struct options {
     enum task task;
     char **files; /* ends with NULL */
-    bool prompts, echoes, is_classic, disassembles, debugs, profiles;
+    bool prompts, echoes, is_classic, disassembles, debugs;
+    bool profiles_allocation, profiles_time, profiles_heap;
     ARRAY(char *) traced;
     double time_limit; /* in seconds; 0 for none */
     size_t stack_bytes;
@@ -42,6 +43,12 @@ struct options read_command_line(int argc, char **argv);
 void describe_word(void *context, gc_word word, char *text, size_t size);
 
 extern const struct gc_describer scheme_describer;
+
+/* heap_paths.c: what holds the memory. Both write to standard error. */
+
+void print_heaviest_path(struct runtime *runtime, const struct global *global);
+/* The census, and the paths from its heaviest globals. It may raise an error. */
+void print_heap_profile(struct runtime *runtime);
 
 /* session.c: one interpreter, with its heap and its machine */
 

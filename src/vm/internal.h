@@ -40,9 +40,6 @@ void return_past_watermark(struct machine *machine);
 /* Drops the frames above `fp`. */
 void unwind_to(struct machine *machine, value *fp);
 
-/* titles.c */
-struct brief function_title(const struct function *function);
-
 /* trace.c */
 void enter_function(struct machine *machine);
 /* Comes before a return instruction runs. */

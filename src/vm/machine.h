@@ -59,6 +59,9 @@ static inline bool is_tracing(const struct machine *machine) {
 /* Safe in a signal handler. */
 void interrupt_machine(struct machine *machine, enum interrupt reason);
 
+/* Its name, or such as "a lambda in outer". */
+struct brief function_title(const struct function *function);
+
 /* What the heap asks about the stack. */
 void visit_frames(struct machine *machine, enum gc_frames frames, gc_root_visitor *visitor,
                   void *visit);
