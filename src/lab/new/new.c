@@ -1,8 +1,10 @@
 /* uscheme-lab new: makes a folder with a collector, a Makefile and a README in it. */
-#include "lab/check/stages.h"
+#include "collector.h"
+#include "lab/check/homework.h"
 #include "lab/common/build.h"
 #include "lab/common/lab.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,39 +12,41 @@
 
 /* Files that the build embeds. */
 extern const char source_template_mk[], source_template_md[], source_homework_md[],
-    source_plain_starter_c[], source_copy_starter_c[], source_ms_starter_c[],
-    source_compact_starter_c[], source_copy_steps_md[], source_ms_steps_md[],
-    source_compact_steps_md[];
+    source_plain_starter_c[], source_copy_starter_in[], source_ms_starter_in[],
+    source_compact_starter_in[], source_copy_steps_md[], source_ms_steps_md[],
+    source_compact_steps_md[], source_sizing_step_md[];
 #define GC_BUILTIN(name) extern const char source_##name##_c[];
 #include "gc/builtins.def"
 #undef GC_BUILTIN
 
-struct source {
-    const char *name, *text; /* the name is the one in the text's descriptor */
-    const char *steps;       /* for the README; only a homework has them */
+struct request {
+    const char *name, *from;
+    enum homework homework;
+    bool own_sizing;
 };
 
-static const struct source starters[HOMEWORK_END] = {
-    [NO_HOMEWORK] = {"starter", source_plain_starter_c, NULL},
-    [HOMEWORK_COPY] = {"starter", source_copy_starter_c, source_copy_steps_md},
-    [HOMEWORK_MS] = {"starter", source_ms_starter_c, source_ms_steps_md},
-    [HOMEWORK_COMPACT] = {"starter", source_compact_starter_c, source_compact_steps_md},
+/* A homework's starter is the part to write, and then the rest of the built-in collector. */
+static const struct starter {
+    const char *to_write, *start_of_rest, *steps;
+    unsigned step_count;
+} starters[HOMEWORK_END] = {
+    [HOMEWORK_COPY] = {source_copy_starter_in, "/* Allocation", source_copy_steps_md, 3},
+    [HOMEWORK_MS] = {source_ms_starter_in, "static uint64_t swept(", source_ms_steps_md, 5},
+    [HOMEWORK_COMPACT] = {source_compact_starter_in, "/* Allocation", source_compact_steps_md, 4},
 };
 
-static const struct source builtins[] = {
-#define GC_BUILTIN(name) {#name, source_##name##_c, NULL},
+static const char *builtin_source(const char *name) {
+    static const char *const sources[][2] = {
+#define GC_BUILTIN(name) {#name, source_##name##_c},
 #include "gc/builtins.def"
 #undef GC_BUILTIN
-};
-
-static const struct source *find_builtin(const char *name) {
-    for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++) {
-        if (strcmp(builtins[i].name, name) == 0) {
-            return &builtins[i];
+    };
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        if (strcmp(sources[i][0], name) == 0) {
+            return sources[i][1];
         }
     }
-    lab_fail_usage("new", "--from takes a collector that 'uscheme --gc=list' names, not '%s'",
-                   name);
+    reject_usage("--from takes a collector that 'uscheme --gc=list' names, not '%s'", name);
 }
 
 /* The name stands in a Makefile, a C string and commands, so it may hold nothing special to them.
@@ -79,11 +83,43 @@ static char *fill(char *text, const char *hole, char *filling) {
     return filled;
 }
 
-static char *collector_text(const struct source *source, const char *name) {
-    char *symbol = lab_format("gc_%s_collector =", source->name);
-    char *name_field = lab_format(".name = \"%s\"", source->name);
-    char *text = fill(lab_replace(source->text, symbol, "gc_loaded_collector ="), name_field,
-                      lab_format(".name = \"%s\"", name));
+/* The built-in collector's default gamma would give the answer away. */
+static char *leave_sizing(char *text, enum homework homework) {
+    const struct gc_collector *builtin =
+        gc_find_collector(homework_name(homework), &(struct gc_error){0});
+    char *answer = lab_format(".default_gamma = %u,", builtin->default_gamma);
+    unsigned step = starters[homework].step_count + 1;
+    text = fill(
+        text, answer,
+        lab_format(".default_gamma = %u, /* Step %u */\n    .choose_size = NULL,  /* Step %u */",
+                   builtin->least_gamma + 100, step, step));
+    free(answer);
+    return text;
+}
+
+static char *starter_text(const struct request *request) {
+    const struct starter *starter = &starters[request->homework];
+    const char *rest =
+        strstr(builtin_source(homework_name(request->homework)), starter->start_of_rest);
+    assert(rest != NULL);
+    char *text = lab_format("%s%s", starter->to_write, rest);
+    return request->own_sizing ? leave_sizing(text, request->homework) : text;
+}
+
+static char *collector_text(const struct request *request) {
+    const char *origin = request->from;
+    char *text = NULL;
+    if (request->homework != NO_HOMEWORK) {
+        origin = homework_name(request->homework);
+        text = starter_text(request);
+    } else {
+        text = lab_format("%s", origin != NULL ? builtin_source(origin) : source_plain_starter_c);
+        origin = origin != NULL ? origin : "starter";
+    }
+    char *symbol = lab_format("gc_%s_collector =", origin);
+    char *name_field = lab_format(".name = \"%s\"", origin);
+    text = fill(text, symbol, lab_format("gc_loaded_collector ="));
+    text = fill(text, name_field, lab_format(".name = \"%s\"", request->name));
     free(symbol);
     free(name_field);
     return text;
@@ -100,23 +136,28 @@ static char *lab_command(void) {
     return command;
 }
 
-static char *makefile_text(const char *name, enum homework homework) {
-    char *text = lab_replace(source_template_mk, "{{name}}", name);
-    text = fill(text, "{{flags}}", lab_format(BUILD_FLAGS));
-    text = fill(text, "{{option}}",
-                homework == NO_HOMEWORK ? lab_format("%s", "")
-                                        : lab_format("--homework=%s ", homework_name(homework)));
-    return fill(text, "{{lab}}", quote_for_make(lab_command()));
+static char *steps_text(const struct request *request) {
+    const struct starter *starter = &starters[request->homework];
+    char *text =
+        lab_replace(starter->steps, "{{last}}", request->own_sizing ? " but `design`" : "");
+    lab_append(&text, "%s", request->own_sizing ? source_sizing_step_md : "");
+    return fill(text, "{{number}}", lab_format("%u", starter->step_count + 1));
 }
 
-static char *readme_text(const char *name, enum homework homework) {
-    char *section = lab_format("%s", homework != NO_HOMEWORK ? source_homework_md : "");
-    if (homework != NO_HOMEWORK) {
-        section = fill(section, "{{steps}}", lab_format("%s", starters[homework].steps));
-        section = fill(section, "{{kind}}", lab_format("%s", homework_name(homework)));
+static char *fill_template(const char *template, const struct request *request) {
+    bool is_homework = request->homework != NO_HOMEWORK;
+    const char *kind = homework_name(request->homework);
+    char *text = lab_replace(template, "{{homework}}", is_homework ? source_homework_md : "");
+    if (is_homework) {
+        text = fill(text, "{{steps}}", steps_text(request));
     }
-    char *text = fill(lab_format("%s", source_template_md), "{{homework}}", section);
-    return fill(text, "{{name}}", lab_format("%s", name));
+    text = fill(text, "{{options}}",
+                lab_format("%s%s%s%s", is_homework ? "--homework=" : "", kind,
+                           is_homework ? " " : "", request->own_sizing ? "--own-sizing " : ""));
+    text = fill(text, "{{kind}}", lab_format("%s", kind));
+    text = fill(text, "{{name}}", lab_format("%s", request->name));
+    text = fill(text, "{{flags}}", lab_format(BUILD_FLAGS));
+    return fill(text, "{{lab}}", quote_for_make(lab_command()));
 }
 
 struct file {
@@ -142,17 +183,18 @@ static void print_next_steps(const char *folder, const char *name) {
     free(word);
 }
 
-static void make_folder(char *folder, const struct source *source, enum homework homework) {
+static void make_folder(char *folder, struct request request) {
     for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/'; length--) {
         folder[length - 1] = '\0';
     }
     const char *slash = strrchr(folder, '/');
     const char *name = slash != NULL ? slash + 1 : folder;
     require_plain(name);
+    request.name = name;
     struct file files[] = {
-        {lab_format("%s/%s.c", folder, name), collector_text(source, name)},
-        {lab_format("%s/Makefile", folder), makefile_text(name, homework)},
-        {lab_format("%s/README.md", folder), readme_text(name, homework)},
+        {lab_format("%s/%s.c", folder, name), collector_text(&request)},
+        {lab_format("%s/Makefile", folder), fill_template(source_template_mk, &request)},
+        {lab_format("%s/README.md", folder), fill_template(source_template_md, &request)},
     };
     if (mkdir(folder, 0777) != 0) {
         lab_fail("cannot create %s: %s", folder,
@@ -166,27 +208,32 @@ static void make_folder(char *folder, const struct source *source, enum homework
 
 int lab_new(int argc, char **argv) {
     const char *kind = NULL;
-    const char *from = NULL;
+    struct request request = {0};
     const struct option_row rows[] = {
-        {.help = "Usage: uscheme-lab new [--homework=KIND | --from=COLLECTOR] NAME\n"
+        {.help = "Usage: uscheme-lab new [--homework=KIND [--own-sizing] | --from=COLLECTOR] NAME\n"
                  "Make the folder NAME, with NAME.c, a Makefile and a README. Nothing is "
                  "overwritten.\n"
                  "The collector allocates and grows but never reclaims, and its comments say what "
                  "to write.\n"},
         {"--homework=copy|ms|compact", "give it the shape of that assignment", .text = &kind},
+        {"--own-sizing", "with --homework: leave choose_size and the default gamma to write too",
+         .flag = &request.own_sizing},
         {"--from=COLLECTOR", "start from the source of a built-in collector instead",
-         .text = &from},
+         .text = &request.from},
         {.help = "\nExample:\n  uscheme-lab new mine --homework=copy && make -C mine check"},
         {0},
     };
     char **names = parse_options(rows, argc, argv);
-    if (from != NULL && kind != NULL) {
+    if (request.from != NULL && kind != NULL) {
         reject_usage("--from and --homework cannot be used together");
+    }
+    if (request.own_sizing && kind == NULL) {
+        reject_usage("--own-sizing needs --homework");
     }
     if (names[0] == NULL || names[1] != NULL) {
         reject_usage("new takes one name");
     }
-    enum homework homework = kind != NULL ? homework_named(kind) : NO_HOMEWORK;
-    make_folder(names[0], from != NULL ? find_builtin(from) : &starters[homework], homework);
+    request.homework = kind != NULL ? homework_named(kind) : NO_HOMEWORK;
+    make_folder(names[0], request);
     return LAB_SUCCESS;
 }

@@ -18,7 +18,7 @@ endif
 	$(CC) -I"$$headers" $(CPPFLAGS) $(CFLAGS) $(SHARED) $(LDFLAGS) -o $@ {{name}}.c -lm
 
 check: {{name}}.so
-	$(USCHEME_LAB) check {{option}}./{{name}}.so
+	$(USCHEME_LAB) check {{options}}./{{name}}.so
 
 clean:
 	rm -f {{name}}.so

@@ -6,13 +6,9 @@
  * collector.h states what each function must do, and gc.h what words and objects look like.
  * Write `collect` first. After each change, `make check` says what is still wrong.
  */
-#define GC_CONTRACT_ONLY
 #include "collector.h"
-#include "support/forwarding.h"
-#include "support/space.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 struct collector {
     struct gc_heap *heap; /* for gc_visit_roots */
@@ -34,9 +30,9 @@ static size_t cells_in_use(const struct collector *gc) {
  *    any word may be a reference. Objects are shared and form cycles, and a list may be a
  *    million long: visit each object once, and do not recurse.
  * 3. Make the other cells free. Either move the live objects together and update every reference
- *    (see support/forwarding.h), or leave them where they are (see, and include,
- *    support/bitmap.h). If they stay, free cells lie in holes between them: take_run must find
- *    the holes, and visit_regions must show them.
+ *    (see support/forwarding.h), or leave them where they are (see support/bitmap.h and
+ *    worklist.h). If they stay, free cells lie in holes between them: take_run must find the
+ *    holes, and visit_regions must show them.
  * 4. Report the cells that are live, and the cells that you copied or marked. */
 
 static bool collect(void *state, bool full, struct gc_report *report) {
