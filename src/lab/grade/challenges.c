@@ -9,7 +9,6 @@
 #include "lab/common/scratch.h"
 #include "lab/common/text.h"
 #include "lab/grade/course.h"
-#include "lab/grade/jobs.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,16 +31,12 @@ struct attempt {
     double seconds;
 };
 
-static double seconds_in(struct timeval time) {
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
 static struct attempt judge(const struct process_result *result,
                             const struct challenge *challenge) {
     const char *output = result->output.bytes;
-    struct attempt attempt = {
-        .has_tests = strstr(output, " test passed.\n") || strstr(output, " tests passed.\n"),
-        .seconds = seconds_in(result->usage.ru_utime) + seconds_in(result->usage.ru_stime)};
+    struct attempt attempt = {.has_tests = strstr(output, " test passed.\n") ||
+                                           strstr(output, " tests passed.\n"),
+                              .seconds = result->cpu_seconds};
     if (result->ending != PROCESS_EXITED || strstr(output, LAST_WORD) == NULL) {
         attempt.report = explain_ending(result);
         attempt.summary = finding_title(attempt.report);
@@ -55,21 +50,21 @@ static struct attempt judge(const struct process_result *result,
     return attempt;
 }
 
-static struct attempt attempt(const struct challenge *challenge, const char *collector,
-                              const char *stress, double seconds) {
+static struct attempt attempt(const struct course *course, const struct challenge *challenge,
+                              const char *collector, const char *stress, double seconds) {
     char *uscheme = lab_program_path("uscheme");
     char *option = lab_format("--gc=%s", collector);
     const char *words[] = {uscheme, "-qq",           option, "--gc-verify", "--max-heap=256M",
                            stress,  challenge->path, "-",    NULL};
-    struct process_result result =
-        process_run(&(struct process_request){.argv = words,
-                                              .input = epilogue,
-                                              .input_size = strlen(epilogue),
-                                              .timeout = 30 + 20 * seconds,
-                                              .sleep_limit = seconds,
-                                              .cpu_seconds = (unsigned)lround(seconds),
-                                              .output_limit = OUTPUT_LIMIT,
-                                              .memory_limit = MEMORY_LIMIT});
+    struct process_result result = process_run(
+        &(struct process_request){.argv = words,
+                                  .input = epilogue,
+                                  .input_size = strlen(epilogue),
+                                  .timeout = 30 + 20 * seconds,
+                                  .sleep_limit = seconds,
+                                  .cpu_seconds = (unsigned)lround(seconds),
+                                  .output_limit = OUTPUT_LIMIT,
+                                  .memory_limit = gc_min(MEMORY_LIMIT, course->memory_limit)});
     if (result.ending == PROCESS_NOT_STARTED) {
         lab_fail("cannot run uscheme: %s", strerror(result.code));
     }
@@ -88,15 +83,15 @@ static void attempt_free(struct attempt *attempt) {
 /* The built-in collectors' turn */
 
 /* Returns the first attempt that fails, or else the slowest. */
-static struct attempt try_builtins(const struct challenge *challenge, const char *stress,
-                                   double seconds) {
+static struct attempt try_builtins(const struct course *course, const struct challenge *challenge,
+                                   const char *stress, double seconds) {
     struct attempt worst = {0};
     for (size_t i = 0; gc_builtin_collector(i) != NULL && worst.summary == NULL; i++) {
         const char *name = gc_builtin_collector(i)->name;
         if (stress != stresses[0] && homework_named(name) == NO_HOMEWORK) {
             continue;
         }
-        struct attempt next = attempt(challenge, name, stress, seconds);
+        struct attempt next = attempt(course, challenge, name, stress, seconds);
         bool is_worse = next.summary != NULL || next.seconds >= worst.seconds;
         attempt_free(is_worse ? &worst : &next);
         worst = is_worse ? next : worst;
@@ -105,15 +100,14 @@ static struct attempt try_builtins(const struct challenge *challenge, const char
 }
 
 /* The answer is a refusal, or else an empty text, the stress and the seconds. */
-static void qualify(void *context, size_t index) {
-    const struct course *course = context;
-    const struct challenge *challenge = &course->challenges[index];
+static void qualify(const struct course *course, size_t index) {
+    const struct challenge *challenge = &course->challenges.items[index];
     job_enter(scratch_folder()); /* or `use` would find files here that it will not find later */
     const char *stress = stresses[0];
     struct attempt best =
-        try_builtins(challenge, stress, course->patience * UNSTRESSED_SECONDS + 1);
+        try_builtins(course, challenge, stress, course->patience * UNSTRESSED_SECONDS + 1);
     for (size_t i = 1; best.summary == NULL && i < sizeof stresses / sizeof *stresses; i++) {
-        struct attempt stressed = try_builtins(challenge, stresses[i], best.seconds + 1);
+        struct attempt stressed = try_builtins(course, challenge, stresses[i], best.seconds + 1);
         if (!stressed.has_reached_a_limit) {
             attempt_free(&best);
             best = stressed;
@@ -136,8 +130,8 @@ static void qualify(void *context, size_t index) {
     attempt_free(&best);
 }
 
-static char *take_qualification(void *context, size_t index, struct answer *answer) {
-    struct challenge *challenge = &((struct course *)context)->challenges[index];
+static char *take_qualification(struct course *course, size_t index, struct answer *answer) {
+    struct challenge *challenge = &course->challenges.items[index];
     char *refusal = answer_take(answer);
     challenge->stress = answer_take(answer);
     char *seconds = answer_take(answer);
@@ -156,37 +150,35 @@ static char *take_qualification(void *context, size_t index, struct answer *answ
 static bool face(const struct course *course, const struct entry *entry,
                  const struct challenge *challenge) {
     double seconds = 1 + course->patience * (3 + 10 * challenge->seconds);
-    struct attempt run = attempt(challenge, entry->library, challenge->stress, seconds);
+    struct attempt run = attempt(course, challenge, entry->library, challenge->stress, seconds);
     job_say("%.300s", run.summary != NULL ? run.summary : "");
     job_say("%s", run.summary != NULL ? run.report : "");
     attempt_free(&run);
     return run.has_reached_a_limit;
 }
 
-static void face_all(void *context, size_t index) {
-    const struct course *course = context;
-    const struct entry *entry = &course->entries[index];
+static void face_all(const struct course *course, size_t index) {
+    const struct entry *entry = &course->entries.items[index];
     job_enter(entry->folder);
     size_t limits = 0;
-    for (size_t i = 0; entry->library != NULL && i < course->challenge_count; i++) {
-        if (course->challenges[i].refusal == NULL && limits < MOST_LIMITS_REACHED) {
-            limits += face(course, entry, &course->challenges[i]);
+    for (size_t i = 0; entry->library[0] != '\0' && i < course->challenges.count; i++) {
+        if (course->challenges.items[i].refusal == NULL && limits < MOST_LIMITS_REACHED) {
+            limits += face(course, entry, &course->challenges.items[i]);
         }
     }
 }
 
-static char *take_breakages(void *context, size_t index, struct answer *answer) {
-    const struct course *course = context;
-    struct entry *entry = &course->entries[index];
+static char *take_breakages(struct course *course, size_t index, struct answer *answer) {
+    struct entry *entry = &course->entries.items[index];
     size_t tried = 0;
     size_t broken = 0;
-    for (size_t i = 0; i < course->challenge_count && answer->next < answer->end; i++) {
-        if (course->challenges[i].refusal == NULL) {
+    for (size_t i = 0; i < course->challenges.count && answer->next < answer->end; i++) {
+        if (course->challenges.items[i].refusal == NULL) {
             struct result *result = &entry->challenges[i];
             result->summary = answer_take(answer);
             result->report = answer_take(answer);
-            result->has_passed = result->summary[0] == '\0';
-            broken += !result->has_passed;
+            result->standing = result->summary[0] == '\0' ? PASSED : BROKEN;
+            broken += has_failed(result);
             tried++;
         }
     }
@@ -194,50 +186,50 @@ static char *take_breakages(void *context, size_t index, struct answer *answer) 
                       homework_name(entry->homework), broken, tried);
 }
 
-static void add_challenge(struct course *course, const struct submission *author,
-                          const char *path) {
-    char *absolute = realpath(path, NULL); /* for jobs in other folders */
-    course->challenges =
-        lab_reallocate(course->challenges, course->challenge_count + 1, sizeof *course->challenges);
-    course->challenges[course->challenge_count++] =
-        (struct challenge){.author = author,
-                           .path = absolute != NULL ? absolute : lab_format("%s", path),
-                           .name = text_printable(path)};
+/* Identical copies in one submission are one. */
+static void add_challenges(struct course *course, const struct submission *author) {
+    for (size_t i = 0; i < author->tests.count; i++) {
+        const struct file *file = &author->tests.items[i];
+        const struct file *first = author->tests.items;
+        while (first->hash != file->hash) {
+            first++;
+        }
+        if (first == file) {
+            array_push(&course->challenges,
+                       (struct challenge){author, .path = file->path,
+                                          .name = lab_format("%s/%s", author->name, file->name)});
+        }
+    }
 }
 
 void run_challenges(struct course *course) {
-    for (size_t i = 0; i < course->submission_count; i++) {
-        const struct submission *author = &course->submissions[i];
-        for (size_t j = 0; j < author->tests.count; j++) {
-            add_challenge(course, author, author->tests.items[j]);
-        }
+    for (size_t i = 0; i < course->submissions.count; i++) {
+        add_challenges(course, &course->submissions.items[i]);
     }
-    for (size_t i = 0; i < course->entry_count; i++) {
-        course->entries[i].challenges =
-            lab_allocate(course->challenge_count, sizeof(struct result));
+    for (size_t i = 0; i < course->entries.count; i++) {
+        course->entries.items[i].challenges =
+            lab_allocate(course->challenges.count, sizeof(struct result));
     }
-    jobs_run(
-        &(struct jobs){course->challenge_count, course->jobs, course, qualify, take_qualification});
+    jobs_run(&(struct jobs){course, course->challenges.count, qualify, take_qualification});
     bool is_any_used = false;
-    for (size_t i = 0; i < course->challenge_count; i++) {
-        is_any_used = is_any_used || course->challenges[i].refusal == NULL;
+    for (size_t i = 0; i < course->challenges.count; i++) {
+        is_any_used = is_any_used || course->challenges.items[i].refusal == NULL;
     }
     if (is_any_used) {
-        jobs_run(
-            &(struct jobs){course->entry_count, course->jobs, course, face_all, take_breakages});
+        jobs_run(&(struct jobs){course, course->entries.count, face_all, take_breakages});
     }
 }
 
 char *challenge_record(const struct course *course, size_t index) {
-    const struct challenge *challenge = &course->challenges[index];
+    const struct challenge *challenge = &course->challenges.items[index];
     if (challenge->refusal != NULL) {
         return lab_format("not used, since %s", challenge->refusal);
     }
     size_t tried = 0;
     size_t broken = 0;
-    for (size_t i = 0; i < course->entry_count; i++) {
-        tried += course->entries[i].challenges[index].summary != NULL;
-        broken += has_failed(&course->entries[i].challenges[index]);
+    for (size_t i = 0; i < course->entries.count; i++) {
+        tried += course->entries.items[i].challenges[index].summary != NULL;
+        broken += has_failed(&course->entries.items[i].challenges[index]);
     }
     return lab_format("broke %zu of %zu collectors, under %s", broken, tried, challenge->stress);
 }

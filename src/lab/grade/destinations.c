@@ -1,68 +1,112 @@
-/* Checks, before any grading, that each output can be written and would destroy nothing. */
+/* Checks, before any grading, that each output can be written and would destroy nothing. Old marks
+ * stay until there are new ones. */
 #include "common/outputs.h"
-#include "lab/common/lab.h"
 #include "lab/common/setup.h"
 #include "lab/grade/course.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 static const struct output_kind marks_kind = {"--csv", "submission,homework,score,"};
+static const struct output_kind gradebook_kind = {"--gradebook", "student,id,(copy|ms|compact),"};
 static const struct output_kind gradescope_kind = {"--gradescope", "\\{\n  \"score\": "};
 static const struct output_kind feedback_kind = {"--feedback", "Feedback on "};
 
-/* Fails now, and not after the grading. Old marks stay until there are new ones. */
-static void check_output(const struct course *course, struct output_kind kind, const char *path,
-                         char **operands) {
-    const char *refusal = output_refusal(kind, path, operands);
-    for (size_t i = 0; i < course->submission_count && refusal == NULL; i++) {
-        refusal = output_refusal(kind, path, course->submissions[i].tests.items);
+/* Naming the files of feedback. Some file systems ignore case. */
+
+/* The last `parts` names in a path, joined by dashes, with no dot to hide the file. */
+static char *ending_of(const char *path, size_t parts) {
+    enum { LONGEST = 200 };
+    const char *start = path + strlen(path);
+    while (start > path && (start[-1] != '/' || --parts > 0)) {
+        start--;
     }
-    if (refusal != NULL) {
-        lab_fail_usage("grade", "%s", refusal);
+    start += strspn(start, "./");
+    char *cut = lab_format("%.*s", LONGEST, *start != '\0' ? start : "submission");
+    char *ending = lab_replace(cut, "/", "-");
+    free(cut);
+    return ending;
+}
+
+static bool is_ambiguous(const struct course *course, size_t index, size_t parts) {
+    char *own = ending_of(course->submissions.items[index].name, parts);
+    bool is_shared = false;
+    for (size_t i = 0; i < course->submissions.count && !is_shared; i++) {
+        char *other = ending_of(course->submissions.items[i].name, parts);
+        is_shared = i != index && strcasecmp(own, other) == 0;
+        free(other);
     }
-    setup_require_output(&(struct setup){.verb = "grade"}, kind, path);
+    free(own);
+    return is_shared;
+}
+
+/* Where folders do not tell two submissions apart, their places in the class do. */
+static char *feedback_path(const struct course *course, size_t index, const char *folder) {
+    enum { MOST_PARTS = 4 };
+    size_t parts = 1;
+    while (parts < MOST_PARTS && is_ambiguous(course, index, parts)) {
+        parts++;
+    }
+    char *name = ending_of(course->submissions.items[index].name, parts);
+    char *path = is_ambiguous(course, index, parts)
+                     ? lab_format("%s/%s#%zu.txt", folder, name, index + 1)
+                     : lab_format("%s/%s.txt", folder, name);
+    free(name);
+    return path;
+}
+
+/* Checking */
+
+static void check_output(struct output_kind kind, const char *path) {
+    if (path != NULL) {
+        setup_require_output(&(struct setup){.verb = "grade"}, kind, path);
+    }
+}
+
+static void refuse_sharing(const char *a, const char *b) {
+    if (a != NULL && b != NULL && strcmp(a, b) == 0 && strcmp(a, "/dev/null") != 0) {
+        reject_usage("two options name the same file, %s", a);
+    }
 }
 
 /* With its name left out, --feedback would take the first student's folder as its own. */
 static void refuse_submission_as_folder(const struct course *course, const char *folder) {
     char *parent = lab_format("%s/..", folder);
-    char *class = lab_format("%s/..", course->submissions[0].path);
-    if (is_same_file(parent, class)) {
-        struct submission neighbour = submission_read(folder);
+    char *class = lab_format("%s/..", course->submissions.items[0].student);
+    struct stat one;
+    struct stat other;
+    if (stat(parent, &one) == 0 && stat(class, &other) == 0 && one.st_dev == other.st_dev &&
+        one.st_ino == other.st_ino) {
+        static struct submission neighbour;
+        neighbour = submission_create(folder, "");
+        submission_add(&neighbour, folder);
         if (neighbour.sources.count > 0) {
-            lab_fail_usage("grade",
-                           "--feedback would write into the submission %s; did you forget to give "
-                           "it a name of its own, as in --feedback=NAME?",
-                           neighbour.name);
+            reject_usage("--feedback would write into the submission %s; did you forget to give "
+                         "it a name of its own, as in --feedback=NAME?",
+                         neighbour.name);
         }
-        submission_free(&neighbour);
     }
     free(class);
     free(parent);
 }
 
-void check_outputs(const struct course *course, struct outputs *outputs, char **operands) {
-    if (outputs->csv != NULL && outputs->gradescope != NULL &&
-        strcmp(outputs->csv, outputs->gradescope) == 0 && strcmp(outputs->csv, "/dev/null") != 0) {
-        lab_fail_usage("grade", "--csv and --gradescope name the same file");
+void prepare_outputs(const struct course *course, struct outputs *outputs) {
+    refuse_sharing(outputs->csv, outputs->gradebook);
+    refuse_sharing(outputs->csv, outputs->gradescope);
+    refuse_sharing(outputs->gradebook, outputs->gradescope);
+    check_output(marks_kind, outputs->csv);
+    check_output(gradebook_kind, outputs->gradebook);
+    check_output(gradescope_kind, outputs->gradescope);
+    if (outputs->folder == NULL) {
+        return;
     }
-    if (outputs->csv != NULL) {
-        check_output(course, marks_kind, outputs->csv, operands);
+    refuse_submission_as_folder(course, outputs->folder);
+    if (mkdir(outputs->folder, 0777) != 0 && errno != EEXIST) {
+        fatal("cannot create %s: %s", outputs->folder, strerror(errno));
     }
-    if (outputs->gradescope != NULL) {
-        check_output(course, gradescope_kind, outputs->gradescope, operands);
-    }
-    if (outputs->folder != NULL) {
-        refuse_submission_as_folder(course, outputs->folder);
-        outputs->feedback = feedback_paths(course, outputs->folder);
-        if (mkdir(outputs->folder, 0777) != 0 && errno != EEXIST) {
-            lab_fail("cannot create %s: %s", outputs->folder, strerror(errno));
-        }
-    }
-    for (size_t i = 0; i < outputs->feedback.count; i++) {
-        check_output(course, feedback_kind, outputs->feedback.items[i], operands);
+    for (size_t i = 0; i < course->submissions.count; i++) {
+        array_push(&outputs->feedback, feedback_path(course, i, outputs->folder));
+        check_output(feedback_kind, array_last(&outputs->feedback));
     }
 }

@@ -1,90 +1,48 @@
 /* What a student gets: a text, or the same findings in Gradescope's JSON. */
-#include "lab/common/lab.h"
 #include "lab/common/text.h"
 #include "lab/grade/course.h"
-#include "lab/grade/jobs.h"
 
 #include <jansson.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
-/* Naming the files */
+static const char range_of_broken[] =
+    "Programs go wrong on it, so it earns points for each trial that it passes, and none yet for\n"
+    "its figures, cost or design.\n";
 
-/* The last `parts` names in a path, joined by dashes, with no dot to hide the file. */
-static char *ending_of(const char *path, size_t parts) {
-    enum { LONGEST = 200 };
-    const char *start = path + strlen(path);
-    while (start > path && (start[-1] != '/' || --parts > 0)) {
-        start--;
+static const char *result_word(const struct result *result) {
+    if (result->standing == NOT_RUN) {
+        return "not run";
     }
-    start += strspn(start, "./");
-    char *cut = lab_format("%.*s", LONGEST, *start != '\0' ? start : "submission");
-    char *ending = lab_replace(cut, "/", "-");
-    free(cut);
-    return ending;
+    return has_failed(result) ? "FAILED" : "ok";
 }
 
-/* Some file systems ignore case. */
-static bool is_ambiguous(const struct course *course, size_t index, size_t parts) {
-    char *own = ending_of(course->submissions[index].path, parts);
-    bool is_shared = false;
-    for (size_t i = 0; i < course->submission_count && !is_shared; i++) {
-        char *other = ending_of(course->submissions[i].path, parts);
-        is_shared = i != index && strcasecmp(own, other) == 0;
-        free(other);
+/* Each finding is given in full where it first showed, and only there. */
+static char *result_text(const struct course *course, const struct entry *entry, size_t part) {
+    const struct result *result = &entry->results[part];
+    size_t first = first_to_show(entry, part);
+    if (first != part) {
+        return lab_format("the same finding as in %s\n", course->parts.items[first].name);
     }
-    free(own);
-    return is_shared;
-}
-
-static bool is_taken(const struct paths *paths, const char *path) {
-    for (size_t i = 0; i < paths->count; i++) {
-        if (strcasecmp(paths->items[i], path) == 0) {
-            return true;
-        }
+    if (!has_failed(result)) {
+        return lab_format("%s\n%s", result_word(result),
+                          result->report != NULL ? result->report : "");
     }
-    return false;
-}
-
-struct paths feedback_paths(const struct course *course, const char *folder) {
-    enum { MOST_PARTS = 4 };
-    struct paths paths = {0};
-    for (size_t i = 0; i < course->submission_count; i++) {
-        size_t parts = 1;
-        while (parts < MOST_PARTS && is_ambiguous(course, i, parts)) {
-            parts++;
-        }
-        char *name = ending_of(course->submissions[i].path, parts);
-        char *path = lab_format("%s/%s.txt", folder, name);
-        for (size_t number = 2; is_taken(&paths, path); number++) {
-            free(path);
-            path = lab_format("%s/%s-%zu.txt", folder, name, number);
-        }
-        paths_add(&paths, path);
-        free(name);
-    }
-    return paths;
+    return lab_format("%s\n%s", result->summary, result->report);
 }
 
 /* The text */
 
-static const char *result_word(const struct result *result) {
-    if (result->summary == NULL) {
-        return "not run";
-    }
-    return result->has_passed ? "ok" : "FAILED";
-}
-
-static unsigned points_earned(const struct course *course, const struct entry *entry,
-                              size_t stage) {
-    return entry->stages[stage].has_passed && entry->forfeit == NULL ? course->points[stage] : 0;
-}
-
-static void write_report(FILE *file, const char *name, const struct result *result) {
-    if (result->report != NULL && result->report[0] != '\0') {
-        fprintf(file, "\n--- %s: %s\n%s", name, result->has_passed ? "warnings" : result->summary,
-                result->report);
+static void write_points(FILE *file, const struct course *course, const struct entry *entry) {
+    fprintf(file, "%s\n", entry->standing == BROKEN ? range_of_broken : "");
+    for (size_t i = entry->standing == BROKEN ? 0 : 1; i < course->parts.count; i++) {
+        const struct result *result = &entry->results[i];
+        fprintf(file, "  %-7s %3u of %3u  %s: %s", result_word(result), result->earned,
+                result->possible, course->parts.items[i].name, course->parts.items[i].title);
+        if (has_failed(result) && entry->standing == BROKEN && course->parts.items[i].is_vital) {
+            fprintf(file, " (passed %zu of %zu)", result->passed, result->total);
+        } else if (has_failed(result) && result->earned > 0) {
+            fputs(" (charged in another stage)", file);
+        }
+        fputc('\n', file);
     }
 }
 
@@ -112,94 +70,114 @@ static void write_challenge(FILE *file, const struct entry *entry,
     }
 }
 
-/* Only the first is shown in full, since the others are likely to meet the same mistake. */
+/* At most one is shown in full, since they are likely to meet the same mistake. */
 static void write_breakages(FILE *file, const struct course *course, const struct entry *entry) {
-    bool is_first = true;
-    for (size_t i = 0; i < course->challenge_count; i++) {
+    bool is_news = entry->standing < BROKEN;
+    for (size_t i = 0; i < course->challenges.count; i++) {
         const struct result *result = &entry->challenges[i];
         if (!has_failed(result)) {
             continue;
         }
-        fprintf(file, "\n--- broken by %s, which costs no points: %s\n", course->challenges[i].name,
-                result->summary);
-        if (is_first) {
+        fprintf(file, "\n--- broken by %s, which costs no points: %s\n",
+                course->challenges.items[i].name, result->summary);
+        if (is_news) {
             fputs(result->report, file);
-            write_challenge(file, entry, &course->challenges[i]);
+            write_challenge(file, entry, &course->challenges.items[i]);
         }
-        is_first = false;
+        is_news = false;
     }
 }
 
 static void write_entry(FILE *file, const struct course *course, const struct entry *entry) {
-    char *finding = entry_finding(entry);
-    fprintf(file, "\n=== %s: %u of %d\n%s\n", homework_name(entry->homework),
-            entry_score(course, entry), FULL_SCORE,
-            finding[0] != '\0' ? finding : "It passed every stage.");
-    free(finding);
-    for (size_t stage = 0; entry->build.has_passed && stage < stage_count(); stage++) {
-        fprintf(file, "%s  %-7s %3u of %3u  %s: %s\n", stage == 0 ? "\n" : "",
-                result_word(&entry->stages[stage]), points_earned(course, entry, stage),
-                course->points[stage], stage_name(stage), stage_title(stage));
+    char *finding = entry_finding(course, entry);
+    fprintf(file, "\n=== %s", homework_name(entry->homework));
+    if (entry->score != NO_SCORE) {
+        fprintf(file, ": %d of %d", entry->score, FULL_SCORE);
     }
-    write_report(file, "build", &entry->build);
-    for (size_t stage = 0; stage < stage_count(); stage++) {
-        write_report(file, stage_name(stage), &entry->stages[stage]);
+    fprintf(file, "\n%s\n", finding[0] != '\0' ? finding : "It passed every stage.");
+    free(finding);
+    if (entry->standing <= BROKEN) {
+        write_points(file, course, entry);
+    }
+    for (size_t i = 0; entry->standing != UNGRADED && i < course->parts.count; i++) {
+        const struct result *result = &entry->results[i];
+        if (result->report != NULL && result->report[0] != '\0' && first_to_show(entry, i) == i) {
+            fprintf(file, "\n--- %s: %s\n%s", course->parts.items[i].name,
+                    has_failed(result) ? result->summary : "warnings", result->report);
+        }
     }
     write_breakages(file, course, entry);
 }
 
 void write_feedback(const struct course *course, size_t submission, const char *path) {
+    const struct submission *author = &course->submissions.items[submission];
     FILE *file = text_create(path, "w");
     fprintf(file, "Feedback on %s\nRun any command below in the folder that you handed in.\n",
-            course->submissions[submission].name);
-    for (size_t i = 0; i < course->homework_count; i++) {
-        write_entry(file, course, &course->entries[submission * course->homework_count + i]);
+            author->name);
+    for (size_t i = 0; i < course->homeworks.count; i++) {
+        write_entry(file, course, &entries_of(course, submission)[i]);
     }
-    for (size_t i = 0; i < course->challenge_count; i++) {
-        if (course->challenges[i].author == &course->submissions[submission]) {
+    for (size_t i = 0; i < course->challenges.count; i++) {
+        if (course->challenges.items[i].author == author) {
             char *record = challenge_record(course, i);
-            fprintf(file, "\n=== %s\n%s\n", course->challenges[i].name, record);
+            fprintf(file, "\n=== %s\n%s\n", course->challenges.items[i].name, record);
             free(record);
         }
     }
-    lab_close(file, path);
+    close_written(file, path);
 }
 
 /* Gradescope. The homeworks share the full score equally. */
 
-static json_t *gradescope_test(const struct entry *entry, const char *name,
-                               const struct result *result, double score, double most) {
-    char *finding = entry_finding(entry);
-    const char *summary = has_failed(result) ? result->summary : result_word(result);
-    bool needs_reason = result->summary == NULL || (result->has_passed && score < most);
-    json_t *output = needs_reason ? json_sprintf("%s: %s", summary, finding)
-                                  : json_sprintf("%s\n%s", summary, result->report);
-    free(finding);
-    return json_pack("{s:o, s:f, s:f, s:s, s:o}", "name",
-                     json_sprintf("%s: %s", homework_name(entry->homework), name), "score", score,
-                     "max_score", most, "status", result->has_passed ? "passed" : "failed",
-                     "output", output);
+/* A share of the points, to two decimals. Rounding the running total of what is possible keeps that
+ * sum exact. */
+static json_t *share_of(unsigned points, unsigned *so_far, unsigned shares) {
+    unsigned before = (100 * *so_far + shares / 2) / shares;
+    *so_far += points;
+    unsigned after = (100 * *so_far + shares / 2) / shares;
+    return json_real((after - before) / 100.0);
+}
+
+/* Work that was not graded is one test, which has a reason and no score. */
+static void add_tests(json_t *tests, const struct course *course, const struct entry *entry,
+                      unsigned *so_far) {
+    const char *kind = homework_name(entry->homework);
+    for (size_t i = 0; i < (entry->standing != UNGRADED ? course->parts.count : 1); i++) {
+        const struct result *result = &entry->results[i];
+        char *output = result_text(course, entry, i);
+        json_t *test = json_pack(
+            "{s:o, s:s, s:s}", "name", json_sprintf("%s: %s", kind, course->parts.items[i].name),
+            "status", result->standing == PASSED ? "passed" : "failed", "output", output);
+        if (entry->standing != UNGRADED) {
+            unsigned shares = (unsigned)course->homeworks.count;
+            json_object_set_new(test, "score",
+                                share_of(result->earned, &(unsigned){*so_far}, shares));
+            json_object_set_new(test, "max_score", share_of(result->possible, so_far, shares));
+        }
+        json_array_append_new(tests, test);
+        free(output);
+    }
 }
 
 void write_gradescope(const struct course *course, const char *path) {
     json_t *tests = json_array();
-    double share = (double)course->entry_count;
-    double total = 0;
-    for (size_t i = 0; i < course->entry_count; i++) {
-        const struct entry *entry = &course->entries[i];
-        total += entry_score(course, entry);
-        json_array_append_new(tests, gradescope_test(entry, "build", &entry->build, 0, 0));
-        for (size_t stage = 0; stage < stage_count(); stage++) {
-            json_array_append_new(tests,
-                                  gradescope_test(entry, stage_name(stage), &entry->stages[stage],
-                                                  points_earned(course, entry, stage) / share,
-                                                  course->points[stage] / share));
-        }
+    char *output = NULL;
+    unsigned so_far = 0;
+    for (size_t i = 0; i < course->entries.count; i++) {
+        const struct entry *entry = &course->entries.items[i];
+        char *finding = entry_finding(course, entry);
+        lab_append(&output, "%s: %s\n%s", homework_name(entry->homework),
+                   finding[0] != '\0' ? finding : "it passed every stage",
+                   entry->standing == BROKEN ? range_of_broken : "");
+        add_tests(tests, course, entry, &so_far);
+        free(finding);
     }
-    json_t *results = lab_checked(json_pack("{s:f, s:o}", "score", total / share, "tests", tests));
+    json_t *results = checked(json_pack("{s:f, s:s, s:o}", "score", mean_score(course, 0) / 100.0,
+                                        "output", output, "tests", tests));
     FILE *file = text_create(path, "w");
     json_dumpf(results, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     fputc('\n', file);
-    lab_close(file, path);
+    close_written(file, path);
     json_decref(results);
+    free(output);
 }

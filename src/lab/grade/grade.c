@@ -1,155 +1,192 @@
 /* uscheme-lab grade: reads the options, finds the work, and has it marked and written up. */
 #include "common/platform.h"
-#include "lab/common/lab.h"
-#include "lab/common/setup.h"
+#include "lab/check/stages.h"
 #include "lab/grade/course.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <assert.h>
+#include <math.h>
 
 enum { GREATEST_WEIGHT = 1000, GREATEST_SEED = 1000000000, GREATEST_PATIENCE = 1000 };
-enum { MOST_JOBS = 64, USUAL_WEIGHT = 10 };
+enum { MOST_JOBS = 64, LEAST_JOB_BYTES = 1 << 30 };
+
+/* Static, so that a leak checker can see that what they hold is in use to the end. */
+static struct course course = {.seed = 1, .patience = 1};
+static struct outputs outputs;
 
 static void take_homework(void *context, const char *name) {
-    struct course *course = context;
+    (void)context;
     enum homework homework = homework_named(name);
     if (homework == NO_HOMEWORK) {
-        lab_fail_usage("grade", "--homework takes copy, ms or compact, not '%s'", name);
+        reject_usage("--homework takes copy, ms or compact, not '%s'", name);
     }
-    if (!course_asks_for(course, homework)) {
-        course->homeworks[course->homework_count++] = homework;
-    }
-}
-
-static unsigned *default_weights(void) {
-    static const struct {
-        const char *stage;
-        unsigned weight;
-    } unusual[] = {{"heaps", 20}, {"exhaustion", 5}, {"sizing", 5}, {"cost", 5}, {"design", 15}};
-    unsigned *weights = lab_allocate(stage_count(), sizeof *weights);
-    for (size_t stage = 0; stage < stage_count(); stage++) {
-        weights[stage] = USUAL_WEIGHT;
-        for (size_t i = 0; i < sizeof unusual / sizeof *unusual; i++) {
-            if (strcmp(unusual[i].stage, stage_name(stage)) == 0) {
-                weights[stage] = unusual[i].weight;
-            }
+    for (size_t i = 0; i < course.homeworks.count; i++) {
+        if (course.homeworks.items[i] == homework) {
+            return;
         }
     }
-    return weights;
+    array_push(&course.homeworks, homework);
 }
 
-/* Until share_points, a course's points are its weights. */
 static void take_weight(void *context, const char *item) {
-    struct course *course = context;
+    (void)context;
     char *names = NULL;
-    for (size_t stage = 0; stage < stage_count(); stage++) {
-        const char *name = stage_name(stage);
-        if (strncmp(item, name, strlen(name)) == 0 && item[strlen(name)] == '=') {
-            course->points[stage] =
-                (unsigned)whole_value("a weight", item + strlen(name) + 1, 0, GREATEST_WEIGHT);
+    for (size_t i = BUILD_PART + 1; i < course.parts.count; i++) {
+        struct part *part = &course.parts.items[i];
+        size_t length = strlen(part->name);
+        if (strncmp(item, part->name, length) == 0 && item[length] == '=') {
+            part->weight = (unsigned)whole_value("a weight", item + length + 1, 0, GREATEST_WEIGHT);
             free(names);
             return;
         }
-        lab_append(&names, " %s", name);
+        lab_append(&names, " %s", part->name);
     }
-    lab_fail_usage("grade", "--weights takes STAGE=N, not '%s'; the stages are%s", item, names);
+    reject_usage("--weights takes STAGE=N, not '%s'; the stages are%s", item, names);
 }
 
-/* Rounding the running total keeps the points whole, and their sum exact. */
-static void share_points(unsigned *points) {
-    unsigned total = 0;
+/* An option that takes a list may be given more than once. */
+static void add_to_list(void *list, const char *items) {
+    lab_append(list, "%s%s", *(char **)list != NULL ? "," : "", items);
+}
+
+static void choose_parts(const char *weights) {
+    static const struct part usual[] = {{"heaps", .weight = 20, .is_vital = true},
+                                        {"random", .weight = 10, .is_vital = true},
+                                        {"growth", .weight = 10, .is_vital = true},
+                                        {"large", .weight = 10, .is_vital = true},
+                                        {"exhaustion", .weight = 5, .is_vital = true},
+                                        {"programs", .weight = 10, .is_vital = true},
+                                        {"statistics", .weight = 10},
+                                        {"sizing", .weight = 5},
+                                        {"cost", .weight = 5},
+                                        {"design", .weight = 15}};
+    assert(stage_count() == sizeof usual / sizeof *usual);
+    array_push(&course.parts,
+               (struct part){"build", "it loads, and tries to collect", .is_vital = true});
     for (size_t stage = 0; stage < stage_count(); stage++) {
-        total += points[stage];
+        assert(strcmp(usual[stage].name, stage_name(stage)) == 0);
+        array_push(&course.parts, usual[stage]);
+        array_last(&course.parts).title = stage_title(stage);
+        array_last(&course.parts).stage = stage;
+    }
+    if (weights != NULL) {
+        for_each_item(weights, take_weight, NULL);
+    }
+    unsigned total = 0;
+    for (size_t i = 0; i < course.parts.count; i++) {
+        total += course.parts.items[i].weight;
     }
     if (total == 0) {
-        lab_fail_usage("grade", "--weights leaves no stage with any weight");
-    }
-    for (unsigned stage = 0, weight = 0, given = 0; stage < stage_count(); stage++) {
-        weight += points[stage];
-        points[stage] = (weight * FULL_SCORE + total / 2) / total - given;
-        given += points[stage];
+        reject_usage("--weights leaves no stage with any weight");
     }
 }
 
-static void take_homeworks(void *course, const char *list) {
-    for_each_item(list, take_homework, course);
+/* A leak must reach its job's limit before the container reaches its own. Asking for more jobs than
+ * fit does not lower that limit, since it would then fail correct collectors. */
+static void fit_the_machine(void) {
+    double bytes = system_limits().bytes * 3 / 4;
+    size_t fitting = (size_t)fmax(1, fmin((double)system_core_count(), bytes / LEAST_JOB_BYTES));
+    course.jobs = course.jobs != 0 ? course.jobs : fitting;
+    course.memory_limit = (size_t)fmin(2.0 * LEAST_JOB_BYTES, bytes / (double)fitting);
 }
 
-static void take_weights(void *course, const char *list) {
-    for_each_item(list, take_weight, course);
+static void add_submission(char *path) {
+    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/'; length--) {
+        path[length - 1] = '\0';
+    }
+    char *here = checked(realpath(".", NULL));
+    char *absolute = path[0] == '/' ? lab_format("%s", path) : lab_format("%s/%s", here, path);
+    array_push(&course.submissions, submission_create(path, ""));
+    submission_add(&array_last(&course.submissions), absolute);
+    free(absolute);
+    free(here);
+}
+
+static void enrol(const char *class, char **paths) {
+    if (class != NULL) {
+        class_read(&course.submissions, class);
+    }
+    for (; *paths != NULL; paths++) {
+        add_submission(*paths);
+    }
+    if (course.submissions.count == 0) {
+        reject_usage("grade takes one or more submissions, or a --class that holds some");
+    }
+    if (course.submissions.count > 1 && outputs.gradescope != NULL) {
+        reject_usage("--gradescope is for one submission, and there are %zu",
+                     course.submissions.count);
+    }
 }
 
 /* The students' tests may take far longer than the marking, so the marks do not wait for them. */
-static void mark_and_report(struct course *course, const struct outputs *outputs) {
-    mark_entries(course);
-    if (outputs->csv != NULL) {
-        write_marks(course, outputs->csv);
+static int mark_and_report(void) {
+    examine_submissions(&course);
+    if (outputs.csv != NULL) {
+        write_marks(&course, outputs.csv);
     }
-    if (outputs->gradescope != NULL) {
-        write_gradescope(course, outputs->gradescope);
+    if (outputs.gradebook != NULL) {
+        write_gradebook(&course, outputs.gradebook);
     }
-    run_challenges(course);
-    for (size_t i = 0; i < outputs->feedback.count; i++) {
-        write_feedback(course, i, outputs->feedback.items[i]);
+    if (outputs.gradescope != NULL) {
+        write_gradescope(&course, outputs.gradescope);
     }
-    print_gradebook(course);
-}
-
-static int grade(struct course *course, struct outputs *outputs, char **operands, size_t count) {
-    if (course->homework_count == 0) {
-        lab_fail_usage("grade", "say what to grade, as in --homework=copy,ms");
+    run_challenges(&course);
+    for (size_t i = 0; i < outputs.feedback.count; i++) {
+        write_feedback(&course, i, outputs.feedback.items[i]);
     }
-    if (count == 0) {
-        lab_fail_usage("grade", "grade takes one or more submissions");
+    print_marks(&course);
+    for (size_t i = 0; i < course.entries.count; i++) {
+        if (course.entries.items[i].score != FULL_SCORE) {
+            return LAB_FINDING;
+        }
     }
-    if (count > 1 && outputs->gradescope != NULL) {
-        lab_fail_usage("grade", "--gradescope is for one submission, and there are %zu", count);
-    }
-    share_points(course->points);
-    course_enrol(course, operands, count);
-    check_outputs(course, outputs, operands);
-    mark_and_report(course, outputs);
-    bool are_all_full = true;
-    for (size_t i = 0; i < course->entry_count; i++) {
-        are_all_full = are_all_full && entry_score(course, &course->entries[i]) == FULL_SCORE;
-    }
-    paths_free(&outputs->feedback);
-    course_free(course);
-    return are_all_full ? LAB_SUCCESS : LAB_FINDING;
+    return LAB_SUCCESS;
 }
 
 int lab_grade(int argc, char **argv) {
-    struct course course = {
-        .points = default_weights(), .seed = 1, .patience = 1, .jobs = system_core_count()};
-    struct outputs outputs = {0};
-    size_t seed = course.seed;
+    char *homeworks = NULL;
+    char *weights = NULL;
+    const char *class = NULL;
     const struct option_row rows[] = {
-        {.help = "Usage: uscheme-lab grade --homework=KIND,... [OPTION...] SUBMISSION...\n"
-                 "Build each student's collector, run every stage of check, and give a score out "
-                 "of 100.\n"
-                 "A SUBMISSION is a folder that holds copy.c, ms.c or compact.c at any depth, or "
-                 "one .c file.\n"
+        {.help = "Usage: uscheme-lab grade --homework=KIND,... [OPTION...] [SUBMISSION...]\n"
+                 "Build each student's collector, run the stages of check, and give a score out of "
+                 "100.\n"
+                 "A SUBMISSION is a folder, a zip or tar archive, or one .c file.\n"
                  "This runs students' code with your rights. It is no sandbox.\n"},
-        {"--homework=KIND,...", "what to grade: copy, ms or compact", .take = take_homeworks,
-         .context = &course},
-        {"--csv=FILE", "write the marks, with a row for each submission and kind",
+        {"--homework=KIND,...", "what to grade: copy, ms or compact", .take = add_to_list,
+         .context = &homeworks},
+        {"--own-sizing", "require each collector to have its own choose_size",
+         .flag = &course.own_sizing},
+        {"--class=PATH", "a folder or archive of the whole class, as from Canvas or Moodle",
+         .text = &class},
+        {"--gradebook=FILE", "write the scores as CSV, with a row for each student",
+         .text = &outputs.gradebook},
+        {"--csv=FILE", "write each stage's result, with a row for each submission and kind",
          .text = &outputs.csv},
         {"--feedback=DIR", "write a text for each student, with findings and replay commands",
          .text = &outputs.folder},
         {"--gradescope=FILE", "write Gradescope's results.json; for one submission",
          .text = &outputs.gradescope},
         {"--weights=STAGE=N,...", "change these stages' weights, which the table's heading shows",
-         .take = take_weights, .context = &course},
-        {"--jobs=N", "grade N at once (one for each core)", .count = &course.jobs,
-         .most = MOST_JOBS},
-        {"--seed=N", "other random scripts (1)", .count = &seed, .most = GREATEST_SEED},
+         .take = add_to_list, .context = &weights},
+        {"--jobs=N", "grade N at once (as many as the cores and the memory allow)",
+         .count = &course.jobs, .most = MOST_JOBS},
+        {"--seed=N", "other random scripts (1)", .count = &course.seed, .most = GREATEST_SEED},
         {"--patience=N", "allow N times as long before calling it a hang (1)",
          .number = &course.patience, .most = GREATEST_PATIENCE},
-        {.help = "\nExample:\n  uscheme-lab grade --homework=copy,ms --csv=marks.csv "
-                 "--feedback=feedback class/*"},
+        {.help = "\nExample:\n  uscheme-lab grade --homework=copy,ms --class=submissions.zip "
+                 "--gradebook=marks.csv"},
         {0},
     };
-    char **operands = parse_options(rows, argc, argv);
-    course.seed = seed;
-    return grade(&course, &outputs, operands, (size_t)(argv + argc - operands));
+    char **paths = parse_options(rows, argc, argv);
+    if (homeworks == NULL) {
+        reject_usage("say what to grade, as in --homework=copy,ms");
+    }
+    for_each_item(homeworks, take_homework, NULL);
+    choose_parts(weights);
+    free(homeworks);
+    free(weights);
+    fit_the_machine();
+    enrol(class, paths);
+    prepare_outputs(&course, &outputs);
+    return mark_and_report();
 }

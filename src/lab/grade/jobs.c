@@ -1,8 +1,6 @@
-#include "lab/grade/jobs.h"
-
-#include "lab/common/lab.h"
 #include "lab/common/process.h"
 #include "lab/common/text.h"
+#include "lab/grade/course.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -60,7 +58,7 @@ void job_say(const char *format, ...) {
 
 static int run_as_child(const void *argument) {
     const struct job *job = argument;
-    job->jobs->work(job->jobs->context, job->index);
+    job->jobs->work(job->jobs->course, job->index);
     return LAB_SUCCESS;
 }
 
@@ -91,7 +89,7 @@ static void finish(struct job *job, size_t number) {
     struct process_result result = process_finish(job->process);
     struct answer answer = {result.output.bytes, result.output.bytes + result.output.size,
                             explain_trouble(&result)};
-    char *progress = jobs->take(jobs->context, job->index, &answer);
+    char *progress = jobs->take(jobs->course, job->index, &answer);
     fprintf(stderr, "[%zu/%zu] %s\n", number, jobs->count, progress);
     free(progress);
     free(answer.trouble);
@@ -100,10 +98,10 @@ static void finish(struct job *job, size_t number) {
 }
 
 void jobs_run(const struct jobs *jobs) {
-    struct job *places = lab_allocate(jobs->at_once, sizeof *places);
+    struct job *places = lab_allocate(jobs->course->jobs, sizeof *places);
     size_t started = 0;
     for (size_t finished = 0, turn = 0; finished < jobs->count; turn++) {
-        struct job *job = &places[turn % jobs->at_once];
+        struct job *job = &places[turn % jobs->course->jobs];
         if (job->process != NULL && process_poll(job->process)) {
             finish(job, ++finished);
         }

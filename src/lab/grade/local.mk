@@ -1,9 +1,14 @@
 # uscheme-lab grade, and its tests.
-uscheme_lab_SOURCES += src/lab/grade/challenges.c src/lab/grade/course.c src/lab/grade/course.h \
-  src/lab/grade/feedback.c src/lab/grade/grade.c src/lab/grade/gradebook.c src/lab/grade/jobs.c \
-  src/lab/grade/jobs.h src/lab/grade/scoring.c src/lab/grade/submission.c src/lab/grade/submission.h \
-  src/lab/grade/destinations.c
+uscheme_lab_SOURCES += %D%/archive.c %D%/challenges.c %D%/class.c %D%/course.h %D%/destinations.c \
+  %D%/examine.c %D%/feedback.c %D%/grade.c %D%/gradebook.c %D%/jobs.c %D%/score.c \
+  %D%/submission.c %D%/submission.h
+lab_embedded += %D%/corrector.c
+if WITH_LIBARCHIVE
+uscheme_lab_CPPFLAGS += -DWITH_LIBARCHIVE $(ARCHIVE_CFLAGS)
+uscheme_lab_LDADD += $(ARCHIVE_LIBS)
+endif
 
-TESTS += tests/lab/grade/submissions.sh
+TESTS += tests/lab/grade/submissions.sh tests/lab/grade/downloads.sh
 SLOW_TESTS += tests/lab/grade/class.sh
-EXTRA_DIST += tests/lab/grade/submissions.sh tests/lab/grade/class.sh
+EXTRA_DIST += tests/lab/grade/submissions.sh tests/lab/grade/downloads.sh \
+  tests/lab/grade/class.sh

@@ -1,26 +1,23 @@
+/* Finds the sources and tests in a submission, and chooses the source to grade. Case does not
+ * matter in a name, since it does not on many students' machines. */
 #include "lab/grade/submission.h"
 
-#include "lab/common/lab.h"
+#include "lab/common/scratch.h"
 #include "lab/common/text.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
-void paths_add(struct paths *paths, char *path) {
-    paths->items = lab_reallocate(paths->items, paths->count + 2, sizeof *paths->items);
-    paths->items[paths->count++] = path;
-    paths->items[paths->count] = NULL;
-}
+enum { MOST_UNPACKED_BYTES = 256 << 20, MOST_UNPACKED_FILES = 20000, DEEPEST_ARCHIVE = 3 };
+enum { LONGEST_TEXT = 1 << 20 }; /* no more of a file is looked at */
 
-void paths_free(struct paths *paths) {
-    for (size_t i = 0; i < paths->count; i++) {
-        free(paths->items[i]);
-    }
-    free(paths->items);
+struct submission submission_create(const char *student, const char *id) {
+    return (struct submission){
+        .student = text_printable(student),
+        .id = text_printable(id),
+        .name = text_printable(student),
+        .quota = {.most_bytes = MOST_UNPACKED_BYTES, .most_entries = MOST_UNPACKED_FILES}};
 }
 
 static const char *base_name(const char *path) {
@@ -28,40 +25,58 @@ static const char *base_name(const char *path) {
     return slash != NULL ? slash + 1 : path;
 }
 
-const char *submission_inner_path(const struct submission *submission, const char *path) {
-    size_t length = strlen(submission->path);
-    return submission->is_folder && path[length] == '/' ? path + length + 1 : base_name(path);
-}
+/* Finding the files */
 
-/* Finding the files. Case does not matter, since it does not on many students' machines. */
+struct search {
+    struct submission *submission;
+    size_t top;           /* where the inner part of a path starts */
+    const char *archives; /* that hold the files, as in "a.zip/b.zip/" */
+    size_t depth;         /* how many those are */
+};
 
-static bool is_source_name(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot != NULL && strcasecmp(dot, ".c") == 0;
-}
-
-static bool is_tests_name(const char *name) {
-    return strcasecmp(name, "tests") == 0 || strcasecmp(name, "tests.scm") == 0 ||
-           strcasecmp(name, "tests.txt") == 0;
-}
-
-static void note_problem(struct submission *submission, const char *path, const char *reason) {
-    if (submission->problem == NULL) {
-        submission->problem =
-            lab_format("cannot read %s: %s", submission_inner_path(submission, path), reason);
+static void note_problem(struct search search, const char *path, const char *reason) {
+    if (search.submission->problem == NULL) {
+        const char *inner = strlen(path) > search.top ? path + search.top : base_name(path);
+        char *problem = lab_format("cannot read %s%s: %s", search.archives, inner, reason);
+        search.submission->problem = text_printable(problem);
+        free(problem);
     }
 }
 
-/* Reading a pipe or a device might never end. */
-static void add_file(struct submission *submission, struct paths *paths, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        note_problem(submission, path, strerror(errno));
-    } else if (!S_ISREG(status.st_mode)) {
-        note_problem(submission, path, "it is not an ordinary file");
-    } else {
-        paths_add(paths, lab_format("%s", path));
+/* A starter says what it is for. Failing that, a descriptor may show it. */
+static enum homework homework_of_text(const char *text) {
+    static const char *const signs[][HOMEWORK_END] = {
+        {NULL, "for --homework=copy.", "for --homework=ms.", "for --homework=compact."},
+        {NULL, "= GC_COPIED", ".swept =", "= GC_SLIDES"}};
+    for (size_t row = 0; row < sizeof signs / sizeof *signs; row++) {
+        for (enum homework kind = HOMEWORK_END - 1; kind != NO_HOMEWORK; kind--) {
+            if (strstr(text, signs[row][kind]) != NULL) {
+                return kind;
+            }
+        }
     }
+    return NO_HOMEWORK;
+}
+
+static void add_file(struct search search, const char *path, bool is_source) {
+    static char text[LONGEST_TEXT + 1];
+    FILE *stream = fopen(path, "rb");
+    if (stream == NULL) {
+        note_problem(search, path, strerror(errno));
+        return;
+    }
+    size_t size = fread(text, 1, LONGEST_TEXT, stream);
+    text[size] = '\0';
+    fclose(stream);
+    char *name = lab_format("%s%s", search.archives, path + search.top);
+    struct file file = {.path = lab_format("%s", path),
+                        .name = text_printable(name),
+                        .hash = hash_bytes(text, size),
+                        .is_collector = strstr(text, "gc_loaded_collector") != NULL,
+                        .homework = homework_of_text(text)};
+    file.inner = file.path + search.top;
+    array_push(is_source ? &search.submission->sources : &search.submission->tests, file);
+    free(name);
 }
 
 /* Leaves out .git and its like, and the shadow files in an archive that was made on a Mac. */
@@ -69,22 +84,26 @@ static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.' && strcmp(entry->d_name, "__MACOSX") != 0;
 }
 
+int list_folder(const char *folder, struct dirent ***entries) {
+    return scandir(folder, entries, is_visible, alphasort);
+}
+
+static void search_file(struct search search, const char *path);
+
 /* A link to a folder is not followed: it could lead in a circle, or to the whole disk. */
-static void search(struct submission *submission, const char *folder) {
+static void search_folder(struct search search, const char *folder) {
     struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_visible, alphasort);
+    int count = list_folder(folder, &entries);
     if (count < 0) {
-        note_problem(submission, folder, strerror(errno));
+        note_problem(search, folder, strerror(errno));
     }
     for (int i = 0; i < count; i++) {
         char *path = lab_format("%s/%s", folder, entries[i]->d_name);
         struct stat status;
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-            search(submission, path);
-        } else if (is_source_name(entries[i]->d_name)) {
-            add_file(submission, &submission->sources, path);
-        } else if (is_tests_name(entries[i]->d_name)) {
-            add_file(submission, &submission->tests, path);
+            search_folder(search, path);
+        } else {
+            search_file(search, path);
         }
         free(path);
         free(entries[i]);
@@ -92,84 +111,99 @@ static void search(struct submission *submission, const char *folder) {
     free(entries);
 }
 
-struct submission submission_read(const char *path) {
-    int length = (int)strlen(path);
-    while (length > 1 && path[length - 1] == '/') {
-        length--;
-    }
-    struct submission submission = {.path = lab_format("%.*s", length, path)};
-    submission.name = text_printable(submission.path);
-    struct stat status;
-    bool exists = stat(submission.path, &status) == 0;
-    submission.is_folder = exists && S_ISDIR(status.st_mode);
-    if (submission.is_folder) {
-        search(&submission, submission.path);
-    } else if (!exists || is_source_name(submission.path)) {
-        add_file(&submission, &submission.sources, submission.path);
+/* Part of an archive might lack a header, so one that fails is not used at all. */
+static void search_archive(struct search search, const char *path) {
+    char *folder = scratch_folder();
+    char *archives = lab_format("%s%s/", search.archives, path + search.top);
+    char *reason = search.depth < DEEPEST_ARCHIVE
+                       ? archive_unpack(path, folder, &search.submission->quota)
+                       : lab_format("archives are opened only %d deep", DEEPEST_ARCHIVE);
+    if (reason != NULL) {
+        note_problem(search, path, reason);
     } else {
-        note_problem(&submission, submission.path,
-                     "it is neither a folder nor a .c file; an archive must be unpacked first");
+        search_folder(
+            (struct search){search.submission, strlen(folder) + 1, archives, search.depth + 1},
+            folder);
     }
-    return submission;
+    free(reason);
+    free(archives);
+    free(folder);
 }
 
-void submission_free(struct submission *submission) {
-    paths_free(&submission->sources);
-    paths_free(&submission->tests);
-    free(submission->problem);
-    free(submission->name);
-    free(submission->path);
+static void search_file(struct search search, const char *path) {
+    const char *name = base_name(path);
+    const char *dot = strrchr(name, '.');
+    bool is_source = dot != NULL && strcasecmp(dot, ".c") == 0;
+    bool is_tests = strcasecmp(name, "tests") == 0 || strcasecmp(name, "tests.scm") == 0 ||
+                    strcasecmp(name, "tests.txt") == 0;
+    struct stat status;
+    if (!is_source && !is_tests && archive_stem(name) == 0) {
+        return;
+    }
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) { /* reading it might never end */
+        note_problem(search, path, "it is not an ordinary file");
+    } else if (is_source || is_tests) {
+        add_file(search, path, is_source);
+    } else {
+        search_archive(search, path);
+    }
+}
+
+void submission_add(struct submission *submission, const char *path) {
+    struct search search = {submission, (size_t)(base_name(path) - path), "", 0};
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        note_problem(search, path, strerror(errno));
+    } else if (S_ISDIR(status.st_mode)) {
+        search.top = strlen(path) + 1;
+        search_folder(search, path);
+    } else {
+        search_file(search, path);
+    }
 }
 
 /* Choosing among them */
 
-typedef bool source_test(const char *path, enum homework homework);
-
-static bool is_named_for(const char *path, enum homework homework) {
-    const char *kind = homework_name(homework);
-    const char *name = base_name(path);
-    return strlen(name) == strlen(kind) + strlen(".c") &&
-           strncasecmp(name, kind, strlen(kind)) == 0;
-}
-
-/* `new` names the file for its folder, and says in the first line what it is for. */
-static bool was_starter_for(const char *path, enum homework homework) {
-    char line[128] = "";
-    FILE *file = fopen(path, "r");
-    if (file == NULL) {
-        return false;
-    }
-    char *words = lab_format("for --homework=%s.", homework_name(homework));
-    bool has_words = fgets(line, sizeof line, file) != NULL && strstr(line, words) != NULL;
-    free(words);
-    fclose(file);
-    return has_words;
-}
-
-enum homework homework_of_file(const char *path) {
-    enum homework started_as = NO_HOMEWORK;
-    for (enum homework homework = HOMEWORK_COPY; homework < HOMEWORK_END; homework++) {
-        if (is_named_for(path, homework)) {
-            return homework;
+/* Sites and browsers number a second copy, as in "copy-1.c" and "copy (1).c". */
+static enum homework homework_of_name(const char *name) {
+    for (enum homework kind = HOMEWORK_COPY; kind < HOMEWORK_END; kind++) {
+        size_t length = strlen(homework_name(kind));
+        if (strncasecmp(name, homework_name(kind), length) == 0 &&
+            strcasecmp(name + length + strspn(name + length, " -()0123456789"), ".c") == 0) {
+            return kind;
         }
-        started_as = was_starter_for(path, homework) ? homework : started_as;
     }
-    return started_as;
+    return NO_HOMEWORK;
 }
 
-bool is_same_file(const char *a, const char *b) {
-    struct stat one;
-    struct stat other;
-    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+/* Why a file might be the one for a homework, from the weakest reason to the strongest. */
+enum claim { NO_CLAIM, ONLY_SOURCE, SOME_COLLECTOR, BY_TEXT, BY_NAME };
+
+static enum claim claim_of(const struct submission *submission, const struct file *file,
+                           enum homework homework) {
+    enum homework named = homework_of_name(base_name(file->path));
+    if (named != NO_HOMEWORK) {
+        return named == homework ? BY_NAME : NO_CLAIM;
+    }
+    if (file->homework != NO_HOMEWORK) {
+        return file->homework == homework ? BY_TEXT : NO_CLAIM;
+    }
+    if (file->is_collector) {
+        return SOME_COLLECTOR;
+    }
+    for (size_t i = 0; i < submission->sources.count; i++) {
+        if (submission->sources.items[i].hash != file->hash) {
+            return NO_CLAIM;
+        }
+    }
+    return ONLY_SOURCE;
 }
 
 static char *explain_absence(const struct submission *submission, enum homework homework) {
     enum { MOST_NAMED = 5 };
-    char *text = lab_format("missing file: there is no %s.c", homework_name(homework));
+    char *text = lab_format("there is no %s.c", homework_name(homework));
     for (size_t i = 0; i < submission->sources.count && i < MOST_NAMED; i++) {
-        lab_append(&text, "%s%s", i == 0 ? ", only " : ", ",
-                   submission_inner_path(submission, submission->sources.items[i]));
+        lab_append(&text, "%s%s", i == 0 ? ", only " : ", ", submission->sources.items[i].name);
     }
     lab_append(&text, "%s", submission->sources.count > MOST_NAMED ? " and others" : "");
     if (submission->problem != NULL) {
@@ -178,32 +212,27 @@ static char *explain_absence(const struct submission *submission, enum homework 
     return text;
 }
 
-/* The first source that is for the homework, and is not the file `other`; or NULL. */
-static const char *find(const struct paths *sources, source_test *test, enum homework homework,
-                        const char *other) {
-    for (size_t i = 0; i < sources->count; i++) {
-        if (test(sources->items[i], homework) && !is_same_file(sources->items[i], other)) {
-            return sources->items[i];
+const struct file *submission_source(const struct submission *submission, enum homework homework,
+                                     char **why_not) {
+    enum claim strongest = NO_CLAIM;
+    const struct file *chosen = NULL;
+    const struct file *rival = NULL;
+    for (size_t i = 0; i < submission->sources.count; i++) {
+        const struct file *file = &submission->sources.items[i];
+        enum claim claim = claim_of(submission, file, homework);
+        if (claim > strongest) {
+            strongest = claim;
+            chosen = file;
+            rival = NULL;
+        } else if (chosen != NULL && claim == strongest && file->hash != chosen->hash) {
+            rival = file;
         }
     }
-    return NULL;
-}
-
-const char *submission_source(const struct submission *submission, enum homework homework,
-                              char **why_not) {
-    const struct paths *sources = &submission->sources;
-    source_test *test = find(sources, is_named_for, homework, "") ? is_named_for : was_starter_for;
-    const char *first = find(sources, test, homework, "");
-    if (first == NULL) {
+    if (chosen == NULL) {
         *why_not = explain_absence(submission, homework);
-        return NULL;
+    } else if (rival != NULL) {
+        *why_not = lab_format("two candidates, and no way to choose: %s and %s", chosen->name,
+                              rival->name);
     }
-    const char *second = find(sources, test, homework, first);
-    if (second != NULL) {
-        *why_not = lab_format("two candidates, and no way to choose: %s and %s",
-                              submission_inner_path(submission, first),
-                              submission_inner_path(submission, second));
-        return NULL;
-    }
-    return first;
+    return rival == NULL ? chosen : NULL;
 }

@@ -1,0 +1,160 @@
+/* Sorts a course site's download by student. */
+#include "lab/common/scratch.h"
+#include "lab/grade/submission.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <regex.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_CLASS_GIB = 4, MOST_CLASS_FILES = 500000, MOST_GROUPS = 5 };
+
+/* In each, groups 1, 3 and 4 are the student, the id and the file's own name. Canvas has the number
+ * of the upload after the id, and may have LATE before it. */
+static const char moodle[] = "^(.+)(_)([0-9]+)_assignsubmission_[a-z]+_?(.*)$";
+static const char canvas[] = "^([^_]+(_[^_0-9][^_]*)*)_([0-9]+)_[0-9]+_(.+)$";
+/* Canvas numbers a name that the student has uploaded before. */
+static const char numbered[] = "^(.+)-[0-9]+(\\.[^.]*)?$";
+
+struct groups {
+    char text[MOST_GROUPS][NAME_MAX + 1];
+};
+
+static bool match(const char *pattern, const char *name, struct groups *groups) {
+    regex_t regex;
+    regmatch_t places[MOST_GROUPS];
+    require_memory(regcomp(&regex, pattern, REG_EXTENDED) == 0);
+    bool matches = regexec(&regex, name, MOST_GROUPS, places, 0) == 0;
+    for (size_t i = 0; matches && i < MOST_GROUPS; i++) {
+        int length = (int)(places[i].rm_eo - places[i].rm_so);
+        snprintf(groups->text[i], sizeof groups->text[i], "%.*s", length,
+                 length > 0 ? name + places[i].rm_so : "");
+    }
+    regfree(&regex);
+    return matches;
+}
+
+static struct submission *find_student(submission_list *class, const char *student,
+                                       const char *id) {
+    struct submission new = submission_create(student, id);
+    for (struct submission *old = class->items; old < class->items + class->count; old++) {
+        if (strcmp(old->student, new.student) != 0) {
+            continue;
+        }
+        free(new.name);
+        if (strcmp(old->id, new.id) == 0) {
+            free(new.student);
+            free(new.id);
+            return old;
+        }
+        free(old->name);
+        old->name = lab_format("%s %s", old->student, old->id);
+        new.name = lab_format("%s %s", new.student, new.id);
+    }
+    array_push(class, new);
+    return &array_last(class);
+}
+
+/* A second file of one name goes in a folder, where it stands as a second candidate. */
+static void link_upload(const char *folder, const char *path, const char *name) {
+    char *link = lab_format("%s/%s", folder, name);
+    if (symlink(path, link) != 0) {
+        char *again = lab_format("%s/again", folder);
+        if (errno != EEXIST || (mkdir(again, S_IRWXU) != 0 && errno != EEXIST)) {
+            fatal("cannot create %s: %s", link, strerror(errno));
+        }
+        link_upload(again, path, name);
+        free(again);
+    }
+    free(link);
+}
+
+/* A header keeps its number too, since that might be the student's own. */
+static void add_upload(struct submission *submission, const char *path, const char *name) {
+    submission->links = submission->links != NULL ? submission->links : scratch_folder();
+    struct groups parts;
+    bool is_numbered = match(numbered, name, &parts);
+    if (is_numbered) {
+        char *restored = lab_format("%s%s", parts.text[1], parts.text[2]);
+        link_upload(submission->links, path, restored);
+        free(restored);
+    }
+    if (!is_numbered || strcmp(parts.text[2], ".h") == 0) {
+        link_upload(submission->links, path, name);
+    }
+}
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool cut_suffix(char *text, const char *suffix) {
+    size_t stem = strlen(text) - strlen(suffix);
+    bool has_it = strlen(text) > strlen(suffix) && strcasecmp(text + stem, suffix) == 0;
+    if (has_it) {
+        text[stem] = '\0';
+    }
+    return has_it;
+}
+
+static void add_entry(submission_list *class, const char *path, char *name) {
+    struct groups parts;
+    if (!match(moodle, name, &parts) && (is_folder(path) || !match(canvas, name, &parts))) {
+        if (!is_folder(path) && !cut_suffix(name, ".c") && archive_stem(name) > 0) {
+            name[archive_stem(name)] = '\0';
+        }
+        submission_add(find_student(class, name, ""), path);
+        return;
+    }
+    bool is_late = cut_suffix(parts.text[1], "_LATE");
+    struct submission *submission = find_student(class, parts.text[1], parts.text[3]);
+    submission->is_late = submission->is_late || is_late;
+    if (is_folder(path) || parts.text[4][0] == '\0') {
+        submission_add(submission, path);
+    } else {
+        add_upload(submission, path, parts.text[4]);
+    }
+}
+
+/* An archive that was made of a folder holds the class inside that folder. */
+static void read_folder(submission_list *class, const char *folder, bool is_archive) {
+    struct dirent **entries = NULL;
+    int count = list_folder(folder, &entries);
+    if (count < 0) {
+        fatal("cannot read %s: %s", folder, strerror(errno));
+    }
+    for (int i = 0; i < count; i++) {
+        char *name = entries[i]->d_name;
+        char *path = lab_format("%s/%s", folder, name);
+        if (is_archive && count == 1 && is_folder(path) &&
+            !match(moodle, name, &(struct groups){0})) {
+            read_folder(class, path, false);
+        } else {
+            add_entry(class, path, name);
+        }
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+void class_read(submission_list *class, const char *path) {
+    bool is_archive = !is_folder(path);
+    char *folder = is_archive ? scratch_folder() : checked(realpath(path, NULL));
+    struct quota quota = {.most_bytes = (int64_t)MOST_CLASS_GIB << 30,
+                          .most_entries = MOST_CLASS_FILES};
+    const char *reason = is_archive ? archive_unpack(path, folder, &quota) : NULL;
+    if (reason != NULL) {
+        fatal("cannot read %s: %s", path, reason);
+    }
+    read_folder(class, folder, is_archive);
+    free(folder);
+    for (size_t i = 0; i < class->count; i++) {
+        if (class->items[i].links != NULL) {
+            submission_add(&class->items[i], class->items[i].links);
+        }
+    }
+}
