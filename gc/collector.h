@@ -142,8 +142,9 @@ void gc_explain_failure(struct gc_heap *heap, const char *reason);
 
 void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor *visitor,
                     void *visit);
-/* From now on, GC_CHANGED_FRAMES may leave out the frames that have not run since this call. */
-void gc_set_watermark(struct gc_heap *heap);
+/* From now on, GC_CHANGED_FRAMES may leave out the frames that have not run since this call. False
+ * if the program keeps no watermark, and so never will. */
+bool gc_set_watermark(struct gc_heap *heap);
 /* The program's own stack, as raw words. */
 struct gc_stack gc_program_stack(struct gc_heap *heap);
 
@@ -155,6 +156,13 @@ static inline size_t gc_min(size_t a, size_t b) {
 
 static inline size_t gc_max(size_t a, size_t b) {
     return a > b ? a : b;
+}
+
+/* A pair whose car is an immediate and whose cdr is the cell before it. A list of atoms that is
+ * built in one go consists of these, so a short loop can take it a stretch at a time. */
+static inline bool gc_is_simple_link(const gc_cell *object) {
+    gc_word cell_before = gc_pair_reference(object) - sizeof(gc_cell);
+    return (object->word[0] % 4 | (object->word[1] ^ cell_before)) == 0; /* one branch, not two */
 }
 
 #pragma GCC visibility pop

@@ -24,25 +24,25 @@ enum {
     WHITENED_PER_ALLOCATION = 64, /* cells whose stale bits an allocated cell pays to clear */
     MOST_RUN_CELLS = 4096,        /* the log is handed over between runs */
     BATCH_CELLS = 1024,           /* the marker looks up from its work this often */
+    RECORDED_RUNS = 8, /* a recorded cycle has at least so many, for the viewer to show */
     ZONE_BYTES = GC_BLOCK_CELLS * sizeof(gc_cell),
     NO_ZONE = 0,
 };
 
 struct concurrent {
     /* These are the program's. */
+    struct gc_swept_heap base; /* the occupied cells are those that the last cycle kept */
     struct gc_heap *heap;
     struct gc_worker *worker; /* the marker's thread */
-    struct gc_space space;
-    struct gc_sweeper sweeper;
-    struct gc_bitmap kept; /* the last cycle's marks */
-    struct gc_marker log;  /* what the barrier has shaded; new objects have their bits here too */
-    gc_cell *first_new;    /* the sweeper's cursor when this cycle began */
-    gc_cell *whitened;     /* between cycles, the other bitmaps are stale from here on */
+    struct gc_marker log; /* what the barrier has shaded; new objects have their bits here too */
+    gc_cell *first_new;   /* the sweeper's cursor when this cycle began */
+    gc_cell *whitened;    /* between cycles, the other bitmaps are stale from here on */
     bool is_marking, has_collected;
     bool is_growing;               /* most of what the last cycle found new was alive */
-    bool greys_are_sorted;         /* only colour_of sorts them */
     size_t marked, born;           /* cells that the last cycle marked, and allocated */
     size_t before_cycle, in_cycle; /* cells allocated since the last cycle ended */
+    struct gc_bitmap grey_index;   /* the marker's stack as a set; only colour_of fills it */
+    bool index_is_current;
 
     /* This is the marker's, unless it is parked. */
     struct gc_marker marker;
@@ -81,96 +81,75 @@ static void claim(struct concurrent *con, gc_cell *object, size_t cells) {
 
 /* Marking */
 
-/* Marks the first cell of a white object, and returns the object; or else NULL. */
-static inline gc_cell *mark_if_white(const struct gc_marker *marker, gc_word word) {
+static inline void shade(const struct gc_bitmap *marks, struct gc_worklist *grey, gc_word word) {
     gc_cell *object = gc_address(word);
-    if (!gc_is_reference(word) || gc_is_set(&marker->marks, object)) {
-        return NULL;
-    }
-    gc_set_bit(&marker->marks, object);
-    return object;
-}
-
-static inline void push(struct gc_marker *marker, gc_cell *object) {
-    if (object != NULL) {
-        gc_grey_objects(marker)[marker->greys++] = object;
+    if (gc_is_reference(word) && !gc_is_set(marks, object)) {
+        gc_set_bit(marks, object);
+        gc_worklist_push(grey, object);
     }
 }
 
-static inline void shade_words(struct gc_marker *marker, gc_cell cell) {
-    push(marker, mark_if_white(marker, cell.word[0]));
-    push(marker, mark_if_white(marker, cell.word[1]));
-}
-
-/* Returns the object to go on with, which is grey but not on the stack; or NULL. */
-static inline gc_cell *blacken(struct gc_marker *marker, gc_cell *object) {
-    gc_cell first = *object;
-    for (size_t i = 1; i < gc_cells_in(&first); i++) {
-        gc_set_bit(&marker->marks, &object[i]);
-        shade_words(marker, object[i]);
-        marker->marked++;
-    }
-    push(marker, mark_if_white(marker, first.word[0]));
-    return mark_if_white(marker, first.word[1]);
-}
-
-/* A pair whose car is an immediate and whose cdr is the cell before it. A list of atoms that is
- * built in one go consists of these. */
-static inline bool is_simple_link(const gc_cell *object) {
-    gc_word cell_before = gc_pair_reference(object) - sizeof(gc_cell);
-    return (object->word[0] % 4 | (object->word[1] ^ cell_before)) == 0; /* one branch, not two */
-}
-
-/* A short cut down such a list, within a zone. Like `object`, the result is grey and unclaimed. */
-static inline gc_cell *blacken_links(struct gc_marker *marker, gc_cell *object, uint64_t claims) {
-    uint64_t *marks = &gc_blocks(&marker->marks)[gc_block_of(&marker->marks, object)];
-    uint64_t cdr_bit = gc_bit_of(&marker->marks, object) >> 1;
-    uint64_t open = ~(*marks | claims);
+/* A short cut down a list, within a zone. Like `object`, the result is grey and unclaimed. */
+static inline gc_cell *blacken_links(const struct gc_bitmap *marks, gc_cell *object,
+                                     uint64_t claims) {
+    uint64_t *block = &gc_blocks(marks)[gc_block_of(marks, object)];
+    uint64_t cdr_bit = gc_bit_of(marks, object) >> 1;
+    uint64_t open = ~(*block | claims);
     uint64_t reached = 0;
-    for (; is_simple_link(object) && (cdr_bit & open) != 0; object--, cdr_bit >>= 1) {
+    for (; gc_is_simple_link(object) && (cdr_bit & open) != 0; object--, cdr_bit >>= 1) {
         reached |= cdr_bit;
-        marker->marked++;
     }
-    *marks |= reached;
+    *block |= reached;
     return object;
 }
 
-/* False when nothing is left grey. Not even the size of a claimed object may be read, so each of
- * its cells comes here by itself, from the log. */
-static bool mark_batch(void *state) {
-    struct concurrent *con = state;
-    struct gc_marker marker = con->marker; /* a copy, which the compiler can keep in registers */
+/* Marks until the cycle has done `goal` cells, or nothing is grey. Not even the size of a claimed
+ * object may be read, so each of its cells comes here by itself, from the log. */
+static void mark_until(struct concurrent *con, size_t goal) {
+    struct gc_bitmap marks = con->marker.marks;
+    struct gc_worklist grey = {con->marker.stack, con->marker.greys, 0};
+    size_t marked = con->marker.marked;
     uintptr_t zone = NO_ZONE;
     uint64_t claims = 0;
-    gc_cell *object = NULL;
-    size_t goal = marker.marked + BATCH_CELLS;
-    for (; marker.marked < goal && (object != NULL || marker.greys > 0); marker.marked++) {
-        object = object != NULL ? object : gc_grey_objects(&marker)[--marker.greys];
+    for (gc_cell *object; marked < goal && (object = gc_worklist_pop(&grey)) != NULL;) {
         if (zone != zone_of(object)) {
             zone = zone_of(object);
             atomic_store(&con->zone, zone);
             claims = atomic_load(claims_near(&con->claimed, object));
         }
-        if ((claims & gc_bit_of(&marker.marks, object)) != 0) {
-            object = NULL;
+        if ((claims & gc_bit_of(&marks, object)) != 0) {
+            marked++;
             continue;
         }
-        if (is_simple_link(object)) {
-            object = blacken_links(&marker, object, claims);
+        if (gc_is_simple_link(object) && goal - marked >= GC_BLOCK_CELLS) {
+            gc_cell *head = object;
+            object = blacken_links(&marks, head, claims);
+            marked += (size_t)(head - object);
         }
-        object = blacken(&marker, object);
+        gc_cell *end = object + gc_cells_in(object);
+        gc_set_remaining_bits(&marks, object);
+        for (gc_cell *cell = object; cell < end; cell++) {
+            shade(&marks, &grey, cell->word[0]);
+            shade(&marks, &grey, cell->word[1]);
+        }
+        marked += (size_t)(end - object);
     }
     atomic_store(&con->zone, NO_ZONE);
-    push(&marker, object);
-    con->marker = marker;
-    return marker.greys > 0;
+    con->marker.greys = grey.count;
+    con->marker.marked = marked;
+}
+
+static bool mark_batch(void *state) {
+    struct concurrent *con = state;
+    mark_until(con, con->marker.marked + BATCH_CELLS);
+    return con->marker.greys > 0;
 }
 
 /* The barrier */
 
 /* The sweeper hands out cells in address order, and only those that the last cycle did not keep. */
 static bool is_new(const struct concurrent *con, const gc_cell *object) {
-    return object >= con->first_new && !gc_is_set(&con->kept, object);
+    return object >= con->first_new && !gc_is_set(&con->base.occupied, object);
 }
 
 static void barrier(void *state, gc_cell *object, gc_word *slot, gc_word value) {
@@ -184,7 +163,8 @@ static void barrier(void *state, gc_cell *object, gc_word *slot, gc_word value) 
     claim(con, object, cells);
     for (gc_cell *cell = object; cell < object + cells; cell++) {
         gc_shade(&con->log, cell);
-        shade_words(&con->log, *cell);
+        gc_shade_root(&con->log, &cell->word[0], GC_ROOT_TEMPORARY, NULL);
+        gc_shade_root(&con->log, &cell->word[1], GC_ROOT_TEMPORARY, NULL);
     }
 }
 
@@ -192,7 +172,7 @@ static void hand_over_log(struct concurrent *con) {
     while (con->log.greys > 0) {
         gc_shade(&con->marker, gc_grey_objects(&con->log)[--con->log.greys]);
     }
-    con->greys_are_sorted = false;
+    con->index_is_current = false;
 }
 
 /* Gives the log to the marker and wakes it, unless it is busy. When nothing is grey, the whole
@@ -201,7 +181,7 @@ static void feed_marker(struct concurrent *con) {
     if (gc_worker_is_parked(con->worker)) {
         hand_over_log(con);
         con->heap->barrier_on = con->marker.greys > 0;
-        if (con->heap->barrier_on) {
+        if (con->heap->barrier_on && !gc_is_recorded(con->heap)) {
             gc_worker_resume(con->worker);
         }
     }
@@ -210,13 +190,13 @@ static void feed_marker(struct concurrent *con) {
 /* Pacing, by counts alone */
 
 static size_t free_after_cycle(const struct concurrent *con) {
-    return gc_space_size(&con->space) - con->marked - con->born;
+    return gc_space_size(&con->base.space) - con->marked - con->born;
 }
 
 /* The first cycle has nothing to go by, and guesses. */
 static size_t expected_marks(const struct concurrent *con) {
     if (!con->has_collected) {
-        return gc_space_size(&con->space) / 4;
+        return gc_space_size(&con->base.space) / 4;
     }
     return con->is_growing ? con->marked + con->born : con->marked;
 }
@@ -233,8 +213,9 @@ static size_t cycle_length(const struct concurrent *con) {
 /* A cycle begins as late as it can. But while the data grows, waiting would only add to its work,
  * so it begins as soon as the bitmaps are clear. */
 static size_t cells_before_cycle(const struct concurrent *con) {
-    size_t soonest = gc_space_size(&con->space) / WHITENED_PER_ALLOCATION + 1;
-    size_t unusable = gc_min(con->sweeper.passed_over + cycle_length(con), free_after_cycle(con));
+    size_t soonest = gc_space_size(&con->base.space) / WHITENED_PER_ALLOCATION + 1;
+    size_t unusable =
+        gc_min(con->base.sweeper.passed_over + cycle_length(con), free_after_cycle(con));
     size_t latest = gc_max(free_after_cycle(con) - unusable, 1);
     return con->is_growing ? gc_min(soonest, latest) : latest;
 }
@@ -245,11 +226,18 @@ static size_t cells_until_pause(const struct concurrent *con) {
     return due > spent ? due - spent : 0;
 }
 
+/* A thread's pace would make each recording different. So a recorded marker keeps step with the
+ * program instead, and leaves a quarter of the expected marks for the second pause. */
+static void keep_step(struct concurrent *con) {
+    hand_over_log(con);
+    mark_until(con, expected_marks(con) * 3 / 4 * con->in_cycle / cycle_length(con));
+}
+
 /* The two pauses */
 
 /* Clearing the bitmaps at once would make a long pause, so allocation does it bit by bit. */
 static void whiten(struct concurrent *con, size_t cells) {
-    struct gc_run stale = {con->whitened, con->space.end};
+    struct gc_run stale = {con->whitened, con->base.space.end};
     stale.end = stale.start + gc_min(gc_run_size(stale), cells);
     gc_clear_bits(&con->marker.marks, stale);
     gc_clear_bits(&con->log.marks, stale);
@@ -260,14 +248,14 @@ static void whiten(struct concurrent *con, size_t cells) {
 static void begin_cycle(struct concurrent *con) {
     assert(con->marker.greys == 0 && con->log.greys == 0);
     whiten(con, SIZE_MAX);
-    con->first_new = con->sweeper.cursor;
+    con->first_new = con->base.sweeper.cursor;
     con->is_marking = con->heap->barrier_on = true;
     gc_visit_roots(con->heap, GC_ALL_FRAMES, gc_shade_root, &con->marker);
 }
 
 static void mark_new_objects(struct concurrent *con) {
-    size_t last = gc_block_of(&con->kept, con->sweeper.cursor);
-    for (size_t i = gc_block_of(&con->kept, con->first_new); i <= last; i++) {
+    size_t last = gc_block_of(&con->base.occupied, con->base.sweeper.cursor);
+    for (size_t i = gc_block_of(&con->base.occupied, con->first_new); i <= last; i++) {
         gc_blocks(&con->marker.marks)[i] |= gc_blocks(&con->log.marks)[i];
     }
 }
@@ -275,19 +263,18 @@ static void mark_new_objects(struct concurrent *con) {
 /* Returns the cells that the cycle marked, on either thread. */
 static size_t end_cycle(struct concurrent *con) {
     hand_over_log(con);
-    while (mark_batch(con)) {
-    }
+    mark_until(con, SIZE_MAX);
     mark_new_objects(con);
     con->is_growing = con->marker.marked > con->marked + (con->born + con->before_cycle) / 2;
     con->marked = con->marker.marked;
     con->born = con->in_cycle;
-    assert(con->marked + con->born <= gc_space_size(&con->space)); /* no cell counted twice */
+    assert(con->marked + con->born <= gc_space_size(&con->base.space)); /* no cell counted twice */
     con->before_cycle = con->in_cycle = 0;
     con->has_collected = true;
     con->is_marking = con->heap->barrier_on = false;
-    gc_swap_marks(&con->marker, &con->kept);
-    con->whitened = con->space.start;
-    gc_restart_sweep(&con->sweeper);
+    gc_swap_marks(&con->marker, &con->base.occupied);
+    con->whitened = con->base.space.start;
+    gc_restart_sweep(&con->base.sweeper);
     return con->marked;
 }
 
@@ -297,7 +284,7 @@ static size_t end_cycle(struct concurrent *con) {
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct concurrent *con = state;
     gc_worker_park(con->worker);
-    if (!full && !con->is_marking && con->sweeper.cursor < con->space.end) {
+    if (!full && !con->is_marking && con->base.sweeper.cursor < con->base.space.end) {
         begin_cycle(con);
         feed_marker(con);
         *report = (struct gc_report){GC_STEP, con->marked + con->born, 0};
@@ -318,10 +305,12 @@ static bool collect(void *state, bool full, struct gc_report *report) {
 static bool take_run(void *state, size_t cells, struct gc_run *run) {
     struct concurrent *con = state;
     size_t allowed = gc_min(cells_until_pause(con), MOST_RUN_CELLS);
-    if (allowed == 0 || !gc_sweep(&con->sweeper, cells, run)) {
+    if (con->is_marking && gc_is_recorded(con->heap)) {
+        allowed = gc_min(allowed, cycle_length(con) / RECORDED_RUNS + 1);
+    }
+    if (allowed == 0 || !gc_sweep_up_to(&con->base.sweeper, cells, allowed, run)) {
         return false;
     }
-    run->end = run->start + gc_min(gc_run_size(*run), gc_max(cells, allowed));
     if (con->heap->barrier_on) {
         feed_marker(con);
     }
@@ -330,37 +319,18 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
 
 static void return_run(void *state, struct gc_run used) {
     struct concurrent *con = state;
-    assert(gc_next_set(&con->kept, used.start, used.end) == used.end);
-    gc_unsweep(&con->sweeper, used.end);
+    assert(gc_next_set(&con->base.occupied, used.start, used.end) == used.end);
+    gc_unsweep(&con->base.sweeper, used.end);
     if (con->is_marking) {
         con->in_cycle += gc_run_size(used);
         gc_set_bits(&con->log.marks, used);
+        if (gc_is_recorded(con->heap)) {
+            keep_step(con);
+        }
     } else {
         con->before_cycle += gc_run_size(used);
         whiten(con, WHITENED_PER_ALLOCATION * gc_run_size(used));
     }
-}
-
-static uint64_t swept(void *state) {
-    struct concurrent *con = state;
-    return con->sweeper.swept;
-}
-
-/* Size: these are called only between cycles, when the marker is parked. */
-
-static size_t size_needed(void *state, size_t cells) {
-    struct concurrent *con = state;
-    return gc_swept_size_needed(&con->sweeper, cells);
-}
-
-static size_t resize(void *state, size_t cells) {
-    struct concurrent *con = state;
-    assert(!con->is_marking);
-    if (gc_marker_resize(&con->marker, cells) && gc_marker_resize(&con->log, cells) &&
-        gc_bitmap_resize(&con->kept, cells) && gc_bitmap_resize(&con->claimed, cells)) {
-        gc_space_resize(&con->space, cells);
-    }
-    return gc_space_size(&con->space);
 }
 
 /* For the verifier. Each check begins with visit_regions, so the marker is parked all through. */
@@ -368,24 +338,7 @@ static size_t resize(void *state, size_t cells) {
 static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
     struct concurrent *con = state;
     gc_worker_park(con->worker);
-    gc_visit_swept_regions(&con->sweeper, visitor, visit);
-}
-
-static int compare_addresses(const void *left, const void *right) {
-    const gc_cell *a = *(gc_cell *const *)left;
-    const gc_cell *b = *(gc_cell *const *)right;
-    return (a > b) - (a < b);
-}
-
-/* The order of the grey objects changes no result, so they can be sorted where they are. */
-static bool is_grey(struct concurrent *con, const gc_cell *object) {
-    gc_cell **greys = gc_grey_objects(&con->marker);
-    if (!con->greys_are_sorted || con->log.greys > 0) {
-        hand_over_log(con);
-        qsort(greys, con->marker.greys, sizeof(gc_cell *), compare_addresses);
-        con->greys_are_sorted = true;
-    }
-    return bsearch(&object, greys, con->marker.greys, sizeof(gc_cell *), compare_addresses) != NULL;
+    gc_visit_swept_regions(&con->base.sweeper, visitor, visit);
 }
 
 static enum gc_colour colour_of(void *state, const gc_cell *object) {
@@ -394,21 +347,27 @@ static enum gc_colour colour_of(void *state, const gc_cell *object) {
     if (is_new(con, object) || is_claimed(&con->claimed, object)) {
         return GC_BLACK;
     }
-    if (is_grey(con, object)) {
+    if (!con->index_is_current || con->log.greys > 0) {
+        hand_over_log(con);
+        gc_index_greys(&con->marker, &con->grey_index);
+        con->index_is_current = true;
+    }
+    if (gc_is_set(&con->grey_index, object)) {
         return GC_GREY;
     }
     return gc_is_set(&con->marker.marks, object) ? GC_BLACK : GC_WHITE;
 }
 
+static const struct gc_extras extras = {
+    .size = sizeof extras,
+    .when_recorded = "While it is recorded, the marker has no thread: it advances as the program "
+                     "allocates.",
+};
+
 static void destroy(void *state) {
     struct concurrent *con = state;
     gc_worker_destroy(con->worker);
-    gc_bitmap_destroy(&con->claimed);
-    gc_bitmap_destroy(&con->kept);
-    gc_marker_destroy(&con->log);
-    gc_marker_destroy(&con->marker);
-    gc_space_destroy(&con->space);
-    free(con);
+    gc_swept_heap_destroy(con);
 }
 
 static void *create(struct gc_heap *heap, size_t max_cells) {
@@ -416,19 +375,21 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
     if (con == NULL) {
         return NULL;
     }
+    struct gc_side_tables tables = {
+        {&con->marker.marks, &con->log.marks, &con->claimed, &con->grey_index},
+        {&con->marker.stack, &con->log.stack}};
+    if (!gc_swept_heap_create(&con->base, max_cells, tables)) {
+        return NULL;
+    }
     con->worker = gc_worker_create(mark_batch, con);
-    if (con->worker == NULL || !gc_space_create(&con->space, max_cells) ||
-        !gc_marker_create(&con->marker, con->space.start, max_cells) ||
-        !gc_marker_create(&con->log, con->space.start, max_cells) ||
-        !gc_bitmap_create(&con->kept, con->space.start, max_cells) ||
-        !gc_bitmap_create(&con->claimed, con->space.start, max_cells)) {
+    if (con->worker == NULL) {
         destroy(con);
         return NULL;
     }
-    assert((uintptr_t)con->space.start % ZONE_BYTES == 0); /* zones and blocks coincide */
+    assert((uintptr_t)con->base.space.start % ZONE_BYTES == 0); /* zones and blocks coincide */
     con->heap = heap;
-    con->first_new = con->whitened = con->space.start;
-    con->sweeper = gc_sweeper_for(&con->space, &con->kept);
+    con->first_new = con->whitened = con->base.space.start;
+    gc_offer_extras(heap, &extras);
     return con;
 }
 
@@ -445,10 +406,10 @@ const struct gc_collector gc_concurrent_collector = {
     .take_run = take_run,
     .return_run = return_run,
     .collect = collect,
-    .size_needed = size_needed,
-    .resize = resize,
+    .size_needed = gc_swept_heap_size_needed,
+    .resize = gc_swept_heap_resize,
     .visit_regions = visit_regions,
     .barrier = barrier,
-    .swept = swept,
+    .swept = gc_swept_heap_swept,
     .colour_of = colour_of,
 };

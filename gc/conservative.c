@@ -14,22 +14,21 @@
 #include <assert.h>
 
 struct conservative {
+    struct gc_swept_heap base;
     struct gc_heap *heap;
-    struct gc_space space;
     struct gc_marker marker;
-    struct gc_bitmap occupied, starts;
-    struct gc_sweeper sweeper;
+    struct gc_bitmap starts;
 };
 
 /* Marking */
 
 /* The object that a word points into, or NULL. */
 static gc_cell *object_at(const struct conservative *con, gc_word word) {
-    if (word < (uintptr_t)con->space.start || word >= (uintptr_t)con->space.end) {
+    if (word < (uintptr_t)con->base.space.start || word >= (uintptr_t)con->base.space.end) {
         return NULL;
     }
     gc_cell *cell = gc_address(word);
-    return gc_is_set(&con->occupied, cell) ? gc_previous_set(&con->starts, cell + 1) : NULL;
+    return gc_is_set(&con->base.occupied, cell) ? gc_previous_set(&con->starts, cell + 1) : NULL;
 }
 
 static void shade_if_pointer(void *state, gc_word word) {
@@ -55,13 +54,16 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     (void)full;
     gc_clear_marks(&con->marker);
     if (!gc_visit_c_stack(shade_if_pointer, con)) {
+        gc_explain_failure(con->heap,
+                           "the conservative collector cannot tell where this stack ends; "
+                           "it runs only on a thread's own stack, not on a coroutine's");
         return false;
     }
     shade_program_roots(con);
     gc_mark_all(&con->marker);
     size_t live = con->marker.marked;
-    gc_swap_marks(&con->marker, &con->occupied);
-    gc_restart_sweep(&con->sweeper);
+    gc_swap_marks(&con->marker, &con->base.occupied);
+    gc_restart_sweep(&con->base.sweeper);
     *report = (struct gc_report){.kind = GC_MAJOR, .live = live, .work = live};
     return true;
 }
@@ -70,15 +72,15 @@ static bool collect(void *state, bool full, struct gc_report *report) {
 
 static bool take_run(void *state, size_t cells, struct gc_run *run) {
     struct conservative *con = state;
-    return gc_sweep(&con->sweeper, cells, run);
+    return gc_sweep(&con->base.sweeper, cells, run);
 }
 
 /* The run is now full of objects, end to end, so their headers show where each one starts. */
 static void return_run(void *state, struct gc_run used) {
     struct conservative *con = state;
-    gc_unsweep(&con->sweeper, used.end);
-    assert(gc_next_set(&con->occupied, used.start, used.end) == used.end);
-    gc_set_bits(&con->occupied, used);
+    gc_unsweep(&con->base.sweeper, used.end);
+    assert(gc_next_set(&con->base.occupied, used.start, used.end) == used.end);
+    gc_set_bits(&con->base.occupied, used);
     gc_set_bits(&con->starts, used);
     for (gc_cell *cell = used.start; cell < used.end; cell++) {
         if (gc_has_header(cell)) {
@@ -89,56 +91,14 @@ static void return_run(void *state, struct gc_run used) {
     }
 }
 
-static uint64_t swept(void *state) {
-    struct conservative *con = state;
-    return con->sweeper.swept;
-}
-
-/* Size */
-
-static size_t size_needed(void *state, size_t cells) {
-    struct conservative *con = state;
-    return gc_swept_size_needed(&con->sweeper, cells);
-}
-
-static size_t resize(void *state, size_t cells) {
-    struct conservative *con = state;
-    if (gc_marker_resize(&con->marker, cells) && gc_bitmap_resize(&con->occupied, cells) &&
-        gc_bitmap_resize(&con->starts, cells)) {
-        gc_space_resize(&con->space, cells);
-    }
-    return gc_space_size(&con->space);
-}
-
-static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
-    struct conservative *con = state;
-    gc_visit_swept_regions(&con->sweeper, visitor, visit);
-}
-
-static void destroy(void *state) {
-    struct conservative *con = state;
-    gc_bitmap_destroy(&con->starts);
-    gc_bitmap_destroy(&con->occupied);
-    gc_marker_destroy(&con->marker);
-    gc_space_destroy(&con->space);
-    free(con);
-}
-
 static void *create(struct gc_heap *heap, size_t max_cells) {
     struct conservative *con = calloc(1, sizeof *con);
     if (con == NULL) {
         return NULL;
     }
-    if (!gc_space_create(&con->space, max_cells) ||
-        !gc_marker_create(&con->marker, con->space.start, max_cells) ||
-        !gc_bitmap_create(&con->occupied, con->space.start, max_cells) ||
-        !gc_bitmap_create(&con->starts, con->space.start, max_cells)) {
-        destroy(con);
-        return NULL;
-    }
     con->heap = heap;
-    con->sweeper = gc_sweeper_for(&con->space, &con->occupied);
-    return con;
+    struct gc_side_tables tables = {{&con->marker.marks, &con->starts}, {&con->marker.stack}};
+    return gc_swept_heap_create(&con->base, max_cells, tables) ? con : NULL;
 }
 
 const struct gc_collector gc_conservative_collector = {
@@ -150,12 +110,12 @@ const struct gc_collector gc_conservative_collector = {
     .default_gamma = 400,
     .traits = GC_CONSERVATIVE,
     .create = create,
-    .destroy = destroy,
+    .destroy = gc_swept_heap_destroy,
     .take_run = take_run,
     .return_run = return_run,
     .collect = collect,
-    .size_needed = size_needed,
-    .resize = resize,
-    .visit_regions = visit_regions,
-    .swept = swept,
+    .size_needed = gc_swept_heap_size_needed,
+    .resize = gc_swept_heap_resize,
+    .visit_regions = gc_swept_heap_visit_regions,
+    .swept = gc_swept_heap_swept,
 };

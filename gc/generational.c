@@ -19,7 +19,7 @@
 
 enum {
     /* Larger lets more objects die young; smaller stays in the cache. */
-    MAX_NURSERY_CELLS = (8 << 20) / sizeof(gc_cell),
+    NURSERY_CELLS = (8 << 20) / sizeof(gc_cell),
     /* A major collection scans the whole stack, so a deep one puts it off. */
     SLOTS_PER_PROMOTION = 8,
 };
@@ -32,7 +32,10 @@ struct generational {
     gc_cell *old_top, *end;
     struct gc_run nursery;
     gc_cell *top;
-    struct gc_marker remembered; /* a set of old cells: those that are grey in this marker */
+    struct gc_worklist remembered; /* old cells, each once */
+    struct gc_bitmap is_remembered;
+    size_t lasting_roots; /* those that every minor collection must visit */
+    bool has_watermark;
     size_t live_after_major;
 };
 
@@ -57,24 +60,26 @@ static gc_cell *cell_holding(const gc_word *slot) {
 
 static void barrier(void *state, gc_cell *object, gc_word *slot, gc_word value) {
     struct generational *gen = state;
-    if (gc_is_reference(value) && is_young(gen, gc_address(value)) && !is_young(gen, object)) {
-        gc_shade(&gen->remembered, cell_holding(slot));
+    gc_cell *cell = cell_holding(slot);
+    if (gc_is_reference(value) && is_young(gen, gc_address(value)) && !is_young(gen, object) &&
+        !gc_is_set(&gen->is_remembered, cell)) {
+        gc_set_bit(&gen->is_remembered, cell);
+        gc_worklist_push(&gen->remembered, cell);
     }
 }
 
 static bool is_remembered(void *state, const gc_cell *object, const gc_word *slot) {
     struct generational *gen = state;
     (void)object;
-    return gc_is_set(&gen->remembered.marks, cell_holding(slot));
+    return gc_is_set(&gen->is_remembered, cell_holding(slot));
 }
 
 /* Takes a cell out of the set; NULL when it is empty. */
-static gc_cell *forget_one(struct gc_marker *remembered) {
-    if (remembered->greys == 0) {
-        return NULL;
+static gc_cell *forget_one(struct generational *gen) {
+    gc_cell *cell = gc_worklist_pop(&gen->remembered);
+    if (cell != NULL) {
+        gc_clear_bit(&gen->is_remembered, cell);
     }
-    gc_cell *cell = gc_grey_objects(remembered)[--remembered->greys];
-    gc_clear_bit(&remembered->marks, cell);
     return cell;
 }
 
@@ -83,6 +88,7 @@ static gc_cell *forget_one(struct gc_marker *remembered) {
 struct promotion {
     const gc_cell *nursery;
     gc_cell *top;
+    size_t roots, stack_roots;
 };
 
 static inline void promote(struct promotion *promotion, gc_word *slot) {
@@ -101,8 +107,11 @@ static inline void promote(struct promotion *promotion, gc_word *slot) {
 }
 
 static void promote_root(void *visit, gc_word *slot, enum gc_root_kind kind, const char *name) {
-    (void)kind, (void)name;
-    promote(visit, slot);
+    struct promotion *promotion = visit;
+    (void)name;
+    promotion->roots++;
+    promotion->stack_roots += kind == GC_ROOT_STACK;
+    promote(promotion, slot);
 }
 
 static gc_cell *scan_promoted(struct promotion promotion, gc_cell *scan) {
@@ -114,9 +123,10 @@ static gc_cell *scan_promoted(struct promotion promotion, gc_cell *scan) {
 }
 
 static struct gc_report collect_minor(struct generational *gen) {
-    struct promotion promotion = {gen->nursery.start, gen->old_top};
+    struct promotion promotion = {.nursery = gen->nursery.start, .top = gen->old_top};
     gc_visit_roots(gen->heap, GC_CHANGED_FRAMES, promote_root, &promotion);
-    for (gc_cell *cell; (cell = forget_one(&gen->remembered)) != NULL;) {
+    gen->lasting_roots = promotion.roots - (gen->has_watermark ? promotion.stack_roots : 0);
+    for (gc_cell *cell; (cell = forget_one(gen)) != NULL;) {
         promote(&promotion, &cell->word[0]);
         promote(&promotion, &cell->word[1]);
     }
@@ -129,7 +139,7 @@ static struct gc_report collect_minor(struct generational *gen) {
 /* Major collection. Nothing refers into the reserve, so to the compactor it is one more gap. */
 
 static struct gc_report collect_major(struct generational *gen) {
-    while (forget_one(&gen->remembered) != NULL) {
+    while (forget_one(gen) != NULL) {
     }
     struct gc_report report;
     compact->return_run(gen->compactor, (struct gc_run){gen->old_top, gen->top});
@@ -159,15 +169,17 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     struct generational *gen = state;
     *report = full || major_is_due(gen) ? collect_major(gen) : collect_minor(gen);
     empty_nursery(gen);
-    gc_set_watermark(gen->heap);
+    gen->has_watermark = gc_set_watermark(gen->heap);
     return true;
 }
 
 /* Allocation */
 
-/* The reserve is as large as the nursery, unless one large object leaves no room for that. */
+/* The reserve is as large as the nursery, unless one large object leaves no room for that. With
+ * a cell for each root, allocation pays for the next visit to them. */
 static void place_nursery(struct generational *gen, size_t cells) {
-    size_t size = gc_max(cells, gc_min(free_cells(gen) / 2, MAX_NURSERY_CELLS));
+    size_t wanted = gc_max(NURSERY_CELLS, gen->lasting_roots);
+    size_t size = gc_max(cells, gc_min(free_cells(gen) / 2, wanted));
     size_t reserve = gc_min(size, free_cells(gen) - size);
     gen->top = gen->old_top + reserve;
     gen->nursery = (struct gc_run){gen->top, gen->top + size};
@@ -196,7 +208,8 @@ static size_t size_needed(void *state, size_t cells) {
 static size_t resize(void *state, size_t cells) {
     struct generational *gen = state;
     assert(gen->top == gen->nursery.start);
-    if (gc_marker_resize(&gen->remembered, cells)) {
+    if (gc_worklist_resize(&gen->remembered, cells) &&
+        gc_bitmap_resize(&gen->is_remembered, cells)) {
         compact->resize(gen->compactor, cells);
     }
     empty_nursery(gen);
@@ -214,7 +227,8 @@ static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) 
 
 static void destroy(void *state) {
     struct generational *gen = state;
-    gc_marker_destroy(&gen->remembered);
+    gc_bitmap_destroy(&gen->is_remembered);
+    gc_worklist_destroy(&gen->remembered);
     compact->destroy(gen->compactor);
     free(gen);
 }
@@ -228,7 +242,8 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
     }
     *gen = (struct generational){.heap = heap, .compactor = compactor};
     empty_nursery(gen);
-    if (!gc_marker_create(&gen->remembered, gen->old_top, max_cells)) {
+    if (!gc_worklist_create(&gen->remembered, max_cells) ||
+        !gc_bitmap_create(&gen->is_remembered, gen->old_top, max_cells)) {
         destroy(gen);
         return NULL;
     }

@@ -20,13 +20,10 @@ enum {
 };
 
 struct incremental {
+    struct gc_swept_heap base; /* the occupied cells are those that the last cycle kept */
     struct gc_heap *heap;
-    struct gc_space space;
     struct gc_marker marker;
-    struct gc_bitmap kept; /* the last cycle's marks */
-    gc_cell *whitened;     /* between cycles, the marker's bits from here on are stale */
-    struct gc_sweeper sweeper;
-    gc_cell *run_end; /* of the run that is handed out */
+    gc_cell *whitened; /* between cycles, the marker's bits from here on are stale */
     bool is_marking;
     size_t live;        /* cells that the last cycle kept */
     size_t since_pause; /* cells allocated since the last pause */
@@ -49,7 +46,7 @@ static void whiten_up_to(struct incremental *inc, gc_cell *end) {
 }
 
 static void begin_cycle(struct incremental *inc) {
-    whiten_up_to(inc, inc->space.end);
+    whiten_up_to(inc, inc->base.space.end);
     set_marking(inc, true);
     inc->born_black = inc->since_pause = 0;
     gc_visit_roots(inc->heap, GC_ALL_FRAMES, gc_shade_root, &inc->marker);
@@ -59,9 +56,9 @@ static void end_cycle(struct incremental *inc) {
     assert(inc->is_marking && inc->marker.greys == 0);
     set_marking(inc, false);
     inc->live = inc->marker.marked + inc->born_black;
-    gc_swap_marks(&inc->marker, &inc->kept);
-    inc->whitened = inc->space.start;
-    gc_restart_sweep(&inc->sweeper);
+    gc_swap_marks(&inc->marker, &inc->base.occupied);
+    inc->whitened = inc->base.space.start;
+    gc_restart_sweep(&inc->base.sweeper);
 }
 
 static void barrier(void *state, gc_cell *object, gc_word *slot, gc_word value) {
@@ -81,7 +78,7 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     if (full || !inc->is_marking) {
         begin_cycle(inc);
     }
-    bool must_finish = full || inc->sweeper.cursor == inc->space.end;
+    bool must_finish = full || inc->base.sweeper.cursor == inc->base.space.end;
     size_t before = inc->marker.marked;
     gc_mark_some(&inc->marker,
                  must_finish ? SIZE_MAX : MARKS_PER_ALLOCATION * gc_max(inc->since_pause, 1));
@@ -99,24 +96,22 @@ static bool collect(void *state, bool full, struct gc_report *report) {
 
 /* A cycle begins while the free cells can still pay for marking all the others. */
 static size_t cells_between_pauses(const struct incremental *inc) {
-    size_t size = gc_space_size(&inc->space);
+    size_t size = gc_space_size(&inc->base.space);
     size_t headroom = size / (MARKS_PER_ALLOCATION + 1);
     if (inc->is_marking) {
         return gc_min(CELLS_BETWEEN_STEPS, headroom / 8 + 1);
     }
-    size_t unavailable = inc->live + inc->sweeper.passed_over + headroom;
+    size_t unavailable = inc->live + inc->base.sweeper.passed_over + headroom;
     return size > unavailable ? size - unavailable : 1;
 }
 
 static bool take_run(void *state, size_t cells, struct gc_run *run) {
     struct incremental *inc = state;
     size_t allowed = cells_between_pauses(inc);
-    if (inc->since_pause >= allowed || !gc_sweep(&inc->sweeper, cells, run)) {
+    size_t most = gc_min(allowed - inc->since_pause, CELLS_BETWEEN_STEPS);
+    if (inc->since_pause >= allowed || !gc_sweep_up_to(&inc->base.sweeper, cells, most, run)) {
         return false;
     }
-    size_t wanted = gc_max(cells, gc_min(allowed - inc->since_pause, CELLS_BETWEEN_STEPS));
-    size_t size = gc_min(gc_run_size(*run), wanted);
-    inc->run_end = run->end = run->start + size;
     if (inc->is_marking) {
         gc_set_bits(&inc->marker.marks, *run);
     }
@@ -125,52 +120,22 @@ static bool take_run(void *state, size_t cells, struct gc_run *run) {
 
 static void return_run(void *state, struct gc_run used) {
     struct incremental *inc = state;
-    gc_unsweep(&inc->sweeper, used.end);
     inc->since_pause += gc_run_size(used);
     if (inc->is_marking) {
         inc->born_black += gc_run_size(used);
-        gc_clear_bits(&inc->marker.marks, (struct gc_run){used.end, inc->run_end});
+        gc_clear_bits(&inc->marker.marks, (struct gc_run){used.end, inc->base.sweeper.cursor});
     } else {
         whiten_up_to(inc, used.end);
     }
-}
-
-static uint64_t swept(void *state) {
-    struct incremental *inc = state;
-    return inc->sweeper.swept;
-}
-
-/* Size: these are called only between cycles. */
-
-static size_t size_needed(void *state, size_t cells) {
-    struct incremental *inc = state;
-    return gc_swept_size_needed(&inc->sweeper, cells);
-}
-
-static size_t resize(void *state, size_t cells) {
-    struct incremental *inc = state;
-    assert(!inc->is_marking);
-    if (gc_marker_resize(&inc->marker, cells) && gc_bitmap_resize(&inc->kept, cells) &&
-        gc_bitmap_resize(&inc->grey_index, cells)) {
-        gc_space_resize(&inc->space, cells);
-    }
-    return gc_space_size(&inc->space);
+    gc_unsweep(&inc->base.sweeper, used.end);
 }
 
 /* For the verifier */
 
-static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
-    struct incremental *inc = state;
-    gc_visit_swept_regions(&inc->sweeper, visitor, visit);
-}
-
 static enum gc_colour colour_of(void *state, const gc_cell *object) {
     struct incremental *inc = state;
     if (!inc->index_is_current) {
-        gc_clear_bitmap(&inc->grey_index);
-        for (size_t i = 0; i < inc->marker.greys; i++) {
-            gc_set_bit(&inc->grey_index, gc_grey_objects(&inc->marker)[i]);
-        }
+        gc_index_greys(&inc->marker, &inc->grey_index);
         inc->index_is_current = true;
     }
     if (gc_is_set(&inc->grey_index, object)) {
@@ -179,30 +144,17 @@ static enum gc_colour colour_of(void *state, const gc_cell *object) {
     return gc_is_set(&inc->marker.marks, object) ? GC_BLACK : GC_WHITE;
 }
 
-static void destroy(void *state) {
-    struct incremental *inc = state;
-    gc_bitmap_destroy(&inc->grey_index);
-    gc_bitmap_destroy(&inc->kept);
-    gc_marker_destroy(&inc->marker);
-    gc_space_destroy(&inc->space);
-    free(inc);
-}
-
 static void *create(struct gc_heap *heap, size_t max_cells) {
     struct incremental *inc = calloc(1, sizeof *inc);
     if (inc == NULL) {
         return NULL;
     }
-    if (!gc_space_create(&inc->space, max_cells) ||
-        !gc_marker_create(&inc->marker, inc->space.start, max_cells) ||
-        !gc_bitmap_create(&inc->kept, inc->space.start, max_cells) ||
-        !gc_bitmap_create(&inc->grey_index, inc->space.start, max_cells)) {
-        destroy(inc);
+    struct gc_side_tables tables = {{&inc->marker.marks, &inc->grey_index}, {&inc->marker.stack}};
+    if (!gc_swept_heap_create(&inc->base, max_cells, tables)) {
         return NULL;
     }
     inc->heap = heap;
-    inc->whitened = inc->space.start;
-    inc->sweeper = gc_sweeper_for(&inc->space, &inc->kept);
+    inc->whitened = inc->base.space.start;
     return inc;
 }
 
@@ -215,14 +167,14 @@ const struct gc_collector gc_incremental_collector = {
     .default_gamma = 400,
     .traits = GC_FLOATING_GARBAGE,
     .create = create,
-    .destroy = destroy,
+    .destroy = gc_swept_heap_destroy,
     .take_run = take_run,
     .return_run = return_run,
     .collect = collect,
-    .size_needed = size_needed,
-    .resize = resize,
-    .visit_regions = visit_regions,
+    .size_needed = gc_swept_heap_size_needed,
+    .resize = gc_swept_heap_resize,
+    .visit_regions = gc_swept_heap_visit_regions,
     .barrier = barrier,
-    .swept = swept,
+    .swept = gc_swept_heap_swept,
     .colour_of = colour_of,
 };

@@ -25,18 +25,15 @@ enum {
 enum { SUSPECT = 1, ROOTED = 2, ON_TRIAL = 4, ONE = 8 };
 
 struct refcount {
+    struct gc_swept_heap base; /* the occupied cells are those of objects not yet freed */
     struct gc_heap *heap;
-    struct gc_space space;
     struct gc_space tallies;     /* a word for each cell; 0 unless an object starts there */
-    struct gc_bitmap occupied;   /* every cell of every object that is not yet freed */
     struct gc_bitmap candidates; /* the bit of a free cell means nothing */
-    struct gc_space stack;       /* the suspects, each once; trial deletion borrows it */
-    size_t stacked;
+    struct gc_worklist pending;  /* the suspects, each once; trial deletion borrows it */
 
-    struct gc_run run; /* handed out, so its objects are not counted yet */
-    gc_cell *cursor;   /* the search for a hole goes on from here */
-    gc_cell *top;      /* no object lies above this */
-    uint64_t swept;
+    struct gc_run run;                 /* handed out, so its objects are not counted yet */
+    gc_cell *top;                      /* no object lies above this */
+    size_t stranded;                   /* free cells that the last sweep passed over */
     size_t until_pause, since_restart; /* in cells allocated */
 
     size_t live, least_live; /* occupied cells: now, and the fewest since trial deletion */
@@ -45,16 +42,7 @@ struct refcount {
 };
 
 static uint64_t *tally(const struct refcount *rc, const gc_cell *object) {
-    return &gc_words(rc->tallies.start)[object - rc->space.start];
-}
-
-static void push(struct refcount *rc, gc_cell *object) {
-    assert(rc->stacked < gc_space_size(&rc->space));
-    ((gc_cell **)rc->stack.start)[rc->stacked++] = object;
-}
-
-static gc_cell *pop(struct refcount *rc) {
-    return ((gc_cell **)rc->stack.start)[--rc->stacked];
+    return &gc_words(rc->tallies.start)[object - rc->base.space.start];
 }
 
 typedef void object_action(struct refcount *rc, gc_cell *object);
@@ -82,17 +70,10 @@ static inline size_t scan(struct refcount *rc, gc_cell *object, object_action *a
 
 /* Counting */
 
-/* A pair whose car is an immediate and whose cdr is the cell before it. A list of atoms that is
- * built in one go consists of these, and a short loop can count or free them. */
-static inline bool is_simple_link(const gc_cell *object) {
-    gc_word cell_before = gc_pair_reference(object) - sizeof(gc_cell);
-    return (object->word[0] % 4 | (object->word[1] ^ cell_before)) == 0; /* one branch, not two */
-}
-
 static inline void suspect(struct refcount *rc, gc_cell *object) {
     if ((*tally(rc, object) & SUSPECT) == 0) {
         *tally(rc, object) += SUSPECT;
-        push(rc, object);
+        gc_worklist_push(&rc->pending, object);
     }
 }
 
@@ -124,7 +105,7 @@ static inline void suspect_if_unreferenced(struct refcount *rc, gc_cell *object)
 /* Every new object is a candidate. Most are referred to by the next one, so waiting for that keeps
  * them from becoming suspects too. */
 static void count_new_objects(struct refcount *restrict rc, struct gc_run run) {
-    gc_set_bits(&rc->occupied, run);
+    gc_set_bits(&rc->base.occupied, run);
     gc_set_bits(&rc->candidates, run);
     gc_cell *previous = NULL;
     for (gc_cell *object = run.start; object < run.end;) {
@@ -135,7 +116,7 @@ static void count_new_objects(struct refcount *restrict rc, struct gc_run run) {
         suspect_if_unreferenced(rc, previous);
         previous = object;
         uint64_t *link_tally = tally(rc, object);
-        for (object += cells; object < run.end && is_simple_link(object); previous = object++) {
+        for (object += cells; object < run.end && gc_is_simple_link(object); previous = object++) {
             *link_tally++ += ONE;
         }
     }
@@ -164,19 +145,22 @@ static void release_root(void *state, gc_word *slot, enum gc_root_kind kind, con
     rc->until_pause++;
 }
 
-/* Every root and every word of the stack costs a pause time, so each puts the next one off. */
+/* Every root and every word of the stack costs a pause time, so each puts the next one off. So does
+ * every cell of a heap that is recorded. */
 static void release_roots(struct refcount *rc) {
     struct gc_stack stack = gc_program_stack(rc->heap);
-    rc->until_pause = CELLS_BETWEEN_PAUSES + (size_t)(stack.end - stack.start);
+    size_t recorded = gc_is_recorded(rc->heap) ? gc_space_size(&rc->base.space) : 0;
+    rc->until_pause =
+        gc_max(CELLS_BETWEEN_PAUSES, recorded / 2) + (size_t)(stack.end - stack.start);
     gc_visit_roots(rc->heap, GC_ALL_FRAMES, release_root, rc);
 }
 
 /* Freeing by counts */
 
 static inline void vacate(struct refcount *rc, gc_cell *object, size_t cells) {
-    assert(gc_is_set(&rc->occupied, object) && *tally(rc, object) == 0);
+    assert(gc_is_set(&rc->base.occupied, object) && *tally(rc, object) == 0);
     for (size_t i = 0; i < cells; i++) {
-        gc_clear_bit(&rc->occupied, &object[i]);
+        gc_clear_bit(&rc->base.occupied, &object[i]);
     }
     rc->live -= cells;
 }
@@ -186,11 +170,12 @@ static inline void vacate(struct refcount *rc, gc_cell *object, size_t cells) {
 static inline gc_cell *free_simple_links(struct refcount *rc, gc_cell *head) {
     gc_cell *link = head;
     uint64_t *link_tally = tally(rc, head);
-    for (; is_simple_link(link) && link_tally[-1] == ONE; link--) {
+    for (; gc_is_simple_link(link) && link_tally[-1] == ONE; link--) {
         *--link_tally = 0;
     }
     if (link < head) {
-        struct gc_bitmap occupied = rc->occupied; /* so that `rc` itself can stay in registers */
+        struct gc_bitmap occupied =
+            rc->base.occupied; /* so that `rc` itself can stay in registers */
         gc_clear_bits(&occupied, (struct gc_run){link + 1, head + 1});
         rc->live -= (size_t)(head - link);
     }
@@ -202,7 +187,7 @@ static inline bool alone_holds_its_cdr(const struct refcount *rc, const gc_cell 
     return !gc_has_header(object) && gc_is_reference(cdr) && *tally(rc, gc_address(cdr)) == ONE;
 }
 
-/* Freeing an object makes suspects of what it refers to. The links of a list skip the stack. */
+/* Freeing an object makes suspects of what it refers to. The links of a list skip the worklist. */
 static inline void free_object(struct refcount *rc, gc_cell *object) {
     object = free_simple_links(rc, object);
     while (alone_holds_its_cdr(rc, object)) {
@@ -217,8 +202,7 @@ static inline void free_object(struct refcount *rc, gc_cell *object) {
 
 static size_t free_by_counts(struct refcount *rc) {
     struct refcount local = *rc; /* a copy, which the compiler can keep in registers */
-    while (local.stacked > 0) {
-        gc_cell *object = pop(&local);
+    for (gc_cell *object; (object = gc_worklist_pop(&local.pending)) != NULL;) {
         *tally(&local, object) -= SUSPECT;
         if (*tally(&local, object) == 0) {
             free_object(&local, object);
@@ -238,7 +222,7 @@ static inline void put_on_trial(struct refcount *rc, gc_cell *object) {
     if ((*tally(rc, object) & (ON_TRIAL | ROOTED)) == 0) {
         *tally(rc, object) += ON_TRIAL;
         gc_set_bit(&rc->candidates, object);
-        push(rc, object);
+        gc_worklist_push(&rc->pending, object);
     }
 }
 
@@ -252,7 +236,7 @@ static inline void acquit(struct refcount *rc, gc_cell *object) {
     if ((*tally(rc, object) & ON_TRIAL) != 0) {
         *tally(rc, object) -= ON_TRIAL;
         gc_clear_bit(&rc->candidates, object);
-        push(rc, object);
+        gc_worklist_push(&rc->pending, object);
     }
 }
 
@@ -261,9 +245,9 @@ static void restore_reference(struct refcount *rc, gc_cell *object) {
     acquit(rc, object);
 }
 
-static inline void scan_stacked(struct refcount *rc, object_action *action) {
-    while (rc->stacked > 0) {
-        size_t cells = scan(rc, pop(rc), action);
+static inline void scan_pending(struct refcount *rc, object_action *action) {
+    for (gc_cell *object; (object = gc_worklist_pop(&rc->pending)) != NULL;) {
+        size_t cells = scan(rc, object, action);
         rc->work += cells;
     }
 }
@@ -272,7 +256,7 @@ static inline void scan_stacked(struct refcount *rc, object_action *action) {
 static void delete_on_trial(struct refcount *rc, gc_cell *object) {
     if ((*tally(rc, object) & ROOTED) == 0) {
         put_on_trial(rc, object);
-        scan_stacked(rc, subtract_reference);
+        scan_pending(rc, subtract_reference);
     } else {
         gc_clear_bit(&rc->candidates, object);
     }
@@ -282,7 +266,7 @@ static void delete_on_trial(struct refcount *rc, gc_cell *object) {
 static void restore_if_referenced(struct refcount *rc, gc_cell *object) {
     if (*tally(rc, object) >= ONE) {
         acquit(rc, object);
-        scan_stacked(rc, restore_reference);
+        scan_pending(rc, restore_reference);
     }
 }
 
@@ -294,7 +278,7 @@ static void condemn(struct refcount *rc, gc_cell *object) {
 }
 
 static inline void for_each_candidate(struct refcount *rc, object_action *action) {
-    gc_cell *object = gc_next_set(&rc->candidates, rc->space.start, rc->top);
+    gc_cell *object = gc_next_set(&rc->candidates, rc->base.space.start, rc->top);
     for (; object < rc->top; object = gc_next_set(&rc->candidates, object + 1, rc->top)) {
         action(rc, object);
     }
@@ -302,8 +286,9 @@ static inline void for_each_candidate(struct refcount *rc, object_action *action
 
 static size_t free_by_trial_deletion(struct refcount *rc) {
     size_t before = rc->live;
-    for (size_t i = 0; i <= gc_block_of(&rc->occupied, rc->top); i++) { /* forget the freed ones */
-        gc_blocks(&rc->candidates)[i] &= gc_blocks(&rc->occupied)[i];
+    for (size_t i = 0; i <= gc_block_of(&rc->base.occupied, rc->top);
+         i++) { /* forget the freed ones */
+        gc_blocks(&rc->candidates)[i] &= gc_blocks(&rc->base.occupied)[i];
     }
     for_each_candidate(rc, delete_on_trial);
     for_each_candidate(rc, restore_if_referenced);
@@ -319,15 +304,16 @@ static size_t free_by_trial_deletion(struct refcount *rc) {
 static bool trial_is_due(const struct refcount *rc) {
     size_t growth = rc->live - rc->least_live;
     return growth > gc_max(rc->least_live, gc_block_of(&rc->candidates, rc->top)) ||
-           growth > 3 * (gc_space_size(&rc->space) - rc->live);
+           growth > 3 * (gc_space_size(&rc->base.space) - rc->live);
 }
 
 /* This and the sweep that follows may search the whole bitmap, so not every pause does it. */
 static void restart_sweep(struct refcount *rc) {
-    gc_cell *last = gc_previous_set(&rc->occupied, rc->top);
-    rc->top = last != NULL ? last + 1 : rc->space.start;
+    gc_cell *last = gc_previous_set(&rc->base.occupied, rc->top);
+    rc->top = last != NULL ? last + 1 : rc->base.space.start;
     rc->since_restart = 0;
-    rc->cursor = rc->space.start;
+    rc->stranded = rc->base.sweeper.passed_over;
+    gc_restart_sweep(&rc->base.sweeper);
 }
 
 static bool collect(void *state, bool full, struct gc_report *report) {
@@ -340,8 +326,8 @@ static bool collect(void *state, bool full, struct gc_report *report) {
         rc->freed.by_trial_deletion = free_by_trial_deletion(rc);
     }
     release_roots(rc);
-    if (tries_deletion || rc->cursor == rc->space.end ||
-        rc->since_restart >= gc_space_size(&rc->space) / RESTART_SHARE) {
+    if (tries_deletion || rc->base.sweeper.cursor == rc->base.space.end ||
+        rc->since_restart >= gc_space_size(&rc->base.space) / RESTART_SHARE) {
         restart_sweep(rc);
     }
     size_t work = rc->work + rc->freed.by_counts + rc->freed.by_trial_deletion;
@@ -352,72 +338,36 @@ static bool collect(void *state, bool full, struct gc_report *report) {
 
 /* Allocation: a run is cut short where the next pause is due. */
 
-/* Looks at no more of the hole than is wanted, since it may be most of the heap. */
-static struct gc_run next_hole(struct refcount *rc, size_t wanted) {
-    gc_cell *start = gc_next_clear(&rc->occupied, rc->cursor, rc->space.end);
-    gc_cell *limit = start + gc_min(wanted, (size_t)(rc->space.end - start));
-    gc_cell *end = gc_next_set(&rc->occupied, start, limit);
-    rc->swept += (size_t)(end - rc->cursor);
-    rc->cursor = end;
-    return (struct gc_run){start, end};
-}
-
 static bool take_run(void *state, size_t cells, struct gc_run *run) {
     struct refcount *rc = state;
-    while (rc->until_pause > 0 && rc->cursor < rc->space.end) {
-        *run = next_hole(rc, gc_max(cells, rc->until_pause));
-        if (gc_run_size(*run) >= cells) {
-            rc->run = *run;
-            return true;
-        }
+    if (rc->until_pause == 0 || !gc_sweep_up_to(&rc->base.sweeper, cells, rc->until_pause, run)) {
+        return false;
     }
-    return false;
+    rc->run = *run;
+    return true;
 }
 
 static void return_run(void *state, struct gc_run used) {
     struct refcount *rc = state;
     rc->run.end = rc->run.start;
-    rc->swept -= (size_t)(rc->cursor - used.end);
-    rc->cursor = used.end;
+    gc_unsweep(&rc->base.sweeper, used.end);
     count_new_objects(rc, used);
     rc->top = used.end > rc->top ? used.end : rc->top;
     rc->until_pause -= gc_min(gc_run_size(used), rc->until_pause);
     rc->since_restart += gc_run_size(used);
 }
 
-static uint64_t swept(void *state) {
-    struct refcount *rc = state;
-    return rc->swept;
-}
-
-/* Size */
-
-/* The heap never shrinks below `top`, even if the objects there have been freed since. */
+/* The heap never shrinks below `top`, even if the objects there have been freed since. A sweep
+ * outlasts many pauses, so the sizing rule cannot see what holes that are too small cost it. To pay
+ * for passing them, the program gets room for a quarter as many cells. */
 static size_t size_needed(void *state, size_t cells) {
     struct refcount *rc = state;
-    size_t below_top = (size_t)(rc->top - rc->space.start);
-    if (cells <= (size_t)(rc->space.end - rc->top)) {
-        return below_top + cells;
-    }
-    struct gc_sweeper rest = gc_sweeper_for(&rc->space, &rc->occupied);
-    rest.cursor = rc->cursor;
-    return gc_max(gc_swept_size_needed(&rest, cells), below_top);
-}
-
-/* The size of a table with a word for each cell. */
-static size_t table_cells(size_t cells) {
-    return cells / 2 + 1;
-}
-
-static size_t resize(void *state, size_t cells) {
-    struct refcount *rc = state;
-    assert(rc->top <= rc->space.start + cells);
-    if (gc_space_resize(&rc->tallies, table_cells(cells)) &&
-        gc_space_resize(&rc->stack, table_cells(cells)) && gc_bitmap_resize(&rc->occupied, cells) &&
-        gc_bitmap_resize(&rc->candidates, cells)) {
-        gc_space_resize(&rc->space, cells);
-    }
-    return gc_space_size(&rc->space);
+    size_t below_top = (size_t)(rc->top - rc->base.space.start);
+    size_t needed = cells <= (size_t)(rc->base.space.end - rc->top)
+                        ? below_top + cells
+                        : gc_max(gc_swept_size_needed(&rc->base.sweeper, cells), below_top);
+    size_t stranded = cells > 0 ? gc_max(rc->stranded, rc->base.sweeper.passed_over) : 0;
+    return gc_max(needed, rc->live + stranded + stranded / 4);
 }
 
 /* For the verifier, the log and the viewer */
@@ -425,7 +375,7 @@ static size_t resize(void *state, size_t cells) {
 /* A pause frees cells behind the cursor too. */
 static void visit_regions(void *state, gc_region_visitor *visitor, void *visit) {
     struct refcount *rc = state;
-    struct gc_sweeper from_start = gc_sweeper_for(&rc->space, &rc->occupied);
+    struct gc_sweeper from_start = gc_sweeper_for(&rc->base.space, &rc->base.occupied);
     gc_visit_swept_regions(&from_start, visitor, visit);
 }
 
@@ -438,33 +388,25 @@ static struct gc_freed freed(void *state) {
     return rc->freed;
 }
 
-static void destroy(void *state) {
-    struct refcount *rc = state;
-    gc_bitmap_destroy(&rc->candidates);
-    gc_bitmap_destroy(&rc->occupied);
-    gc_space_destroy(&rc->stack);
-    gc_space_destroy(&rc->tallies);
-    gc_space_destroy(&rc->space);
-    free(rc);
-}
+static const struct gc_extras extras = {
+    .size = sizeof extras,
+    .count_of = count_of,
+    .freed = freed,
+    .when_recorded = "While it is recorded, it pauses less often in a heap of over 65,536 cells.",
+};
 
 static void *create(struct gc_heap *heap, size_t max_cells) {
     struct refcount *rc = calloc(1, sizeof *rc);
     if (rc == NULL) {
         return NULL;
     }
-    if (!gc_space_create(&rc->space, max_cells) ||
-        !gc_space_create(&rc->tallies, table_cells(max_cells)) ||
-        !gc_space_create(&rc->stack, table_cells(max_cells)) ||
-        !gc_bitmap_create(&rc->occupied, rc->space.start, max_cells) ||
-        !gc_bitmap_create(&rc->candidates, rc->space.start, max_cells)) {
-        destroy(rc);
+    struct gc_side_tables tables = {{&rc->candidates}, {&rc->tallies, &rc->pending.room}};
+    if (!gc_swept_heap_create(&rc->base, max_cells, tables)) {
         return NULL;
     }
     rc->heap = heap;
-    rc->top = rc->cursor = rc->run.start = rc->run.end = rc->space.start;
+    rc->top = rc->run.start = rc->run.end = rc->base.space.start;
     rc->until_pause = CELLS_BETWEEN_PAUSES;
-    struct gc_extras extras = {.size = sizeof extras, .count_of = count_of, .freed = freed};
     gc_offer_extras(heap, &extras);
     heap->barrier_on = true;
     return rc;
@@ -479,13 +421,13 @@ const struct gc_collector gc_refcount_collector = {
     .default_gamma = 200,
     .traits = GC_COUNTS_REFERENCES,
     .create = create,
-    .destroy = destroy,
+    .destroy = gc_swept_heap_destroy,
     .take_run = take_run,
     .return_run = return_run,
     .collect = collect,
     .size_needed = size_needed,
-    .resize = resize,
+    .resize = gc_swept_heap_resize,
     .visit_regions = visit_regions,
     .barrier = barrier,
-    .swept = swept,
+    .swept = gc_swept_heap_swept,
 };

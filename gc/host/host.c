@@ -30,11 +30,12 @@ void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor
     }
 }
 
-void gc_set_watermark(struct gc_heap *heap) {
+bool gc_set_watermark(struct gc_heap *heap) {
     const struct gc_program *program = &host_of(heap)->program;
     if (program->set_watermark != NULL) {
         program->set_watermark(program->context);
     }
+    return program->set_watermark != NULL;
 }
 
 struct gc_stack gc_program_stack(struct gc_heap *heap) {

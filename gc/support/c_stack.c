@@ -20,14 +20,16 @@ visit_callers(const gc_word *base, gc_word_visitor *visitor, void *visit) {
 }
 
 bool gc_visit_c_stack(gc_word_visitor *visitor, void *visit) {
-    static _Thread_local const gc_word *base; /* asking is slow, so each thread asks once */
-    if (base == NULL) {
-        base = gc_stack_base();
-    }
-    if (base == NULL) {
-        return false;
+    static _Thread_local struct gc_stack known; /* asking is slow, so it is done only when deeper */
+    const gc_word *frame = __builtin_frame_address(0);
+    if (frame < known.start || frame >= known.end) {
+        struct gc_stack stack = gc_thread_stack();
+        if (frame < stack.start || frame >= stack.end) {
+            return false;
+        }
+        known = (struct gc_stack){frame, stack.end};
     }
     __builtin_unwind_init(); /* saves in this frame every register that a caller may be using */
-    visit_callers(base, visitor, visit);
+    visit_callers(known.end, visitor, visit);
     return true;
 }

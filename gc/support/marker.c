@@ -64,3 +64,10 @@ void gc_mark_some(struct gc_marker *marker, size_t cells) {
     marker->greys = grey.count;
     marker->marked += done;
 }
+
+void gc_index_greys(const struct gc_marker *marker, const struct gc_bitmap *index) {
+    gc_clear_bitmap(index);
+    for (size_t i = 0; i < marker->greys; i++) {
+        gc_set_bit(index, gc_grey_objects(marker)[i]);
+    }
+}

@@ -50,6 +50,8 @@ void gc_swap_marks(struct gc_marker *marker, struct gc_bitmap *bitmap);
 void gc_shade_root(void *marker, gc_word *slot, enum gc_root_kind kind, const char *name);
 /* Blackens grey objects, shading what they refer to, until none is left or `cells` are done. */
 void gc_mark_some(struct gc_marker *marker, size_t cells);
+/* Sets the bits of the grey objects in `index`, and no others. */
+void gc_index_greys(const struct gc_marker *marker, const struct gc_bitmap *index);
 
 /* Afterwards, whatever could be reached from a grey object is black. */
 static inline void gc_mark_all(struct gc_marker *marker) {

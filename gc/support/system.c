@@ -8,33 +8,42 @@
 
 #ifdef HAVE_PTHREAD_GET_STACKADDR_NP /* macOS */
 
-const gc_word *gc_stack_base(void) {
-    return pthread_get_stackaddr_np(pthread_self());
+struct gc_stack gc_thread_stack(void) {
+    const gc_word *base = pthread_get_stackaddr_np(pthread_self());
+    size_t bytes = pthread_get_stacksize_np(pthread_self());
+    return (struct gc_stack){base - bytes / sizeof(gc_word), base};
 }
 
 #else /* Linux */
 
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 /* For the main thread, glibc needs /proc. But the kernel leaves some random bytes on that thread's
  * stack, above its first frame, and says where. */
-static const gc_word *main_stack_base(void) {
-    bool is_main_thread = syscall(SYS_gettid) == getpid();
-    return is_main_thread ? gc_words(gc_address(getauxval(AT_RANDOM))) : NULL;
+static struct gc_stack main_stack(void) {
+    enum { MOST_BYTES = 1 << 30 }; /* nothing else is mapped so near a stack with no limit */
+    struct rlimit limit;
+    if (syscall(SYS_gettid) != getpid() || getrlimit(RLIMIT_STACK, &limit) != 0) {
+        return (struct gc_stack){0};
+    }
+    const gc_word *base = gc_words(gc_address(getauxval(AT_RANDOM)));
+    size_t bytes = limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : MOST_BYTES;
+    return (struct gc_stack){base - bytes / sizeof(gc_word), base};
 }
 
-const gc_word *gc_stack_base(void) {
+struct gc_stack gc_thread_stack(void) {
     pthread_attr_t attributes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0) {
-        return main_stack_base();
+        return main_stack();
     }
     void *lowest = NULL;
     size_t bytes = 0;
-    bool is_known = pthread_attr_getstack(&attributes, &lowest, &bytes) == 0;
+    pthread_attr_getstack(&attributes, &lowest, &bytes);
     pthread_attr_destroy(&attributes);
-    return is_known ? (const gc_word *)lowest + bytes / sizeof(gc_word) : NULL;
+    return (struct gc_stack){lowest, (const gc_word *)lowest + bytes / sizeof(gc_word)};
 }
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "../gc.h"
 
-/* The calling thread's stack grows down from here; NULL if the system will not say. */
-const gc_word *gc_stack_base(void);
+/* Where the calling thread's own stack may lie; empty if the system will not say. */
+struct gc_stack gc_thread_stack(void);
 /* This is advice, which the system may not take. */
 void gc_prefer_huge_pages(void *start, size_t bytes);
 /* Writes zeros, even to memory that the compiler can see is never read again. */
