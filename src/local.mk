@@ -15,10 +15,10 @@ libinterpreter_la_SOURCES = \
   src/syntax/reader.c src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h \
   src/syntax/resolver.h src/syntax/scope.c src/syntax/sexp.c src/syntax/sexp.h src/syntax/shape.c \
   src/syntax/tree.h \
-  src/toplevel/command_line.c src/toplevel/commands.c src/toplevel/describe.c \
-  src/toplevel/endings.c src/toplevel/files.c src/toplevel/forms.c src/toplevel/interrupts.c \
-  src/toplevel/prompt.c src/toplevel/record_form.c src/toplevel/reports.c src/toplevel/session.c \
-  src/toplevel/source.c src/toplevel/tests.c src/toplevel/toplevel.h src/toplevel/heap_paths.c
+  src/toplevel/command_line.c src/toplevel/commands.c src/toplevel/describe.c src/toplevel/files.c \
+  src/toplevel/forms.c src/toplevel/heap_paths.c src/toplevel/prompt.c src/toplevel/record_form.c \
+  src/toplevel/reports.c src/toplevel/session.c src/toplevel/signals.c src/toplevel/source.c \
+  src/toplevel/tests.c src/toplevel/toplevel.h
 if WITH_READLINE
 libinterpreter_la_SOURCES += src/toplevel/readline_editor.c src/toplevel/history_file.c
 libinterpreter_la_LIBADD += $(READLINE_LIBS)

@@ -129,7 +129,7 @@ struct specialisation {
     /* A tail call leaves no frame to say who called a predefined function. So each such call by the
      * user has a specialisation of its own, which remembers it here for messages. */
     const struct sexp *user_call;
-    const struct definition *user; /* that holds that call */
+    const struct function *user; /* that makes that call */
     /* A row: one fact for each argument, then one for the closure. NULL if nothing is known.
      * An argument that is known exactly is not passed. */
     const struct fact *facts;
@@ -164,7 +164,7 @@ enum { MOST_KNOWN_ARGUMENTS = 12, LARGEST_COPIED = 400 };
 struct call_facts {
     struct function *callee;
     const struct sexp *user_call;
-    const struct definition *user;
+    const struct function *user;                        /* that makes that call */
     const struct fact *known[MOST_KNOWN_ARGUMENTS + 1]; /* as in a specialisation's row */
 };
 

@@ -149,7 +149,7 @@ static struct specialisation *choose_specialisation(const struct body *body,
             user = user->caller;
         }
         facts.user_call = user_call_of(call->site);
-        facts.user = user != NULL ? user->function->definition : body->compilation->spec->user;
+        facts.user = user != NULL ? user->function : body->compilation->spec->user;
     }
     if (arity <= MOST_KNOWN_ARGUMENTS && !body->compilation->runtime->is_debugging) {
         for (int i = 0; i < arity; i++) {

@@ -258,7 +258,7 @@ static bool mentions_dead(const struct specialisation *spec) {
             return true;
         }
     }
-    return is_dead(spec->function) || (spec->user != NULL && spec->user->is_dead);
+    return is_dead(spec->function) || is_dead(spec->user);
 }
 
 /* Empties the cache, and returns the list of what it held. */

@@ -108,6 +108,8 @@ static void read_table(struct options *options, struct request *request, int arg
          .take = add_traced, .context = options},
         {"--disassemble", "print each function's bytecode as it is compiled",
          .flag = &options->disassembles},
+        {"--profile-time", "end with the ten functions that took most CPU time",
+         .flag = &options->profiles_time},
         {"--profile-allocation", "end with the ten source lines that allocated most",
          .flag = &options->profiles_allocation},
         {"--profile-heap", "end with the globals that keep the most alive, and where in them it is",

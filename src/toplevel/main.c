@@ -81,14 +81,13 @@ static bool do_task(struct session *session) {
 static int run_session(const struct options *options) {
     static struct session session; /* a signal may reach it until the process has ended */
     struct gc_error error;
-    catch_endings(options);
     if (!start_session(&session, options, &error)) {
         fprintf(stderr, "uscheme: %s\n", error.message);
         return error.is_usage ? EXIT_USAGE : EXIT_FAILURE;
     }
     load_predefined(&session);
     install_use(&session.runtime);
-    stop_on_ending(&session);
+    watch_session(&session);
     start_reports(&session);
     bool succeeded = do_task(&session);
     flush_output(&session);
@@ -104,9 +103,7 @@ static void *run_and_exit(void *options) {
 
 int main(int argc, char **argv) {
     this_program.out_of_memory = "out of memory: the system refused the interpreter more";
-    /* A failed write gets a message and the closing statistics. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    survive_failed_writes();
     reserve_standard_descriptors();
     struct options options = read_command_line(argc, argv);
     if (options.task == RUN_FILES) {

@@ -74,7 +74,7 @@ void run_prompt(struct session *session) {
     prompt.source = (struct source){.input = {.name = STANDARD_INPUT, .refill = refill},
                                     .session = session,
                                     .run_typed_form = run_typed_form};
-    catch_ctrl_c(session);
+    catch_ctrl_c();
     start_editor(session, command_name);
     bool succeeded = run_source(&prompt.source);
     remember(&prompt);

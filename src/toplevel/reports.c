@@ -77,7 +77,7 @@ static const char *name_of(const struct options *options, const FILE *file) {
     return file == options->heap.log ? options->log_file : options->snapshot_file;
 }
 
-/* After a signal, endings.c closes an output that nobody reads. "Bad file" would then mislead. */
+/* After a signal, signals.c closes an output that nobody reads. "Bad file" would then mislead. */
 static const char *reason_for(FILE *file, int error) {
     bool is_closed = fcntl(fileno(file), F_GETFD) < 0;
     return is_closed ? "it was still full when the run had to end" : strerror(error);

@@ -1,5 +1,4 @@
 #include "toplevel/toplevel.h"
-#include "vm/profile.h"
 
 enum { GAMMA_MARGIN = 25 };
 
@@ -122,7 +121,10 @@ void apply_options(struct session *session) {
                    true);
     }
     if (options->profiles_allocation) {
-        start_profile(machine);
+        start_allocation_profile(machine);
+    }
+    if (options->profiles_time) {
+        start_time_profile(machine);
     }
 }
 
@@ -154,7 +156,7 @@ void end_session(struct session *session) {
     }
     explain_empty_traces(&session->machine);
     gc_heap_destroy(session->runtime.heap);
-    finish_profile(&session->machine, stderr);
+    finish_profiles(&session->machine);
     stop_machine(&session->machine);
     free_definitions(&session->runtime);
     free_runtime(&session->runtime);

@@ -31,7 +31,7 @@ static bool take_turn(struct turn *turn) {
     struct runtime *runtime = &session->runtime;
     turn->form = (struct form){0};
     bool succeeded = attempt(&runtime->failure, read_and_run, turn);
-    stop_clock(session);
+    stop_clock();
     if (!succeeded && runtime->failure.place.file == NULL && turn->form.source != NULL) {
         runtime->failure.place = place_of(turn->form.source);
     }

@@ -149,7 +149,7 @@ static bool run_test(struct session *session, struct form *form) {
     check_interrupt(runtime);
     start_clock(session, needs_limit ? CHECK_ERROR_SECONDS : session->time_limit);
     bool has_value = attempt(&runtime->failure, evaluate_parts, &trial);
-    stop_clock(session);
+    stop_clock();
     bool passed = has_value ? judge_value(&trial) : judge_error(&trial, &runtime->failure);
     finish_form(runtime, form);
     return passed;

@@ -8,7 +8,6 @@
 #include "vm/machine.h"
 
 #include <sys/stat.h>
-#include <sys/time.h>
 
 /* command_line.c */
 
@@ -82,34 +81,26 @@ value evaluate(struct session *session, struct form *form, const struct sexp *ex
 /* Prints a form's result, if the session echoes. */
 void echo(struct session *session, value v);
 
-/* interrupts.c */
+/* signals.c */
 
-/* From now on Ctrl-C interrupts the session, and no longer ends the process. */
-void catch_ctrl_c(struct session *session);
+/* A write to a closed pipe, or past a limit on size, then fails and does not end the process. */
+void survive_failed_writes(void);
+/* From now on, a signal that would end the process stops the session, which must stay in place. */
+void watch_session(struct session *session);
+/* From now on Ctrl-C only interrupts that session. */
+void catch_ctrl_c(void);
+bool is_signalled(void);
+/* Returns only if no signal has ended the run. */
+void die_if_signalled(void);
+
+/* A form or a test runs between these two, with a limit on its CPU time unless that is 0. */
+void start_clock(struct session *session, double seconds);
+void stop_clock(void);
 
 /* A signal ends the wait too. One that comes just before it does not, hence a bounded wait. */
 enum { PATIENCE_MS = 250 };
 /* Whether there is something to read within this time. */
 bool wait_for_input(int descriptor, int milliseconds);
-
-/* The CPU time that the process has used. Safe in a signal handler. */
-double cpu_seconds(void);
-/* Never zero, which would stop a timer. */
-struct timeval timer_value(double seconds);
-
-/* A limit on CPU time runs between these two, unless it is 0. */
-void start_clock(struct session *session, double seconds);
-void stop_clock(struct session *session);
-
-/* endings.c */
-
-/* Call this before the session starts, since a verifier passes signals on to earlier handlers. */
-void catch_endings(const struct options *options);
-/* From now on, such a signal stops the session, which must stay where it is until the end. */
-void stop_on_ending(struct session *session);
-bool is_signalled(void);
-/* Returns only if no such signal has come. */
-void die_if_signalled(void);
 
 /* reports.c: the files that take the heap's statistics, log and snapshots */
 

@@ -46,9 +46,15 @@ void enter_function(struct machine *machine);
 void trace_return(struct machine *machine, struct frame frame);
 
 /* profile.c */
-bool is_observed(const struct machine *machine, enum opcode opcode);
+/* Gives each instruction its handler: the observer if a profile or a trace must see it. */
+void choose_handlers(const struct machine *machine, const struct specialisation *spec);
 /* Comes before such an instruction runs, while `room` cells are free. */
 void observe(struct machine *machine, struct frame frame, size_t room);
+/* Charges the time since the last sample to the frame's instruction; or if NULL, to collection. */
+void take_sample(struct machine *machine, const struct frame *frame);
+/* A sample reads all the code, so none is taken while that changes, or while no frame runs. */
+void pause_samples(struct machine *machine);
+void resume_samples(struct machine *machine);
 
 /* stack.c */
 bool map_stack(struct machine *machine, size_t bytes);

@@ -14,7 +14,10 @@ static void discard_all_code(struct machine *machine) {
 }
 
 static uint64_t discard_dead_code(void *machine) {
-    return sweep_cache(&((struct machine *)machine)->cache);
+    pause_samples(machine);
+    uint64_t steps = sweep_cache(&((struct machine *)machine)->cache);
+    resume_samples(machine);
+    return steps;
 }
 
 bool start_machine(struct machine *machine, struct runtime *runtime, size_t stack_bytes) {
@@ -45,6 +48,7 @@ static void run_to_halt(void *argument) {
     machine->pc = code_of(machine, run->spec);
     machine->fp = machine->stack - CALL_SLOT;
     machine->fp[CALL_SLOT] = (uintptr_t)&machine->halt_stub.call;
+    resume_samples(machine);
     dispatch(machine);
     assert(machine->fp + CALL_SLOT == machine->stack);
     assert(machine->catcher == NULL && machine->watermark == NULL);
@@ -57,7 +61,10 @@ value run_function(struct machine *machine, struct function *function) {
         discard_all_code(machine);
     }
     struct specialisation spec = {.function = function};
+    machine->top_level = &spec;
     bool succeeded = attempt(failure, run_to_halt, &(struct run){machine, &spec});
+    pause_samples(machine);
+    machine->top_level = NULL;
     value result = succeeded ? machine->fp[0] : VALUE_FALSE;
     if (!succeeded && failure->place.file == NULL && machine->fp != NULL) {
         locate_failure(machine);

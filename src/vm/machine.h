@@ -32,10 +32,13 @@ struct machine {
 
     const struct handlers *handlers;
     struct code_cache cache;
-    uint64_t epoch;          /* of their code */
-    struct profile *profile; /* NULL unless allocation is being counted */
-    FILE *listing;           /* if not NULL, code is disassembled to it when compiled */
+    uint64_t epoch;                         /* of their code */
+    const struct specialisation *top_level; /* the running form's, which is not in the cache */
+    FILE *listing;                          /* if not NULL, code is disassembled to it */
 
+    struct allocation_profile *allocation_profile; /* each may be NULL */
+    struct time_profile *time_profile;
+    volatile sig_atomic_t is_sample_due;
     bool wants_debugging; /* apart from tracing, which needs it too */
     ARRAY(struct symbol *) traced;
     ARRAY(const value *) traced_frames; /* outermost first */
@@ -58,6 +61,14 @@ static inline bool is_tracing(const struct machine *machine) {
 
 /* Safe in a signal handler. */
 void interrupt_machine(struct machine *machine, enum interrupt reason);
+
+void start_allocation_profile(struct machine *machine);
+void start_time_profile(struct machine *machine);
+/* A signal handler calls this on the machine's thread, about once in each tick. */
+enum { TICK_NS = 1000000 };
+void request_sample(struct machine *machine);
+/* Prints the profiles that were started, on standard error. */
+void finish_profiles(struct machine *machine);
 
 /* Its name, or such as "a lambda in outer". */
 struct brief function_title(const struct function *function);

@@ -1,19 +1,28 @@
-/* While there is a profile, each call and allocation comes here before it runs. The code is that of
- * a plain run, and what a predefined function allocates counts for the user's line that called it.
- */
-#include "vm/profile.h"
-
+/* --profile-allocation and --profile-time. Both watch the code of a plain run, and count what a
+ * predefined function does for the user's call of it. */
 #include "vm/internal.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdatomic.h>
+#include <time.h>
 
-enum { MOST_SHOWN = 10 };
+enum { MOST_SHOWN = 10, FEWEST_SAMPLES = 10 };
 
-struct line {
+/* A sample costs more when the code is large or the stack is deep. The next one waits this many
+ * times as long as it took, and at least half a tick. */
+enum { SAMPLE_SPACING = 10 };
+
+/* It outlives the function that it speaks of, so its strings are the names of symbols. */
+struct row {
+    const char *name; /* empty in the allocation profile */
     struct place place;
-    uint64_t cells;
+    uint64_t amount;
+    struct row *same_hash;
+};
+
+struct table {
+    struct map by_hash;
+    ARRAY(struct row *) rows;
 };
 
 /* A user's call, and the frame that it made. */
@@ -22,161 +31,327 @@ struct request {
     struct place place;
 };
 
-struct profile {
-    struct line *lines; /* a hash table; a line with no cells is a free entry */
-    size_t line_count, line_capacity;
-    struct request *requests; /* a stack, so that no allocation has to walk the frames */
-    size_t request_count, request_capacity;
+struct allocation_profile {
+    struct table cells;
+    ARRAY(struct request) requests; /* a stack, so that no allocation has to walk the frames */
 };
 
-/* Counting */
+/* Times are the nanoseconds that this thread has run. */
+struct time_profile {
+    struct table times;
+    uint64_t collecting, outside, samples;
+    uint64_t charged_to, paused_at; /* all time before the first has been charged to something */
+    volatile uint64_t next_sample;
+    volatile sig_atomic_t is_paused;
+};
 
-/* A file that is used twice may have two copies of its name. */
-static int compare_places(struct place a, struct place b) {
-    int order = a.file == b.file ? 0 : strcmp(a.file ? a.file : "", b.file ? b.file : "");
-    return order != 0 ? order : (a.line > b.line) - (a.line < b.line);
+/* Tables */
+
+static void add_to_row(struct table *table, const char *name, struct place place, uint64_t amount) {
+    uint64_t hash = hash_number((uintptr_t)place.file) + (uintptr_t)name + place.line;
+    struct row *first = map_get(&table->by_hash, hash);
+    struct row *row = first;
+    while (row != NULL &&
+           (row->name != name || row->place.file != place.file || row->place.line != place.line)) {
+        row = row->same_hash;
+    }
+    if (row == NULL) {
+        row = allocate(sizeof *row);
+        *row = (struct row){name, place, .same_hash = first};
+        map_put(&table->by_hash, hash, row);
+        array_push(&table->rows, row);
+    }
+    row->amount += amount;
 }
 
-static struct line *entry_for(const struct profile *profile, struct place place) {
-    size_t index = (size_t)place.line * 2654435761U;
-    for (;; index++) {
-        struct line *line = &profile->lines[index & (profile->line_capacity - 1)];
-        if (line->cells == 0 || compare_places(line->place, place) == 0) {
-            return line;
-        }
+static uint64_t sum_of(const struct table *table) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < table->rows.count; i++) {
+        sum += table->rows.items[i]->amount;
+    }
+    return sum;
+}
+
+static void free_table(struct table *table) {
+    for (size_t i = 0; i < table->rows.count; i++) {
+        free(table->rows.items[i]);
+    }
+    free(table->rows.items);
+    free(table->by_hash.entries);
+}
+
+static int largest_first(const void *first, const void *second) {
+    const struct row *a = *(struct row *const *)first;
+    const struct row *b = *(struct row *const *)second;
+    int order = (a->amount < b->amount) - (a->amount > b->amount);
+    order = order != 0
+                ? order
+                : strcmp(a->place.file ? a->place.file : "", b->place.file ? b->place.file : "");
+    return order != 0 ? order : (a->place.line > b->place.line) - (a->place.line < b->place.line);
+}
+
+/* The amount is shown in this unit, and as a share of the total. */
+struct scale {
+    uint64_t unit, total;
+};
+
+static void print_amount(uint64_t amount, struct scale scale) {
+    fprintf(stderr, "%12" PRIu64 " %5.1f%%  ", (amount + scale.unit / 2) / scale.unit,
+            100.0 * (double)amount / (double)scale.total);
+}
+
+static void print_rows(struct table *table, struct scale scale, const char *noun) {
+    size_t count = table->rows.count;
+    uint64_t rest = sum_of(table);
+    if (count > 0) {
+        qsort(table->rows.items, count, sizeof(struct row *), largest_first);
+    }
+    for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
+        const struct row *row = table->rows.items[i];
+        rest -= row->amount;
+        print_amount(row->amount, scale);
+        fprintf(stderr, "%s%s\n", row->name, row->place.file ? place_text(row->place).text : "");
+    }
+    if (count > MOST_SHOWN) {
+        print_amount(rest, scale);
+        fprintf(stderr, "%zu other %s%s\n", count - MOST_SHOWN, noun,
+                count == MOST_SHOWN + 1 ? "" : "s");
     }
 }
 
-static void grow_table(struct profile *profile) {
-    struct line *old = profile->lines;
-    size_t old_capacity = profile->line_capacity;
-    profile->line_capacity = old_capacity > 0 ? 2 * old_capacity : 64;
-    profile->lines = allocate(profile->line_capacity * sizeof *old);
-    for (size_t i = 0; i < old_capacity; i++) {
-        if (old[i].cells > 0) {
-            *entry_for(profile, old[i].place) = old[i];
-        }
-    }
-    free(old);
-}
+/* Allocation. Each call and allocation comes here before it runs. */
 
-static void count_cells(struct profile *profile, struct place place, size_t cells) {
-    if (2 * profile->line_count >= profile->line_capacity) {
-        grow_table(profile);
+static void count_cells(struct allocation_profile *profile, struct place place, size_t cells) {
+    if (place.file != NULL) {
+        add_to_row(&profile->cells, "", place, cells);
+    } else {
+        add_to_row(&profile->cells, "the error messages of records", (struct place){0}, cells);
     }
-    place.line = place.file != NULL ? place.line : 0;
-    struct line *line = entry_for(profile, place);
-    profile->line_count += line->cells == 0;
-    *line = (struct line){place, line->cells + cells};
 }
 
 static void count_quoted(void *profile, struct place place) {
     count_cells(profile, place, 1);
 }
 
-/* Following the machine */
-
-static void forget_requests_from(struct profile *profile, const value *fp) {
-    while (profile->request_count > 0 && profile->requests[profile->request_count - 1].fp >= fp) {
-        profile->request_count--;
+static void forget_requests_from(struct allocation_profile *profile, const value *fp) {
+    while (profile->requests.count > 0 && array_last(&profile->requests).fp >= fp) {
+        profile->requests.count--;
     }
 }
 
-static void add_request(struct profile *profile, const value *fp, struct place place) {
-    forget_requests_from(profile, fp);
-    profile->requests = make_room(profile->requests, profile->request_count,
-                                  &profile->request_capacity, sizeof(struct request));
-    profile->requests[profile->request_count++] = (struct request){fp, place};
-}
-
-static bool is_counted(const struct machine *machine, enum opcode opcode) {
-    bool calls_or_allocates = (formats[opcode].traits & (ALLOCATES | CALLS)) != 0;
-    return machine->profile != NULL && (calls_or_allocates || opcode == OP_tail_call);
-}
-
-bool is_observed(const struct machine *machine, enum opcode opcode) {
-    return is_counted(machine, opcode) || (opcode == OP_return && is_tracing(machine));
-}
-
 /* An allocation that finds no room comes here again after the collection, so it counts then. */
-static void count_allocation(struct profile *profile, struct frame frame, size_t room) {
-    const struct sexp *user_call = user_call_of(info_of(frame.pc)->site);
+static void count_allocation(struct allocation_profile *profile, struct frame frame, size_t room) {
+    struct site site = info_of(frame.pc)->site;
+    const struct sexp *user_call = user_call_of(site);
     size_t cells = cells_allocated_by(frame.pc);
     forget_requests_from(profile, frame.fp + 1);
     if (cells == 0 && user_call != NULL) {
-        add_request(profile, frame.fp + (is_tail_site(info_of(frame.pc)->site) ? 0 : frame.pc->b),
-                    place_of(user_call));
+        const value *callees = is_tail_site(site) ? frame.fp : frame.fp + frame.pc->b;
+        forget_requests_from(profile, callees);
+        array_push(&profile->requests, (struct request){callees, place_of(user_call)});
     } else if (cells > 0 && cells <= room) {
-        assert(user_call != NULL || profile->request_count > 0);
+        assert(user_call != NULL || profile->requests.count > 0);
         count_cells(profile,
-                    user_call != NULL ? place_of(user_call)
-                                      : profile->requests[profile->request_count - 1].place,
+                    user_call != NULL ? place_of(user_call) : array_last(&profile->requests).place,
                     cells);
     }
 }
 
-void observe(struct machine *machine, struct frame frame, size_t room) {
-    if (info_of(frame.pc)->opcode == OP_return) {
-        trace_return(machine, frame);
-    } else {
-        count_allocation(machine->profile, frame, room);
-    }
-}
-
-void start_profile(struct machine *machine) {
-    assert(machine->cache.all == NULL);
-    machine->profile = allocate(sizeof *machine->profile);
-    grow_table(machine->profile);
-    machine->runtime->profile = machine->profile;
+void start_allocation_profile(struct machine *machine) {
+    machine->allocation_profile = allocate(sizeof *machine->allocation_profile);
+    machine->runtime->profile = machine->allocation_profile;
     machine->runtime->count_quoted = count_quoted;
+    machine->runtime->epoch++;
 }
 
-/* The report */
-
-static int largest_first(const void *first, const void *second) {
-    const struct line *a = first;
-    const struct line *b = second;
-    int order = (a->cells < b->cells) - (a->cells > b->cells);
-    return order != 0 ? order : compare_places(a->place, b->place);
+static void finish_allocation_profile(struct allocation_profile *profile) {
+    uint64_t total = sum_of(&profile->cells);
+    fprintf(stderr, "%12s %6s  %s\n", "cells", "share", "allocated");
+    print_rows(&profile->cells, (struct scale){1, total}, "line");
+    fprintf(stderr, "%" PRIu64 " cells in all\n", total);
+    free_table(&profile->cells);
+    free(profile->requests.items);
+    free(profile);
 }
 
-static void print_cells(FILE *out, uint64_t cells, uint64_t total) {
-    fprintf(out, "%12" PRIu64 " %5.1f%%  ", cells, 100.0 * (double)cells / (double)total);
-}
+/* Handlers */
 
-static void print_lines(const struct line *lines, size_t count, FILE *out) {
-    uint64_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        total += lines[i].cells;
+static bool is_observed(const struct machine *machine, enum opcode opcode) {
+    if (opcode == OP_return) {
+        return is_tracing(machine);
     }
-    uint64_t rest = total;
-    fprintf(out, "%12s %6s  %s\n", "cells", "share", "allocated");
-    for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
-        rest -= lines[i].cells;
-        print_cells(out, lines[i].cells, total);
-        if (lines[i].place.file != NULL) {
-            fprintf(out, "%s\n", place_text(lines[i].place).text);
-        } else {
-            fputs("the error messages of records\n", out);
+    bool calls_or_allocates = (formats[opcode].traits & (ALLOCATES | CALLS)) != 0;
+    return machine->allocation_profile != NULL && (calls_or_allocates || opcode == OP_tail_call);
+}
+
+/* The second of a fused pair keeps a handler of its own, so a jump may still land on it. */
+static const void *handler_for(const struct machine *machine, const struct specialisation *spec,
+                               int index) {
+    const struct handlers *handlers = machine->handlers;
+    enum opcode opcode = info_of(&spec->code[index])->opcode;
+    if (machine->is_sample_due || is_observed(machine, opcode)) {
+        return handlers->observer;
+    }
+    enum opcode next =
+        index + 1 < spec->code_length ? info_of(&spec->code[index + 1])->opcode : OP_halt;
+    const void *fused = is_observed(machine, next) ? NULL : handlers->fused[opcode][next];
+    return fused != NULL ? fused : handlers->single[opcode];
+}
+
+void choose_handlers(const struct machine *machine, const struct specialisation *spec) {
+    for (int i = 0; i < spec->code_length; i++) {
+        spec->code[i].handler = handler_for(machine, spec, i);
+    }
+}
+
+static void choose_all_handlers(const struct machine *machine) {
+    choose_handlers(machine, machine->top_level);
+    for (const struct specialisation *spec = machine->cache.all; spec != NULL; spec = spec->next) {
+        choose_handlers(machine, spec);
+    }
+}
+
+/* Time. A signal handler cannot see where the dispatch loop is. So a tick sends every instruction
+ * to the observer, and the very next one takes the sample and puts the handlers back. */
+
+static uint64_t thread_time(void) {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (uint64_t)used.tv_sec * 1000000000 + (uint64_t)used.tv_nsec;
+}
+
+void request_sample(struct machine *machine) {
+    const struct time_profile *profile = machine->time_profile;
+    if (profile != NULL && !profile->is_paused && !machine->is_sample_due &&
+        thread_time() >= profile->next_sample) {
+        machine->is_sample_due = true;
+        choose_all_handlers(machine);
+    }
+}
+
+/* The user's function that makes the site's `user_call_of`. */
+static const struct function *user_function_of(struct site site) {
+    const struct activation *activation = site.activation;
+    while (activation != NULL && activation->function->is_predefined) {
+        activation = activation->caller;
+    }
+    return activation != NULL ? activation->function : site.activation->spec->user;
+}
+
+static void charge_function(struct machine *machine, struct frame frame, uint64_t time) {
+    struct site site = info_of(frame.pc)->site;
+    bool is_users = site.node != NULL && site.node->source->file != NULL;
+    while (user_call_of(site) == NULL && step_out(machine, &frame)) {
+        site = info_of(frame.pc)->site;
+    }
+    const struct function *user = user_function_of(site);
+    struct place place = user->is_top_level ? place_of(user->body->source) : user->place;
+    struct brief name = {0};
+    if (!is_users) {
+        name = brief_expression(&user_call_of(site)->items[0]);
+        brief_append(&name, ", called by ");
+        place = place_of(user_call_of(site));
+    }
+    brief_append(&name, function_title(user).text);
+    brief_append(&name, ", ");
+    add_to_row(&machine->time_profile->times,
+               symbol_named(&machine->runtime->symbols, name.text)->name, place, time);
+}
+
+void take_sample(struct machine *machine, const struct frame *frame) {
+    struct time_profile *profile = machine->time_profile;
+    uint64_t start = thread_time();
+    profile->is_paused = true;
+    profile->samples++;
+    if (frame != NULL) {
+        charge_function(machine, *frame, start - profile->charged_to);
+    } else {
+        profile->collecting += start - profile->charged_to;
+    }
+    machine->is_sample_due = false;
+    choose_all_handlers(machine);
+    profile->charged_to = thread_time();
+    profile->next_sample =
+        profile->charged_to + SAMPLE_SPACING * (profile->charged_to - start) + TICK_NS / 2;
+    atomic_signal_fence(memory_order_seq_cst);
+    profile->is_paused = false;
+}
+
+void pause_samples(struct machine *machine) {
+    struct time_profile *profile = machine->time_profile;
+    if (profile != NULL && !profile->is_paused) {
+        profile->is_paused = true;
+        atomic_signal_fence(memory_order_seq_cst);
+        if (machine->is_sample_due) {
+            machine->is_sample_due = false;
+            choose_all_handlers(machine);
         }
+        profile->paused_at = thread_time();
     }
-    if (count > MOST_SHOWN) {
-        print_cells(out, rest, total);
-        fprintf(out, "%zu other line%s\n", count - MOST_SHOWN, count == MOST_SHOWN + 1 ? "" : "s");
-    }
-    fprintf(out, "%" PRIu64 " cells in all\n", total);
 }
 
-void finish_profile(struct machine *machine, FILE *out) {
-    struct profile *profile = machine->profile;
-    if (profile == NULL) {
+void resume_samples(struct machine *machine) {
+    struct time_profile *profile = machine->time_profile;
+    if (profile != NULL && profile->is_paused && machine->fp != NULL) {
+        uint64_t pause = thread_time() - profile->paused_at;
+        profile->outside += pause;
+        profile->charged_to += pause;
+        atomic_signal_fence(memory_order_seq_cst);
+        profile->is_paused = false;
+    }
+}
+
+void start_time_profile(struct machine *machine) {
+    uint64_t now = thread_time();
+    machine->time_profile = allocate(sizeof *machine->time_profile);
+    *machine->time_profile =
+        (struct time_profile){.charged_to = now, .paused_at = now, .is_paused = true};
+}
+
+static void finish_time_profile(struct time_profile *profile) {
+    struct scale ms = {1000000, sum_of(&profile->times) + profile->collecting + profile->outside};
+    if (profile->samples < FEWEST_SAMPLES) {
+        fputs("The program ran too briefly for a profile of its time; give it more to do.\n",
+              stderr);
+    } else {
+        fprintf(stderr, "%12s %6s  %s\n", "ms", "share", "spent in");
+        print_rows(&profile->times, ms, "function");
+        print_amount(profile->collecting, ms);
+        fputs("(collection)\n", stderr);
+        print_amount(profile->outside, ms);
+        fputs("(reading, compiling and echoing)\n", stderr);
+        fprintf(stderr, "%" PRIu64 " ms of CPU time in all, from %" PRIu64 " samples\n",
+                (ms.total + ms.unit / 2) / ms.unit, profile->samples);
+    }
+    free_table(&profile->times);
+    free(profile);
+}
+
+/* Both */
+
+void observe(struct machine *machine, struct frame frame, size_t room) {
+    enum opcode opcode = info_of(frame.pc)->opcode;
+    if (machine->is_sample_due) {
+        take_sample(machine, &frame);
+    }
+    if (!is_observed(machine, opcode)) {
         return;
     }
-    qsort(profile->lines, profile->line_capacity, sizeof(struct line), largest_first);
-    print_lines(profile->lines, profile->line_count, out);
-    free(profile->lines);
-    free(profile->requests);
-    free(profile);
-    machine->profile = NULL;
+    if (opcode == OP_return) {
+        trace_return(machine, frame);
+    } else {
+        count_allocation(machine->allocation_profile, frame, room);
+    }
+}
+
+void finish_profiles(struct machine *machine) {
+    struct time_profile *time_profile = machine->time_profile;
+    machine->time_profile = NULL; /* a last tick may still come */
     machine->runtime->count_quoted = NULL;
+    if (machine->allocation_profile != NULL) {
+        finish_allocation_profile(machine->allocation_profile);
+    }
+    if (time_profile != NULL) {
+        finish_time_profile(time_profile);
+    }
 }

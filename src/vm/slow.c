@@ -4,36 +4,28 @@
 
 enum { CODE_POINTS = 1 << 21 };
 
-/* The second of a fused pair keeps a handler of its own, so a jump may still land on it. */
-static const void *handler_for(const struct machine *machine, const struct specialisation *spec,
-                               int index) {
-    const struct handlers *handlers = machine->handlers;
-    enum opcode opcode = info_of(&spec->code[index])->opcode;
-    if (machine->profile != NULL || is_tracing(machine)) {
-        return is_observed(machine, opcode) ? handlers->observer : handlers->single[opcode];
-    }
-    const void *fused = NULL;
-    if (index + 1 < spec->code_length) {
-        fused = handlers->fused[opcode][info_of(&spec->code[index + 1])->opcode];
-    }
-    return fused != NULL ? fused : handlers->single[opcode];
-}
-
 struct instruction *code_of(struct machine *machine, struct specialisation *spec) {
     if (spec->code != NULL) {
         return spec->code;
     }
+    pause_samples(machine);
     compile(machine->runtime, &machine->cache, spec);
-    for (int i = 0; i < spec->code_length; i++) {
-        spec->code[i].handler = handler_for(machine, spec, i);
-    }
+    choose_handlers(machine, spec);
     if (is_generic(spec)) {
         spec->function->code = spec->code;
     }
     if (machine->listing != NULL) {
         disassemble(machine->runtime, spec, machine->listing);
     }
+    resume_samples(machine);
     return spec->code;
+}
+
+/* After work that may be long, so that its time is not charged to the next instruction. */
+static void sample_if_due(struct machine *machine) {
+    if (machine->is_sample_due) {
+        take_sample(machine, &(struct frame){machine->fp, machine->pc});
+    }
 }
 
 /* Leaves the cells unallocated, for the instruction to take when it is tried again. */
@@ -42,6 +34,9 @@ static void make_room_for(struct machine *machine, size_t cells) {
     gc_cell *room = gc_allocate_slowly(heap, cells);
     if (room == NULL && release_quoted(machine->runtime)) {
         room = gc_allocate_slowly(heap, cells);
+    }
+    if (machine->is_sample_due) {
+        take_sample(machine, NULL);
     }
     if (room == NULL) {
         fail_out_of_memory(machine->runtime);
@@ -121,13 +116,14 @@ static void output(struct machine *machine) {
             putchar_unlocked('\n');
         }
     }
+    sample_if_due(machine);
     check_interrupt(runtime);
     machine->fp[machine->pc->a] = argument;
     machine->pc++;
 }
 
 /* The rests of open lists wait on the stack, above the frame, so its limit holds for them too. */
-bool are_same(struct machine *machine, value x, value y) {
+static bool compare_structures(struct machine *machine, value x, value y) {
     value *const bottom = machine->fp + info_of(machine->pc)->height;
     value *top = bottom;
     for (;;) {
@@ -153,6 +149,12 @@ bool are_same(struct machine *machine, value x, value y) {
         y = *--top;
         x = *--top;
     }
+}
+
+bool are_same(struct machine *machine, value x, value y) {
+    bool result = compare_structures(machine, x, y);
+    sample_if_due(machine);
+    return result;
 }
 
 void take_slow_path(struct machine *machine) {

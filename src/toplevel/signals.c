@@ -1,10 +1,22 @@
+/* The program's one owner of signals and timers.
+ *
+ * After SIGTERM and its like, the run stops as it does after a failed write, writes its output and
+ * closing lines, and dies by that signal. If it is too slow, it dies without the closing lines. */
 #include "toplevel/toplevel.h"
 
 #include <errno.h>
 #include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
+
+enum { MICROSECONDS = 1000000, TICKER_STACK_BYTES = 1 << 18 };
+
+/* The longest that the time limit goes unchecked, in seconds. */
+static const double CHECK_PERIOD = 0.01;
 
 /* The seconds that a run gets to finish. A loaded collector may be stuck for good, but a built-in
  * one can only be busy with a large heap. */
@@ -21,8 +33,11 @@ static const int endings[] = {SIGTERM, SIGHUP, SIGINT, SIGXCPU, SIGALRM};
 /* Handlers take no context. */
 static struct session *volatile watched;
 static volatile sig_atomic_t ending, seconds_left;
-static int outputs[5]; /* standard output and error, and three reports; -1 for none */
+static int outputs[5];           /* standard output and error, and three reports; -1 for none */
+static volatile double deadline; /* of the running form, in CPU seconds; 0 for none */
+static atomic_bool is_form_running;
 
+/* With SA_RESTART, a signal never makes a write fail. */
 static void handle(int signal, void (*handler)(int), int flags) {
     sigaction(signal, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, NULL);
 }
@@ -33,6 +48,100 @@ static void unblock(int signal) {
     sigaddset(&set, signal);
     pthread_sigmask(SIG_UNBLOCK, &set, NULL);
 }
+
+static double cpu_seconds(void) {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+/* Never zero, which would stop a timer. */
+static struct timeval timer_value(double seconds) {
+    long long microseconds = 1 + (seconds > 0 ? (long long)(seconds * MICROSECONDS) : 0);
+    return (struct timeval){microseconds / MICROSECONDS, microseconds % MICROSECONDS};
+}
+
+/* The time limit, and the ticks of --profile-time */
+
+static void notice_tick(int signal) {
+    (void)signal;
+    if (deadline > 0 && cpu_seconds() >= deadline &&
+        watched->runtime.interrupt == NOT_INTERRUPTED) {
+        interrupt_machine(&watched->machine, INTERRUPTED_BY_TIMER);
+    }
+    request_sample(&watched->machine);
+}
+
+/* A timer of CPU time fires only at the scheduler's ticks, too seldom for a short program. */
+static void *send_ticks(void *interpreter) {
+    for (;;) {
+        nanosleep(&(struct timespec){.tv_nsec = TICK_NS}, NULL);
+        if (is_form_running) {
+            pthread_kill(*(pthread_t *)interpreter, SIGVTALRM);
+        }
+    }
+    return NULL;
+}
+
+/* The new thread inherits a mask that blocks every signal. */
+static void start_ticker(void) {
+    static pthread_t interpreter;
+    interpreter = pthread_self();
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, TICKER_STACK_BYTES);
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(&(pthread_t){0}, &attributes, send_ticks, &interpreter);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    if (error != 0) {
+        fatal("--profile-time cannot start a thread: %s", strerror(error));
+    }
+}
+
+/* This timer leaves out the system's share of the time, so it only says when to read the clock. */
+void start_clock(struct session *session, double seconds) {
+    watched = session;
+    is_form_running = true;
+    if (seconds > 0) {
+        handle(SIGVTALRM, notice_tick, SA_RESTART);
+        struct timeval period = timer_value(seconds < CHECK_PERIOD ? seconds : CHECK_PERIOD);
+        deadline = cpu_seconds() + seconds;
+        setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
+    }
+}
+
+void stop_clock(void) {
+    is_form_running = false;
+    if (deadline > 0) {
+        setitimer(ITIMER_VIRTUAL, &(struct itimerval){0}, NULL);
+        deadline = 0;
+        if (watched->runtime.interrupt == INTERRUPTED_BY_TIMER) {
+            watched->runtime.interrupt = NOT_INTERRUPTED;
+        }
+    }
+}
+
+/* Ctrl-C at the prompt */
+
+static void notice_ctrl_c(int signal) {
+    (void)signal;
+    interrupt_machine(&watched->machine, INTERRUPTED_BY_USER);
+}
+
+void catch_ctrl_c(void) {
+    handle(SIGINT, notice_ctrl_c, SA_RESTART);
+}
+
+/* Unlike read, poll is never restarted after a signal. */
+bool wait_for_input(int descriptor, int milliseconds) {
+    return poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, milliseconds) > 0;
+}
+
+/* Signals that end the run */
 
 bool is_signalled(void) {
     return ending != 0;
@@ -83,9 +192,7 @@ static void notice_ending(int signal) {
         ending = signal;
         handle(SIGALRM, notice_overtime, SA_NODEFER);
         alarm(1);
-        if (watched != NULL) {
-            end_early(watched);
-        }
+        end_early(watched);
     }
 }
 
@@ -132,26 +239,32 @@ static void catch_ending(int signal) {
     }
 }
 
-void catch_endings(const struct options *options) {
+/* Starting */
+
+void survive_failed_writes(void) {
+    handle(SIGPIPE, SIG_IGN, 0);
+    handle(SIGXFSZ, SIG_IGN, 0);
+}
+
+void watch_session(struct session *session) {
+    const struct options *options = session->options;
     FILE *files[] = {stdout, stderr, options->heap.stats, options->heap.log,
                      options->heap.snapshots};
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
         outputs[i] = files[i] != NULL ? fileno(files[i]) : -1;
     }
+    watched = session;
     seconds_left = options->collector_path != NULL ? LOADED_PATIENCE : BUILT_IN_PATIENCE;
     unblock(SIGALRM);
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         catch_ending(endings[i]);
     }
-    forestall_cpu_limit();
-}
-
-void stop_on_ending(struct session *session) {
-    watched = session;
-    if (ending != 0) {
-        end_early(session);
-    }
-    if (session->options->collector_path != NULL && is_verified(session->options)) {
+    if (options->collector_path != NULL && is_verified(options)) {
         handle(SIGXCPU, notice_soft_limit, SA_RESTART);
+    }
+    forestall_cpu_limit();
+    if (options->profiles_time) {
+        handle(SIGVTALRM, notice_tick, SA_RESTART);
+        start_ticker();
     }
 }
