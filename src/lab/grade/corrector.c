@@ -1,10 +1,8 @@
 /* grade builds this with a collector that misreports a figure, so that the other trials can judge
  * the rest of its work. It takes the figures from what visit_regions shows. */
+#define gc_loaded_collector gc_wrapped_collector /* as it is for the student's file */
 #include "collector.h"
-
-/* The compiler's command gave the student's descriptor another name. */
 #undef gc_loaded_collector
-extern const struct gc_collector gc_wrapped_collector;
 
 struct census {
     size_t cells, in_use;

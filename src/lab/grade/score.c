@@ -8,6 +8,8 @@
  * the 20. Measurements of a broken collector show only the same mistake, so they earn nothing. */
 #include "lab/grade/course.h"
 
+#include <assert.h>
+
 enum { ATTEMPT_POINTS = 20, TRIAL_POINTS = 54 };
 
 enum group { VITAL = 1, MEASURED = 2 };
@@ -105,6 +107,7 @@ void score_entry(const struct course *course, struct entry *entry) {
 
 int mean_score(const struct course *course, size_t submission) {
     int count = (int)course->homeworks.count;
+    assert(count > 0);
     int sum = 0;
     for (int i = 0; i < count; i++) {
         int score = entries_of(course, submission)[i].score;
