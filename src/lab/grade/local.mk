@@ -9,6 +9,6 @@ uscheme_lab_LDADD += $(ARCHIVE_LIBS)
 endif
 
 TESTS += tests/lab/grade/submissions.sh tests/lab/grade/downloads.sh
-SLOW_TESTS += tests/lab/grade/class.sh
+SLOW_TESTS += tests/lab/grade/class.sh tests/lab/grade/scores.sh
 EXTRA_DIST += tests/lab/grade/submissions.sh tests/lab/grade/downloads.sh \
-  tests/lab/grade/class.sh
+  tests/lab/grade/class.sh tests/lab/grade/scores.sh
