@@ -1,12 +1,15 @@
 #!/usr/bin/env bash
-# Every program, and a starter, compiles and links for macOS. Nothing here can run them.
+# Every program, all that `make check` builds, and a starter, compile and link for macOS. Nothing here can run them.
 # shellcheck source=foreign.sh
 source "${srcdir:?}/tests/portable/foreign.sh"
 needs zig llvm-nm file
 
 compiler='zig cc -target aarch64-macos'
-build_uscheme --host=aarch64-apple-darwin CC="$compiler" AR='zig ar' RANLIB='zig ranlib' NM=llvm-nm
-for program in uscheme uscheme-lab mergetest inserttest; do
+cross=(--host=aarch64-apple-darwin CC="$compiler" AR='zig ar' RANLIB='zig ranlib' NM=llvm-nm)
+build_library check "${cross[@]}" --disable-subunit
+build_uscheme "${cross[@]}"
+make -s -k -C build -j "$(nproc)" check TESTS=
+for program in uscheme uscheme-lab mergetest inserttest tests/gc/check-gc; do
     expect 0 'Mach-O .*arm64 executable' file "build/$program"
 done
 
