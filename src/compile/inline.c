@@ -143,7 +143,8 @@ static struct specialisation *choose_specialisation(const struct body *body,
     const struct fact *closure = call->children[0]->known;
     struct call_facts facts = {.callee = function_in(closure)};
     int arity = facts.callee->arity;
-    if (facts.callee->is_predefined && is_tail_site(call->site)) {
+    if (facts.callee->is_predefined &&
+        (is_tail_site(call->site) || body->compilation->runtime->names_every_caller)) {
         const struct body *user = body;
         while (user != NULL && user->function->is_predefined) {
             user = user->caller;

@@ -1,7 +1,6 @@
 /* A keeper is all the roots of one name. Each object counts for the first keeper that reaches it,
  * and gets that keeper's mark. If another mark reaches it, it is entered once more, as shared. */
-#include "runtime/census.h"
-
+#include "runtime/runtime.h"
 
 enum { MOST_SHOWN = 10, MOST_BLAMED = 5, PAIRS = 0, KINDS = OBJECT_BOX + 1 };
 

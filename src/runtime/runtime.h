@@ -97,10 +97,11 @@ struct runtime {
     void (*count_quoted)(void *profile, struct place place);
     void *profile;
 
-    uint64_t epoch;                                  /* bytecode from an earlier epoch is stale */
+    uint64_t epoch;                  /* bytecode from an earlier epoch is stale */
     uint64_t instructions_discarded; /* these ration recompiling */
     bool is_classic;
-    bool is_debugging; /* code is compiled as for --debug; a change starts a new epoch */
+    bool names_every_caller; /* each user's call of a predefined function is specialised */
+    bool is_debugging;       /* code is compiled as for --debug; a change starts a new epoch */
     volatile sig_atomic_t interrupt;
     volatile sig_atomic_t is_ending; /* the interrupt is for good */
     int write_error;                 /* why standard output failed */
@@ -144,6 +145,18 @@ struct walk {
 
 void walk_from(struct walk *walk, value root);
 void end_walk(struct walk *walk);
+
+/* census.c: what is alive in the heap, and which roots keep it so. */
+
+enum { HEAVIEST_GLOBALS = 3 };
+
+/* Prints the live cells by kind, and the roots that keep the most alive. The first few globals
+ * among those go into `heaviest`, which comes filled with NULL. */
+void print_census(struct runtime *runtime, FILE *out,
+                  const struct global *heaviest[HEAVIEST_GLOBALS]);
+
+/* Raises the error for an allocation that has just failed, and names the roots that held most. */
+_Noreturn void fail_out_of_memory(struct runtime *runtime);
 
 /* The resolver and the compiler recurse on source, so they need more C stack than is usual. */
 void run_on_deep_stack(void *(*action)(void *), void *argument);

@@ -1,5 +1,4 @@
 /* The table of expression keywords, and the forms that bind no name. */
-#include "runtime/census.h"
 #include "syntax/resolver.h"
 
 /* Quoted data */
@@ -30,8 +29,7 @@ static gc_cell *allocate_pair(struct runtime *runtime, const struct sexp *datum)
     return pair;
 }
 
-static value build_datum(struct runtime *runtime, 
-                         const struct sexp *datum) {
+static value build_datum(struct runtime *runtime, const struct sexp *datum) {
     if (!is_list(datum)) {
         return datum->atom;
     }

@@ -1,4 +1,3 @@
-#include "runtime/census.h"
 #include "syntax/resolve.h"
 #include "toplevel/toplevel.h"
 
@@ -131,7 +130,7 @@ static void untrace(struct session *session, struct form *form) {
 
 static void run_pending_tests(struct session *session, struct form *form) {
     (void)form;
-    if (session->tests->started == session->tests->count) {
+    if (session->tests->started == session->tests->forms.count) {
         puts("No tests are pending.");
     }
     run_tests(session, session->tests);

@@ -1,6 +1,5 @@
 /* What holds the memory: the heaviest path down from a global. A whole list is one step, and so is
  * a closure. Each step walks what is left once, and the steps are few, so the time is linear. */
-#include "runtime/census.h"
 #include "toplevel/toplevel.h"
 
 enum { MOST_STEPS = 16 };

@@ -34,26 +34,28 @@ static bool looks_like_stamp(const char *line) {
 }
 
 struct entry {
-    char stamp[32]; /* empty in a file with no stamps, where each line is an entry */
-    char *text;
-    size_t length, capacity;
+    char stamp[32];   /* empty in a file with no stamps, where each line is an entry */
+    ARRAY(char) text; /* its lines, each with a newline */
 };
 
 static void add_line(struct entry *entry, const char *line) {
-    size_t size = strlen(line) + sizeof "\n";
-    entry->text = make_room(entry->text, entry->length + size, &entry->capacity, 1);
-    const char *separator = entry->length > 0 ? "\n" : "";
-    entry->length += (size_t)snprintf(entry->text + entry->length, size, "%s%s", separator, line);
+    for (; *line != '\0'; line++) {
+        array_push(&entry->text, *line);
+    }
+    if (entry->text.count > 0) {
+        array_push(&entry->text, '\n');
+    }
 }
 
 static void finish_entry(struct entry *entry) {
-    if (entry->length > 0) {
-        add_history(entry->text);
+    if (entry->text.count > 0) {
+        array_last(&entry->text) = '\0';
+        add_history(entry->text.items);
         if (entry->stamp[0] != '\0') {
             add_history_time(entry->stamp);
         }
     }
-    entry->length = 0;
+    entry->text.count = 0;
 }
 
 /* Readline's own reader takes any line that starts with # and a digit for a stamp. Here a stamp is
@@ -78,7 +80,7 @@ static void read_entries(FILE *file) {
     }
     check_history(ferror(file) ? errno : 0);
     finish_entry(&entry);
-    free(entry.text);
+    free(entry.text.items);
     free(line);
 }
 

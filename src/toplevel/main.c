@@ -32,14 +32,13 @@ static bool run_files(struct session *session, char *const *paths) {
     for (paths = *paths != NULL ? paths : standard_input; *paths != NULL; paths++) {
         was_interactive |= strcmp(*paths, "-") == 0 && isatty(STDIN_FILENO);
         if (!attempt(&runtime->failure, run_argument, &(struct argument){session, *paths})) {
+            session->has_failed = true;
             if (must_end(runtime)) {
                 report_ending(runtime);
-                session->has_failed = true;
                 break;
             }
             report_failure(&runtime->failure);
             runtime->interrupt = NOT_INTERRUPTED;
-            session->has_failed = true;
         }
     }
     return was_interactive || !session->has_failed;
@@ -92,7 +91,7 @@ static int run_session(const struct options *options) {
     bool succeeded = do_task(&session);
     flush_output(&session);
     end_session(&session);
-    return close_reports(options) && succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    return close_reports() && succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static void *run_and_exit(void *options) {

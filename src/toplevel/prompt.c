@@ -6,35 +6,31 @@
 struct prompt {
     struct source source;
     /* The lines since the last first prompt. They go into the history as one entry. */
-    char *entry;
-    size_t length, capacity;
+    ARRAY(char) entry;
     bool is_remembered;
 };
 
 static void remember(struct prompt *prompt) {
-    if (prompt->length > 0 && !prompt->is_remembered) {
-        size_t length = prompt->length;
-        while (length > 0 && strchr(" \t\n", prompt->entry[length - 1]) != NULL) {
-            length--;
-        }
-        char *trimmed = memcpy(allocate(length + 1), prompt->entry, length);
-        if (length > 0) {
-            remember_entry(trimmed);
-        }
+    size_t length = prompt->is_remembered ? 0 : prompt->entry.count;
+    while (length > 0 && strchr(" \t\n", prompt->entry.items[length - 1]) != NULL) {
+        length--;
+    }
+    if (length > 0) {
+        char *trimmed = checked(strndup(prompt->entry.items, length));
+        remember_entry(trimmed);
         free(trimmed);
     }
     prompt->is_remembered = true;
 }
 
 static void add_line(struct prompt *prompt, const char *line) {
-    size_t start = prompt->length;
-    size_t length = strlen(line);
-    prompt->length += length + 1;
-    prompt->entry = make_room(prompt->entry, prompt->length, &prompt->capacity, 1);
-    snprintf(prompt->entry + start, length + 2, "%s\n", line);
+    size_t start = prompt->entry.count;
+    size_t size = strlen(line) + sizeof "\n";
+    array_reserve(&prompt->entry, start + size);
+    prompt->entry.count += (size_t)snprintf(prompt->entry.items + start, size, "%s\n", line);
     prompt->is_remembered = false;
-    prompt->source.input.next = prompt->entry + start;
-    prompt->source.input.end = prompt->entry + prompt->length;
+    prompt->source.input.next = prompt->entry.items + start;
+    prompt->source.input.end = prompt->entry.items + prompt->entry.count;
 }
 
 static bool refill(struct input *input) {
@@ -42,7 +38,7 @@ static bool refill(struct input *input) {
     struct session *session = prompt->source.session;
     if (!input->is_inside_form) {
         remember(prompt);
-        prompt->length = 0;
+        prompt->entry.count = 0;
     }
     const char *text = input->is_inside_form ? "   " : "-> ";
     char *line = edit_line(session->options->prompts ? text : "");
@@ -78,7 +74,7 @@ void run_prompt(struct session *session) {
     start_editor(session, command_name);
     bool succeeded = run_source(&prompt.source);
     remember(&prompt);
-    free(prompt.entry);
+    free(prompt.entry.items);
     if (!succeeded) {
         raise_failure(&session->runtime.failure);
     }

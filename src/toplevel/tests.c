@@ -10,16 +10,15 @@ void add_test(struct runtime *runtime, struct tests *tests, struct form *form) {
     for (int i = 1; i < form->source->count; i++) {
         check_syntax(runtime, &form->source->items[i]);
     }
-    tests->forms = make_room(tests->forms, tests->count, &tests->capacity, sizeof *form);
-    tests->forms[tests->count++] = *form;
+    array_push(&tests->forms, *form);
     *form = (struct form){0};
 }
 
 void free_tests(struct runtime *runtime, struct tests *tests) {
-    for (size_t i = 0; i < tests->count; i++) {
-        finish_form(runtime, &tests->forms[i]);
+    for (size_t i = 0; i < tests->forms.count; i++) {
+        finish_form(runtime, &tests->forms.items[i]);
     }
-    free(tests->forms);
+    free(tests->forms.items);
 }
 
 /* Evaluating a test */
@@ -170,10 +169,10 @@ static void print_summary(size_t passed, size_t count) {
 }
 
 void run_tests(struct session *session, struct tests *tests) {
-    size_t count = tests->count - tests->started;
+    size_t count = tests->forms.count - tests->started;
     size_t passed = 0;
-    while (tests->started < tests->count) {
-        passed += run_test(session, &tests->forms[tests->started++]);
+    while (tests->started < tests->forms.count) {
+        passed += run_test(session, &tests->forms.items[tests->started++]);
     }
     session->has_failed |= passed < count;
     if (count > 0) {

@@ -112,14 +112,13 @@ void start_reports(struct session *session);
 /* Gives standard output's message, if it has failed. */
 void flush_output(struct session *session);
 /* After the session has ended. False if any output was lost, now or earlier. */
-bool close_reports(const struct options *options);
+bool close_reports(void);
 
 /* tests.c: check-expect, check-assert and check-error, which wait for the end of their file */
 
 /* A zeroed list is empty. */
 struct tests {
-    struct form *forms;
-    size_t count, capacity;
+    ARRAY(struct form) forms;
     size_t started; /* the rest are pending */
 };
 

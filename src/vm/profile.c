@@ -8,9 +8,9 @@
 
 enum { MOST_SHOWN = 10, FEWEST_SAMPLES = 10 };
 
-/* A sample costs more when the code is large or the stack is deep. The next one waits this many
- * times as long as it took, and at least half a tick. */
-enum { SAMPLE_SPACING = 10 };
+/* A sample costs more when the code is large. The next one waits this many times as long as it
+ * took, and at least half a tick. It looks through only so many frames for the user's call. */
+enum { SAMPLE_SPACING = 10, MOST_FRAMES = 1000 };
 
 /* It outlives the function that it speaks of, so its strings are the names of symbols. */
 struct row {
@@ -192,10 +192,16 @@ static const void *handler_for(const struct machine *machine, const struct speci
     if (machine->is_sample_due || is_observed(machine, opcode)) {
         return handlers->observer;
     }
-    enum opcode next =
-        index + 1 < spec->code_length ? info_of(&spec->code[index + 1])->opcode : OP_halt;
-    const void *fused = is_observed(machine, next) ? NULL : handlers->fused[opcode][next];
-    return fused != NULL ? fused : handlers->single[opcode];
+    if (index + 1 == spec->code_length) {
+        return handlers->single[opcode];
+    }
+    const struct debug_info *next = info_of(&spec->code[index + 1]);
+    const void *fused = handlers->fused[opcode][next->opcode];
+    /* A pair from two functions would have its time charged to one. */
+    bool stays_apart = is_observed(machine, next->opcode) ||
+                       (machine->time_profile != NULL &&
+                        next->site.activation != info_of(&spec->code[index])->site.activation);
+    return fused != NULL && !stays_apart ? fused : handlers->single[opcode];
 }
 
 void choose_handlers(const struct machine *machine, const struct specialisation *spec) {
@@ -238,10 +244,31 @@ static const struct function *user_function_of(struct site site) {
     return activation != NULL ? activation->function : site.activation->spec->user;
 }
 
+/* The tick came while the instruction before this one ran. Which that was is certain only if no
+ * jump or return leads here. */
+static const struct instruction *last_to_run(const struct instruction *pc) {
+    const struct specialisation *spec = info_of(pc)->site.activation->spec;
+    bool is_certain =
+        pc != spec->code && !(formats[info_of(pc - 1)->opcode].traits & (STOPS | CALLS));
+    for (int i = 0; is_certain && i < spec->code_length; i++) {
+        struct instruction *jump = &spec->code[i];
+        const struct format *format = &formats[info_of(jump)->opcode];
+        is_certain = !(format->a == ROLE_TARGET && target_of(jump) == pc) &&
+                     !(format->k == ROLE_CODE && jump->k.code == pc);
+    }
+    return is_certain ? pc - 1 : pc;
+}
+
 static void charge_function(struct machine *machine, struct frame frame, uint64_t time) {
+    struct table *times = &machine->time_profile->times;
     struct site site = info_of(frame.pc)->site;
     bool is_users = site.node != NULL && site.node->source->file != NULL;
-    while (user_call_of(site) == NULL && step_out(machine, &frame)) {
+    for (int i = 0; user_call_of(site) == NULL; i++) {
+        if (i == MOST_FRAMES || !step_out(machine, &frame)) {
+            add_to_row(times, "predefined functions, too deep to name their caller",
+                       (struct place){0}, time);
+            return;
+        }
         site = info_of(frame.pc)->site;
     }
     const struct function *user = user_function_of(site);
@@ -254,8 +281,7 @@ static void charge_function(struct machine *machine, struct frame frame, uint64_
     }
     brief_append(&name, function_title(user).text);
     brief_append(&name, ", ");
-    add_to_row(&machine->time_profile->times,
-               symbol_named(&machine->runtime->symbols, name.text)->name, place, time);
+    add_to_row(times, symbol_named(&machine->runtime->symbols, name.text)->name, place, time);
 }
 
 void take_sample(struct machine *machine, const struct frame *frame) {
@@ -303,6 +329,7 @@ void resume_samples(struct machine *machine) {
 
 void start_time_profile(struct machine *machine) {
     uint64_t now = thread_time();
+    machine->runtime->names_every_caller = true;
     machine->time_profile = allocate(sizeof *machine->time_profile);
     *machine->time_profile =
         (struct time_profile){.charged_to = now, .paused_at = now, .is_paused = true};
@@ -332,7 +359,7 @@ static void finish_time_profile(struct time_profile *profile) {
 void observe(struct machine *machine, struct frame frame, size_t room) {
     enum opcode opcode = info_of(frame.pc)->opcode;
     if (machine->is_sample_due) {
-        take_sample(machine, &frame);
+        take_sample(machine, &(struct frame){frame.fp, last_to_run(frame.pc)});
     }
     if (!is_observed(machine, opcode)) {
         return;

@@ -1,5 +1,4 @@
 /* All that the dispatch loop leaves to C: collections, compiling, throws, output and errors. */
-#include "runtime/census.h"
 #include "vm/internal.h"
 
 enum { CODE_POINTS = 1 << 21 };

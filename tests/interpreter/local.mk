@@ -12,11 +12,11 @@ tests_interpreter_terminal_SOURCES = tests/interpreter/terminal.c
 interpreter_scripts = tests/interpreter/random.sh tests/interpreter/prompt.sh \
   tests/interpreter/editing.sh tests/interpreter/files.sh tests/interpreter/outputs.sh \
   tests/interpreter/endings.sh tests/interpreter/messages.sh tests/interpreter/quoted.sh \
-  tests/interpreter/sizes.sh
+  tests/interpreter/sizes.sh tests/interpreter/debugging.sh
 TESTS += $(interpreter_scripts)
 SLOW_TESTS += tests/interpreter/endless.sh
 EXTRA_DIST += $(interpreter_scripts) tests/interpreter/endless.sh tests/interpreter/terminal.sh \
-  tests/interpreter/messages.txt tests/interpreter/stuck.c
+  tests/interpreter/messages.txt tests/interpreter/debugging.txt tests/interpreter/stuck.c
 CLEANFILES += random-failure.scm
 
 # More random programs than `make check` runs, as in `make check-random SEEDS='1 5000'`.

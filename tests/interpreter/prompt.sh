@@ -51,6 +51,17 @@ session "<,help$enter" '>,gc' '>,heap' '>,time' '>,stats' '>Ctrl-D' "$prompt" \
     "$prompt" "<,what (car 1)$enter" '>no command ,what' "$prompt" "<,time (cdr 1)$enter" '>non-pair'
 never_shown 'car applied'
 
+echo 'Tracing and debugging can start and stop between forms.'
+session "<(define f (x) (list1 (car x))) (define g (y) (list1 (f y))) (g '(1))$enter" '>((1))' \
+    "$prompt" "<,trace f g,h$enter" '>Tracing: f g h (no such global yet)' \
+    "$prompt" "<(g '(2))$enter" $'>\n  (f (2))' "$prompt" "<,untrace f$enter" '>Tracing: g h' \
+    "$prompt" "<(g '(3))$enter" '>=> ((3))' "$prompt" "<,untrace$enter" '>Nothing is traced' \
+    "$prompt" "<(g 4)$enter" '>non-pair' "$prompt" "<,debug$enter" '>is on' \
+    "$prompt" "<(g 5)$enter" '>with y = 5' "$prompt" "<,debug off$enter" '>is off' \
+    "$prompt" "<(g 6)$enter" '>non-pair' "$prompt" "<(val xs '(1 (2 3)))$enter" \
+    "$prompt" "<,heap xs$enter" '>2  its item 2: a list of 2' "$prompt" "<,heap ys$enter" '>no global ys'
+never_shown '(f (3))\|y = [46]'
+
 echo ',test runs each test once, and ,quit runs the rest.'
 converse uscheme "$prompt" "<(check-expect 1 2) (check-assert #t)$enter" "$prompt" "<,test$enter" \
     '>One of two tests passed.' "$prompt" "<,test$enter" '>No tests are pending.' "$prompt" \
