@@ -27,16 +27,6 @@ static bool is_open_in(const char *path, FILE *stream) {
     return stream != NULL && is_open_as(path, fileno(stream));
 }
 
-static void spare_inputs(const struct options *options, struct output_kind kind, const char *path) {
-    const char *refusal = output_refusal(kind, path, options->files);
-    if (refusal == NULL) {
-        refusal = output_refusal(kind, path, (char *[]){options->collector_path, NULL});
-    }
-    if (refusal != NULL) {
-        reject_usage("%s", refusal);
-    }
-}
-
 static FILE *open_report(const struct options *options, struct output *output, const char *path) {
     struct output_kind kind = output->kind;
     if (path == NULL) {
@@ -48,7 +38,10 @@ static FILE *open_report(const struct options *options, struct output *output, c
     if (is_open_in(path, stderr)) {
         return stderr;
     }
-    spare_inputs(options, kind, path);
+    const char *refusal = output_refusal(kind, path, options->files);
+    if (refusal != NULL) {
+        reject_usage("%s", refusal);
+    }
     if (is_open_in(path, options->heap.stats) || is_open_in(path, options->heap.log)) {
         reject_usage("%s names %s, which another option already writes", kind.option, path);
     }

@@ -31,11 +31,11 @@ void set_traced(struct machine *machine, struct symbol *name, bool is_traced) {
     set_debugging(machine, machine->wants_debugging);
 }
 
-/* A name stands for the functions that it defines, by letrec too, and for its global's value. */
+/* A name stands for the user's functions that it defines, local ones too, and its global's value.
+ */
 static bool stands_for(const struct symbol *name, value callee) {
     const struct function *function = function_of(callee);
-    const struct variable *local = function->is_predefined ? NULL : function->self;
-    return function->name == name || (local != NULL && local->name == name) ||
+    return (function->name == name && !function->is_predefined) ||
            (name->global != NULL && name->global->contents == callee);
 }
 

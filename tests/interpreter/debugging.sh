@@ -36,7 +36,7 @@ expect 0 'allocated 4 ' uscheme --debug closures.scm
 slowest() {
     echo "(while #t $2)" >form.scm
     expect 1 'ms of CPU time in all' uscheme -qq --profile-time --time-limit=0.2 "${@:3}" work.scm form.scm
-    grep '%' expect.out | sort -k2 -rn >rows
+    sed '1,/spent in/d' expect.out | grep % | sort -k2 -rn >rows
     expect 0 "%  $1\$" head -n 1 rows
 }
 
@@ -57,7 +57,7 @@ slowest 'divide, at work.scm line 3' '(divide 99999)'
 slowest 'length, called by size, at work.scm line 8' '(size)'
 slowest 'equal\?, called by same\?, at work.scm line 9' '(same?)' --debug
 slowest 'append, called by double, at work.scm line 10' '(double)' --heap=1M --profile-allocation
-slowest '\(collection\)' '(cons 1 2)' --heap=6100
+slowest '\(collection\)' '(cons 1 2)' --heap=6400
 expect 0 '^The program ran too briefly' uscheme -qq --profile-time <<<1
 
 echo 'The heaviest path goes through lists, boxes and rings, and changes no statistic.'
@@ -79,7 +79,7 @@ for collector in $(collectors); do
     same "the path on $collector" "$(grep -A4 ' state: ' expect.out)" \
         '       566  state: a list of 3
        558  its item 3: a list of 1 and a tail
-       557  its tail: a closure of a lambda in counter, at leak.scm line 4
-       553  its variable tick: a closure of a lambda in counter, at leak.scm line 3
+       557  its tail: a closure of both, at leak.scm line 4
+       553  its variable tick: a closure of tick, at leak.scm line 3
        550  its variable log: a list of 50'
 done

@@ -148,6 +148,6 @@ same messages "$(grep -v '^  at' errors)" 'Run-time error: interrupted'
 build_variant hung 'raise(SIGXCPU); for (;;) {}'
 expect 1 'the collector hangs' uscheme "${options[@]}" --gc=./hung.so --gc-verify spin.scm
 
-echo 'The collector is an input too, whatever its name.'
+echo 'The collector is never overwritten, whatever its name.'
 cp stuck.so stuck
-expect 2 'would overwrite the program stuck' uscheme --gc=./stuck --gc-log=stuck spin.scm
+expect 2 'would overwrite stuck' uscheme --gc=./stuck --gc-log=stuck spin.scm
