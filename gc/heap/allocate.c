@@ -71,9 +71,8 @@ static enum outcome pause_for_run(struct heap *heap, size_t cells, bool full) {
     if (has_room && grow_if_full(heap, cells) && take_run(heap, cells)) {
         return GOT_RUN; /* it took a sweep to learn that no hole fits */
     }
-    bool may_keep_garbage = pause.report.kind == GC_MINOR ||
-                            (heap->options.collector->traits & GC_FLOATING_GARBAGE) != 0;
-    return may_keep_garbage && !full ? TRY_HARDER : EXHAUSTED;
+    return !full && gc_defers_garbage(heap->profile, pause.report.kind, full) ? TRY_HARDER
+                                                                              : EXHAUSTED;
 }
 
 static bool collect_for_run(struct heap *heap, size_t cells) {

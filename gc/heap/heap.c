@@ -53,7 +53,7 @@ static bool start_verifier(struct heap *heap) {
         !gc_recorder_create(observer, &heap->host.extras, write_snapshot, &heap->snapshots)) {
         return false;
     }
-    if (!gc_add_verifier(&heap->instance, &heap->host.public, &heap->host.program)) {
+    if (!gc_add_verifier(&heap->instance, &heap->host)) {
         free(observer->context); /* a new recorder is one block */
         return false;
     }
@@ -105,6 +105,7 @@ struct gc_heap *gc_heap_create(const struct gc_options *options, const struct gc
         .host.program = program != NULL ? *program : (struct gc_program){0},
         .host.is_recorded = settled.snapshots != NULL,
         .options = settled,
+        .profile = gc_profile_of(settled.collector),
         .until_stress = settled.stress,
         .early_collection_at = GC_NEVER,
         .created_ns = gc_now_ns(),
@@ -131,6 +132,10 @@ bool gc_heap_destroy(struct gc_heap *heap) {
     gc_print_totals(self);
     gc_log_totals(self, gc_totals(heap));
     stop_collector(self); /* the recorder may write a last snapshot */
+    if (self->options.verify) {
+        gc_send_finding(
+            &(struct gc_finding){GC_HEAP_ENDED, .found = gc_phrase("%s", self->failure)});
+    }
     bool all_written = !(self->stats.has_lost || self->log.has_lost || self->snapshots.has_lost);
     free(self);
     return all_written;

@@ -3,8 +3,8 @@
 #define USCHEME_HEAP_H
 
 #include "heap/output.h"
-#include "host/host.h"
-#include "verify/wrapper.h"
+#include "host/profile.h"
+#include "verify/observer.h"
 
 #include <assert.h>
 
@@ -12,7 +12,8 @@
 
 struct heap {
     struct gc_host host;
-    struct gc_options options;   /* with the defaults filled in, except for gamma */
+    struct gc_options options; /* with the defaults filled in, except for gamma */
+    struct gc_profile profile;
     struct gc_instance instance; /* the collector, or the verifier that wraps it */
     void *collector_state;       /* never the verifier's: for the extras */
     size_t ceiling; /* the size that the options allow, or less if address space is short */

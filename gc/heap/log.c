@@ -44,7 +44,7 @@ void gc_log_options(struct heap *heap) {
                   "least_gamma", gamma_or_null(collector->least_gamma), "default_gamma",
                   gamma_or_null(collector->default_gamma), "gamma", gamma_or_null(options->gamma),
                   "shrink", gamma_or_null(options->shrink_gamma), "verify", options->verify);
-    if (collector->traits & GC_COUNTS_REFERENCES) {
+    if (heap->profile.counts_references) {
         add(heap, record, "counts_references", json_true());
     }
     const struct count counts[] = {

@@ -18,7 +18,7 @@ __attribute__((noinline, no_sanitize_address)) static void wipe_stack_below(void
 /* A conservative collector looks at every word of the stack, and not just at the roots there. */
 static size_t roots_seen(const struct heap *heap) {
     const struct gc_host *host = &heap->host;
-    if (heap->options.collector->traits & GC_CONSERVATIVE) {
+    if (heap->profile.is_conservative) {
         return host->roots - host->stack_roots + gc_stack_slots(host);
     }
     return host->roots;

@@ -16,6 +16,7 @@ static void count_root(void *visit, gc_word *slot, enum gc_root_kind kind, const
     counting->host->roots++;
     counting->host->stack_roots += kind == GC_ROOT_STACK;
     counting->host->global_roots += kind == GC_ROOT_GLOBAL;
+    counting->host->visited_root = slot;
     counting->visitor(counting->visit, slot, kind, name);
 }
 
@@ -28,6 +29,7 @@ void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor
     if (host->program.visit_roots != NULL) {
         host->program.visit_roots(host->program.context, frames, count_root, &counting);
     }
+    host->visited_root = NULL;
 }
 
 bool gc_set_watermark(struct gc_heap *heap) {

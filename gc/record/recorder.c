@@ -116,16 +116,18 @@ static void after_pause(void *context, const struct gc_sight *sight) {
 }
 
 /* The collector may have crashed, so none of its hooks is called. */
-static void failed(void *context, const struct gc_sight *sight, const struct gc_verdict *verdict) {
+static void failed(void *context, const struct gc_sight *sight, const struct gc_finding *finding,
+                   const struct gc_slot *slot) {
     struct recorder *recorder = context;
     json_t *record = heading(recorder, sight, "failure");
     gc_json_put(&record, "finding",
-                json_pack("{so so so so}", "moment", gc_json_text(verdict->moment), "title",
-                          gc_json_text(verdict->title), "found", gc_json_text(verdict->found),
-                          "mistake",
-                          gc_json_text(verdict->mistake != NULL ? verdict->mistake : "")));
+                json_pack("{so so so so so}", "moment", gc_json_text(finding->moment.text), "title",
+                          gc_json_text(finding->title.text), "found",
+                          gc_json_text(finding->found.text), "mistake",
+                          gc_json_text(finding->mistake.text), "place",
+                          gc_json_text(finding->place.text)));
     if (sight->before != NULL) {
-        gc_put_picture(&record, sight, &recorder->history, false, verdict->slot);
+        gc_put_picture(&record, sight, &recorder->history, false, slot);
     }
     recorder->write(recorder->context, record);
 }

@@ -48,6 +48,16 @@ struct gc_stack gc_thread_stack(void) {
 
 #endif
 
+#if __has_include(<execinfo.h>)
+#include <execinfo.h>
+#else
+#define backtrace(frames, most) ((void)(frames), (void)(most), 0)
+#endif
+
+size_t gc_backtrace(void **frames, int most) {
+    return (size_t)backtrace(frames, most);
+}
+
 void gc_prefer_huge_pages(void *start, size_t bytes) {
 #ifdef MADV_HUGEPAGE
     madvise(start, bytes, MADV_HUGEPAGE);

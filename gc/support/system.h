@@ -10,6 +10,8 @@ struct gc_stack gc_thread_stack(void);
 void gc_prefer_huge_pages(void *start, size_t bytes);
 /* Writes zeros, even to memory that the compiler can see is never read again. */
 void gc_wipe(void *start, size_t bytes);
+/* The addresses in code of the calls that are in progress, innermost first; with musl, none. */
+size_t gc_backtrace(void **frames, int most);
 /* The monotonic clock. */
 uint64_t gc_now_ns(void);
 /* The CPU time that the calling thread has used. */

@@ -1,5 +1,5 @@
 /* The invariants that write barriers keep, checked on the snapshot. */
-#include "verify/fail.h"
+#include "verify/verifier.h"
 
 /* Generations: every slot of an old object that refers to a young one is remembered. */
 
@@ -13,11 +13,10 @@ static void check_old_object(struct gc_verifier *verifier, size_t index) {
         if (target != GC_NONE &&
             collector->is_young(verifier->state, snapshot->objects[target].address) &&
             !collector->is_remembered(verifier->state, object, &gc_words(object)[i])) {
-            gc_fail(verifier,
-                    (struct gc_finding){
-                        "an old object's pointer to a young one is not remembered", &slot,
-                        "The write barrier is missing, is switched off (heap->barrier_on), or "
-                        "misses this store. A minor collection would free the young object."},
+            gc_fail(verifier, &slot, GC_CORRUPTION,
+                    "an old object's pointer to a young one is not remembered",
+                    "The write barrier is missing, is switched off (heap->barrier_on), or "
+                    "misses this store. A minor collection would free the young object.",
                     "%s is old and refers to %s, which is young, but is_remembered says no",
                     gc_name_object(verifier, index).text, gc_name_object(verifier, target).text);
         }
@@ -93,9 +92,7 @@ static size_t first_hidden(struct gc_verifier *verifier) {
     const struct gc_snapshot *snapshot = &verifier->before;
     struct search search = {snapshot, calloc(snapshot->object_count + 1, sizeof(bool)),
                             calloc(snapshot->object_count + 1, sizeof(size_t)), 0};
-    if (search.is_hidden == NULL || search.pending == NULL) {
-        gc_verify_out_of_memory();
-    }
+    gc_require_memory(search.is_hidden != NULL && search.pending != NULL);
     start_from_grey(verifier, &search);
     find_from_pending(&search);
     size_t hidden = GC_NONE;
@@ -112,14 +109,12 @@ void gc_check_colours(struct gc_verifier *verifier) {
     if (hidden == GC_NONE) {
         return;
     }
-    gc_fail(verifier,
-            (struct gc_finding){
-                "a white object is hidden from the marker",
-                &verifier->before.objects[hidden].reached_by,
-                verifier->phase == GC_AFTER_PAUSE
-                    ? "A step made an object black without shading all that it refers to."
-                    : "The write barrier is missing, is switched off (heap->barrier_on), or misses "
-                      "this store; or new objects are left white. The sweep would free this one."},
+    gc_fail(verifier, &verifier->before.objects[hidden].reached_by, GC_CORRUPTION,
+            "a white object is hidden from the marker",
+            verifier->phase == GC_AFTER_PAUSE
+                ? "A step made an object black without shading all that it refers to."
+                : "The write barrier is missing, is switched off (heap->barrier_on), or misses "
+                  "this store; or new objects are left white. The sweep would free this one.",
             "%s is reachable and white, and only black objects lead to it",
             gc_name_object(verifier, hidden).text);
 }

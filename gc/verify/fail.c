@@ -1,8 +1,83 @@
-/* Prints a finding: when it happened, the root, the path, what was found and the likely mistake. */
-#include "verify/fail.h"
+/* Makes a finding of the verifier, and ends the process. This may follow a crash inside malloc, so
+ * nothing here allocates. */
+#include "support/system.h"
+#include "verify/verifier.h"
 
+#include <dlfcn.h>
 #include <inttypes.h>
-#include <stdarg.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+/* Where in its source the collector was running */
+
+enum { MOST_FRAMES = 32, MOST_CALLS_SHOWN = 4 };
+
+/* Writes two lines for each function, its name and "FILE:LINE", with the innermost first. */
+static void look_up(const char *library, const char *offsets, char *text, size_t size) {
+    int ends[2];
+    if (pipe(ends) != 0) {
+        return;
+    }
+    struct gc_phrase command =
+        gc_phrase("exec addr2line -f -i -s -e \"$0\" $1 >/dev/fd/%d 2>/dev/null", ends[1]);
+    const char *words[] = {"sh", "-c", command.text, library, offsets, NULL};
+    pid_t child = 0;
+    bool has_started = posix_spawn(&child, "/bin/sh", NULL, NULL, (char **)words, environ) == 0;
+    close(ends[1]);
+    for (ssize_t count; (count = read(ends[0], text, size - 1)) > 0; size -= (size_t)count) {
+        text += count;
+    }
+    close(ends[0]);
+    if (has_started) {
+        waitpid(child, NULL, 0);
+    }
+}
+
+/* What the collector took from a header is shown by its call. So is a recursion, once. */
+static struct gc_phrase name_calls(char *lines) {
+    struct gc_phrase calls = {""};
+    for (size_t count = 0; lines != NULL && lines[0] != '\0' && count < MOST_CALLS_SHOWN;) {
+        const char *function = strsep(&lines, "\n");
+        const char *line = lines != NULL ? strsep(&lines, "\n") : "?";
+        struct gc_phrase call = gc_phrase("%s, at %.*s", function, (int)strcspn(line, "("), line);
+        call.text[strlen(call.text) - (strchr(line, '(') != NULL)] = '\0';
+        call = strchr(line, '?') != NULL ? gc_phrase("%s", function) : call;
+        if (function[0] != '?' && strstr(line, ".h:") == NULL && !strstr(calls.text, call.text)) {
+            calls = gc_phrase("%s%s%s", calls.text, count++ > 0 ? "; called from " : "", call.text);
+        }
+    }
+    return calls;
+}
+
+/* The collector's name lies in its own file. Each frame but the interrupted one gives the address
+ * after a call, which may belong to the next line. */
+struct gc_phrase gc_name_place(const struct gc_collector *collector, const void *trampoline) {
+    void *frames[MOST_FRAMES];
+    size_t count = gc_backtrace(frames, MOST_FRAMES);
+    struct gc_phrase offsets = {""};
+    Dl_info home;
+    Dl_info other;
+    if (!dladdr(collector->name, &home) || !dladdr(__func__, &other) ||
+        home.dli_fbase == other.dli_fbase) {
+        return offsets;
+    }
+    for (size_t i = 1; i < count; i++) {
+        if (dladdr(frames[i], &other) && other.dli_fbase == home.dli_fbase) {
+            ptrdiff_t offset = (char *)frames[i] - (char *)home.dli_fbase;
+            offsets = gc_phrase("%s %tx", offsets.text, offset - (frames[i - 1] != trampoline));
+        }
+    }
+    char lines[4000] = "";
+    if (offsets.text[0] != '\0') {
+        look_up(home.dli_fname, offsets.text, lines, sizeof lines);
+    }
+    return name_calls(lines);
+}
+
+/* The finding */
 
 static struct gc_phrase name_moment(const struct gc_verifier *verifier) {
     static const char *const kinds[] = {"", "minor ", "a step of "};
@@ -17,53 +92,40 @@ static struct gc_phrase name_moment(const struct gc_verifier *verifier) {
     return gc_phrase("in resize(%zu)", verifier->size_wanted);
 }
 
-/* The object that the slot referred to, as the program would write it. */
-static void print_object(const struct gc_snapshot *snapshot, struct gc_slot slot) {
-    enum { MOST_BYTES = 70 };
-    struct gc_snapshot_word word = gc_snapshot_word_at(snapshot, slot);
-    char text[MOST_BYTES] = "";
-    if (snapshot->describer->describe_object != NULL && gc_is_reference(word.value) &&
-        gc_snapshot_read(snapshot, word.value) != NULL && snapshot->is_traced) {
-        snapshot->describer->describe_object(snapshot->context, word.value, gc_snapshot_read,
-                                             snapshot, text, sizeof text);
-    }
-    gc_print_labelled(stderr, "object:", text);
-}
-
-static void print_path(const struct gc_snapshot *snapshot, struct gc_slot slot) {
+static void name_path(struct gc_finding *finding, const struct gc_snapshot *snapshot,
+                      struct gc_slot slot) {
+    enum { MOST_OBJECT_BYTES = 70 };
     size_t index = slot.object == GC_NONE ? slot.index : snapshot->objects[slot.object].root;
     const struct gc_snapshot_root *root = &snapshot->roots[index];
     const char *kind = gc_name_root_kind(root);
-    gc_print_labelled(stderr,
-                      "root:", root->name ? gc_phrase("%.60s (%s)", root->name, kind).text : kind);
-    gc_print_labelled(stderr,
-                      "path:", gc_spell_path(snapshot, slot, GC_MOST_SPELLED_IN_FINDING).text);
-    print_object(snapshot, slot);
+    finding->root = root->name ? gc_phrase("%.60s (%s)", root->name, kind) : gc_phrase("%s", kind);
+    finding->path = gc_spell_path(snapshot, slot, GC_MOST_SPELLED_IN_FINDING);
+    gc_word word = gc_snapshot_word_at(snapshot, slot).value;
+    if (snapshot->describer->describe_object != NULL && gc_is_reference(word) &&
+        gc_snapshot_read(snapshot, word) != NULL && snapshot->is_traced) {
+        snapshot->describer->describe_object(snapshot->context, word, gc_snapshot_read, snapshot,
+                                             finding->object.text, MOST_OBJECT_BYTES);
+    }
 }
 
-void gc_fail(struct gc_verifier *verifier, struct gc_finding finding, const char *format, ...) {
-    char found[800];
+void gc_fail(struct gc_verifier *verifier, const struct gc_slot *slot, enum gc_finding_kind kind,
+             const char *title, const char *mistake, const char *found, ...) {
+    struct gc_finding *finding = gc_last_finding();
     va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(found, sizeof found, format, arguments);
+    va_start(arguments, found);
+    gc_state_finding(finding, kind, title, mistake, found, arguments);
     va_end(arguments);
-    verifier->is_reporting = true;
-    fflush(NULL);
-    struct gc_phrase moment = name_moment(verifier);
-    fprintf(stderr, "gc-verify: %s, %s: %s\n", verifier->collector.name, moment.text,
-            finding.title);
-    if (finding.slot != NULL) {
-        print_path(&verifier->before, *finding.slot);
+    finding->collector = gc_phrase("%s", verifier->collector.name);
+    finding->moment = name_moment(verifier);
+    finding->place = verifier->place;
+    if (slot != NULL) {
+        name_path(finding, &verifier->before, *slot);
     }
-    gc_print_labelled(stderr, "found:", found);
-    gc_print_labelled(stderr, "likely mistake:", finding.mistake);
+    gc_draw_heap(verifier, finding);
+    gc_deliver_finding(finding);
     if (verifier->observer.failed != NULL) {
         struct gc_sight sight = gc_sight_of(verifier);
-        struct gc_verdict verdict = {moment.text, finding.title, found, finding.mistake,
-                                     finding.slot};
-        fflush(stderr);
-        verifier->observer.failed(verifier->observer.context, &sight, &verdict);
+        verifier->observer.failed(verifier->observer.context, &sight, finding, slot);
     }
-    gc_draw_heap(verifier); /* last, since it reads cells that may not be there */
     exit(EXIT_FAILURE);
 }

@@ -1,14 +1,10 @@
 /* Where the objects are: those that the last pause kept, and those allocated since. */
-#include "verify/fail.h"
+#include "verify/verifier.h"
 
 #include <search.h>
 
-void gc_known_add(struct gc_known_objects *known, struct gc_known_object object) {
-    if (known->count == known->capacity) {
-        known->items =
-            gc_verify_reserve(known->items, &known->capacity, known->count + 1, sizeof object);
-    }
-    known->items[known->count++] = object;
+static void add_known(struct gc_known_objects *known, struct gc_known_object object) {
+    gc_require_memory(array_try_push(known, object));
 }
 
 static int compare_objects(const void *left, const void *right) {
@@ -42,16 +38,15 @@ static void note_objects(struct gc_verifier *verifier, struct gc_run used) {
     for (gc_cell *object = used.start; object < used.end; object += gc_cells_in(object)) {
         size_t cells = gc_cells_in(object);
         if (cells == 0 || cells > (size_t)(used.end - object)) {
-            gc_fail(verifier,
-                    (struct gc_finding){"a new object is malformed", NULL,
-                                        "The program, not the collector: it must fill each object "
-                                        "before it allocates again, and a header must give the "
-                                        "size that was allocated."},
+            gc_fail(verifier, NULL, GC_CORRUPTION, "a new object is malformed",
+                    "The program, not the collector: it must fill each object "
+                    "before it allocates again, and a header must give the "
+                    "size that was allocated.",
                     "the header at %s says %zu cells, but only %td were allocated from there on",
                     gc_name_address(verifier, object).text, cells, used.end - object);
         }
-        gc_known_add(&verifier->fresh, (struct gc_known_object){
-                                           .address = object, .cells = cells, .origin = GC_NONE});
+        add_known(&verifier->fresh,
+                  (struct gc_known_object){.address = object, .cells = cells, .origin = GC_NONE});
     }
 }
 
@@ -61,13 +56,9 @@ void gc_note_filled_run(struct gc_verifier *verifier, struct gc_run used) {
     }
     note_objects(verifier, used);
     struct gc_run *run = malloc(sizeof *run);
-    if (run == NULL) {
-        gc_verify_out_of_memory();
-    }
+    gc_require_memory(run != NULL);
     *run = used;
-    if (tsearch(run, &verifier->filled_runs, compare_runs) == NULL) {
-        gc_verify_out_of_memory();
-    }
+    gc_require_memory(tsearch(run, &verifier->filled_runs, compare_runs) != NULL);
 }
 
 static void check_survivors_apart(struct gc_verifier *verifier) {
@@ -75,11 +66,10 @@ static void check_survivors_apart(struct gc_verifier *verifier) {
         const struct gc_known_object *low = &verifier->kept.items[i - 1];
         const struct gc_known_object *high = low + 1;
         if (low->address + low->cells > high->address) {
-            gc_fail(verifier,
-                    (struct gc_finding){"two objects were given the same cells",
-                                        &verifier->before.objects[high->origin].reached_by,
-                                        "The free pointer must advance by gc_cells_in(object) for "
-                                        "each object that is given a new address."},
+            gc_fail(verifier, &verifier->before.objects[high->origin].reached_by, GC_CORRUPTION,
+                    "two objects were given the same cells",
+                    "The free pointer must advance by gc_cells_in(object) for "
+                    "each object that is given a new address.",
                     "%s is now at %s, and %s at %s", gc_name_object(verifier, low->origin).text,
                     gc_name_address(verifier, low->address).text,
                     gc_name_object(verifier, high->origin).text,
@@ -91,7 +81,7 @@ static void check_survivors_apart(struct gc_verifier *verifier) {
 /* An object that the roots do not reach may yet be held from the C stack, or by a dead cycle. */
 static bool may_be_retained(const struct gc_verifier *verifier,
                             const struct gc_snapshot_object *object) {
-    return (verifier->collector.traits & (GC_CONSERVATIVE | GC_COUNTS_REFERENCES)) != 0 &&
+    return (verifier->profile.is_conservative || verifier->profile.counts_references) &&
            gc_layout_keeps(&verifier->layout, object->address, object->cells);
 }
 
@@ -109,7 +99,7 @@ static void note_survivor(struct gc_verifier *verifier, size_t index, bool all) 
     } else {
         return;
     }
-    gc_known_add(&verifier->kept, known);
+    add_known(&verifier->kept, known);
 }
 
 static void forget_filled_runs(struct gc_verifier *verifier) {

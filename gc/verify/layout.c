@@ -2,8 +2,7 @@
 #include "verify/verifier.h"
 
 void gc_layout_copy(struct gc_layout *copy, const struct gc_layout *layout) {
-    copy->regions =
-        gc_verify_reserve(copy->regions, &copy->capacity, layout->count, sizeof *copy->regions);
+    gc_reserve(copy->regions, copy->capacity, layout->count);
     copy->count = layout->count;
     for (size_t i = 0; i < layout->count; i++) {
         copy->regions[i] = layout->regions[i];

@@ -1,5 +1,5 @@
 /* Short names for addresses, words, objects and slots. */
-#include "verify/fail.h"
+#include "verify/verifier.h"
 
 #include <inttypes.h>
 
@@ -46,8 +46,8 @@ struct gc_phrase gc_name_address(const struct gc_verifier *verifier, const void 
 
 static struct gc_phrase describe(const struct gc_verifier *verifier, gc_word word) {
     struct gc_phrase phrase = gc_phrase("0x%" PRIx64, word);
-    if (verifier->program.describe != NULL) {
-        verifier->program.describe(verifier->program.context, word, phrase.text, 40);
+    if (verifier->host->program.describe != NULL) {
+        verifier->host->program.describe(verifier->host->program.context, word, phrase.text, 40);
     }
     return phrase;
 }
@@ -98,7 +98,7 @@ struct gc_phrase gc_name_object(const struct gc_verifier *verifier, size_t objec
         return gc_phrase("the pair at %s", address.text);
     }
     struct gc_phrase kind = gc_phrase("object");
-    if (verifier->program.describe != NULL) {
+    if (verifier->host->program.describe != NULL) {
         kind = describe(verifier, verifier->before.words[named->first_word]);
     }
     return gc_phrase("the %zu-cell %s at %s", named->cells, kind.text, address.text);

@@ -2,8 +2,8 @@
 #ifndef USCHEME_VERIFY_NAMES_H
 #define USCHEME_VERIFY_NAMES_H
 
+#include "verify/finding.h"
 #include "verify/snapshot.h"
-#include "verify/wording.h"
 
 /* Cells are numbered through the layouts before and after a pause together, so that one address has
  * one name, such as @12. Set `a` and `b`, and leave the rest zero. */

@@ -1,7 +1,9 @@
-/* How the verifier lets someone watch what it sees. The recorder of snapshots is such a watcher. */
+/* How the verifier comes between a heap and its collector, and lets the recorder watch. */
 #ifndef USCHEME_VERIFY_OBSERVER_H
 #define USCHEME_VERIFY_OBSERVER_H
 
+#include "host/host.h"
+#include "verify/finding.h"
 #include "verify/snapshot.h"
 
 /* What the verifier knows at one moment. The pointers last until the callback returns. */
@@ -17,13 +19,6 @@ struct gc_sight {
     uint64_t collection; /* the one that is running or is next, counted from 1 */
 };
 
-/* A finding, in the words in which it was printed. */
-struct gc_verdict {
-    const char *moment, *title, *found;
-    const char *mistake;        /* may be NULL */
-    const struct gc_slot *slot; /* where the path from a root ends; may be NULL */
-};
-
 struct gc_observer {
     void *context;
     /* The program has filled a run. */
@@ -32,10 +27,21 @@ struct gc_observer {
     void (*before_pause)(void *context, const struct gc_sight *sight);
     /* The pause, which may be a step, has passed its checks. Dead cells are not yet poisoned. */
     void (*after_pause)(void *context, const struct gc_sight *sight);
-    /* A finding has been printed, and the process is about to end. */
-    void (*failed)(void *context, const struct gc_sight *sight, const struct gc_verdict *verdict);
+    /* The process is about to end. `slot` is where the finding's path ends, or NULL. */
+    void (*failed)(void *context, const struct gc_sight *sight, const struct gc_finding *finding,
+                   const struct gc_slot *slot);
     /* The heap is about to be destroyed. */
     void (*ended)(void *context, const struct gc_sight *sight);
 };
+
+struct gc_instance {
+    const struct gc_collector *collector;
+    void *state;
+    struct gc_observer observer; /* for gc_add_verifier; its callbacks are all set, or all NULL */
+};
+
+/* Replaces a new instance, of size 0, with one that wraps and owns it. False means that memory ran
+ * out, and leaves the instance as it was. */
+bool gc_add_verifier(struct gc_instance *instance, struct gc_host *host);
 
 #endif

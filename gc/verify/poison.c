@@ -52,8 +52,7 @@ static void for_free_cells(const struct gc_layout *layout, void (*action)(struct
 
 /* A collector that sweeps or leaves holes may keep a free list in its free cells. */
 void gc_forbid_free_cells(struct gc_verifier *verifier) {
-    if ((!gc_slides(verifier) && verifier->collector.work_verb != GC_COPIED) ||
-        verifier->collector.swept != NULL) {
+    if ((!verifier->profile.slides && !verifier->profile.copies) || verifier->profile.sweeps) {
         return;
     }
     for_free_cells(&verifier->layout, forbid_run);
@@ -80,10 +79,9 @@ static bool is_spare(const struct gc_verifier *verifier, const gc_cell *address)
 /* A copier fills a free region from its start, so its scan must stop just short of this cell. The
  * region's first cell is left alone, since it may hold a null link or a size. */
 void gc_lay_bait(struct gc_verifier *verifier) {
-    const struct gc_collector *collector = &verifier->collector;
     size_t live = verifier->before.reachable_cells;
-    if (live == 0 || collector->work_verb != GC_COPIED || collector->least_gamma < 200 ||
-        collector->traits != 0 || collector->barrier != NULL || collector->swept != NULL) {
+    verifier->has_bait = live > 0 && verifier->profile.copies && verifier->profile.is_plain;
+    if (!verifier->has_bait) {
         return;
     }
     verifier->is_probing = true;

@@ -1,6 +1,6 @@
 /* What a collector says about its own work must be true: the kind of pause, the live count, the
  * work and the size of the heap. */
-#include "verify/fail.h"
+#include "verify/verifier.h"
 
 /* No collection needs to mark or copy a cell more often than this. */
 enum { MOST_PASSES = 4 };
@@ -23,39 +23,90 @@ static struct census take_census(const struct gc_verifier *verifier) {
     return census;
 }
 
-static const char stale_marks[] =
-    "Marks are not cleared. Objects that an earlier collection marked are still marked, so they "
-    "are neither traced nor counted again, and they never die. Clear all marks before "
-    "marking. " GC_ADVICE_ON_MARKS;
+/* The live count, if an object were counted at each reference to it. */
+static size_t cells_referred_to(const struct gc_snapshot *snapshot) {
+    size_t cells = 0;
+    for (size_t i = 0; i < snapshot->root_count; i++) {
+        cells += snapshot->objects[snapshot->roots[i].target].cells;
+    }
+    for (size_t i = 0; i < snapshot->reached_count; i++) {
+        const struct gc_snapshot_object *object = &snapshot->objects[snapshot->reached[i]];
+        for (size_t word = 0; word < 2 * object->cells; word++) {
+            size_t target = snapshot->targets[object->first_word + word];
+            cells += target != GC_NONE ? snapshot->objects[target].cells : 0;
+        }
+    }
+    return cells;
+}
 
-static _Noreturn void fail_count(struct gc_verifier *verifier, const char *title,
-                                 const char *mistake) {
+static _Noreturn void fail_count(struct gc_verifier *verifier, enum gc_finding_kind kind,
+                                 const char *title, const char *mistake) {
     struct census census = take_census(verifier);
-    gc_fail(verifier, (struct gc_finding){title, NULL, mistake},
+    gc_fail(verifier, NULL, kind, title, mistake,
             "the collector reports a live count of %zu; reachable cells: %zu, dead cells: %zu",
             verifier->report.live, verifier->before.reachable_cells,
             census.old_dead + census.new_dead);
 }
 
 static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
+    static const char title[] = "the live count is too low";
     struct census census = take_census(verifier);
     size_t live = verifier->report.live;
-    const char *mistake = "The survivors are intact here, so perhaps only the count is wrong: "
-                          "report->live is the cells of all the objects that were kept. If the "
-                          "marking loop does the counting, it stops early or never runs, or it "
-                          "passes over objects whose marks were not cleared first.";
+    const char *mistake = "The survivors are intact, so perhaps only the count is wrong: "
+                          "report->live is the cells of all the objects that were kept. Or the "
+                          "loop that counts them never reaches some.";
     if (verifier->report.kind == GC_MINOR) {
         mistake = "After a minor collection, live data is the survivors plus the old generation.";
     } else if (verifier->is_between_steps && !verifier->is_full) {
         mistake = "Count all that the collection kept: what every step marked, and also what was "
                   "allocated during it.";
-    } else if (census.old_live > 0 && live <= census.new_live &&
-               verifier->collector.work_verb == GC_MARKED) {
-        mistake = stale_marks;
+    } else if (gc_marks_too_much(verifier) != NULL) {
+        fail_count(verifier, GC_BREACH, title, gc_marks_too_much(verifier));
+    } else if (census.old_live > 0 && live <= census.new_live && !verifier->profile.copies) {
+        fail_count(verifier, GC_BREACH, title, gc_stale_marks(verifier));
     } else if (live == verifier->before.reached_count) {
         mistake = "It counts objects, not cells. An object counts as gc_cells_in(object).";
     }
-    fail_count(verifier, "the live count is too low", mistake);
+    fail_count(verifier, GC_MISREPORT, title, mistake);
+}
+
+static const char *hoarding_mistake(const struct gc_verifier *verifier) {
+    if (!verifier->host->roots_are_fresh) {
+        return "collect keeps every object. It must start from gc_visit_roots, keep what the roots "
+               "lead to, and let take_run hand out the other cells again.";
+    }
+    if (verifier->profile.copies) {
+        return "collect keeps every object. It must copy into the empty space, from its start, and "
+               "then flip the spaces.";
+    }
+    return verifier->profile.slides
+               ? "collect keeps every object. Only marked ones may get a new address, and it must "
+                 "move the allocation pointer back, to just past the last of those."
+               : "collect keeps every object. It must start afresh, with no marks, a count of 0 "
+                 "and the sweep's cursor at the start, and count only what the roots lead to.";
+}
+
+static const char *excess_mistake(const struct gc_verifier *verifier, size_t dead) {
+    size_t live = verifier->report.live;
+    size_t reachable = verifier->before.reachable_cells;
+    if (live == reachable + verifier->last_live && live != cells_referred_to(&verifier->before)) {
+        return "The count is a running total: it still holds that of the collection before. Reset "
+               "it to 0 at the start of each.";
+    }
+    if (live == cells_referred_to(&verifier->before)) {
+        return "An object that is reached twice is counted twice. Count it, and scan it, only the "
+               "first time: test whether it has been reached already.";
+    }
+    if (live == 2 * reachable) {
+        return "The count is in words, of which a cell has two; or each cell is counted twice.";
+    }
+    if (live == reachable + dead || live == 2 * reachable + dead) {
+        return "The count includes the cells that were in use before the collection. It must start "
+               "from 0, and take in only what the roots lead to.";
+    }
+    return verifier->profile.is_plain ? NULL
+                                      : "A collector that may keep dead objects in an ordinary "
+                                        "collection must declare GC_FLOATING_GARBAGE.";
 }
 
 static _Noreturn void fail_too_many(struct gc_verifier *verifier) {
@@ -63,29 +114,24 @@ static _Noreturn void fail_too_many(struct gc_verifier *verifier) {
     size_t excess = verifier->report.live - verifier->before.reachable_cells;
     size_t dead = census.old_dead + census.new_dead;
     bool keeps_excess = gc_layout_kept_cells(&verifier->layout) >= verifier->report.live;
-    if (keeps_excess && excess == census.old_dead && verifier->collector.work_verb == GC_MARKED) {
-        fail_count(verifier, excess == dead ? "nothing was reclaimed" : "dead objects were kept",
-                   stale_marks);
+    const char *title = excess == dead ? "nothing was reclaimed" : "dead objects were kept";
+    if (keeps_excess && excess == census.old_dead && !verifier->profile.copies) {
+        fail_count(verifier, GC_GARBAGE_KEPT, title, gc_stale_marks(verifier));
     }
     if (keeps_excess && excess == dead) {
-        fail_count(verifier, "nothing was reclaimed",
-                   "collect keeps every object. It must start from gc_visit_roots, keep what the "
-                   "roots lead to, and let take_run hand out the other cells again.");
+        fail_count(verifier, GC_GARBAGE_KEPT, title, hoarding_mistake(verifier));
     }
-    fail_count(verifier, "the live count is too high",
-               "An object that is reached twice is counted or copied twice, the count is not reset "
-               "between collections, or something that is no root keeps dead objects. A collector "
-               "that may keep some must declare GC_FLOATING_GARBAGE.");
-}
-
-bool gc_may_keep_dead(const struct gc_verifier *verifier) {
-    unsigned traits = verifier->collector.traits;
-    return (traits & GC_CONSERVATIVE) != 0 || verifier->report.kind == GC_MINOR ||
-           ((traits & GC_FLOATING_GARBAGE) != 0 && !verifier->is_full);
+    if (keeps_excess && verifier->profile.moves && verifier->profile.is_plain) {
+        fail_count(verifier, GC_GARBAGE_KEPT, "the survivors take up too many cells",
+                   "The free pointer must start at the bottom of the space, and advance by exactly "
+                   "gc_cells_in(object) cells, not words, once for each survivor.");
+    }
+    fail_count(verifier, GC_MISREPORT, "the live count is too high",
+               excess_mistake(verifier, dead));
 }
 
 static void check_work(struct gc_verifier *verifier) {
-    if ((verifier->collector.traits & GC_COUNTS_REFERENCES) != 0) {
+    if (verifier->profile.counts_references) {
         return;
     }
     size_t work = verifier->report.work;
@@ -104,7 +150,7 @@ static void check_work(struct gc_verifier *verifier) {
                   "not reset, or does it count bytes?";
     }
     if (mistake != NULL) {
-        gc_fail(verifier, (struct gc_finding){"the work is miscounted", NULL, mistake},
+        gc_fail(verifier, NULL, GC_MISREPORT, "the work is miscounted", mistake,
                 "the collector reports work of %zu; reachable cells: %zu", work, reachable);
     }
 }
@@ -114,7 +160,7 @@ static void check_only_objects_kept(struct gc_verifier *verifier) {
     struct census all = take_census(verifier);
     if (verifier->report.live > all.old_live + all.new_live + all.old_dead + all.new_dead) {
         fail_count(
-            verifier, "cells that hold no object were kept",
+            verifier, GC_GARBAGE_KEPT, "cells that hold no object were kept",
             "A word that points at a free cell was taken for a pointer, or an object was counted "
             "twice. Follow a word only if it points into an object that is allocated.");
     }
@@ -130,19 +176,19 @@ void gc_check_counts(struct gc_verifier *verifier) {
         (gc_may_keep_dead(verifier) ? gc_layout_kept_cells(&verifier->layout) : reachable)) {
         fail_too_many(verifier);
     }
-    if (verifier->collector.traits == GC_CONSERVATIVE && report->kind == GC_MAJOR) {
+    if (verifier->profile.is_conservative && !verifier->profile.has_barrier) {
         check_only_objects_kept(verifier);
     }
     check_work(verifier);
+    verifier->last_live = report->live;
 }
 
 void gc_check_kind(struct gc_verifier *verifier) {
     enum gc_pause_kind kind = verifier->report.kind;
     if (kind != GC_MAJOR && (verifier->is_full || (kind != GC_MINOR && kind != GC_STEP))) {
-        gc_fail(verifier,
-                (struct gc_finding){"the pause is of the wrong kind", NULL,
-                                    "Set report->kind. When `full` is true, collect must do a "
-                                    "whole collection and report GC_MAJOR."},
+        gc_fail(verifier, NULL, GC_MISREPORT, "the pause is of the wrong kind",
+                "Set report->kind. When `full` is true, collect must do a "
+                "whole collection and report GC_MAJOR.",
                 "report->kind is %d", (int)kind);
     }
 }
@@ -153,11 +199,10 @@ void gc_check_progress(struct gc_verifier *verifier) {
     verifier->steps_in_a_row = verifier->report.kind == GC_STEP ? verifier->steps_in_a_row + 1 : 0;
     if (verifier->steps_in_a_row > SPARE_STEPS &&
         verifier->steps_in_a_row > MOST_PASSES * gc_layout_cells(&verifier->layout)) {
-        gc_fail(verifier,
-                (struct gc_finding){"the collection never ends", NULL,
-                                    "Every step must do some work, even if nothing was allocated "
-                                    "since the last, and the pause that finishes must not report "
-                                    "GC_STEP."},
+        gc_fail(verifier, NULL, GC_HANG, "the collection never ends",
+                "Every step must do some work, even if nothing was allocated "
+                "since the last, and the pause that finishes must not report "
+                "GC_STEP.",
                 "%zu steps in a row, and take_run has no room after any of them",
                 verifier->steps_in_a_row);
     }
@@ -168,13 +213,11 @@ void gc_check_nothing_moved(struct gc_verifier *verifier) {
         size_t index = verifier->before.reached[i];
         const struct gc_snapshot_object *object = &verifier->before.objects[index];
         if (object->new_address != object->address) {
-            gc_fail(verifier,
-                    (struct gc_finding){
-                        "an object moved when none may", &object->reached_by,
-                        verifier->phase == GC_AFTER_RESIZE
-                            ? "resize may move no object. " GC_ADVICE_ON_GROWTH
-                            : "Objects may move only in a major or minor collection, and "
-                              "never under a conservative collector."},
+            gc_fail(verifier, &object->reached_by, GC_BREACH, "an object moved when none may",
+                    verifier->phase == GC_AFTER_RESIZE
+                        ? "resize may move no object. " GC_ADVICE_ON_GROWTH
+                        : "Objects may move only in a major or minor collection, and "
+                          "never under a conservative collector.",
                     "%s is now at %s", gc_name_object(verifier, index).text,
                     gc_name_address(verifier, object->new_address).text);
         }
@@ -185,14 +228,12 @@ void gc_check_size(struct gc_verifier *verifier) {
     size_t shown = gc_layout_cells(&verifier->layout);
     if (shown != verifier->size) {
         bool is_rounding = verifier->size % 2 == 1 && shown == verifier->size - 1;
-        gc_fail(verifier,
-                (struct gc_finding){"the heap is not the size that resize said", NULL,
-                                    is_rounding
-                                        ? "Growth assumes an even unit. Halving an odd size loses "
-                                          "a cell: round up, and return the size that results."
-                                        : "resize must return the size that the heap really has, "
-                                          "all spaces together, and visit_regions must show all "
-                                          "of it, free cells too."},
+        gc_fail(verifier, NULL, GC_BREACH, "the heap is not the size that resize said",
+                is_rounding ? "Growth assumes an even unit. Halving an odd size loses "
+                              "a cell: round up, and return the size that results."
+                            : "resize must return the size that the heap really has, "
+                              "all spaces together, and visit_regions must show all "
+                              "of it, free cells too.",
                 "resize(%zu) returned %zu, but visit_regions shows %zu", verifier->size_wanted,
                 verifier->size, shown);
     }

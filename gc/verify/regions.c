@@ -1,18 +1,16 @@
 /* The regions that a collector says its heap has: sorted, merged, and checked for sense. */
-#include "verify/fail.h"
+#include "verify/verifier.h"
 
 static const char regions_mistake[] =
-    "visit_regions must show each cell of the heap exactly once, in regions whose start and end "
-    "are cell boundaries. If it does, one of the pointers that it shows has run past another: look "
-    "for a free pointer beyond the end of its space, or spaces that were not flipped.";
+    "An allocation pointer or a cursor lies outside its space, or off a cell's boundary: look at "
+    "where it was last set. If it is right, visit_regions does not show each cell exactly once.";
 
 static void add_region(void *visit, struct gc_run run, bool is_free, const char *space) {
     struct gc_layout *layout = visit;
     if (run.start == run.end) {
         return;
     }
-    layout->regions = gc_verify_reserve(layout->regions, &layout->capacity, layout->count + 1,
-                                        sizeof *layout->regions);
+    gc_reserve(layout->regions, layout->capacity, layout->count + 1);
     layout->regions[layout->count++] = (struct gc_region){run, is_free, space ? space : "heap"};
 }
 
@@ -45,7 +43,7 @@ static void check_region(struct gc_verifier *verifier, size_t index) {
     }
     if (fault != NULL) {
         verifier->layout.count = 0;
-        gc_fail(verifier, (struct gc_finding){"the regions make no sense", NULL, regions_mistake},
+        gc_fail(verifier, NULL, GC_BREACH, "the regions make no sense", regions_mistake,
                 "a %s region of %s, from %s to %s, %s", region->is_free ? "free" : "used",
                 region->space, gc_name_address(verifier, region->run.start).text,
                 gc_name_address(verifier, region->run.end).text, fault);

@@ -1,5 +1,5 @@
 /* A run that the collector hands out must lie in the heap, and overlap no known object. */
-#include "verify/fail.h"
+#include "verify/verifier.h"
 
 static const struct gc_known_object *first_kept_in(const struct gc_known_objects *kept,
                                                    struct gc_run run) {
@@ -29,7 +29,7 @@ static struct gc_phrase name_run(const struct gc_verifier *verifier, struct gc_r
 
 static const char *overlap_mistake(const struct gc_verifier *verifier, struct gc_run run,
                                    const struct gc_known_object *object) {
-    if (gc_moves_objects(verifier)) {
+    if (verifier->profile.moves) {
         return "Allocation does not resume after the survivors. A collection must leave the "
                "allocation pointer just past the last object that it moved, in the space that now "
                "holds them.";
@@ -51,10 +51,8 @@ static _Noreturn void fail_overlap(struct gc_verifier *verifier, struct gc_run r
     gc_snapshot_take(verifier);
     size_t index = gc_snapshot_find(&verifier->before, object->address);
     const struct gc_snapshot_object *victim = &verifier->before.objects[index];
-    gc_fail(verifier,
-            (struct gc_finding){"a live object was handed out as free",
-                                victim->is_reachable ? &victim->reached_by : NULL,
-                                overlap_mistake(verifier, run, object)},
+    gc_fail(verifier, victim->is_reachable ? &victim->reached_by : NULL, GC_CORRUPTION,
+            "a live object was handed out as free", overlap_mistake(verifier, run, object),
             "%s, overlapping %s, a survivor of the last collection", name_run(verifier, run).text,
             gc_name_object(verifier, index).text);
 }
@@ -70,24 +68,21 @@ static bool is_in_heap(struct gc_verifier *verifier, struct gc_run run) {
 
 static void check_bounds(struct gc_verifier *verifier, struct gc_run run, size_t cells) {
     if (((uintptr_t)run.start | (uintptr_t)run.end) % sizeof(gc_cell) != 0) {
-        gc_fail(verifier,
-                (struct gc_finding){"a run is misaligned", NULL,
-                                    "A size in bytes or words was used as a number of cells."},
+        gc_fail(verifier, NULL, GC_CORRUPTION, "a run is misaligned",
+                "A size in bytes or words was used as a number of cells.",
                 "take_run handed out %p to %p", (void *)run.start, (void *)run.end);
     }
     if (run.end < run.start || (size_t)(run.end - run.start) < cells) {
-        gc_fail(verifier,
-                (struct gc_finding){"a run is too short", NULL,
-                                    "take_run must pass over a gap that is smaller than the "
-                                    "request, and return false when no gap is large enough."},
+        gc_fail(verifier, NULL, GC_CORRUPTION, "a run is too short",
+                "take_run must pass over a gap that is smaller than the "
+                "request, and return false when no gap is large enough.",
                 "%s, when asked for %zu", name_run(verifier, run).text, cells);
     }
     if (!is_in_heap(verifier, run)) {
-        gc_fail(verifier,
-                (struct gc_finding){"a run leaves the heap", NULL,
-                                    "The sweep, or the allocation limit, overruns the end of the "
-                                    "space. A run's `end` is one past its last cell, and the limit "
-                                    "must follow every resize and flip."},
+        gc_fail(verifier, NULL, GC_CORRUPTION, "a run leaves the heap",
+                "The sweep, or the allocation limit, overruns the end of the "
+                "space. A run's `end` is one past its last cell, and the limit "
+                "must follow every resize and flip.",
                 "%s, and the last of them is %s", name_run(verifier, run).text,
                 gc_name_address(verifier, run.end - 1).text);
     }
@@ -110,11 +105,10 @@ void gc_check_run(struct gc_verifier *verifier, struct gc_run run, size_t cells)
     const struct gc_run *filled = gc_find_filled_run(verifier, run);
     if (filled != NULL) {
         gc_snapshot_take(verifier);
-        gc_fail(verifier,
-                (struct gc_finding){"cells were handed out twice", NULL,
-                                    "The allocator forgot what it gave away. After return_run it "
-                                    "must go on from used.end, and neither resize nor a step may "
-                                    "rewind it: new objects have no marks to protect them."},
+        gc_fail(verifier, NULL, GC_CORRUPTION, "cells were handed out twice",
+                "The allocator forgot what it gave away. After return_run it "
+                "must go on from used.end, and neither resize nor a step may "
+                "rewind it: new objects have no marks to protect them.",
                 "%s, but the %td cells from %s were filled since the last collection",
                 name_run(verifier, run).text, filled->end - filled->start,
                 gc_name_address(verifier, filled->start).text);

@@ -5,15 +5,6 @@
  */
 #include "verify/verifier.h"
 
-static bool is_at(const struct gc_verifier *verifier, size_t target, const gc_cell *address) {
-    const struct gc_snapshot_object *object = &verifier->before.objects[target];
-    if (object->new_address != NULL) {
-        return object->new_address == address;
-    }
-    return gc_layout_keeps(&verifier->layout, address, object->cells) &&
-           gc_first_difference(&verifier->before, target, address) == GC_NONE;
-}
-
 static void compare_slot(struct gc_verifier *verifier, struct gc_slot slot, bool is_ambiguous) {
     struct gc_snapshot *snapshot = &verifier->before;
     struct gc_snapshot_word was = gc_snapshot_word_at(snapshot, slot);
@@ -23,11 +14,13 @@ static void compare_slot(struct gc_verifier *verifier, struct gc_slot slot, bool
     struct gc_snapshot_object *object = &snapshot->objects[was.target];
     gc_word now = gc_slot_now(snapshot, slot);
     gc_cell *address = is_ambiguous ? object->address : gc_address(now);
-    if ((now & GC_TAG_MASK) != (was.value & GC_TAG_MASK) || !is_at(verifier, was.target, address)) {
+    bool is_there = object->new_address != NULL ? object->new_address == address
+                                                : gc_is_kept_at(verifier, was.target, address);
+    if ((now & GC_TAG_MASK) != (was.value & GC_TAG_MASK) || !is_there) {
         gc_diagnose_slot(verifier, slot);
     }
     object->new_address = address;
-    verifier->has_moved_objects = verifier->has_moved_objects || address != object->address;
+    verifier->profile.moves = verifier->profile.moves || address != object->address;
 }
 
 void gc_compare_graphs(struct gc_verifier *verifier) {

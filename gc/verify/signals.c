@@ -1,10 +1,10 @@
 /* The handler that turns a crash inside a collector into a finding. A signal that arrives at any
  * other time goes to whoever had it before. Signals belong to the process, so this state is static.
  */
+#include "support/system.h"
 #include "verify/verifier.h"
 
 #include <pthread.h>
-#include <setjmp.h>
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
 enum { SIGNAL_COUNT = sizeof signals / sizeof *signals, HANDLER_STACK_BYTES = 1 << 17 };
@@ -13,8 +13,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for the next two */
 static size_t catchers;
 static struct sigaction earlier_actions[SIGNAL_COUNT];
 
-static _Thread_local struct gc_verifier *watched;
-static _Thread_local sigjmp_buf *volatile after_peek;
+static const struct gc_collector *volatile suspect;
 
 /* The handler */
 
@@ -36,45 +35,62 @@ static void pass_on(int signal, siginfo_t *info, void *context) {
     }
 }
 
+/* With no verifier there is no evidence but the place, and with none it is not the collector's. */
+static void report_suspect(enum gc_finding_kind kind, const char *title, const char *found,
+                           const void *trampoline) {
+    struct gc_phrase place = gc_name_place(suspect, trampoline);
+    if (place.text[0] != '\0') {
+        suspect = NULL;
+        struct gc_finding *finding = gc_last_finding();
+        finding->kind = kind;
+        finding->title = gc_phrase("%s", title);
+        finding->found = gc_phrase("%s", found);
+        finding->place = place;
+        gc_deliver_finding(finding);
+        exit(EXIT_FAILURE);
+    }
+}
+
 static void on_signal(int signal, siginfo_t *info, void *context) {
-    struct gc_verifier *verifier = watched;
+    struct gc_verifier *verifier = gc_watched;
     bool is_access = gc_is_bad_access(signal, info);
-    if (after_peek != NULL && is_access) {
-        siglongjmp(*after_peek, 1);
+    if (gc_after_peek != NULL && is_access) {
+        siglongjmp(*gc_after_peek, 1);
     }
-    if (verifier != NULL && verifier->is_reporting) {
-        _Exit(EXIT_FAILURE);
-    }
-    if (verifier != NULL && (verifier->hook != NULL || (verifier->is_probing && is_access))) {
+    gc_watched = NULL; /* a crash in what follows is no finding */
+    if (verifier != NULL && verifier->hook != NULL) {
+        verifier->place = gc_name_place(&verifier->collector, __builtin_return_address(0));
         gc_diagnose_crash(verifier, signal, info);
     }
+    if (verifier != NULL && verifier->is_probing && is_access) {
+        gc_fail_unmapped(verifier, gc_address((uintptr_t)info->si_addr));
+    }
+    if (suspect != NULL) {
+        report_suspect(GC_CRASH, "the collector crashed",
+                       gc_phrase("it was stopped by a signal: %s", strsignal(signal)).text,
+                       __builtin_return_address(0));
+    }
+    gc_watched = verifier;
     pass_on(signal, info, context);
 }
 
 void gc_report_hang(void) {
-    if (watched != NULL && watched->hook != NULL && !watched->is_reporting) {
-        gc_diagnose_hang(watched);
+    struct gc_verifier *verifier = gc_watched;
+    if (verifier != NULL && verifier->hook != NULL) {
+        gc_watched = NULL;
+        verifier->place = gc_name_place(&verifier->collector, NULL);
+        gc_diagnose_hang(verifier);
     }
-}
-
-/* The handler blocks no signal, so there is no mask to restore. */
-bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy) {
-    sigjmp_buf escape;
-    if (sigsetjmp(escape, 0) != 0) {
-        after_peek = NULL;
-        return false;
+    if (suspect != NULL) {
+        report_suspect(GC_HANG, "the collector hangs", "it was still running when the time was up",
+                       NULL);
     }
-    after_peek = &escape;
-    copy->word[0] = cell->word[0];
-    copy->word[1] = cell->word[1];
-    after_peek = NULL;
-    return true;
 }
 
 /* The C stack may be the thing that overflowed, so each thread needs another for the handler. It
  * has one from its first call of a collector until it destroys a verified heap, or ends. */
 
-static pthread_once_t key_creation = PTHREAD_ONCE_INIT;
+static pthread_once_t preparation = PTHREAD_ONCE_INIT;
 static pthread_key_t stack_key;
 static _Thread_local bool has_stack;
 
@@ -88,7 +104,10 @@ static void remove_stack(void *memory) {
     has_stack = false;
 }
 
-static void create_key(void) {
+/* The first backtrace loads a library, which a handler must not do. */
+static void prepare(void) {
+    void *frame = NULL;
+    gc_backtrace(&frame, 1);
     pthread_key_create(&stack_key, remove_stack);
 }
 
@@ -96,9 +115,7 @@ static void add_stack(void) {
     stack_t stack;
     if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE) != 0) {
         stack = (stack_t){.ss_sp = malloc(HANDLER_STACK_BYTES), .ss_size = HANDLER_STACK_BYTES};
-        if (stack.ss_sp == NULL || pthread_setspecific(stack_key, stack.ss_sp) != 0) {
-            gc_verify_out_of_memory();
-        }
+        gc_require_memory(stack.ss_sp != NULL && pthread_setspecific(stack_key, stack.ss_sp) == 0);
         sigaltstack(&stack, NULL);
     }
     has_stack = true;
@@ -108,7 +125,7 @@ void gc_watch(struct gc_verifier *verifier) {
     if (!has_stack) {
         add_stack();
     }
-    watched = verifier;
+    gc_watched = verifier;
 }
 
 /* Installing. The host may put its own handler in the place of ours, or put ours back later. */
@@ -121,7 +138,7 @@ static bool is_ours(int signal) {
 void gc_catch_crashes(void) {
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    pthread_once(&key_creation, create_key);
+    pthread_once(&preparation, prepare);
     pthread_mutex_lock(&lock);
     for (size_t i = 0; catchers == 0 && i < SIGNAL_COUNT; i++) {
         if (!is_ours(signals[i])) {
@@ -133,7 +150,9 @@ void gc_catch_crashes(void) {
 }
 
 void gc_stop_catching_crashes(void) {
-    remove_stack(pthread_getspecific(stack_key));
+    if (suspect == NULL) {
+        remove_stack(pthread_getspecific(stack_key));
+    }
     pthread_mutex_lock(&lock);
     catchers--;
     for (size_t i = 0; catchers == 0 && i < SIGNAL_COUNT; i++) {
@@ -142,4 +161,10 @@ void gc_stop_catching_crashes(void) {
         }
     }
     pthread_mutex_unlock(&lock);
+}
+
+void gc_watch_collector(const struct gc_collector *collector) {
+    gc_catch_crashes();
+    add_stack();
+    suspect = collector;
 }

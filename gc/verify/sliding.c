@@ -1,26 +1,20 @@
 /* A sliding collector's promise: survivors keep their address order, and leave no gaps. */
-#include "verify/fail.h"
+#include "verify/verifier.h"
 
 /* `kept` is in the order of the new addresses. */
-static bool is_ordered_by_size(const struct gc_known_objects *kept) {
+static const char *order_mistake(const struct gc_verifier *verifier) {
+    const struct gc_known_objects *kept = &verifier->kept;
     bool grows = false;
     bool shrinks = false;
     for (size_t i = 1; i < kept->count; i++) {
         grows = grows || kept->items[i - 1].cells < kept->items[i].cells;
         shrinks = shrinks || kept->items[i - 1].cells > kept->items[i].cells;
     }
-    return grows != shrinks;
-}
-
-static const char *order_mistake(const struct gc_verifier *verifier) {
-    const struct gc_known_objects *kept = &verifier->kept;
-    bool starts_at_a_root =
-        verifier->before.objects[kept->items[0].origin].reached_by.object == GC_NONE;
-    if (is_ordered_by_size(kept)) {
+    if (grows != shrinks) {
         return "New addresses seem to be given in order of size. Give them by walking the heap "
                "from its lowest address, so that survivors keep their order.";
     }
-    if (starts_at_a_root) {
+    if (verifier->before.objects[kept->items[0].origin].reached_by.object == GC_NONE) {
         return "New addresses seem to be given in the order that the marker found the objects. "
                "Mark first; then give addresses by walking the heap from its lowest address.";
     }
@@ -32,10 +26,8 @@ static void check_order(struct gc_verifier *verifier) {
         const struct gc_known_object *low = &verifier->kept.items[i - 1];
         const struct gc_known_object *high = low + 1;
         if (low->origin > high->origin) {
-            gc_fail(verifier,
-                    (struct gc_finding){"survivors changed their order",
-                                        &verifier->before.objects[low->origin].reached_by,
-                                        order_mistake(verifier)},
+            gc_fail(verifier, &verifier->before.objects[low->origin].reached_by, GC_BREACH,
+                    "survivors changed their order", order_mistake(verifier),
                     "%s is now at %s, below what was %s and is now at %s",
                     gc_name_object(verifier, low->origin).text,
                     gc_name_address(verifier, low->address).text,
@@ -45,22 +37,6 @@ static void check_order(struct gc_verifier *verifier) {
     }
 }
 
-static _Noreturn void fail_gap(struct gc_verifier *verifier, size_t index, const gc_cell *gap) {
-    const struct gc_known_object *object = &verifier->kept.items[index];
-    bool follows_dead =
-        object->origin > 0 && !verifier->before.objects[object->origin - 1].is_reachable;
-    gc_fail(verifier,
-            (struct gc_finding){
-                "compaction left a gap", &verifier->before.objects[object->origin].reached_by,
-                follows_dead ? "Dead objects advance the compaction pointer. Only a marked "
-                               "object may move it on, and marks must be fresh."
-                             : "The compaction pointer must start at the bottom of the "
-                               "heap, and advance by exactly the size of each survivor."},
-            "%s is now at %s, but there was room for it at %s",
-            gc_name_object(verifier, object->origin).text,
-            gc_name_address(verifier, object->address).text, gc_name_address(verifier, gap).text);
-}
-
 /* The lowest cell from which a space runs unbroken up to `address`. */
 static const gc_cell *start_of_block(const struct gc_layout *layout, const gc_cell *address) {
     const struct gc_region *region = gc_layout_find(layout, address);
@@ -68,7 +44,42 @@ static const gc_cell *start_of_block(const struct gc_layout *layout, const gc_ce
            strcmp(region[-1].space, region->space) == 0) {
         region--;
     }
-    return region->run.start;
+    return region != NULL ? region->run.start : address;
+}
+
+const gc_cell *gc_slid_address(const struct gc_verifier *verifier, size_t index) {
+    const struct gc_snapshot_object *objects = verifier->before.objects;
+    const gc_cell *start = start_of_block(&verifier->before.layout, objects[index].address);
+    size_t below = 0;
+    for (size_t i = 0; i < index; i++) {
+        below += objects[i].is_reachable && objects[i].address >= start ? objects[i].cells : 0;
+    }
+    return start + below;
+}
+
+const char *gc_sliding_mistake(const struct gc_verifier *verifier, size_t index,
+                               const gc_cell *address) {
+    const struct gc_snapshot_object *object = &verifier->before.objects[index];
+    const gc_cell *right = gc_slid_address(verifier, index);
+    size_t live = gc_layout_kept_cells(&verifier->layout);
+    size_t reachable = verifier->before.reachable_cells;
+    if (address == object->address) {
+        return live > reachable
+                   ? "Dead objects advance the compaction pointer. Only a marked object may move "
+                     "it on, and it must start at the bottom of the heap."
+                   : "The object was given its old address as its new one, or references to it "
+                     "were not updated and it was not moved.";
+    }
+    if (address == right + object->cells && live == reachable) {
+        return "The new address is too high by the object's own size. Record it before advancing "
+               "the compaction pointer.";
+    }
+    if (live != reachable) {
+        return "The compaction pointer must start at the bottom of the heap, and advance by "
+               "exactly gc_cells_in(object) cells for each survivor.";
+    }
+    return "The reference was given another address than its object's new one. Look that up by "
+           "the same index that it was recorded under, and update each slot exactly once.";
 }
 
 /* A heap that is made of separate blocks is held to this within each one. */
@@ -81,17 +92,28 @@ static void check_gaps(struct gc_verifier *verifier) {
             next = (uintptr_t)next > (uintptr_t)start ? next : start;
         }
         if (object->address != next) {
-            fail_gap(verifier, i, next);
+            gc_fail(verifier, &verifier->before.objects[object->origin].reached_by, GC_BREACH,
+                    "compaction left a gap",
+                    gc_sliding_mistake(verifier, object->origin, object->address),
+                    "%s is now at %s, but there was room for it at %s",
+                    gc_name_object(verifier, object->origin).text,
+                    gc_name_address(verifier, object->address).text,
+                    gc_name_address(verifier, next).text);
         }
         next += object->cells;
     }
 }
 
+bool gc_must_leave_no_gaps(const struct gc_verifier *verifier) {
+    return verifier->profile.slides && verifier->phase == GC_AFTER_PAUSE &&
+           verifier->report.kind == GC_MAJOR && !gc_may_keep_dead(verifier);
+}
+
 void gc_check_sliding(struct gc_verifier *verifier) {
-    if (gc_slides(verifier)) {
+    if (verifier->profile.slides) {
         check_order(verifier);
     }
-    if (gc_slides(verifier) && !gc_may_keep_dead(verifier)) {
+    if (gc_must_leave_no_gaps(verifier)) {
         check_gaps(verifier);
     }
 }

@@ -62,6 +62,11 @@ size_t gc_first_difference(const struct gc_snapshot *snapshot, size_t object,
     return GC_NONE;
 }
 
+bool gc_is_kept_at(const struct gc_verifier *verifier, size_t object, const gc_cell *address) {
+    return gc_layout_keeps(&verifier->layout, address, verifier->before.objects[object].cells) &&
+           gc_first_difference(&verifier->before, object, address) == GC_NONE;
+}
+
 void gc_snapshot_free(struct gc_snapshot *snapshot) {
     free(snapshot->layout.regions);
     free(snapshot->objects);

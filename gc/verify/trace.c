@@ -1,15 +1,13 @@
 /* Takes the snapshot: copies every known object, then traces the copy from the roots. */
-#include "verify/fail.h"
+#include "verify/verifier.h"
 
 /* Copying */
 
 static void copy_object(struct gc_snapshot *snapshot, const struct gc_known_object *known,
                         size_t first_word) {
     size_t end = first_word + 2 * known->cells;
-    snapshot->words =
-        gc_verify_reserve(snapshot->words, &snapshot->word_capacity, end, sizeof(gc_word));
-    snapshot->targets =
-        gc_verify_reserve(snapshot->targets, &snapshot->target_capacity, end, sizeof(size_t));
+    gc_reserve(snapshot->words, snapshot->word_capacity, end);
+    gc_reserve(snapshot->targets, snapshot->target_capacity, end);
     const gc_word *words = gc_words(known->address);
     for (size_t i = 0; i < 2 * known->cells; i++) {
         snapshot->words[first_word + i] = words[i];
@@ -41,8 +39,7 @@ static void copy_objects(struct gc_verifier *verifier) {
 }
 
 static void add_root(struct gc_snapshot *snapshot, struct gc_snapshot_root root) {
-    snapshot->roots = gc_verify_reserve(snapshot->roots, &snapshot->root_capacity,
-                                        snapshot->root_count + 1, sizeof root);
+    gc_reserve(snapshot->roots, snapshot->root_capacity, snapshot->root_count + 1);
     snapshot->roots[snapshot->root_count++] = root;
 }
 
@@ -55,7 +52,7 @@ static void copy_root(void *visit, gc_word *slot, enum gc_root_kind kind, const 
 /* To a conservative collector, any word on the program's stack may be a pointer. */
 static void copy_ambiguous_roots(struct gc_verifier *verifier) {
     struct gc_snapshot *snapshot = &verifier->before;
-    struct gc_stack stack = gc_program_stack(verifier->heap);
+    struct gc_stack stack = gc_program_stack(&verifier->host->public);
     for (const gc_word *slot = stack.start; slot < stack.end; slot++) {
         size_t target = gc_snapshot_find(snapshot, gc_address(*slot));
         if (target != GC_NONE && !snapshot->objects[target].is_doubtful) {
@@ -70,12 +67,10 @@ static void copy_ambiguous_roots(struct gc_verifier *verifier) {
 static _Noreturn void fail_bad_word(struct gc_verifier *verifier, struct gc_slot slot,
                                     const char *fault) {
     gc_word word = gc_snapshot_word_at(&verifier->before, slot).value;
-    gc_fail(verifier,
-            (struct gc_finding){
-                "the heap was already damaged", &slot,
-                "Either the program kept a reference outside the roots while it allocated, or left "
-                "a new object unfilled; or the collector wrote to a live object in take_run, "
-                "return_run or its barrier."},
+    gc_fail(verifier, &slot, GC_CORRUPTION, "the heap was already damaged",
+            "Either the program kept a reference outside the roots while it allocated, or left "
+            "a new object unfilled; or the collector wrote to a live object in take_run, "
+            "return_run or its barrier.",
             "%s, %s", gc_name_word(verifier, word).text, fault);
 }
 
@@ -170,10 +165,8 @@ static void trace(struct gc_verifier *verifier, size_t first) {
 }
 
 static void empty(struct gc_snapshot *snapshot, size_t most_objects) {
-    snapshot->objects = gc_verify_reserve(snapshot->objects, &snapshot->object_capacity,
-                                          most_objects, sizeof *snapshot->objects);
-    snapshot->reached = gc_verify_reserve(snapshot->reached, &snapshot->reached_capacity,
-                                          most_objects, sizeof *snapshot->reached);
+    gc_reserve(snapshot->objects, snapshot->object_capacity, most_objects);
+    gc_reserve(snapshot->reached, snapshot->reached_capacity, most_objects);
     snapshot->object_count = 0;
     snapshot->root_count = 0;
     snapshot->reached_count = 0;
@@ -191,13 +184,13 @@ void gc_snapshot_take(struct gc_verifier *verifier) {
     copy_objects(verifier);
     verifier->is_probing = false;
     verifier->has_snapshot = true;
-    if (verifier->program.visit_roots != NULL) {
-        verifier->program.visit_roots(verifier->program.context, GC_ALL_FRAMES, copy_root,
-                                      snapshot);
+    const struct gc_program *program = &verifier->host->program;
+    if (program->visit_roots != NULL) {
+        program->visit_roots(program->context, GC_ALL_FRAMES, copy_root, snapshot);
     }
     trace(verifier, 0);
     /* These come second, so a path starts at a raw word only if nothing else keeps its object. */
-    if ((verifier->collector.traits & GC_CONSERVATIVE) != 0) {
+    if (verifier->profile.is_conservative) {
         size_t exact_roots = snapshot->root_count;
         copy_ambiguous_roots(verifier);
         trace(verifier, exact_roots);

@@ -7,9 +7,12 @@
 #ifndef USCHEME_VERIFY_VERIFIER_H
 #define USCHEME_VERIFY_VERIFIER_H
 
-#include "verify/snapshot.h"
-#include "verify/wrapper.h"
+#include "base/array.h"
+#include "host/profile.h"
+#include "verify/names.h"
+#include "verify/observer.h"
 
+#include <setjmp.h>
 #include <signal.h>
 
 /* Fills dead cells. Its tag is that of no value, header or forwarding word. */
@@ -40,8 +43,8 @@ struct gc_verifier {
     struct gc_collector wrapper;   /* what the heap sees */
     struct gc_collector collector; /* the one under test */
     void *state;
-    struct gc_heap *heap;
-    struct gc_program program;
+    struct gc_profile profile; /* `moves` is also set once an object has been seen to move */
+    struct gc_host *host;
     struct gc_observer observer;
 
     struct gc_known_objects kept;  /* by the last pause, in address order */
@@ -54,32 +57,26 @@ struct gc_verifier {
     enum gc_phase phase;
     const char *hook;         /* the collector's function that is running, if any */
     volatile bool is_probing; /* touching memory that the collector says is in the heap */
-    bool is_reporting;
-    bool has_forbidden_cells;
+    bool has_forbidden_cells, has_bait;
     bool is_full; /* the argument and the result of the last `collect` */
     struct gc_report report;
     uint64_t collections;
     bool is_between_steps;
-    bool has_moved_objects;
+    size_t last_live;         /* as the collection before reported it */
     size_t steps_in_a_row;    /* with no allocation between them */
     size_t unchecked_work;    /* done by steps since one was last checked */
     size_t size_wanted, size; /* the argument and the result of the last `resize` */
     uintptr_t stack_at_hook;  /* to recognise an overflow of the C stack */
+    struct gc_phrase place;   /* of a crash or a hang */
 };
 
-static inline bool gc_slides(const struct gc_verifier *verifier) {
-    return (verifier->collector.traits & GC_SLIDES) != 0;
-}
-
-/* As far as the verifier can tell. */
-static inline bool gc_moves_objects(const struct gc_verifier *verifier) {
-    return gc_slides(verifier) || verifier->has_moved_objects ||
-           verifier->collector.work_verb == GC_COPIED;
+static inline bool gc_may_keep_dead(const struct gc_verifier *verifier) {
+    return gc_may_keep_garbage(verifier->profile, verifier->report.kind, verifier->is_full);
 }
 
 static inline struct gc_sight gc_sight_of(const struct gc_verifier *verifier) {
     bool has_graph = verifier->has_snapshot && verifier->before.is_traced;
-    return (struct gc_sight){.program = &verifier->program,
+    return (struct gc_sight){.program = &verifier->host->program,
                              .describer = verifier->before.describer,
                              .collector = &verifier->collector,
                              .state = verifier->state,
@@ -90,11 +87,45 @@ static inline struct gc_sight gc_sight_of(const struct gc_verifier *verifier) {
                              .collection = verifier->collections + 1};
 }
 
-/* reserve.c */
+/* guard.c */
 
-/* Returns `items`, moved if need be to have room for `count`. */
-void *gc_verify_reserve(void *items, size_t *capacity, size_t count, size_t item_size);
-_Noreturn void gc_verify_out_of_memory(void);
+/* While this is set, a crash on this thread is a finding about its collector. */
+extern _Thread_local struct gc_verifier *gc_watched;
+extern _Thread_local sigjmp_buf *volatile gc_after_peek;
+/* Copies a cell, or returns false if it cannot be read. */
+bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy);
+/* An empty finding, for a caller that is about to end the process. */
+struct gc_finding *gc_last_finding(void);
+void gc_require_memory(bool has_it);
+#define gc_reserve(items, capacity, count)                                                         \
+    gc_require_memory(array_grow(&(items), &(capacity), count, sizeof(__typeof__(*(items)))))
+
+/* fail.c, names.c, draw.c */
+
+/* Delivers a finding, and exits with status 1. `slot`, where a path from a root ends, and `mistake`
+ * may be NULL. `found` is a format. */
+_Noreturn void gc_fail(struct gc_verifier *verifier, const struct gc_slot *slot,
+                       enum gc_finding_kind kind, const char *title, const char *mistake,
+                       const char *found, ...) __attribute__((format(printf, 6, 7)));
+/* What the contract needs of the textbook's copier, which breaks it as it stands. */
+#define GC_ADVICE_ON_GROWTH                                                                        \
+    "To grow without copying again, reserve each space at its greatest size in create, with "      \
+    "gc_space_create or mmap, and have resize move only its end (gc_space_resize). Or add a new "  \
+    "chunk to allocate from, and let the next collection copy into a larger to-space."
+
+/* The collector's functions that are running. A signal's handler returns to `trampoline`. */
+struct gc_phrase gc_name_place(const struct gc_collector *collector, const void *trampoline);
+/* "@12", for the cell that has twelve cells of the heap below it. */
+struct gc_phrase gc_name_address(const struct gc_verifier *verifier, const void *address);
+/* A value as the program shows it, a reference as an address, and others by their tag. */
+struct gc_phrase gc_name_word(const struct gc_verifier *verifier, gc_word word);
+/* "the pair at @3", by its address in the snapshot. */
+struct gc_phrase gc_name_object(const struct gc_verifier *verifier, size_t object);
+
+void gc_draw_snapshot(const struct gc_verifier *verifier, struct gc_finding *finding,
+                      const char *heading);
+/* Draws a small heap, as it was and as it is. */
+void gc_draw_heap(const struct gc_verifier *verifier, struct gc_finding *finding);
 
 /* layout.c */
 
@@ -107,7 +138,6 @@ size_t gc_layout_kept_cells(const struct gc_layout *layout);
 
 /* known.c */
 
-void gc_known_add(struct gc_known_objects *known, struct gc_known_object object);
 void gc_known_sort(struct gc_known_objects *known);
 void gc_note_filled_run(struct gc_verifier *verifier, struct gc_run used);
 /* A run that overlaps this one and was filled since the last pause, or NULL. */
@@ -122,6 +152,7 @@ void gc_known_free(struct gc_verifier *verifier);
 size_t gc_first_difference(const struct gc_snapshot *snapshot, size_t object,
                            const gc_cell *address);
 gc_word gc_slot_now(const struct gc_snapshot *snapshot, struct gc_slot slot);
+bool gc_is_kept_at(const struct gc_verifier *verifier, size_t object, const gc_cell *address);
 void gc_snapshot_free(struct gc_snapshot *snapshot);
 
 /* regions.c, trace.c, runs.c, same_graph.c */
@@ -132,20 +163,30 @@ void gc_check_run(struct gc_verifier *verifier, struct gc_run run, size_t cells)
 /* Finds every reachable object again, and fills in its new address. */
 void gc_compare_graphs(struct gc_verifier *verifier);
 
-/* diagnose.c */
+/* diagnose.c, skipped.c */
 
 /* The slot no longer leads to its object. */
 _Noreturn void gc_diagnose_slot(struct gc_verifier *verifier, struct gc_slot slot);
+/* Why its object was not kept; or, if that has slid, why the slot was not updated. */
+struct gc_phrase gc_why_skipped(const struct gc_verifier *verifier, struct gc_slot slot,
+                                bool is_about_moves);
+const char *gc_stale_marks(const struct gc_verifier *verifier);
+/* The mistake, if the cells in use show it; or NULL. */
+const char *gc_marks_too_much(const struct gc_verifier *verifier);
 
 /* promises.c, sliding.c, barriers.c */
 
-bool gc_may_keep_dead(const struct gc_verifier *verifier);
 void gc_check_kind(struct gc_verifier *verifier);
 void gc_check_progress(struct gc_verifier *verifier);
 void gc_check_counts(struct gc_verifier *verifier);
 void gc_check_nothing_moved(struct gc_verifier *verifier);
 void gc_check_size(struct gc_verifier *verifier);
 void gc_check_sliding(struct gc_verifier *verifier);
+bool gc_must_leave_no_gaps(const struct gc_verifier *verifier);
+/* Where an object must then be; and why it might have been given another address. */
+const gc_cell *gc_slid_address(const struct gc_verifier *verifier, size_t index);
+const char *gc_sliding_mistake(const struct gc_verifier *verifier, size_t index,
+                               const gc_cell *address);
 void gc_check_remembered(struct gc_verifier *verifier);
 void gc_check_colours(struct gc_verifier *verifier);
 
@@ -166,12 +207,11 @@ static inline bool gc_is_bad_access(int signal, const siginfo_t *info) {
 }
 
 _Noreturn void gc_diagnose_crash(struct gc_verifier *verifier, int signal, const siginfo_t *info);
+_Noreturn void gc_fail_unmapped(struct gc_verifier *verifier, const gc_cell *address);
 _Noreturn void gc_diagnose_hang(struct gc_verifier *verifier);
-/* Copies a cell, or returns false if it cannot be read. */
-bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy);
 void gc_catch_crashes(void);
 void gc_stop_catching_crashes(void);
-/* Until it is called with NULL, a crash on this thread is a finding about this collector. */
+/* Sets gc_watched, and readies the thread for a crash. */
 void gc_watch(struct gc_verifier *verifier);
 
 #endif

@@ -3,7 +3,6 @@
  * Around each pause and each resize it takes a snapshot, lets the real collector work, and
  * compares. It passes every call on unchanged, so the statistics are the same with it as without.
  */
-#include "host/host.h"
 #include "support/system.h"
 #include "verify/verifier.h"
 
@@ -22,7 +21,7 @@ static void leave(struct gc_verifier *verifier) {
     verifier->hook = NULL;
     verifier->phase = GC_BETWEEN_PAUSES;
     verifier->has_snapshot = false;
-    gc_watch(NULL);
+    gc_watched = NULL;
 }
 
 static void show(const struct gc_verifier *verifier,
@@ -66,8 +65,8 @@ static void return_run(void *state, struct gc_run used) {
  * so it must be one that sweeps. */
 static bool may_skip_step(const struct gc_verifier *verifier) {
     size_t objects = verifier->kept.count + verifier->fresh.count;
-    return verifier->is_between_steps && !verifier->is_full && !gc_moves_objects(verifier) &&
-           verifier->collector.swept != NULL && objects > SMALL_HEAP_OBJECTS &&
+    return verifier->is_between_steps && !verifier->is_full && !verifier->profile.moves &&
+           verifier->profile.sweeps && objects > SMALL_HEAP_OBJECTS &&
            verifier->unchecked_work < objects / 2;
 }
 
@@ -84,7 +83,7 @@ static void check_before_pause(struct gc_verifier *verifier) {
 static void check_graph(struct gc_verifier *verifier, bool is_collection) {
     gc_layout_read(verifier);
     gc_compare_graphs(verifier);
-    if (!is_collection || (verifier->collector.traits & GC_CONSERVATIVE) != 0) {
+    if (!is_collection || verifier->profile.is_conservative) {
         gc_check_nothing_moved(verifier);
     }
     gc_note_survivors(verifier, !is_collection);
@@ -118,7 +117,7 @@ __attribute__((noinline, no_sanitize_address)) static void wipe_unused_stack(voi
 }
 
 static bool run_pause(struct gc_verifier *verifier) {
-    if ((verifier->collector.traits & GC_CONSERVATIVE) != 0) {
+    if (verifier->profile.is_conservative) {
         wipe_unused_stack();
     }
     verifier->phase = GC_IN_PAUSE;
@@ -127,6 +126,7 @@ static bool run_pause(struct gc_verifier *verifier) {
     bool is_done =
         verifier->collector.collect(verifier->state, verifier->is_full, &verifier->report);
     verifier->hook = NULL;
+    verifier->has_bait = false;
     verifier->phase = GC_AFTER_PAUSE;
     return is_done;
 }
@@ -202,9 +202,21 @@ static uint64_t swept(void *state) {
     return cells;
 }
 
+static _Thread_local struct gc_finding *last_heap;
+
+void gc_draw_last_heap(struct gc_finding *finding) {
+    last_heap = finding;
+}
+
 static void destroy(void *state) {
     struct gc_verifier *verifier = enter(state, NULL);
     gc_allow_free_cells(verifier);
+    if (last_heap != NULL) {
+        gc_layout_read(verifier);
+        gc_snapshot_take(verifier);
+        gc_draw_snapshot(verifier, last_heap, "heap at the end");
+        last_heap = NULL;
+    }
     show(verifier, verifier->observer.ended);
     verifier->hook = "destroy";
     verifier->collector.destroy(verifier->state);
@@ -216,16 +228,11 @@ static void destroy(void *state) {
     free(verifier);
 }
 
-/* The hooks that only a verifier calls are left out. */
+/* Only what a heap asks of its instance. */
 static struct gc_collector wrapper_for(const struct gc_collector *inner) {
     return (struct gc_collector){
-        .abi_version = inner->abi_version,
-        .name = inner->name,
-        .summary = inner->summary,
-        .work_verb = inner->work_verb,
         .least_gamma = inner->least_gamma,
         .default_gamma = inner->default_gamma,
-        .traits = inner->traits,
         .destroy = destroy,
         .take_run = take_run,
         .return_run = return_run,
@@ -238,8 +245,7 @@ static struct gc_collector wrapper_for(const struct gc_collector *inner) {
     };
 }
 
-bool gc_add_verifier(struct gc_instance *instance, struct gc_heap *heap,
-                     const struct gc_program *program) {
+bool gc_add_verifier(struct gc_instance *instance, struct gc_host *host) {
     struct gc_verifier *verifier = malloc(sizeof *verifier);
     if (verifier == NULL) {
         return false;
@@ -248,10 +254,10 @@ bool gc_add_verifier(struct gc_instance *instance, struct gc_heap *heap,
         .wrapper = wrapper_for(instance->collector),
         .collector = *instance->collector,
         .state = instance->state,
-        .heap = heap,
-        .program = *program,
+        .profile = gc_profile_of(instance->collector),
+        .host = host,
         .observer = instance->observer,
-        .before = {.describer = gc_describer_of(heap), .context = program->context}};
+        .before = {.describer = &host->describer, .context = host->program.context}};
     instance->collector = &verifier->wrapper;
     instance->state = verifier;
     gc_catch_crashes();

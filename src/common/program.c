@@ -1,9 +1,8 @@
 #include "common/program.h"
 
 #include <errno.h>
-#include <stdarg.h>
 
-struct identity this_program = {"uscheme", "uscheme", "out of memory", EXIT_FAILURE};
+struct identity this_program = {"uscheme", "uscheme", "out of memory", EXIT_FAILURE, NULL};
 
 static bool is_leaving_early;
 
@@ -27,7 +26,7 @@ static void print_error(const char *format, va_list arguments) {
 void fatal(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_error(format, arguments);
+    (this_program.on_fatal != NULL ? this_program.on_fatal : print_error)(format, arguments);
     va_end(arguments);
     exit_early(this_program.fatal_status);
 }

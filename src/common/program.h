@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/map.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 enum { EXIT_USAGE = 2 };
@@ -14,6 +15,7 @@ struct identity {
     const char *command; /* what explains itself with --help, such as "uscheme-lab check" */
     const char *out_of_memory;
     int fatal_status;
+    void (*on_fatal)(const char *format, va_list arguments); /* takes the message, if it is set */
 };
 
 /* main fills this in first. */

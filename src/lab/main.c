@@ -53,7 +53,8 @@ static bool asks_for_help(const char *word) {
 
 int main(int argc, char **argv) {
     int status = LAB_SUCCESS;
-    this_program = (struct identity){"uscheme-lab", "uscheme-lab", "out of memory", LAB_BAD_INPUT};
+    this_program =
+        (struct identity){"uscheme-lab", "uscheme-lab", "out of memory", LAB_BAD_INPUT, NULL};
     reserve_standard_descriptors();
     lab_locate(argv[0]);
     if (argc < 2) {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 # A part may use those after it in a row. A file belongs to the longest name that starts its path.
 COLLECTOR = ["gc/collector.h", "gc/support/", "gc/gc.h", "gc/base/"]
-OFFER = "gc/verify/wording."  # what the verifier offers the lab
+OFFER = "gc/verify/finding."  # what the verifier offers the lab
 PROFILE = "gc/host/profile.h"
 HEAP = ["gc/heap/", "gc/record/", "gc/verify/", OFFER, "gc/", "gc/host/", PROFILE, *COLLECTOR]
 INTERPRETER = ["src/toplevel/", "src/vm/", "src/compile/", "src/syntax/", "src/runtime/"]

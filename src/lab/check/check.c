@@ -1,6 +1,5 @@
 /* uscheme-lab check: takes a collector through the stages, and reports what they find. */
-#include "lab/check/programs.h"
-#include "lab/check/stages.h"
+#include "lab/check/trial.h"
 #include "lab/common/build.h"
 #include "lab/common/lab.h"
 
@@ -70,8 +69,8 @@ static bool run_stages(struct request *request) {
         }
         struct outcome outcome = check_stage(&request->check, stage);
         if (request->check.only_trial != 0 && outcome.report == NULL && outcome.trials == 0) {
-            lab_fail_usage("check", "the stage '%s' has no trial %zu for this collector",
-                           stage_name(stage), request->check.only_trial);
+            reject_usage("the stage '%s' has no trial %zu for this collector", stage_name(stage),
+                         request->check.only_trial);
         }
         print_outcome(stage, &outcome);
         counts[outcome.verdict]++;
@@ -87,10 +86,9 @@ static bool run_stages(struct request *request) {
 
 static bool replay(struct request *request) {
     struct outcome outcome = check_script(&request->check, request->replay);
+    fputs(outcome.report, stdout);
     if (outcome.verdict == VERDICT_PASSED) {
         printf("%s passed this script.\n", request->check.label);
-    } else {
-        fputs(outcome.report, stdout);
     }
     outcome_free(&outcome);
     return outcome.verdict != VERDICT_FAILED;
@@ -104,16 +102,16 @@ static size_t find_stage(const char *name) {
             return i;
         }
     }
-    lab_fail_usage("check", "there is no stage '%s'", name);
+    reject_usage("there is no stage '%s'", name);
 }
 
 static const char *find_program(const char *name) {
-    for (size_t i = 0; program_trial_at(i) != NULL; i++) {
-        if (strcmp(program_trial_at(i)->name, name) == 0) {
-            return program_trial_at(i)->text;
+    for (size_t i = 0; program_trials[i].name != NULL; i++) {
+        if (strcmp(program_trials[i].name, name) == 0) {
+            return program_trials[i].text;
         }
     }
-    lab_fail_usage("check", "there is no program '%s'", name);
+    reject_usage("there is no program '%s'", name);
 }
 
 /* Returns the operands. */
@@ -159,17 +157,17 @@ static char **read_options(struct request *request, int argc, char **argv) {
 static void check_combination(const struct request *request) {
     const struct check *check = &request->check;
     if (check->is_in_process && request->replay == NULL && check->only_trial == 0) {
-        lab_fail_usage("check", "--in-process needs a script or a trial: give one with --replay, "
-                                "or with --stage and --trial");
+        reject_usage("--in-process needs a script or a trial: give one with --replay, "
+                     "or with --stage and --trial");
     }
     if (request->replay != NULL && request->only_stage != ALL_STAGES) {
-        lab_fail_usage("check", "--replay and --stage cannot be used together");
+        reject_usage("--replay and --stage cannot be used together");
     }
     if (check->only_trial != 0 && request->only_stage == ALL_STAGES) {
-        lab_fail_usage("check", "--trial needs --stage");
+        reject_usage("--trial needs --stage");
     }
     if (request->only_stage == stage_count() - 1 && check->homework == NO_HOMEWORK) {
-        lab_fail_usage("check", "--stage=design needs --homework");
+        reject_usage("--stage=design needs --homework");
     }
 }
 
@@ -207,14 +205,14 @@ static void warn_if_stale(const char *library) {
 
 static struct build build_source(const char *source) {
     if (access(source, R_OK) != 0) {
-        lab_fail("cannot read %s: %s", source, strerror(errno));
+        fatal("cannot read %s: %s", source, strerror(errno));
     }
     char *folder = scratch_folder();
     struct build build = build_collector(source, folder);
     free(folder);
     fputs(build.messages, stderr);
     if (build.library == NULL) {
-        lab_fail("%s does not compile", source);
+        fatal("%s does not compile", source);
     }
     return build;
 }
@@ -246,7 +244,7 @@ int lab_check(int argc, char **argv) {
         char *message = lab_replace(refusal, check->collector, check->label);
         free(refusal);
         build_free(&build);
-        lab_fail("%s", message);
+        fatal("%s", message);
     }
     bool has_passed = request.replay != NULL ? replay(&request) : run_stages(&request);
     build_free(&build);

@@ -65,7 +65,7 @@ static bool test_speed(struct rig *rig) {
         }
     }
     rig_object(
-        rig, "allocation slows down as the heap grows",
+        rig, GC_COST, "allocation slows down as the heap grows",
         "A search starts again from the start of the heap or of a list, so the cost is "
         "quadratic. take_run must go on from where it stopped, and finding an object's "
         "page or mark must not take a walk through all of them.",
@@ -127,7 +127,7 @@ static void run_cycle(struct rig *rig, const struct cycle *cycle) {
         }
         peak = peak_bytes_used();
     }
-    rig_object(rig, "memory leaks", cycle->mistake,
+    rig_object(rig, GC_COST, "memory leaks", cycle->mistake,
                "the heap stayed within %zu cells, but in %zu collections the process's resident "
                "memory grew from %zu MiB to %zu MiB, and was still growing",
                heap, (size_t)(rig->pauses - pauses), start / MIB, peak / MIB);
@@ -166,7 +166,7 @@ static bool test_growth_leaks(struct rig *rig) {
         size_t bytes = rig_heap_size(rig) * sizeof(gc_cell);
         size_t pages = step * PAGES_PER_STEP * (size_t)sysconf(_SC_PAGESIZE);
         if (peak_bytes_used() > start + TABLES * bytes + pages + SPARE) {
-            rig_object(rig, "memory leaks", growth_leak,
+            rig_object(rig, GC_COST, "memory leaks", growth_leak,
                        "as the heap grew to %zu KiB in %zu steps, the process's resident memory "
                        "grew from %zu MiB to %zu MiB",
                        bytes >> 10, step, start / MIB, peak_bytes_used() / MIB);

@@ -1,6 +1,7 @@
 /* The scripts that are written out. Each asks for one thing more than those before it, so that the
- * first failure points at one mistake. */
-#include "lab/check/examples.h"
+ * first failure points at one mistake. Some also repeat what has passed, since a root or word that
+ * is followed shows why its neighbour is not. */
+#include "lab/check/script.h"
 
 struct example {
     const char *title, *steps;
@@ -10,14 +11,18 @@ static const struct example hand_built[] = {
     {"an empty heap", "collect"},
     {"one dead pair", "garbage 1; collect"},
     {"a pair in a global", "xs = pair 1 2; collect"},
-    {"a pair in a constant", "quote1 = pair 1 2; collect"},
-    {"a pair on the stack", "local1 = pair 1 2; collect"},
-    {"a pair in a temporary", "temp1 = pair 1 2; collect"},
+    {"a pair in a constant", "xs = pair 1 2; quote1 = pair 3 4; collect"},
+    {"a pair on the stack", "xs = pair 1 2; local1 = pair 3 4; collect"},
+    {"a pair in a temporary", "xs = pair 1 2; temp1 = pair 3 4; collect"},
     {"roots that hold numbers", "xs = 1; quote1 = 2; local1 = -3; temp1 = 4000000; collect"},
+    {"pairs in a car and a cdr",
+     "xs = pair 1 2; ys = pair 3 4; xs = pair xs ys; ys = nil; collect"},
     {"a pair in a cdr", "xs = pair 1 2; xs = pair 3 xs; collect"},
     {"a pair in a car", "xs = pair 1 2; xs = pair xs 3; collect"},
     {"a list of four", "xs = cdr-chain 4; collect"},
     {"a dead pair below a live one", "garbage 1; xs = pair 1 2; collect"},
+    {"a dead pair below a tree",
+     "garbage 1; xs = pair 1 2; ys = pair 3 4; xs = pair xs ys; ys = nil; collect"},
     {"a dead pair below a list", "garbage 1; xs = pair 1 2; xs = pair 3 xs; collect"},
     {"a dead pair below a nest", "garbage 1; xs = pair 1 2; xs = pair xs 3; collect"},
     {"a hole between live pairs", "xs = pair 1 2; garbage 1; ys = pair 3 4; collect"},
@@ -34,13 +39,19 @@ static const struct example hand_built[] = {
     {"a dead cycle", "ys = pair 1 2; xs = pair 3 ys; word 1 of ys = xs; xs = 0; ys = 0; collect"},
     {"a pointer to a later pair",
      "garbage 1; xs = pair 1 2; garbage 1; ys = pair 3 4; word 1 of xs = ys; ys = nil; collect"},
-    {"an object of one cell", "garbage 1; xs = object 1 7; collect"},
+    {"a pair that stays, and refers to one that may move",
+     "xs = pair 1 2; garbage 1; ys = pair 3 4; word 1 of xs = ys; ys = nil; collect"},
+    {"an object of one cell", "ys = pair 1 2; garbage 1; xs = object 1 7; collect"},
     {"an object of three cells", "garbage 1; xs = object 3 7; collect"},
+    {"pairs at both ends of an object", "garbage 1; ys = pair 1 2; xs = pair 3 4; xs = object 3 "
+                                        "xs; word 1 of xs = ys; ys = nil; collect"},
     {"a pair in an object's first word", "garbage 1; xs = pair 1 2; xs = object 1 xs; collect"},
     {"a pair in an object's last word", "garbage 1; xs = pair 1 2; xs = object 3 xs; collect"},
     {"a pair in an object's middle",
      "garbage 1; ys = pair 1 2; xs = object 3 7; word 2 of xs = ys; ys = nil; collect"},
     {"a shared object", "garbage 1; xs = object 2 7; ys = pair xs xs; collect"},
+    {"an object that may move onto itself",
+     "garbage 1; xs = object 3 7; ys = pair 1 2; zs = object 2 8; collect"},
     {"a dead object between live ones",
      "xs = object 2 7; ys = object 3 8; zs = object 2 9; ys = nil; collect"},
     {"objects of mixed sizes", "xs = object 2 7; ys = object 1 8; zs = object 3 9; collect"},
@@ -96,11 +107,11 @@ static const struct example large[] = {
      "garbage 9; xs = pair 1 2; ys = object 300 xs; xs = object 70000 ys; ys = object 5000 xs; "
      "collect; xs = word 139999 of xs; ys = pair 3 4; zs = object 40000 ys; pause; collect"},
     {"a million pairs through cdr",
-     "max-heap 8000000; growth-unit 2200000; xs = cdr-chain 1000000; collect"},
+     "max-heap 8000000; growth-unit 550000; gamma least + 1; xs = cdr-chain 1000000; collect"},
     {"a million pairs through car",
-     "max-heap 8000000; growth-unit 2200000; xs = car-chain 1000000; collect"},
+     "max-heap 8000000; growth-unit 550000; gamma least + 1; xs = car-chain 1000000; collect"},
     {"a long chain of objects",
-     "max-heap 8000000; growth-unit 2200000; xs = object-chain 400000; collect"},
+     "max-heap 8000000; growth-unit 550000; gamma least + 1; xs = object-chain 400000; collect"},
     {"a large heap that shrinks and grows",
      "shrink; ys = pair 1 2; xs = cdr-chain 90000; collect; xs = nil; collect; garbage 1000; "
      "xs = car-chain 90000; collect"},

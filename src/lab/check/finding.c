@@ -1,103 +1,133 @@
 #include "lab/check/finding.h"
 
 #include "lab/common/lab.h"
-#include "verify/wording.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <signal.h>
+#include <unistd.h>
 
-static const char verifier_heading[] = "gc-verify: ";
-static const char heading[] = "gc-check: ";
-static const char warning_heading[] = "gc-check: warning: ";
-static const char mistake_label[] = "likely mistake:";
-
-char *finding_text(struct finding finding, const char *found) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = lab_checked(open_memstream(&text, &size));
-    fprintf(file, "%s%s\n", finding.is_warning ? warning_heading : heading, finding.title);
-    gc_print_labelled(file, "root:", finding.root);
-    gc_print_labelled(file, "path:", finding.path);
-    gc_print_labelled(file, "found:", found);
-    gc_print_labelled(file, mistake_label, finding.mistake);
-    lab_close(file, "a finding");
-    return lab_checked(text);
-}
-
-void finding_vexit(struct finding finding, const char *found, va_list arguments) {
-    char *details = lab_vformat(found, arguments);
-    char *text = finding_text(finding, details);
-    fputs(text, stderr);
-    free(text);
-    free(details);
-    lab_exit(finding.is_warning ? LAB_SUCCESS : LAB_FINDING);
-}
-
-void finding_exit(struct finding finding, const char *found, ...) {
+struct gc_finding finding_make(enum gc_finding_kind kind, const char *title, const char *mistake,
+                               const char *found, ...) {
+    struct gc_finding finding = {0};
     va_list arguments;
     va_start(arguments, found);
-    finding_vexit(finding, found, arguments);
+    gc_state_finding(&finding, kind, title, mistake, found, arguments);
+    va_end(arguments);
+    return finding;
 }
 
-const char *finding_in(const char *messages) {
-    const char *start = strstr(messages, verifier_heading);
-    return start != NULL ? start : strstr(messages, heading);
+void finding_exit(struct gc_finding finding) {
+    gc_deliver_finding(&finding);
+    exit_early(finding.is_warning ? LAB_SUCCESS : LAB_FINDING);
 }
 
-/* It follows the last colon of the first line. */
-char *finding_title(const char *text) {
-    const char *start = finding_in(text);
-    const char *end = start + strcspn(start, "\n");
-    const char *title = end;
-    while (title[-1] != ':') {
-        title--;
-    }
-    title += strspn(title, " ");
-    return lab_format("%.*s", (int)(end - title), title);
+char *finding_text(const struct gc_finding *finding) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = checked(open_memstream(&text, &size));
+    gc_print_finding(file, finding);
+    close_written(file, "a finding");
+    return checked(text);
 }
 
-bool finding_is(const char *text, const char *title) {
-    char *own = finding_title(text);
-    bool is_same = strcmp(own, title) == 0;
-    free(own);
-    return is_same;
+bool findings_agree(const struct gc_finding *a, const struct gc_finding *b) {
+    return a->kind == b->kind && strcmp(a->mistake.text, b->mistake.text) == 0 &&
+           (a->mistake.text[0] != '\0' || strcmp(a->title.text, b->title.text) == 0);
 }
 
-bool finding_is_warning(const char *text) {
-    return strncmp(finding_in(text), warning_heading, strlen(warning_heading)) == 0;
-}
+/* What a process printed */
 
-bool finding_is_costly(const char *text) {
-    return finding_is(text, FINDING_HANG) || finding_is(text, FINDING_STALL) ||
-           finding_is(text, FINDING_FLOOD) || finding_is(text, FINDING_SWELLING) ||
-           finding_is(text, FINDING_SLOWNESS);
-}
+enum { MOST_LINES = 40, MOST_BYTES = 3600 };
 
-/* Passes over numbers, which change as a script shrinks. */
-static bool starts_agree(const char *a, const char *b) {
-    enum { TELLING_LENGTH = 60 };
-    for (size_t i = 0; i < TELLING_LENGTH; i++, a++, b++) {
-        a += strspn(a, "0123456789");
-        b += strspn(b, "0123456789");
-        if (*a != *b || *a == '\n' || *a == '\0') {
-            return *a == *b;
+/* A sanitizer's report has its point at the start. Of all else, the end matters most. */
+static char *quote(char *out, struct process_text text) {
+    static const char sanitizer[] = "ERROR: AddressSanitizer";
+    const char *start = memmem(text.bytes, text.size, sanitizer, strlen(sanitizer));
+    const char *end = text.bytes + text.size;
+    if (start != NULL) {
+        end = start + gc_min((size_t)(end - start), MOST_BYTES);
+    } else {
+        start = end;
+        for (int lines = 0; start > text.bytes && end - start < MOST_BYTES; start--) {
+            if (start[-1] == '\n' && ++lines > MOST_LINES) {
+                break;
+            }
         }
     }
-    return true;
+    out = stpcpy(out, start > text.bytes ? "  | ...\n" : "");
+    for (const char *c = start, *full = out + MOST_BYTES + 5 * MOST_LINES; c < end && out < full;
+         c++) {
+        bool is_control = (unsigned char)*c < ' ' && *c != '\n' && *c != '\t';
+        out = stpcpy(out, c == start || c[-1] == '\n' ? "  | " : "");
+        *out++ = is_control ? '?' : *c;
+    }
+    return stpcpy(out, start < end && out[-1] != '\n' ? "\n" : "");
 }
 
-static const char *gist(const char *text) {
-    const char *mistake = strstr(finding_in(text), mistake_label);
-    return mistake != NULL ? mistake : finding_in(text);
+void finding_quote(struct gc_finding *finding, const struct process_result *result) {
+    if (result->output.size + result->errors.size > 0) {
+        char *out = stpcpy(finding->printed, "The run printed:\n");
+        stpcpy(quote(quote(out, result->output), result->errors), "\n");
+    }
 }
 
-bool findings_agree(const char *a, const char *b) {
-    return starts_agree(gist(a), gist(b));
+/* How a process ended */
+
+static struct gc_finding explain_ending(const struct process_result *result) {
+    switch (result->ending) {
+    case PROCESS_NOT_STARTED:
+        fatal("cannot start a trial: %s", strerror(result->code));
+    case PROCESS_TIMED_OUT:
+        return finding_make(GC_OVER_LIMIT, "the collector waits for ever", NULL,
+                            "the time by the clock was up before the CPU time was: the process "
+                            "sleeps or hangs in a wait, or the machine is very busy");
+    case PROCESS_FLOODED:
+        return finding_make(GC_OVER_LIMIT, "the collector prints without end", NULL,
+                            "the process was stopped at the limit on its output");
+    case PROCESS_SWOLLEN:
+        return finding_make(GC_OVER_LIMIT, "the collector takes memory without end",
+                            "Memory is never freed, or a loop that allocates never ends.",
+                            "the process was stopped at the limit on its resident memory, far "
+                            "above the heap's size");
+    case PROCESS_EXITED:
+        return finding_make(GC_CRASH, "the collector did not let the program finish",
+                            "A collector must not exit. When memory runs out, take_run and collect "
+                            "return false, and resize returns the size that it has.",
+                            "the process exited with status %d", result->code);
+    default:
+        return result->code == SIGXCPU
+                   ? finding_make(GC_HANG, "the collector hangs", NULL,
+                                  "the process was still running when the time was up")
+                   : finding_make(GC_CRASH, "the collector crashed", NULL,
+                                  "the process was stopped by a signal: %s. To see whether the "
+                                  "collector had written where it must not, replay this under "
+                                  "Valgrind, with --in-process.",
+                                  strsignal(result->code));
+    }
 }
 
-char *finding_with_cause(const char *symptom, const char *warning) {
-    const char *guess = strstr(finding_in(symptom), mistake_label);
-    size_t length = guess != NULL ? (size_t)(guess - symptom) - strlen("  ") : strlen(symptom);
-    return lab_format("%.*s\nAnother trial points to the cause.\n\n%s%s", (int)length, symptom,
-                      heading, finding_in(warning) + strlen(warning_heading));
+struct gc_finding finding_of_ending(const struct process_result *result) {
+    struct gc_finding finding = explain_ending(result);
+    finding_quote(&finding, result);
+    return finding;
+}
+
+/* What was sent counts only if the process then exited, since it may go on to crash or hang. */
+struct gc_finding finding_run(const struct process_request *request,
+                              struct process_result *result) {
+    struct gc_finding finding;
+    int channel = scratch_file(NULL, 0);
+    require_memory(setenv(GC_CHANNEL_VARIABLE, gc_phrase("%d", channel).text, true) == 0);
+    *result = process_run(request);
+    unsetenv(GC_CHANNEL_VARIABLE);
+    bool is_sent = pread(channel, &finding, sizeof finding, 0) == sizeof finding;
+    close(channel);
+    if (!is_sent || (result->ending != PROCESS_EXITED && !is_fault(finding.kind))) {
+        return finding_of_ending(result);
+    }
+    if (finding.kind == GC_TROUBLE) {
+        fatal("%s", finding.title.text);
+    }
+    finding.printed[0] = '\0';
+    finding_quote(&finding, result);
+    return finding;
 }

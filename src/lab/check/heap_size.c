@@ -45,19 +45,19 @@ static struct supply measure_supply(struct rig *rig, size_t overhead, allocator 
 static const char *supply_mistake(const struct rig *rig, struct supply supply) {
     bool is_half = supply.handed_out + supply.live <= supply.heap / 2 + 1 &&
                    supply.handed_out + supply.live >= supply.heap * 2 / 5;
-    if (rig->collector->work_verb == GC_COPIED) {
-        return is_half && rig->collector->least_gamma < 200
-                   ? "least_gamma is too low. Half of the heap is kept empty to copy into, so set "
-                     ".least_gamma = 200; it is in hundredths."
-                   : NULL;
+    if (is_half && !rig->profile.moves && !rig->profile.sweeps) {
+        return "least_gamma is too low, if half of the heap is kept empty to copy into. Then set "
+               ".least_gamma = 200; it is in hundredths.";
+    }
+    if (rig->profile.moves) {
+        return NULL;
     }
     if (supply.handed_out <= 1 && !supply.is_first) {
         return "Cells that were used once are not handed out again. After marking, collect must "
-               "restart the sweep, with its cursor at the start of the heap; rebuild the free "
-               "list; "
-               "or move the allocation pointer back.";
+               "restart the sweep, with its cursor at the start of the heap, or rebuild the free "
+               "list.";
     }
-    if (rig->collector->swept == NULL) {
+    if (!rig->profile.sweeps) {
         return NULL;
     }
     if (supply.live > 0) {
@@ -74,7 +74,7 @@ static const char *supply_mistake(const struct rig *rig, struct supply supply) {
 
 static void check_supply(const struct rig *rig, struct supply supply, size_t allowance) {
     if (supply.handed_out + allowance < supply.expected) {
-        rig_object(rig, "free cells were not handed out", supply_mistake(rig, supply),
+        rig_object(rig, GC_SIZING, "free cells were not handed out", supply_mistake(rig, supply),
                    "take_run gave up after %zu of %zu free cells, though it was asked for one at a "
                    "time. The heap had %zu cells, of which %zu were live, and least_gamma is %u.",
                    supply.handed_out, supply.expected, supply.heap, supply.live,
@@ -90,7 +90,7 @@ static void use_up(struct rig *rig, size_t size, size_t steps) {
     rig_grow(rig, size, steps);
     size_t overhead = own_cells(rig);
     /* A copier may need some room to spare, for blocks that it fills only in part. */
-    size_t allowance = rig->collector->work_verb == GC_COPIED ? size / 10 : SLIVER;
+    size_t allowance = rig->profile.copies ? size / 10 : SLIVER;
     check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
     check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
     for (size_t i = 0; i < PAIRS; i++) {
@@ -106,17 +106,17 @@ static void use_up(struct rig *rig, size_t size, size_t steps) {
 
 /* The sizes are no multiples of a likely page. */
 static bool test_supply(struct rig *rig) {
-    if (rig_is_plain(rig)) {
+    if (rig->profile.is_plain) {
         use_up(rig, 50021, 0);
         use_up(rig, 40063, 3);
     }
-    return rig_is_plain(rig);
+    return rig->profile.is_plain;
 }
 
 /* The slow path gives the run back at every allocation. */
 static bool test_returned_runs(struct rig *rig) {
     enum { SIZE = 4000 };
-    if (!rig_is_plain(rig)) {
+    if (!rig->profile.is_plain) {
         return false;
     }
     rig->dictated_size = SIZE;
@@ -125,7 +125,7 @@ static bool test_returned_runs(struct rig *rig) {
     size_t usual = measure_supply(rig, 0, gc_allocate).handed_out;
     size_t returning = measure_supply(rig, 0, gc_allocate_slowly).handed_out;
     if (returning < usual / 2) {
-        rig_object(rig, "the rest of a run is dropped",
+        rig_object(rig, GC_SIZING, "the rest of a run is dropped",
                    "return_run loses the unused rest of the run. The cells from used.end on are "
                    "still free: move the cursor back to them, or put them on the free list.",
                    "between two collections the program could allocate %zu pairs; but only %zu "
@@ -144,8 +144,8 @@ static bool test_resize(struct rig *rig) {
     rig_grow(rig, SIZE, 1);
     size_t asked = rig->size_asked;
     if (rig_heap_size(rig) > asked + asked / 2) {
-        rig_object(rig, "resize gives far more than it is asked for",
-                   rig->collector->work_verb == GC_COPIED
+        rig_object(rig, GC_SIZING, "resize gives far more than it is asked for",
+                   rig->profile.copies
                        ? "The size is that of the whole heap, in cells. Each of two semispaces "
                          "gets half of it."
                        : NULL,
@@ -192,7 +192,7 @@ static bool test_steadiness(struct rig *rig) {
         bool has_crept = grown > heap && rig->last.report.live <= PAIRS + LARGEST;
         growths += has_crept;
         if (has_crept && growths >= GROWTHS && (i > COLLECTIONS / 2 || grown >= FAR_TOO_LARGE)) {
-            rig_object(rig, "the heap keeps growing", creep_mistake(rig, heap),
+            rig_object(rig, GC_SIZING, "the heap keeps growing", creep_mistake(rig, heap),
                        "the live data stayed at %d cells, but the heap grew after %zu of %zu "
                        "pauses, from %zu cells to %zu. The last time it had %zu, size_needed gave "
                        "%zu, and resize was asked for %zu.",
@@ -222,7 +222,7 @@ static void check_rule(const struct rig *rig, size_t ceiling) {
     }
     size_t chosen = size_chosen_for(rig, live, gamma);
     if (chosen < ceiling / 10 * 8) {
-        rig_object(rig, "the heap cannot reach its ceiling",
+        rig_object(rig, GC_SIZING, "the heap cannot reach its ceiling",
                    "choose_size has a fixed limit, or its arithmetic overflows. Work in size_t, "
                    "and leave the ceiling to the heap, which never asks for more than max_cells.",
                    "with a max_cells of %zu, choose_size gives %zu for %zu live cells and gamma "
@@ -236,7 +236,7 @@ static void reach_ceiling(struct rig *rig, size_t max_heap) {
     rig->dictated_size = max_heap;
     rig_start(rig, (struct gc_options){.max_heap = max_heap});
     size_t ceiling = gc_ceiling(rig->subject.heap);
-    if (rig_is_plain(rig) && rig->collector->choose_size != NULL) {
+    if (rig->profile.is_plain && rig->collector->choose_size != NULL) {
         check_rule(rig, ceiling);
     }
     for (size_t tries = 0, size = 0; tries < MOST_TRIES && size < ceiling / 10 * 9; tries++) {
@@ -244,7 +244,7 @@ static void reach_ceiling(struct rig *rig, size_t max_heap) {
         subject_collect(&rig->subject);
         size = rig_heap_size(rig);
         if (size == before && system_can_spare(2 * ceiling * sizeof(gc_cell))) {
-            rig_object(rig, "the heap cannot reach its ceiling",
+            rig_object(rig, GC_SIZING, "the heap cannot reach its ceiling",
                        "A space or table has a fixed limit, or max_cells is divided once too "
                        "often. create must prepare for a heap of max_cells.",
                        "create was given a max_cells of %zu, but resize(%zu) stops at %zu, and "
@@ -282,7 +282,7 @@ static _Noreturn void fail_size(const struct rig *rig, struct gc_options options
         mistake = NULL;
     }
     rig_object(
-        rig, title, mistake,
+        rig, GC_SIZING, title, mistake,
         "with %zu live cells, gamma %u.%02u and a growth unit of %zu, the heap has %zu cells; "
         "gamma times the live data, rounded up to whole units, is %zu. resize was last asked for "
         "%zu.",
@@ -322,12 +322,12 @@ static void follow_gamma(struct rig *rig, size_t pairs, unsigned above_least, si
 }
 
 static bool test_gamma(struct rig *rig) {
-    if (rig_is_plain(rig)) {
+    if (rig->profile.is_plain) {
         follow_gamma(rig, FEW_PAIRS, 75, SUBJECT_GROWTH_UNIT);
         follow_gamma(rig, MANY_PAIRS, 175, SUBJECT_GROWTH_UNIT);
         follow_gamma(rig, MANY_PAIRS, 250, LARGE_UNIT);
     }
-    return rig_is_plain(rig);
+    return rig->profile.is_plain;
 }
 
 const struct experiment sizing_experiments[] = {

@@ -10,6 +10,8 @@
 
 static const char *const names[HOMEWORK_END] = {"", "copy", "ms", "compact"};
 
+static const char other_kind[] = "the collector is not of the homework's kind";
+
 const char *homework_name(enum homework homework) {
     return names[homework];
 }
@@ -44,7 +46,7 @@ static struct process_result list_imports(const char *path) {
     const char *words[] = {"/bin/sh", "-c", command, "sh", path[0] == '/' ? "" : "./", path, NULL};
     struct process_result result = process_run(&(struct process_request){.argv = words});
     if (result.ending != PROCESS_EXITED || result.code != 0) {
-        lab_fail("cannot list the collector's imports with nm: %s", result.errors.bytes);
+        fatal("cannot list the collector's imports with nm: %s", result.errors.bytes);
     }
     return result;
 }
@@ -65,7 +67,7 @@ static bool test_imports(struct rig *rig) {
     }
     process_free(&result);
     if (found != NULL) {
-        rig_object(rig, FINDING_IMPORTS, NULL,
+        rig_object(rig, GC_IMPORTS, "the collector imports work that the homework asks for", NULL,
                    "it imports %s. The homework allows no built-in collector, and no ready-made "
                    "marker or sweeper. Spaces, bitmaps and forwarding words are allowed.",
                    found);
@@ -75,8 +77,8 @@ static bool test_imports(struct rig *rig) {
 
 /* Other stages excuse a collector that is not plain from their exact counts. */
 static bool test_plainness(struct rig *rig) {
-    if (!rig_is_plain(rig)) {
-        rig_object(rig, FINDING_OTHER_KIND, NULL,
+    if (!rig->profile.is_plain) {
+        rig_object(rig, GC_OTHER_KIND, other_kind, NULL,
                    "it has traits %u and %s barrier. The homework traces exactly the live data, in "
                    "one pause: it has no barrier, and no trait but GC_SLIDES.",
                    rig->collector->traits, rig->collector->barrier != NULL ? "a" : "no");
@@ -100,31 +102,31 @@ static void add_mixed_data(struct rig *rig) {
 
 static void check_moves(const struct rig *rig, size_t moves) {
     if (rig->last.report.kind != GC_MAJOR) {
-        rig_object(rig, FINDING_OTHER_KIND, NULL,
+        rig_object(rig, GC_OTHER_KIND, other_kind, NULL,
                    "pause %" PRIu64 " was not GC_MAJOR, as every pause of the homework is",
                    rig->pauses);
     }
     if (rig->homework == HOMEWORK_COPY && moves < rig->kept_objects) {
-        rig_object(rig, moves == 0 ? FINDING_OTHER_KIND : "some survivors were not copied", NULL,
+        rig_object(rig, moves == 0 ? GC_OTHER_KIND : GC_DESIGN,
+                   moves == 0 ? other_kind : "some survivors were not copied", NULL,
                    "a collection moved %zu of %zu survivors; the copy homework copies every one",
                    moves, rig->kept_objects);
     }
     if (rig->homework == HOMEWORK_MS && moves > 0) {
-        rig_object(rig, FINDING_OTHER_KIND, NULL,
+        rig_object(rig, GC_OTHER_KIND, other_kind, NULL,
                    "a collection moved %zu of %zu survivors; the ms homework moves nothing", moves,
                    rig->kept_objects);
     }
     if (rig->homework == HOMEWORK_COMPACT && moves == 0 && rig->pauses == 1) {
-        rig_object(rig, FINDING_OTHER_KIND, NULL,
+        rig_object(rig, GC_OTHER_KIND, other_kind, NULL,
                    "a collection moved none of %zu survivors, which had garbage between them; the "
                    "compact homework slides them together",
                    rig->kept_objects);
     }
-    bool may_slide = (rig->collector->traits & GC_SLIDES) != 0;
     if (rig->homework == HOMEWORK_COMPACT && moves == rig->kept_objects && rig->pauses == 2 &&
-        !may_slide) {
+        !rig->profile.slides) {
         rig_object(
-            rig, FINDING_OTHER_KIND, NULL,
+            rig, GC_OTHER_KIND, other_kind, NULL,
             "a collection moved all %zu survivors, though the one before had left no garbage "
             "between them; the compact homework slides them down, and copies none away",
             moves);
@@ -160,7 +162,7 @@ static void check_laziness(const struct rig *rig) {
     uint64_t in_pause = rig->last.swept_after - rig->last.swept_before;
     uint64_t by_first_run = rig_swept(rig) - rig->last.swept_before;
     if (by_first_run > heap / 2) {
-        rig_object(rig, "the sweep is not lazy",
+        rig_object(rig, GC_DESIGN, "the sweep is not lazy",
                    in_pause > heap / 2
                        ? "collect sweeps. It should only mark, and set the sweep back to the "
                          "start; take_run then sweeps until it has found a run."
@@ -182,7 +184,7 @@ static void check_holes(const struct rig *rig, gc_cell *const *dead, size_t hole
                    memcmp(dead[2 * i + 1], &zeros, sizeof zeros) != 0;
     }
     if (written > holes / 4 * 3) {
-        rig_object(rig, "the sweep is not lazy",
+        rig_object(rig, GC_DESIGN, "the sweep is not lazy",
                    "The whole heap is swept at once, and `swept` counts it later. collect should "
                    "only mark; take_run then sweeps until it has found a run.",
                    "by the time that the next pair was allocated after a pause, the collector had "
@@ -197,7 +199,7 @@ static bool test_laziness(struct rig *rig) {
         return false;
     }
     if (rig->collector->swept == NULL) {
-        rig_object(rig, "the sweep is not counted", NULL,
+        rig_object(rig, GC_DESIGN, "the sweep is not counted", NULL,
                    "the descriptor has no .swept, so a lazy sweep cannot be told from an eager "
                    "one. It must return the cells swept since create.");
     }
@@ -213,7 +215,7 @@ static bool test_laziness(struct rig *rig) {
     }
     rig_drop_until_pause(rig, 1);
     check_laziness(rig);
-    if (rig->pauses == pauses + 1 && rig->collector->work_verb == GC_MARKED) {
+    if (rig->pauses == pauses + 1) {
         check_holes(rig, dead, HOLES);
     }
     rig_drop_until_pause(rig, 1);

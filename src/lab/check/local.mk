@@ -1,13 +1,10 @@
 # uscheme-lab check.
-uscheme_lab_SOURCES += src/lab/check/check.c src/lab/check/cost.c src/lab/check/ending.c \
-  src/lab/check/ending.h src/lab/check/examples.c src/lab/check/examples.h \
+uscheme_lab_SOURCES += src/lab/check/check.c src/lab/check/cost.c src/lab/check/examples.c \
   src/lab/check/finding.c src/lab/check/finding.h src/lab/check/heap_size.c \
   src/lab/check/homework.c src/lab/check/homework.h src/lab/check/model.c src/lab/check/model.h \
-  src/lab/check/mutator.c src/lab/check/mutator.h src/lab/check/programs.c \
-  src/lab/check/programs.h src/lab/check/random.c src/lab/check/replay.c src/lab/check/replay.h \
-  src/lab/check/rig.c src/lab/check/rig.h src/lab/check/script.c src/lab/check/script.h \
-  src/lab/check/shrink.c src/lab/check/shrink.h src/lab/check/stages.c src/lab/check/stages.h \
-  src/lab/check/subject.c src/lab/check/subject.h src/lab/check/trial.c src/lab/check/trial.h \
+  src/lab/check/mutator.c src/lab/check/random.c src/lab/check/rig.c src/lab/check/rig.h \
+  src/lab/check/script.c src/lab/check/script.h src/lab/check/shrink.c src/lab/check/stages.c \
+  src/lab/check/stages.h src/lab/check/subject.c src/lab/check/trial.c src/lab/check/trial.h \
   src/lab/check/true_figures.c src/lab/common/build.c src/lab/common/build.h
 uscheme_lab_CPPFLAGS += -DLAB_COLLECTOR_LDFLAGS='"$(COLLECTOR_LDFLAGS)"'
 lab_embedded += src/lab/check/programs/closures.scm src/lab/check/programs/lists.scm \

@@ -2,7 +2,6 @@
 
 #include "lab/check/finding.h"
 #include "lab/common/lab.h"
-#include "verify/wording.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,16 +10,16 @@
 
 struct model model_create(void) {
     struct model model = {0};
-    while (model.slot_count < FIRST_FRAME) {
+    while (model.real_slots.count < FIRST_FRAME) {
         model_push(&model, model_number(0));
     }
     return model;
 }
 
 void model_free(struct model *model) {
-    free(model->real_slots);
-    free(model->model_slots);
-    free(model->cells);
+    free(model->real_slots.items);
+    free(model->model_slots.items);
+    free(model->cells.items);
 }
 
 /* Each slot of the stack is a frame of its own, and to use one is to run it and those above. */
@@ -32,22 +31,19 @@ static void use_slot(struct model *model, size_t slot) {
 
 struct value model_get(struct model *model, size_t slot) {
     use_slot(model, slot);
-    return (struct value){model->real_slots[slot], model->model_slots[slot]};
+    return (struct value){model->real_slots.items[slot], model->model_slots.items[slot]};
 }
 
 void model_set(struct model *model, size_t slot, struct value value) {
     use_slot(model, slot);
-    model->real_slots[slot] = value.real;
-    model->model_slots[slot] = value.model;
+    model->real_slots.items[slot] = value.real;
+    model->model_slots.items[slot] = value.model;
 }
 
 void model_push(struct model *model, struct value value) {
-    if (model->slot_count == model->slot_capacity) {
-        size_t capacity = model->slot_capacity = 2 * model->slot_capacity + FIRST_FRAME;
-        model->real_slots = lab_reallocate(model->real_slots, capacity, sizeof(gc_word));
-        model->model_slots = lab_reallocate(model->model_slots, capacity, sizeof(gc_word));
-    }
-    model_set(model, model->slot_count++, value);
+    use_slot(model, model->real_slots.count);
+    array_push(&model->real_slots, value.real);
+    array_push(&model->model_slots, value.model);
 }
 
 /* What the heap sees */
@@ -67,10 +63,10 @@ static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *v
                         void *visit) {
     struct model *model = context;
     size_t first_shown = frames == GC_CHANGED_FRAMES ? model->watermark : 0;
-    size_t end = frames == GC_NO_FRAMES ? FIRST_LOCAL : model->slot_count;
+    size_t end = frames == GC_NO_FRAMES ? FIRST_LOCAL : model->real_slots.count;
     for (size_t slot = 0; slot < end; slot++) {
         if (slot < FIRST_LOCAL || (slot >= first_shown && !is_raw(slot))) {
-            visitor(visit, &model->real_slots[slot], kind_of(slot),
+            visitor(visit, &model->real_slots.items[slot], kind_of(slot),
                     slot < ROOT_COUNT ? script_root_names[slot] : NULL);
         }
     }
@@ -78,13 +74,13 @@ static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *v
 
 static void set_watermark(void *context) {
     struct model *model = context;
-    model->watermark = model->slot_count;
+    model->watermark = model->real_slots.count;
 }
 
 static struct gc_stack stack(void *context) {
     struct model *model = context;
-    return (struct gc_stack){model->real_slots + FIRST_LOCAL,
-                             model->real_slots + model->slot_count};
+    return (struct gc_stack){model->real_slots.items + FIRST_LOCAL,
+                             model->real_slots.items + model->real_slots.count};
 }
 
 static void describe(void *context, gc_word word, char *text, size_t size) {
@@ -109,17 +105,14 @@ struct gc_program model_program(struct model *model) {
 /* Objects */
 
 struct value model_add(struct model *model, gc_cell *real, size_t cells, gc_word tag) {
-    size_t first = model->cell_count;
-    model->cell_count += cells;
-    if (model->cell_count > model->cell_capacity) {
-        model->cell_capacity = 2 * model->cell_count;
-        model->cells = lab_reallocate(model->cells, model->cell_capacity, sizeof(gc_cell));
-    }
+    size_t first = model->cells.count;
+    model->cells.count += cells;
+    array_reserve(&model->cells, model->cells.count);
     return (struct value){(uintptr_t)real + tag, first * sizeof(gc_cell) + tag};
 }
 
 gc_word *model_words(const struct model *model, struct value object) {
-    return gc_words(&model->cells[object.model / sizeof(gc_cell)]);
+    return gc_words(&model->cells.items[object.model / sizeof(gc_cell)]);
 }
 
 /* Comparing: a walk through both graphs in step, breadth first. */
@@ -154,12 +147,12 @@ static _Noreturn void fail_difference(const struct walk *walk, struct origin ori
         gc_prepend_steps(&steps, gc_name_field(is_pair, origin.index).text, 1);
     }
     const char *root = origin.index < ROOT_COUNT ? script_root_names[origin.index] : "<stack>";
-    struct gc_phrase path = gc_path_text(&steps, root, GC_MOST_SPELLED_IN_FINDING);
-    struct finding finding = {.title = "the heap differs from what the program put in it",
-                              .mistake = walk->mistake,
-                              .root = root,
-                              .path = path.text};
-    finding_exit(finding, "%s, where there should be %s", found, wanted);
+    struct gc_finding finding =
+        finding_make(GC_CORRUPTION, "the heap differs from what the program put in it",
+                     walk->mistake, "%s, where there should be %s", found, wanted);
+    finding.root = gc_phrase("%s", root);
+    finding.path = gc_path_text(&steps, root, GC_MOST_SPELLED_IN_FINDING);
+    finding_exit(finding);
 }
 
 static void compare_word(struct walk *walk, struct origin origin, struct value value) {
@@ -189,12 +182,13 @@ static void compare_object(struct walk *walk, size_t holder) {
 }
 
 void model_compare(const struct model *model, const char *mistake) {
-    struct walk walk = {model, mistake, lab_allocate(model->cell_count, sizeof(gc_word)),
-                        lab_allocate(model->cell_count + 1, sizeof(struct reached)), 0};
-    for (size_t slot = 0; slot < model->slot_count; slot++) {
+    struct walk walk = {model, mistake, allocate_items(model->cells.count, sizeof(gc_word)),
+                        allocate_items(model->cells.count + 1, sizeof(struct reached)), 0};
+    for (size_t slot = 0; slot < model->real_slots.count; slot++) {
         if (!is_raw(slot)) {
-            compare_word(&walk, (struct origin){0, slot},
-                         (struct value){model->real_slots[slot], model->model_slots[slot]});
+            compare_word(
+                &walk, (struct origin){0, slot},
+                (struct value){model->real_slots.items[slot], model->model_slots.items[slot]});
         }
     }
     for (size_t holder = 1; holder <= walk.reached_count; holder++) {

@@ -16,11 +16,9 @@ struct value {
 };
 
 struct model {
-    gc_word *real_slots, *model_slots;
-    size_t slot_count, slot_capacity;
+    ARRAY(gc_word) real_slots, model_slots;
     size_t watermark; /* the stack's slots below this one count as unchanged */
-    gc_cell *cells;
-    size_t cell_count, cell_capacity;
+    ARRAY(gc_cell) cells;
 };
 
 struct model model_create(void);
@@ -42,5 +40,10 @@ gc_word *model_words(const struct model *model, struct value object);
 
 /* A difference is a finding, with this as the likely mistake. */
 void model_compare(const struct model *model, const char *mistake);
+
+/* Carries out a script on a real heap, and on the model beside it. Returns only if nothing is
+ * wrong. The files are as in gc_options. */
+void mutator_run(const struct gc_collector *collector, const struct script *script, FILE *log,
+                 FILE *snapshots);
 
 #endif

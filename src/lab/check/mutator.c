@@ -1,7 +1,7 @@
 /* Whatever is read from a root is used before the next allocation, since that may move it. */
-#include "lab/check/mutator.h"
+#include "lab/check/model.h"
 
-#include "lab/check/subject.h"
+#include "lab/check/rig.h"
 
 /* Filler words are all different, so that a report can tell objects apart. */
 enum { FIRST_FILLER = 100, LINK_CELLS = 2 };
@@ -179,7 +179,7 @@ static struct value disguise(struct value object) {
 /* Under a conservative collector, moves a root to a C variable for the length of a collection. */
 static void collect_holding(struct mutator *m, struct operand root) {
     volatile struct value held = get(m, root);
-    if ((m->subject.collector->traits & GC_CONSERVATIVE) == 0) {
+    if (!gc_profile_of(m->subject.collector).is_conservative) {
         subject_collect(&m->subject);
         return;
     }
@@ -274,16 +274,19 @@ static struct gc_options options_for(const struct gc_collector *collector,
 }
 
 /* The verifier compares the heap across a pause; only the model sees what happens between. */
-void mutator_run(const struct gc_collector *collector, const struct script *script) {
+void mutator_run(const struct gc_collector *collector, const struct script *script, FILE *log,
+                 FILE *snapshots) {
     struct mutator m = {.model = model_create(), .next_filler = FIRST_FILLER};
     struct gc_program program = model_program(&m.model);
     struct gc_options options = options_for(collector, script);
+    options.log = log;
+    options.snapshots = snapshots;
     m.subject = subject_create(&options, &program);
-    for (size_t i = 0; i < script->length && m.subject.heap != NULL; i++) {
-        if (script->steps[i].action >= PAUSE) {
+    for (size_t i = 0; i < script->count && m.subject.heap != NULL; i++) {
+        if (script->items[i].action >= PAUSE) {
             model_compare(&m.model, stray_write);
         }
-        take_step(&m, &script->steps[i]);
+        take_step(&m, &script->items[i]);
     }
     model_compare(&m.model, stray_write);
     subject_destroy(&m.subject);

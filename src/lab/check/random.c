@@ -1,5 +1,5 @@
 /* Random scripts. The same seed gives the same ones on any machine. */
-#include "lab/check/examples.h"
+#include "lab/check/script.h"
 
 #include "lab/common/lab.h"
 
@@ -12,11 +12,11 @@ struct generator {
 };
 
 static int below(struct generator *g, int bound) {
-    return (int)(lab_scramble(++g->state) % (uint64_t)bound);
+    return (int)(hash_number(++g->state) % (uint64_t)bound);
 }
 
 static struct generator generator_for(struct script *script, uint64_t seed) {
-    struct generator g = {script, lab_scramble(seed), {0}};
+    struct generator g = {script, hash_number(seed), {0}};
     for (size_t i = 0; i < sizeof g.roots / sizeof *g.roots; i++) {
         g.roots[i] = below(&g, ROOT_COUNT);
     }

@@ -19,11 +19,11 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
 static void check_live(const struct rig *rig) {
     size_t live = rig->kept_cells + rig->newest_cells;
     const struct gc_report *report = &rig->last.report;
-    if (!rig->is_verified && rig_is_plain(rig) && report->kind == GC_MAJOR &&
+    if (!rig->is_verified && rig->profile.is_plain && report->kind == GC_MAJOR &&
         report->live != live) {
-        finding_exit(
-            (struct finding){.title = "the live count is wrong, so nothing can be measured"},
-            "the collector reports a live count of %zu; reachable cells: %zu", report->live, live);
+        finding_exit(finding_make(
+            GC_MISREPORT, "the live count is wrong, so nothing can be measured", NULL,
+            "the collector reports a live count of %zu; reachable cells: %zu", report->live, live));
     }
 }
 
@@ -85,6 +85,8 @@ static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *v
 void rig_start(struct rig *rig, struct gc_options options) {
     rig_stop(rig);
     *rig = (struct rig){.collector = rig->collector,
+                        .profile = rig->profile,
+                        .own_sizing = rig->own_sizing,
                         .path = rig->path,
                         .homework = rig->homework,
                         .further_traits = rig->further_traits,
@@ -107,9 +109,9 @@ void rig_stop(struct rig *rig) {
 static gc_word make_object(struct rig *rig, size_t cells) {
     gc_cell *object = subject_allocate(&rig->subject, cells);
     if (object == NULL) {
-        finding_exit((struct finding){.title = FINDING_EXHAUSTION},
-                     "a request for %zu failed; live cells: %zu, heap size: %zu", cells,
-                     rig->kept_cells, rig_heap_size(rig));
+        finding_exit(finding_make(GC_EXHAUSTION, "memory ran out too soon", NULL,
+                                  "a request for %zu failed; live cells: %zu, heap size: %zu",
+                                  cells, rig->kept_cells, rig_heap_size(rig)));
     }
     rig->allocated += cells;
     memset(object, 0, cells * sizeof *object);
@@ -168,7 +170,7 @@ void rig_grow(struct rig *rig, size_t size, size_t steps) {
 
 /* Writes a reference to each kept object. */
 static gc_word *list_objects(const struct rig *rig) {
-    gc_word *objects = lab_allocate(rig->kept_objects, sizeof *objects);
+    gc_word *objects = allocate_items(rig->kept_objects, sizeof *objects);
     for (size_t i = 0; i < rig->kept_objects; i++) {
         objects[i] = i < RIG_CHAINS ? rig->chains[(rig->kept_objects - 1 - i) % RIG_CHAINS]
                                     : *link_of(objects[i - RIG_CHAINS]);
@@ -207,17 +209,14 @@ size_t rig_size_for(const struct rig *rig, size_t cells) {
     return cells * rig->collector->least_gamma / 100;
 }
 
-/* Minor collections and steps both need a barrier. */
-bool rig_is_plain(const struct rig *rig) {
-    return (rig->collector->traits & ~(unsigned)GC_SLIDES) == 0 && rig->collector->barrier == NULL;
-}
-
-void rig_object(const struct rig *rig, const char *title, const char *mistake, const char *found,
-                ...) {
+void rig_object(const struct rig *rig, enum gc_finding_kind kind, const char *title,
+                const char *mistake, const char *found, ...) {
+    struct gc_finding finding = {.is_warning = rig->homework == NO_HOMEWORK};
     va_list arguments;
     va_start(arguments, found);
-    finding_vexit((struct finding){title, mistake, .is_warning = rig->homework == NO_HOMEWORK},
-                  found, arguments);
+    gc_state_finding(&finding, kind, title, mistake, found, arguments);
+    va_end(arguments);
+    finding_exit(finding);
 }
 
 double cpu_seconds_used(void) {

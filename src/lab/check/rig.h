@@ -1,13 +1,49 @@
-/* Experiments, which measure what a collector reports and what it costs, and the rig that they run
- * on: a heap, a small program, and a record of the collector's last pause.
- *
- * Scripts ask whether the data survives. Experiments take that for granted, and keep no model. */
+/* The heap under test, and the rig that experiments run it on. */
 #ifndef USCHEME_LAB_RIG_H
 #define USCHEME_LAB_RIG_H
 
+#include "host/profile.h"
 #include "lab/check/finding.h"
 #include "lab/check/homework.h"
-#include "lab/check/subject.h"
+
+#include <signal.h>
+
+/* These functions hold a collector to what the verifier cannot judge: that it makes the heap, stays
+ * under the ceiling, and runs out of memory only when it has to. */
+
+enum { SUBJECT_GROWTH_UNIT = 24 };
+
+/* Each allocation or pause sets the first, for a timer to see. Once that has set the second, the
+ * next is a finding. */
+extern volatile sig_atomic_t subject_has_gone_on, subject_is_out_of_time;
+
+struct subject {
+    const struct gc_collector *collector;
+    struct gc_heap *heap; /* NULL if the collector may refuse so small a heap, and did */
+    size_t ceiling;
+};
+
+/* The options must give a collector, and either a fixed heap or a ceiling. */
+struct subject subject_create(const struct gc_options *options, const struct gc_program *program);
+void subject_destroy(struct subject *subject);
+
+/* NULL when the heap is really full. */
+gc_cell *subject_allocate(const struct subject *subject, size_t cells);
+/* Makes pairs that are dead at once. False when the heap is really full. */
+bool subject_make_garbage(const struct subject *subject, size_t pairs);
+/* The same, and then requires ordinary collections to free most of them. */
+void subject_churn(const struct subject *subject, size_t pairs);
+
+/* An ordinary pause, such as an allocation may cause: a minor collection, say, or one step. */
+void subject_pause(const struct subject *subject);
+void subject_collect(const struct subject *subject);
+
+/* A collector is not to blame for running out of memory if the system has. */
+bool system_can_spare(size_t bytes);
+
+/* Scripts ask whether the data survives. Experiments take that for granted, keep no model, and
+ * measure what a collector reports and costs. Their rig is a heap, a small program, and a record of
+ * the last pause. */
 
 /* Live objects hang in chains from many roots, so that no chain is deep. */
 enum { RIG_CHAINS = 256, RIG_CEILING = 1 << 22 };
@@ -15,8 +51,10 @@ enum { RIG_CHAINS = 256, RIG_CEILING = 1 << 22 };
 struct rig {
     /* What is under test. */
     const struct gc_collector *collector;
+    struct gc_profile profile;
     const char *path; /* NULL for a built-in collector */
     enum homework homework;
+    bool own_sizing;
 
     /* An experiment may set these. */
     unsigned further_traits; /* that the verifier holds the collector to; before rig_start */
@@ -72,12 +110,11 @@ size_t rig_heap_size(const struct rig *rig);
 uint64_t rig_swept(const struct rig *rig);
 /* The least heap that holds so many cells, by the collector's least gamma. */
 size_t rig_size_for(const struct rig *rig, size_t cells);
-/* True if each collection must trace exactly the live data, in one pause. */
-bool rig_is_plain(const struct rig *rig);
 
 /* A finding that the contract allows: a warning, unless there is a homework. */
-_Noreturn void rig_object(const struct rig *rig, const char *title, const char *mistake,
-                          const char *found, ...) __attribute__((format(printf, 4, 5)));
+_Noreturn void rig_object(const struct rig *rig, enum gc_finding_kind kind, const char *title,
+                          const char *mistake, const char *found, ...)
+    __attribute__((format(printf, 5, 6)));
 
 /* What this process has used so far. */
 double cpu_seconds_used(void);

@@ -119,15 +119,7 @@ static struct step read_step(const char *text) {
             return step;
         }
     }
-    lab_fail_usage("check", "'%.100s' is not a step of a script", next_word(&text).start);
-}
-
-void script_add_step(struct script *script, struct step step) {
-    if (script->length == script->capacity) {
-        script->capacity = 2 * script->capacity + 16;
-        script->steps = lab_reallocate(script->steps, script->capacity, sizeof step);
-    }
-    script->steps[script->length++] = step;
+    reject_usage("'%.100s' is not a step of a script", next_word(&text).start);
 }
 
 void script_add(struct script *script, const char *format, ...) {
@@ -139,7 +131,7 @@ void script_add(struct script *script, const char *format, ...) {
     for (const char *line; (line = strsep(&rest, ";\n")) != NULL;) {
         const char *cursor = line;
         if (next_word(&cursor).length > 0) {
-            script_add_step(script, read_step(line));
+            array_push(script, read_step(line));
         }
     }
     free(text);
@@ -147,15 +139,10 @@ void script_add(struct script *script, const char *format, ...) {
 
 struct script script_copy(const struct script *script) {
     struct script copy = {0};
-    for (size_t i = 0; i < script->length; i++) {
-        script_add_step(&copy, script->steps[i]);
+    for (size_t i = 0; i < script->count; i++) {
+        array_push(&copy, script->items[i]);
     }
     return copy;
-}
-
-void script_free(struct script *script) {
-    free(script->steps);
-    *script = (struct script){0};
 }
 
 /* Writing */
@@ -184,13 +171,13 @@ static void write_step(FILE *file, const struct step *step) {
 char *script_text(const struct script *script, const char *separator) {
     char *text = NULL;
     size_t size = 0;
-    FILE *file = lab_checked(open_memstream(&text, &size));
-    for (size_t i = 0; i < script->length; i++) {
+    FILE *file = checked(open_memstream(&text, &size));
+    for (size_t i = 0; i < script->count; i++) {
         fputs(i > 0 ? separator : "", file);
-        write_step(file, &script->steps[i]);
+        write_step(file, &script->items[i]);
     }
-    lab_close(file, "a script");
-    return lab_checked(text);
+    close_written(file, "a script");
+    return checked(text);
 }
 
 /* Measuring */
@@ -205,16 +192,16 @@ size_t step_objects(const struct step *step) {
 
 size_t script_objects(const struct script *script) {
     size_t objects = 0;
-    for (size_t i = 0; i < script->length; i++) {
-        objects += step_objects(&script->steps[i]);
+    for (size_t i = 0; i < script->count; i++) {
+        objects += step_objects(&script->items[i]);
     }
     return objects;
 }
 
 size_t script_option(const struct script *script, enum action option, size_t otherwise) {
-    for (size_t i = script->length; i > 0; i--) {
-        if (script->steps[i - 1].action == option) {
-            int64_t number = script->steps[i - 1].operands[0].number;
+    for (size_t i = script->count; i > 0; i--) {
+        if (script->items[i - 1].action == option) {
+            int64_t number = script->items[i - 1].operands[0].number;
             return number > 0 ? (size_t)number : 1;
         }
     }

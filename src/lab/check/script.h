@@ -6,9 +6,7 @@
 #ifndef USCHEME_LAB_SCRIPT_H
 #define USCHEME_LAB_SCRIPT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "common/program.h"
 
 /* script.c has the spelling of each. */
 enum action {
@@ -76,16 +74,14 @@ struct step {
 };
 
 struct script {
-    struct step *steps;
-    size_t length, capacity;
+    struct step *items;
+    size_t count, capacity;
 };
 
 /* Appends steps that are separated by semicolons or line ends. A bad one ends the lab. */
 void script_add(struct script *script, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-void script_add_step(struct script *script, struct step step);
 struct script script_copy(const struct script *script);
-void script_free(struct script *script);
 
 char *script_text(const struct script *script, const char *separator);
 /* The objects that a step, or a script, asks for. */
@@ -95,5 +91,13 @@ size_t script_objects(const struct script *script);
 size_t script_option(const struct script *script, enum action option, size_t otherwise);
 /* The most cells that the heap may have. */
 size_t script_ceiling(const struct script *script);
+
+/* The scripts that check tries, from the plainest to the hardest. Each fills an empty script with a
+ * stage's `index`th, and returns its title; NULL follows the last. */
+typedef const char *script_maker(struct script *script, size_t index, uint64_t seed);
+script_maker make_hand_built, make_random, make_growing, make_large, make_exhausting;
+
+/* Appends steps that a program might take, which depend on the seed alone. */
+void add_random_steps(struct script *script, size_t count, uint64_t seed);
 
 #endif

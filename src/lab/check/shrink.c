@@ -1,11 +1,6 @@
 /* Tries smaller scripts, and keeps each one that still fails. */
-#include "lab/check/shrink.h"
+#include "lab/check/trial.h"
 
-#include "lab/check/finding.h"
-#include "lab/common/lab.h"
-
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 enum {
@@ -18,17 +13,12 @@ enum {
 
 struct shrinker {
     struct failure best;
-    struct trial trial;
+    struct check check;
     bool keeps_mistake; /* a script counts as failing only with the same likely mistake */
     bool has_shrunk;
     time_t deadline;
     double cpu_deadline;
 };
-
-void failure_free(struct failure *failure) {
-    script_free(&failure->script);
-    free(failure->finding);
-}
 
 static double cpu_seconds_of_trials(void) {
     struct rusage usage = {0};
@@ -43,13 +33,14 @@ static bool has_time(const struct shrinker *shrinker) {
 
 /* Takes the script over. */
 static bool try_script(struct shrinker *shrinker, struct script script) {
-    shrinker->trial.script = &script;
-    struct failure failure = {script, has_time(shrinker) ? trial_run(shrinker->trial).text : NULL};
-    shrinker->trial.script = NULL;
+    struct failure failure = {.script = script};
+    if (has_time(shrinker)) {
+        failure.finding = trial_run((struct trial){shrinker->check, .script = &script});
+    }
     bool fails =
-        failure.finding != NULL &&
-        (!shrinker->keeps_mistake || findings_agree(failure.finding, shrinker->best.finding));
-    failure_free(fails ? &shrinker->best : &failure);
+        is_fault(failure.finding.kind) &&
+        (!shrinker->keeps_mistake || findings_agree(&failure.finding, &shrinker->best.finding));
+    free(fails ? shrinker->best.script.items : script.items);
     if (fails) {
         shrinker->best = failure;
         shrinker->has_shrunk = true;
@@ -59,22 +50,22 @@ static bool try_script(struct shrinker *shrinker, struct script script) {
 
 static bool try_without(struct shrinker *shrinker, size_t first, size_t count) {
     struct script script = script_copy(&shrinker->best.script);
-    script.length -= count;
-    memmove(&script.steps[first], &script.steps[first + count],
-            (script.length - first) * sizeof *script.steps);
+    script.count -= count;
+    memmove(&script.items[first], &script.items[first + count],
+            (script.count - first) * sizeof *script.items);
     return try_script(shrinker, script);
 }
 
 static bool try_step(struct shrinker *shrinker, size_t index, struct step step) {
     struct script script = script_copy(&shrinker->best.script);
-    script.steps[index] = step;
+    script.items[index] = step;
     return try_script(shrinker, script);
 }
 
 /* Works from the end, where the steps after the failure go at once. */
 static void delete_steps(struct shrinker *shrinker) {
-    for (size_t count = (shrinker->best.script.length + 1) / 2; count > 0; count /= 2) {
-        for (size_t end = shrinker->best.script.length; end >= count && has_time(shrinker);
+    for (size_t count = (shrinker->best.script.count + 1) / 2; count > 0; count /= 2) {
+        for (size_t end = shrinker->best.script.count; end >= count && has_time(shrinker);
              end -= count) {
             try_without(shrinker, end - count, count);
         }
@@ -82,7 +73,7 @@ static void delete_steps(struct shrinker *shrinker) {
 }
 
 static void lower_number(struct shrinker *shrinker, size_t index, size_t operand, int64_t least) {
-    struct step step = shrinker->best.script.steps[index];
+    struct step step = shrinker->best.script.items[index];
     int64_t *number = &step.operands[operand].number;
     int64_t failing = *number;
     for (*number = least; *number < failing && *number <= FEW_OBJECTS; ++*number) {
@@ -102,7 +93,7 @@ static void lower_number(struct shrinker *shrinker, size_t index, size_t operand
 }
 
 static void simplify_operand(struct shrinker *shrinker, size_t index, size_t operand) {
-    struct step step = shrinker->best.script.steps[index];
+    struct step step = shrinker->best.script.items[index];
     enum role role = step.operands[operand].role;
     if (role == ROLE_COUNT || role == ROLE_INDEX) {
         lower_number(shrinker, index, operand, role == ROLE_COUNT ? 1 : 0);
@@ -114,7 +105,7 @@ static void simplify_operand(struct shrinker *shrinker, size_t index, size_t ope
 
 /* Many objects may be there only to cause a pause, or to take up room as one large one would. */
 static bool replace_objects(struct shrinker *shrinker, size_t index) {
-    struct step step = shrinker->best.script.steps[index];
+    struct step step = shrinker->best.script.items[index];
     size_t objects = step_objects(&step);
     struct operand spare_root = {ROLE_ROOT, true, FIRST_CONSTANT - 1};
     struct operand root = step.operands[0].is_root ? step.operands[0] : spare_root;
@@ -128,7 +119,7 @@ static bool replace_objects(struct shrinker *shrinker, size_t index) {
 }
 
 static void simplify_steps(struct shrinker *shrinker) {
-    for (size_t i = 0; i < shrinker->best.script.length && has_time(shrinker); i++) {
+    for (size_t i = 0; i < shrinker->best.script.count && has_time(shrinker); i++) {
         for (size_t operand = 0; operand < MOST_OPERANDS; operand++) {
             simplify_operand(shrinker, i, operand);
         }
@@ -152,8 +143,8 @@ static void reduce(struct shrinker *shrinker) {
 static void reduce_with(struct shrinker *shrinker, const char *before, const char *after) {
     struct script script = {0};
     script_add(&script, "%s", before);
-    for (size_t i = 0; i < shrinker->best.script.length; i++) {
-        script_add_step(&script, shrinker->best.script.steps[i]);
+    for (size_t i = 0; i < shrinker->best.script.count; i++) {
+        array_push(&script, shrinker->best.script.items[i]);
     }
     script_add(&script, "%s", after);
     if (try_script(shrinker, script)) {
@@ -181,38 +172,36 @@ static void shrink_fully(struct shrinker *shrinker) {
 
 /* A script that only seemed to hang, for lack of time, must not stand in for the real failure. */
 static void keep_if_it_fails(struct failure *failure, const struct failure *shrunk,
-                             struct trial trial) {
-    trial.script = &shrunk->script;
-    char *finding = trial_run(trial).text;
-    if (finding != NULL) {
-        failure_free(failure);
+                             struct check check) {
+    struct gc_finding finding = trial_run((struct trial){check, .script = &shrunk->script});
+    if (is_fault(finding.kind)) {
+        free(failure->script.items);
         *failure = (struct failure){script_copy(&shrunk->script), finding};
     }
 }
 
 /* The first finding is usually the plainest, so another is taken only if a few objects show it. */
-void shrink(struct failure *failure, struct trial trial, double cpu_seconds) {
-    bool hangs = finding_is(failure->finding, FINDING_HANG);
+void shrink(struct failure *failure, struct check check, double cpu_seconds) {
+    bool hangs = failure->finding.kind == GC_HANG;
     bool is_quick_hang =
-        hangs && !trial.is_hasty && script_objects(&failure->script) < HOPELESS_OBJECTS;
-    if (finding_is_costly(failure->finding) && !is_quick_hang) {
+        hangs && !check.has_reached_a_limit && script_objects(&failure->script) < HOPELESS_OBJECTS;
+    if (is_costly(failure->finding.kind) && !is_quick_hang) {
         return;
     }
-    struct shrinker shrinker = {
-        .best = {script_copy(&failure->script), lab_format("%s", failure->finding)},
-        .trial = trial,
-        .keeps_mistake = true,
-        .deadline = time(NULL) + MOST_SECONDS,
-        .cpu_deadline = cpu_seconds_of_trials() + cpu_seconds};
-    shrinker.trial.patience /= hangs ? HASTE : 1;
+    struct shrinker shrinker = {.best = {script_copy(&failure->script), failure->finding},
+                                .check = check,
+                                .keeps_mistake = true,
+                                .deadline = time(NULL) + MOST_SECONDS,
+                                .cpu_deadline = cpu_seconds_of_trials() + cpu_seconds};
+    shrinker.check.patience /= hangs ? HASTE : 1;
     shrink_fully(&shrinker);
-    keep_if_it_fails(failure, &shrinker.best, trial);
+    keep_if_it_fails(failure, &shrinker.best, check);
     if (may_reach_few(&failure->script)) {
         shrinker.keeps_mistake = false;
         shrink_fully(&shrinker);
         if (script_objects(&shrinker.best.script) <= FEW_OBJECTS) {
-            keep_if_it_fails(failure, &shrinker.best, trial);
+            keep_if_it_fails(failure, &shrinker.best, check);
         }
     }
-    failure_free(&shrinker.best);
+    free(shrinker.best.script.items);
 }

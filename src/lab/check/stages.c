@@ -1,9 +1,10 @@
 #include "lab/check/stages.h"
 
-#include "lab/check/examples.h"
-#include "lab/check/replay.h"
-#include "lab/check/shrink.h"
+#include "common/platform.h"
+#include "lab/check/trial.h"
 #include "lab/common/lab.h"
+
+#include <inttypes.h>
 
 enum {
     MOST_STEPS_SHOWN = 60,    /* a longer script is replayed by its number */
@@ -41,116 +42,141 @@ const char *stage_title(size_t stage) {
 }
 
 struct check check_create(const char *collector, enum homework homework) {
-    return (struct check){
-        collector, lab_program_name("uscheme-lab"), collector, homework, .seed = 1, .patience = 1};
+    size_t affordable = (size_t)(system_limits().bytes * 3 / 4);
+    return (struct check){collector,
+                          lab_program_name("uscheme-lab"),
+                          collector,
+                          homework,
+                          .seed = 1,
+                          .patience = 1,
+                          .memory_limit = gc_min((size_t)2 << 30, affordable)};
 }
 
-/* Running trials */
-
-static struct trial empty_trial(const struct check *check) {
-    return (struct trial){check->collector, check->homework, check->patience,
-                          .is_hasty = check->has_reached_a_limit};
-}
-
+/* Whatever else goes wrong here, the first stage will find too. The dynamic loader and the
+ * sanitizer have no way to speak but in words. */
 char *check_load(const struct check *check) {
-    struct trial_result result = trial_run(empty_trial(check));
-    if (result.ending == TRIAL_DID_NOT_LOAD) {
-        return result.text;
+    struct trial trial = {.check = *check};
+    trial.check.is_in_process = false;
+    struct gc_finding finding = trial_run(trial);
+    if (strstr(finding.printed, "ASan runtime") || strstr(finding.found.text, "__asan_")) {
+        return lab_format(
+            "the collector was built with AddressSanitizer, whose library must be loaded first.\n"
+            "Put this before the command, if GCC built it:\n"
+            "  ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD=$(gcc -print-file-name=libasan.so)\n"
+            "or this, if Clang did:\n"
+            "  ASAN_OPTIONS=detect_leaks=0 "
+            "LD_PRELOAD=$(clang -print-file-name=libclang_rt.asan-$(uname -m).so)");
     }
-    free(result.text); /* the first stage will find the same */
-    return NULL;
+    return finding.kind == GC_NOT_LOADED ? lab_format("%s", finding.found.text) : NULL;
 }
 
-static struct trial_result run(const struct check *check, struct trial trial) {
-    struct trial_result result = check->is_in_process ? trial_run_here(trial) : trial_run(trial);
-    if (result.ending == TRIAL_DID_NOT_LOAD) { /* though it did at first */
-        char *reason = result.text;
-        result.text = finding_text((struct finding){.title = "the collector did not load"}, reason);
-        free(reason);
-    }
-    return result;
+/* Replaying */
+
+static void append_word(char **command, const char *before, const char *word) {
+    char *quoted = lab_shell_word(word);
+    lab_append(command, "%s%s", before, quoted);
+    free(quoted);
 }
 
-/* Returns the first warning of the experiments from `first` on, or NULL. A failure ends the search,
- * since it might be a hang that each of the rest would repeat. */
-static char *consult(const struct check *check, const struct experiment *first, size_t most) {
-    struct trial trial = empty_trial(check);
-    trial.homework = NO_HOMEWORK;
-    trial.patience /= 2;
-    char *finding = NULL;
-    for (size_t i = 0; i < most && first[i].title != NULL && finding == NULL; i++) {
+static char *start_command(const struct check *check) {
+    char *command = NULL;
+    append_word(&command, "", check->lab);
+    append_word(&command, check->label[0] == '-' ? " check ./" : " check ", check->label);
+    if (check->patience != 1) {
+        lab_append(&command, " --patience=%g", check->patience);
+    }
+    return command;
+}
+
+char *replay_trial_command(const struct check *check, const char *stage, size_t trial) {
+    char *command = start_command(check);
+    if (check->homework != NO_HOMEWORK) {
+        lab_append(&command, " --homework=%s%s", homework_name(check->homework),
+                   check->own_sizing ? " --own-sizing" : "");
+    }
+    lab_append(&command, " --stage=%s --trial=%zu", stage, trial);
+    if (check->seed != 1) {
+        lab_append(&command, " --seed=%" PRIu64, check->seed);
+    }
+    return command;
+}
+
+/* A trial is a copy of the lab, and its malloc hands out whatever the lab left there. So only a
+ * fresh program can tell what the user will see. */
+static bool replay_passes(const struct check *check, const char *steps) {
+    char *lab = lab_program_path("uscheme-lab");
+    const char *words[] = {lab, "check", "--replay", steps, "--", check->collector, NULL};
+    struct process_result result = process_run(&(struct process_request){.argv = words});
+    bool has_passed = result.ending == PROCESS_EXITED && result.code == LAB_SUCCESS;
+    process_free(&result);
+    free(lab);
+    return has_passed;
+}
+
+/* Causes */
+
+/* Returns the first warning of the experiments from `first` on, if there is one. A failure ends the
+ * search, since it might be a hang that each of the rest would repeat. */
+static struct gc_finding consult(const struct check *check, const struct experiment *first,
+                                 size_t most) {
+    struct trial trial = {.check = *check};
+    trial.check.homework = NO_HOMEWORK;
+    trial.check.is_in_process = false;
+    trial.check.patience /= 2;
+    struct gc_finding finding = {.kind = GC_NOTHING_FOUND};
+    for (size_t i = 0; i < most && first[i].title != NULL && !is_fault(finding.kind); i++) {
         trial.experiment = &first[i];
-        finding = trial_run(trial).text;
+        finding = trial_run(trial);
     }
-    if (finding != NULL && finding_in(finding) != NULL && finding_is_warning(finding)) {
-        return finding;
-    }
-    free(finding);
-    return NULL;
+    finding.kind = finding.is_warning ? finding.kind : GC_NOTHING_FOUND;
+    finding.is_warning = false;
+    finding.printed[0] = '\0';
+    return finding;
 }
 
 /* A script can tell that memory or time ran out, but an experiment can tell why. */
-static void add_cause(const struct check *check, char **finding) {
-    bool is_slow = finding_is(*finding, FINDING_SLOWNESS);
-    if (!is_slow && !finding_is(*finding, FINDING_EXHAUSTION)) {
-        return;
+static struct gc_finding find_cause(const struct check *check, enum gc_finding_kind symptom) {
+    struct gc_finding cause = {.kind = GC_NOTHING_FOUND};
+    if (symptom == GC_EXHAUSTION || symptom == GC_SLOWNESS) {
+        cause = consult(check, sizing_experiments, SIZE_MAX);
     }
-    char *cause = consult(check, sizing_experiments, SIZE_MAX);
-    if (cause == NULL && is_slow) {
+    if (cause.kind == GC_NOTHING_FOUND && symptom == GC_SLOWNESS) {
         cause = consult(check, speed_experiment, 1);
     }
-    if (cause != NULL) {
-        char *symptom = *finding;
-        *finding = finding_with_cause(symptom, cause);
-        free(symptom);
-        free(cause);
-    }
-}
-
-/* The contract sets no cost, and an experiment may ask for a larger heap than any script does. So
- * without a homework, one that reaches a limit has shown no fault. */
-static void excuse_limit(const struct trial *trial, char **finding) {
-    if (trial->experiment == NULL || trial->homework != NO_HOMEWORK || *finding == NULL ||
-        !finding_is_costly(*finding)) {
-        return;
-    }
-    char *title = finding_title(*finding);
-    char *found = lab_format("it was stopped at a limit, as if %s", title);
-    free(*finding);
-    *finding = finding_text(
-        (struct finding){.title = "the measurement was not finished", .is_warning = true}, found);
-    free(found);
-    free(title);
+    return cause;
 }
 
 /* Reporting */
 
-/* Takes the finding over. */
-static struct outcome outcome_of(struct check *check, const char *title, char *finding) {
-    bool is_warning = finding_is_warning(finding) && check->homework == NO_HOMEWORK;
-    add_cause(check, &finding);
-    check->has_failed = check->has_failed || !is_warning;
-    check->has_reached_a_limit = check->has_reached_a_limit || finding_is_costly(finding);
-    return (struct outcome){.verdict = is_warning ? VERDICT_WARNED : VERDICT_FAILED,
-                            .trial = lab_format("%s", title),
-                            .summary = finding_title(finding),
-                            .report = finding,
-                            .is_other_work = finding_is(finding, FINDING_IMPORTS) ||
-                                             finding_is(finding, FINDING_OTHER_KIND)};
+/* A cause takes the place of the finding's own guess. */
+static struct outcome explained_outcome(struct check *check, const char *title,
+                                        struct gc_finding finding, const struct gc_finding *cause) {
+    bool has_cause = cause->kind != GC_NOTHING_FOUND;
+    const char *mistake = has_cause ? cause->mistake.text : finding.mistake.text;
+    struct outcome outcome = {.verdict = finding.is_warning ? VERDICT_WARNED : VERDICT_FAILED,
+                              .trial = lab_format("%s", title),
+                              .summary = lab_format("%s", finding.title.text),
+                              .mistake = mistake[0] != '\0' ? lab_format("%s", mistake) : NULL,
+                              .kind = finding.kind,
+                              .cause = cause->kind,
+                              .is_other_work =
+                                  finding.kind == GC_IMPORTS || finding.kind == GC_OTHER_KIND};
+    finding.mistake = gc_phrase("%s", has_cause ? "" : finding.mistake.text);
+    outcome.report = finding_text(&finding);
+    if (has_cause) {
+        char *text = finding_text(cause);
+        lab_append(&outcome.report, "\nAnother trial points to the cause.\n\n%s", text);
+        free(text);
+    }
+    check->has_failed = check->has_failed || !finding.is_warning;
+    check->has_reached_a_limit = check->has_reached_a_limit || is_costly(finding.kind);
+    return outcome;
 }
 
-static char *describe_script(const struct script *script) {
-    size_t objects = script_objects(script);
-    char *text = lab_format("The smallest script found that fails has %zu object%s", objects,
-                            objects == 1 ? "" : "s");
-    if (script->length == 0 || script->length > MOST_STEPS_SHOWN) {
-        lab_append(&text, " and %zu steps.\n", script->length);
-        return text;
-    }
-    char *steps = script_text(script, "\n    ");
-    lab_append(&text, ":\n    %s\n", steps);
-    free(steps);
-    return text;
+static struct outcome outcome_of(struct check *check, const char *title,
+                                 struct gc_finding finding) {
+    struct gc_finding cause = find_cause(check, finding.kind);
+    return explained_outcome(check, title, finding, &cause);
 }
 
 static const char unrepeatable[] =
@@ -160,25 +186,37 @@ static const char unrepeatable[] =
 
 /* The first failure is the one that most deserves the time to shrink it. */
 static struct outcome shrunk_outcome(struct check *check, const char *title,
-                                     const struct script *script, char *finding) {
-    struct failure failure = {script_copy(script), finding};
-    shrink(&failure, empty_trial(check), check->patience * (check->has_failed ? 0.5 : 4));
-    bool is_short = failure.script.length <= MOST_STEPS_SHOWN;
-    bool passes =
-        is_short && !finding_is_costly(failure.finding) && replay_passes(check, &failure.script);
-    struct outcome outcome = outcome_of(check, title, failure.finding);
-    char *report = describe_script(&failure.script);
-    lab_append(&report, "\n%s%s", outcome.report, passes ? unrepeatable : "");
+                                     struct failure *failure) {
+    shrink(failure, *check, check->patience * (check->has_failed ? 0.5 : 4));
+    struct outcome outcome = outcome_of(check, title, failure->finding);
+    size_t objects = script_objects(&failure->script);
+    size_t length = failure->script.count;
+    char *lines = script_text(&failure->script, "\n    ");
+    char *steps = script_text(&failure->script, "; ");
+    char *report = lab_format("The smallest script found that fails has %zu object%s", objects,
+                              objects == 1 ? "" : "s");
+    if (length == 0 || length > MOST_STEPS_SHOWN) {
+        lab_append(&report, " and %zu steps.\n\n%s", length, outcome.report);
+    } else {
+        lab_append(&report, ":\n    %s\n\n%s", lines, outcome.report);
+    }
+    if (length <= MOST_STEPS_SHOWN) {
+        bool passes = !is_costly(outcome.kind) && replay_passes(check, steps);
+        lab_append(&report, "%s", passes ? unrepeatable : "");
+        outcome.replay = start_command(check);
+        append_word(&outcome.replay, " --replay=", steps);
+    }
     free(outcome.report);
+    free(steps);
+    free(lines);
     outcome.report = report;
-    outcome.replay = is_short ? replay_script_command(check, &failure.script) : NULL;
-    script_free(&failure.script);
     return outcome;
 }
 
 void outcome_free(struct outcome *outcome) {
     free(outcome->trial);
     free(outcome->summary);
+    free(outcome->mistake);
     free(outcome->report);
     free(outcome->replay);
 }
@@ -186,71 +224,89 @@ void outcome_free(struct outcome *outcome) {
 /* Stages */
 
 /* Fills in the stage's `index`th trial, and returns its title; NULL follows the last. */
-static const char *choose_trial(const struct check *check, const struct stage *stage, size_t index,
-                                struct trial *trial, struct script *script) {
+static const char *choose_trial(const struct stage *stage, size_t index, struct trial *trial,
+                                struct script *script) {
     if (stage->make != NULL) {
         trial->script = script;
-        return stage->make(script, index, check->seed);
+        return stage->make(script, index, trial->check.seed);
     }
-    if (stage->experiments == design_experiments && check->homework == NO_HOMEWORK) {
+    if (stage->experiments == design_experiments && trial->check.homework == NO_HOMEWORK) {
         return NULL;
     }
     if (stage->experiments != NULL) {
         trial->experiment = &stage->experiments[index];
         return trial->experiment->title;
     }
-    trial->program = program_trial_at(index);
-    return trial->program != NULL ? trial->program->name : NULL;
+    trial->program = &program_trials[index];
+    return trial->program->name;
+}
+
+/* The contract sets no cost, and an experiment may ask for a larger heap than any script does. So
+ * without a homework, one that reaches a limit has shown no fault. */
+static struct gc_finding run_fairly(struct trial trial) {
+    struct gc_finding finding = trial_run(trial);
+    if (trial.experiment != NULL && trial.check.homework == NO_HOMEWORK &&
+        is_costly(finding.kind)) {
+        finding = finding_make(GC_COST, "the measurement was not finished", NULL,
+                               "it was stopped at a limit, as if %s", finding.title.text);
+        finding.is_warning = true;
+    }
+    finding.kind = finding.kind == GC_NOT_LOADED ? GC_CRASH : finding.kind; /* it did at first */
+    return finding;
 }
 
 static struct outcome run_trials(struct check *check, const struct stage *stage,
                                  size_t most_objects) {
     struct outcome outcome = {0};
     size_t passed = 0;
-    for (size_t number = 1; outcome.verdict == VERDICT_PASSED; number++) {
-        struct script script = {0};
-        struct trial trial = empty_trial(check);
-        const char *title = choose_trial(check, stage, number - 1, &trial, &script);
+    size_t total = 0;
+    bool goes_on = true;
+    for (size_t number = 1; goes_on || check->counts_trials; number++) {
+        struct failure run = {.finding.kind = GC_NOT_APPLICABLE};
+        struct trial trial = {.check = *check};
+        const char *title = choose_trial(stage, number - 1, &trial, &run.script);
         if (title == NULL) {
             break;
         }
-        struct trial_result result = {TRIAL_DID_NOT_APPLY, NULL};
-        if ((check->only_trial == 0 || check->only_trial == number) &&
-            script_objects(&script) <= most_objects) {
-            result = run(check, trial);
-            excuse_limit(&trial, &result.text);
+        bool is_wanted = check->only_trial == 0 || check->only_trial == number;
+        bool is_run = is_wanted && goes_on && script_objects(&run.script) <= most_objects;
+        if (is_run) {
+            run.finding = run_fairly(trial);
         }
-        passed += result.ending == TRIAL_PASSED;
-        if (result.text != NULL) {
-            outcome = trial.script != NULL ? shrunk_outcome(check, title, &script, result.text)
-                                           : outcome_of(check, title, result.text);
+        enum gc_finding_kind kind = run.finding.kind;
+        passed += kind == GC_NOTHING_FOUND;
+        total += is_run ? kind != GC_NOT_APPLICABLE : is_wanted;
+        goes_on = goes_on && (check->counts_trials ? !is_costly(kind) : !is_fault(kind));
+        if (is_fault(kind) && outcome.verdict == VERDICT_PASSED) {
+            outcome = trial.script != NULL ? shrunk_outcome(check, title, &run)
+                                           : outcome_of(check, title, run.finding);
+            if (outcome.replay == NULL) {
+                outcome.replay = replay_trial_command(check, stage->name, number);
+            }
         }
-        if (result.text != NULL && outcome.replay == NULL) {
-            outcome.replay = replay_trial_command(check, stage->name, number);
-        }
-        script_free(&script);
+        free(run.script.items);
     }
     outcome.trials = passed;
+    outcome.total = total;
     return outcome;
 }
 
-/* Each of the longest scripts would use up its time, and show only what the warning says. */
+/* Each of the longest scripts would use up its time, and show only what the cause says. */
 static struct outcome run_sparingly(struct check *check, const struct stage *stage,
-                                    const char *warning) {
-    struct outcome outcome = run_trials(check, stage, MOST_SLOW_OBJECTS);
-    if (outcome.verdict != VERDICT_PASSED) {
-        return outcome;
+                                    const struct gc_finding *cause) {
+    struct outcome rest = run_trials(check, stage, MOST_SLOW_OBJECTS);
+    if (rest.verdict != VERDICT_PASSED) {
+        return rest;
     }
-    size_t passed = outcome.trials;
-    char *symptom =
-        finding_text((struct finding){.title = "the longest trials were left out",
-                                      .is_warning = check->homework == NO_HOMEWORK},
+    struct gc_finding symptom =
+        finding_make(GC_COST, "the longest trials were left out", NULL,
                      "the collector is too slow for them, so they have not been passed");
-    outcome = outcome_of(check, speed_experiment->title, finding_with_cause(symptom, warning));
-    outcome.trials = passed;
-    check->has_left_out_trials = true;
+    symptom.is_warning = check->homework == NO_HOMEWORK;
+    struct outcome outcome = explained_outcome(check, speed_experiment->title, symptom, cause);
+    outcome.trials = rest.trials;
+    outcome.total = rest.total;
     outcome.replay = replay_trial_command(check, "cost", 1);
-    free(symptom);
+    check->has_left_out_trials = true;
     return outcome;
 }
 
@@ -258,19 +314,20 @@ struct outcome check_stage(struct check *check, size_t index) {
     const struct stage *stage = &stages[index];
     bool may_be_spared = stage->make == make_large && check->only_trial == 0 &&
                          !check->is_in_process && check->patience <= 1;
-    char *warning = may_be_spared ? consult(check, speed_experiment, 1) : NULL;
-    struct outcome outcome =
-        warning != NULL ? run_sparingly(check, stage, warning) : run_trials(check, stage, SIZE_MAX);
-    free(warning);
-    return outcome;
+    struct gc_finding cause = consult(check, speed_experiment, may_be_spared ? 1 : 0);
+    return cause.kind != GC_NOTHING_FOUND ? run_sparingly(check, stage, &cause)
+                                          : run_trials(check, stage, SIZE_MAX);
 }
 
 struct outcome check_script(struct check *check, const char *steps) {
     struct script script = {0};
     script_add(&script, "%s", steps);
-    struct trial trial = empty_trial(check);
-    trial.script = &script;
-    char *finding = run(check, trial).text;
-    script_free(&script);
-    return finding != NULL ? outcome_of(check, "a script", finding) : (struct outcome){.trials = 1};
+    struct gc_finding finding =
+        run_fairly((struct trial){*check, &script, .draws_last_heap = true});
+    free(script.items);
+    if (is_fault(finding.kind)) {
+        return outcome_of(check, "a script", finding);
+    }
+    return (struct outcome){
+        .trials = 1, .total = 1, .report = lab_format("%s%s", finding.printed, finding.drawing)};
 }

@@ -6,11 +6,8 @@
 #ifndef USCHEME_LAB_STAGES_H
 #define USCHEME_LAB_STAGES_H
 
+#include "lab/check/finding.h"
 #include "lab/check/homework.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
 /* One collector's way through the stages. */
 struct check {
@@ -18,9 +15,13 @@ struct check {
     const char *lab;       /* how replay commands name uscheme-lab */
     const char *label;     /* how they name the collector: a .c file will do */
     enum homework homework;
-    uint64_t seed;   /* 1 by default */
-    double patience; /* multiplies every time limit; 1 by default */
+    uint64_t seed;       /* 1 by default */
+    double patience;     /* multiplies every time limit; 1 by default */
+    bool own_sizing;     /* the homework includes choose_size */
+    size_t memory_limit; /* on a trial's resident bytes; by default, 2 GiB or what the system has */
+    FILE *log, *snapshots; /* for a script's heap to write to; NULL by default */
 
+    bool counts_trials; /* a stage goes on after its first finding, until a trial reaches a limit */
     size_t only_trial;  /* of a stage, counted from 1; 0 runs them all */
     bool is_in_process; /* for a debugger: no child processes, so a finding ends the caller */
 
@@ -41,7 +42,11 @@ enum verdict {
 /* The texts are NULL if the stage passed. */
 struct outcome {
     enum verdict verdict;
-    size_t trials;      /* that passed, not counting those that did not apply */
+    size_t trials; /* that passed */
+    size_t total;  /* that apply, run or not; it is complete only with `counts_trials` */
+    enum gc_finding_kind kind,
+        cause;          /* of the first finding; of another trial's, that explains it */
+    char *mistake;      /* the hint, or NULL */
     char *trial;        /* the title of the trial that did not pass */
     char *summary;      /* the finding in one line, such as "a live object was lost" */
     char *report;       /* all of it, in whole lines; it may quote what the collector printed */
@@ -58,8 +63,11 @@ const char *stage_title(size_t stage);
 /* Call this first. Returns why the collector does not load, or NULL if it does. */
 char *check_load(const struct check *check);
 struct outcome check_stage(struct check *check, size_t index);
-/* Runs the steps of one script, as they are. */
+/* Runs the steps of one script, as they are. If they pass, the report is what the collector
+ * printed, and the heap at the end. */
 struct outcome check_script(struct check *check, const char *steps);
+/* Trials are counted from 1. */
+char *replay_trial_command(const struct check *check, const char *stage, size_t trial);
 void outcome_free(struct outcome *outcome);
 
 #endif

@@ -1,6 +1,5 @@
-#include "lab/check/subject.h"
+#include "lab/check/rig.h"
 
-#include "lab/check/finding.h"
 #include "lab/common/lab.h"
 
 #include <inttypes.h>
@@ -9,11 +8,7 @@
  * than the first; and any may be full when live data takes this share of what it could hold. */
 enum { LEAST_REQUIRED_CEILING = 1 << 16, LEAST_USABLE_PERCENT = 25, SPARE_CELLS = 64 };
 
-static const char gave_up[] =
-    "collect returned false, which says that its own memory ran out. It must return true, and cope "
-    "with any shape of data: a fixed-size stack or queue will not do.";
-
-volatile sig_atomic_t subject_is_out_of_time;
+volatile sig_atomic_t subject_has_gone_on, subject_is_out_of_time;
 
 bool system_can_spare(size_t bytes) {
     void *volatile block = malloc(bytes);
@@ -25,33 +20,32 @@ bool system_can_spare(size_t bytes) {
 static void require_system_memory(void) {
     enum { PLENTY_BYTES = 128 << 20 };
     if (!system_can_spare(PLENTY_BYTES)) {
-        lab_fail("out of memory");
+        fatal("out of memory");
     }
 }
 
 static void require_time(const struct subject *subject) {
+    subject_has_gone_on = true;
     if (subject_is_out_of_time) {
         struct gc_totals totals = gc_totals(subject->heap);
-        finding_exit((struct finding){.title = FINDING_SLOWNESS},
-                     "the time was up after %" PRIu64 " cells were allocated, in %" PRIu64
-                     " collections with work of %" PRIu64 "; live cells: %" PRIu64
-                     ", heap size: %" PRIu64,
-                     totals.allocated, totals.collections, totals.work, totals.live, totals.heap);
+        finding_exit(finding_make(
+            GC_SLOWNESS, "the collector is too slow", NULL,
+            "the time was up after %" PRIu64 " cells were allocated, in %" PRIu64
+            " collections with work of %" PRIu64 "; live cells: %" PRIu64 ", heap size: %" PRIu64,
+            totals.allocated, totals.collections, totals.work, totals.live, totals.heap));
     }
 }
 
 static _Noreturn void fail_creation(size_t cells, size_t ceiling) {
     require_system_memory();
-    finding_exit(
-        (struct finding){
-            .title = "the heap could not be made",
-            .mistake = cells % 2 == 1
-                           ? "Growth assumes an even unit. If resize halves an odd size, or works "
-                             "in blocks, it must round up. Otherwise, see what create returns."
-                           : "create must return the new state, and resize must grow the heap to "
-                             "at least the size that it is asked for, and return that size."},
+    finding_exit(finding_make(
+        GC_BREACH, "the heap could not be made",
+        cells % 2 == 1 ? "Growth assumes an even unit. If resize halves an odd size, or works "
+                         "in blocks, it must round up. Otherwise, see what create returns."
+                       : "create must return the new state, and resize must grow the heap to "
+                         "at least the size that it is asked for, and return that size.",
         "create, with max_cells %zu, returned NULL; or resize(%zu) returned less than %zu", ceiling,
-        cells, cells);
+        cells, cells));
 }
 
 struct subject subject_create(const struct gc_options *options, const struct gc_program *program) {
@@ -71,20 +65,18 @@ void subject_destroy(struct subject *subject) {
     uint64_t peak = gc_totals(subject->heap).peak_heap;
     size_t max_cells = gc_ceiling(subject->heap);
     if (peak > max_cells) {
-        finding_exit((struct finding){.title = "the heap passed its ceiling",
-                                      .mistake = "resize rounds up past the max_cells that create "
-                                                 "was given. At the ceiling it must round down."},
-                     "the heap reached %" PRIu64 " cells, but max_cells is %zu", peak, max_cells);
+        finding_exit(finding_make(GC_BREACH, "the heap passed its ceiling",
+                                  "resize rounds up past the max_cells that create "
+                                  "was given. At the ceiling it must round down.",
+                                  "the heap reached %" PRIu64 " cells, but max_cells is %zu", peak,
+                                  max_cells));
     }
     gc_heap_destroy(subject->heap);
 }
 
 /* Allocation */
 
-static const char *exhaustion_mistake(const struct subject *subject, bool is_at_ceiling) {
-    if (strstr(gc_failure(subject->heap), "room to work") != NULL) {
-        return gave_up;
-    }
+static const char *exhaustion_mistake(bool is_at_ceiling) {
     if (is_at_ceiling) {
         return "Dead cells are not handed out again. After a collection take_run must find them: "
                "restart the sweep, rebuild the free list, or move the allocation pointer back.";
@@ -106,12 +98,12 @@ static void judge_exhaustion(const struct subject *subject, size_t cells) {
         (is_at_ceiling && cells > 1)) {
         return;
     }
+    subject_collect(subject); /* which fails, if it was collect that gave up */
     require_system_memory();
-    finding_exit((struct finding){.title = FINDING_EXHAUSTION,
-                                  .mistake = exhaustion_mistake(subject, is_at_ceiling)},
-                 "a request for %zu failed; live cells: %" PRIu64 ", heap size: %" PRIu64
-                 ", ceiling: %zu",
-                 cells, totals.live, totals.heap, subject->ceiling);
+    finding_exit(finding_make(
+        GC_EXHAUSTION, "memory ran out too soon", exhaustion_mistake(is_at_ceiling),
+        "a request for %zu failed; live cells: %" PRIu64 ", heap size: %" PRIu64 ", ceiling: %zu",
+        cells, totals.live, totals.heap, subject->ceiling));
 }
 
 gc_cell *subject_allocate(const struct subject *subject, size_t cells) {
@@ -138,8 +130,11 @@ bool subject_make_garbage(const struct subject *subject, size_t pairs) {
 
 static _Noreturn void fail_collection(void) {
     require_system_memory();
-    finding_exit((struct finding){.title = "the collection gave up", .mistake = gave_up},
-                 "collect returned false, with no shortage of memory");
+    finding_exit(finding_make(GC_BREACH, "the collection gave up",
+                              "collect returned false, which says that its own memory ran out. It "
+                              "must return true, and cope "
+                              "with any shape of data: a fixed-size stack or queue will not do.",
+                              "collect returned false, with no shortage of memory"));
 }
 
 void subject_pause(const struct subject *subject) {
@@ -177,12 +172,13 @@ void subject_churn(const struct subject *subject, size_t pairs) {
     }
     uint64_t after = gc_totals(subject->heap).live;
     if (after > before + pairs * MOST_KEPT_PERCENT / 100) {
-        finding_exit((struct finding){.title = "nothing was reclaimed",
-                                      .mistake = "Garbage may float for a collection or two, but "
-                                                 "not for ever. Are marks cleared for each new "
-                                                 "collection, also when `full` is false?"},
-                     "after %zu dead pairs and three collections, the live count went from %" PRIu64
-                     " to %" PRIu64,
-                     pairs, before, after);
+        finding_exit(finding_make(
+            GC_GARBAGE_KEPT, "nothing was reclaimed",
+            "Garbage may float for a collection or two, but "
+            "not for ever. Are marks cleared for each new "
+            "collection, also when `full` is false?",
+            "after %zu dead pairs and three collections, the live count went from %" PRIu64
+            " to %" PRIu64,
+            pairs, before, after));
     }
 }

@@ -1,83 +1,77 @@
 #include "lab/check/trial.h"
 
-#include "lab/check/ending.h"
-#include "lab/check/mutator.h"
+#include "lab/check/model.h"
 #include "lab/common/lab.h"
 
-#include <inttypes.h>
-#include <signal.h>
+#include <errno.h>
 #include <sys/time.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { USUAL_STACK_BYTES = 8 << 20, PROGRAM_SECONDS = 20, EXPERIMENT_SECONDS = 12 };
+/* Files that the build embeds. */
+extern const char source_lists_scm[], source_closures_scm[], source_stack_scm[], source_sort_scm[];
 
-/* Many times what the built-in collectors need, since a plain collector may be slow. The contract
- * sets no speed, but the homework does, and there a hang should not hold up a class. */
-static double usual_cpu_seconds(const struct trial *trial) {
-    double share = trial->homework == NO_HOMEWORK ? 1 : 0.5;
+const struct program_trial program_trials[] = {
+    {"lists", source_lists_scm, {"--gc-stress"}},
+    {"closures", source_closures_scm, {"--gc-stress"}},
+    {"closures", source_closures_scm, {"--gc-stress=7", "--growth-unit=1"}},
+    {"stack", source_stack_scm, {"--gc-stress=97"}},
+    {"sort", source_sort_scm, {"--gc-stress=997"}},
+    {"sort", source_sort_scm, {NULL}},
+    {0},
+};
+
+/* Limits. A hang should not hold up a class, but a correct collector may be very slow. So there is
+ * one limit on the CPU time between two allocations, and a far wider one on the whole trial. */
+
+enum { USUAL_STACK_BYTES = 8 << 20, TICKS_TO_HANG = 8, SLOW_MARGIN = 5, HASTE = 4 };
+
+static double seconds_to_hang(const struct trial *trial) {
+    double usual = trial->experiment != NULL || trial->program != NULL ? 10 : 4;
     if (trial->script != NULL) {
-        size_t objects = gc_min(script_objects(trial->script), script_ceiling(trial->script));
-        return 4 + share * (double)objects / 50000;
+        usual += (double)gc_min(script_objects(trial->script), script_ceiling(trial->script)) / 1e5;
     }
-    return trial->experiment != NULL ? EXPERIMENT_SECONDS
-           : trial->program != NULL  ? share * PROGRAM_SECONDS
-                                     : 4;
+    return trial->check.patience * usual / (trial->check.has_reached_a_limit ? HASTE : 1);
 }
 
-static double cpu_seconds(const struct trial *trial) {
-    return trial->patience * usual_cpu_seconds(trial) / (trial->is_hasty ? 4 : 1);
+static int slow_margin(const struct trial *trial) {
+    return trial->check.has_reached_a_limit ? 1 : SLOW_MARGIN;
 }
 
-/* The trial of imports sleeps while nm runs, which on a busy machine may take a while. */
-static double sleep_seconds(const struct trial *trial) {
-    double usual = trial->experiment == imports_experiment ? 30 : 3;
-    return trial->patience * usual / (trial->is_hasty ? 3 : 1);
-}
-
-/* The time by the clock allows for a busy machine. */
+/* The time by the clock allows for a busy machine. An experiment may sleep while nm runs. */
 static struct process_request request_within_limits(const struct trial *trial) {
-    double seconds = cpu_seconds(trial);
-    return (struct process_request){.timeout = 10 + 20 * seconds,
-                                    .sleep_limit = sleep_seconds(trial),
-                                    .output_limit = trial->is_hasty ? 16 << 20 : 0,
-                                    .memory_limit = (size_t)(trial->is_hasty ? 768 : 2048) << 20};
+    const struct check *check = &trial->check;
+    bool is_hasty = check->has_reached_a_limit;
+    double seconds = seconds_to_hang(trial) * slow_margin(trial);
+    double sleep = trial->experiment == imports_experiment ? 30 : 3;
+    return (struct process_request){
+        .timeout = 10 + 20 * seconds,
+        .sleep_limit = check->patience * sleep / (is_hasty ? 3 : 1),
+        .cpu_seconds = trial->program != NULL ? 1 + (unsigned)seconds : 0,
+        .output_limit = is_hasty ? 16 << 20 : 0,
+        .memory_limit = gc_min(check->memory_limit, is_hasty ? 768 << 20 : SIZE_MAX)};
 }
 
-/* A word that the child prints last. A collector that exits early, with whatever status and
- * message, does not know it. */
-static const char *password(void) {
-    static char word[sizeof "end-0123456789abcdef"];
-    if (word[0] == '\0') {
-        uint64_t number = lab_scramble((uint64_t)time(NULL) << 24 ^ (uint64_t)getpid());
-        snprintf(word, sizeof word, "end-%016" PRIx64, number);
-    }
-    return word;
-}
+/* In the child. This is the lab's only handler; the verifier has those for crashes. */
 
-/* In the child */
+static volatile sig_atomic_t ticks_left, ticks_stuck;
 
-/* The first signal lets a collector that is only slow reach the next allocation. At the second it
- * is stuck, and the verifier says in which function. */
-static void on_time_up(int signal) {
+static void on_tick(int signal) {
     (void)signal;
-    if (subject_is_out_of_time) {
+    ticks_stuck = subject_has_gone_on ? 0 : ticks_stuck + 1;
+    subject_has_gone_on = false;
+    subject_is_out_of_time = --ticks_left < 0;
+    if (ticks_stuck >= TICKS_TO_HANG) {
         gc_report_hang();
         raise(SIGXCPU);
     }
-    subject_is_out_of_time = true;
 }
 
-static struct timeval as_timeval(double seconds) {
-    time_t whole = (time_t)seconds;
-    return (struct timeval){whole, (suseconds_t)((seconds - (double)whole) * 1e6) | 1};
-}
-
-static void limit_cpu_time(double seconds) {
-    sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_time_up, .sa_flags = SA_RESTART}, NULL);
-    struct itimerval timer = {.it_value = as_timeval(seconds),
-                              .it_interval = as_timeval(seconds / 8)};
-    setitimer(ITIMER_PROF, &timer, NULL);
+static void limit_cpu_time(const struct trial *trial) {
+    long microseconds = 1 + (long)(1e6 * seconds_to_hang(trial) / TICKS_TO_HANG);
+    struct timeval tick = {microseconds / 1000000, microseconds % 1000000};
+    ticks_left = TICKS_TO_HANG * slow_margin(trial);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
 }
 
 /* Whether a recursion is too deep should not depend on the user's ulimit. */
@@ -88,96 +82,106 @@ static void limit_stack(void) {
     setrlimit(RLIMIT_STACK, &limit);
 }
 
-static bool run_experiment(const struct trial *trial, const struct gc_collector *collector) {
-    bool is_loaded = strpbrk(trial->collector, "/.") != NULL;
-    struct rig rig = {.collector = collector,
-                      .path = is_loaded ? trial->collector : NULL,
-                      .homework = trial->homework};
-    bool applies = trial->experiment->run(&rig);
-    rig_stop(&rig);
-    return applies;
+static _Noreturn void become_uscheme(const struct program_trial *program, const char *collector) {
+    char *path = lab_program_path("uscheme");
+    char *option = lab_format("--gc=%s", collector);
+    const char *words[] = {path,
+                           "-qq",
+                           option,
+                           "--gc-verify",
+                           "--max-heap=64M",
+                           program->options[0],
+                           program->options[1],
+                           NULL};
+    fflush(NULL);
+    if (dup2(scratch_file(program->text, strlen(program->text)), STDIN_FILENO) >= 0) {
+        execv(path, (char *const *)words);
+    }
+    fatal("cannot run %s: %s", path, strerror(errno));
 }
 
-struct trial_result trial_run_here(struct trial trial) {
-    if (trial.program != NULL) {
-        program_trial_exec(trial.program, trial.collector);
+static struct gc_finding run_here(const struct trial *trial) {
+    const struct check *check = &trial->check;
+    if (trial->program != NULL) {
+        become_uscheme(trial->program, check->collector);
     }
     limit_stack();
     struct gc_error error;
-    const struct gc_collector *collector = gc_find_collector(trial.collector, &error);
+    const struct gc_collector *collector = gc_find_collector(check->collector, &error);
     if (collector == NULL) {
-        return (struct trial_result){TRIAL_DID_NOT_LOAD, lab_format("%s", error.message)};
+        return finding_make(GC_NOT_LOADED, "the collector did not load", NULL, "%s", error.message);
     }
-    if (trial.script != NULL) {
-        mutator_run(collector, trial.script);
+    gc_watch_collector(collector);
+    struct gc_finding finding = {.kind = GC_NOTHING_FOUND};
+    if (trial->script != NULL) {
+        gc_draw_last_heap(trial->draws_last_heap ? &finding : NULL);
+        mutator_run(collector, trial->script, check->log, check->snapshots);
+        gc_draw_last_heap(NULL);
     }
-    bool applies = trial.experiment == NULL || run_experiment(&trial, collector);
-    return (struct trial_result){applies ? TRIAL_PASSED : TRIAL_DID_NOT_APPLY, NULL};
+    if (trial->experiment != NULL) {
+        struct rig rig = {.collector = collector,
+                          .profile = gc_profile_of(collector),
+                          .path = strpbrk(check->collector, "/.") != NULL ? check->collector : NULL,
+                          .homework = check->homework,
+                          .own_sizing = check->own_sizing};
+        finding.kind = trial->experiment->run(&rig) ? GC_NOTHING_FOUND : GC_NOT_APPLICABLE;
+        rig_stop(&rig);
+    }
+    return finding;
 }
 
+/* The lab's own trouble is no finding about the collector. */
+static void send_trouble(const char *format, va_list arguments) {
+    static struct gc_finding finding = {.kind = GC_TROUBLE};
+    vsnprintf(finding.title.text, sizeof finding.title.text, format, arguments);
+    gc_send_finding(&finding);
+}
+
+/* With one stream, and no more than a line held back, the collector's output keeps its order. */
 static int run_as_child(const void *argument) {
     const struct trial *trial = argument;
-    limit_cpu_time(cpu_seconds(trial));
-    struct trial_result result = trial_run_here(*trial);
-    fputs(result.text != NULL ? result.text : "", stderr);
-    free(result.text);
-    puts(password());
-    return (int)result.ending;
+    this_program.on_fatal = send_trouble;
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    if (trial->program == NULL) {
+        limit_cpu_time(trial);
+    }
+    struct gc_finding finding = run_here(trial);
+    gc_send_finding(&finding);
+    return LAB_SUCCESS;
 }
 
 /* In the lab */
 
-/* The collector may have printed anything, NULs too. */
-static bool has_finished(const struct process_result *result) {
-    return result->ending == PROCESS_EXITED && memmem(result->output.bytes, result->output.size,
-                                                      password(), strlen(password())) != NULL;
+static struct gc_finding judge_program(const struct gc_finding *end,
+                                       const struct process_result *result) {
+    if (result->code == 0) {
+        return (struct gc_finding){.kind = GC_NOTHING_FOUND};
+    }
+    struct gc_finding finding =
+        end->found.text[0] != '\0'
+            ? finding_make(GC_EXHAUSTION, "memory ran out too soon", NULL, "%s", end->found.text)
+            : finding_make(GC_WRONG_RESULT, "a program went wrong",
+                           "The verifier passed every pause, so the collector probably wrote to a "
+                           "live object between pauses.",
+                           "the program's own tests, which pass on the built-in collectors, did "
+                           "not pass");
+    finding_quote(&finding, result);
+    return finding;
 }
 
-static struct trial_result judge_child(const struct process_result *result) {
-    bool has_loaded = result->code != TRIAL_DID_NOT_LOAD;
-    if (has_finished(result) &&
-        (result->code == TRIAL_PASSED || result->code == TRIAL_DID_NOT_APPLY)) {
-        return (struct trial_result){result->code, NULL};
+struct gc_finding trial_run(struct trial trial) {
+    if (trial.check.is_in_process) {
+        return run_here(&trial);
     }
-    char *advice = explain_missing_sanitizer(result->errors.bytes);
-    if (advice != NULL && strstr(result->errors.bytes, "ERROR: ") == NULL) {
-        return (struct trial_result){TRIAL_DID_NOT_LOAD, advice};
-    }
-    free(advice);
-    if (has_finished(result) && !has_loaded) {
-        return (struct trial_result){TRIAL_DID_NOT_LOAD, lab_format("%s", result->errors.bytes)};
-    }
-    return (struct trial_result){TRIAL_FOUND, explain_ending(result)};
-}
-
-static struct trial_result judge_program(const struct process_result *result) {
-    bool has_failed_tests = result->ending == PROCESS_EXITED && result->code != 0 &&
-                            finding_in(result->errors.bytes) == NULL;
-    if (has_finished(result) && result->code == 0) {
-        return (struct trial_result){TRIAL_PASSED, NULL};
-    }
-    return (struct trial_result){TRIAL_FOUND, has_failed_tests
-                                                  ? program_trial_finding(result->errors.bytes)
-                                                  : explain_ending(result)};
-}
-
-struct trial_result trial_run(struct trial trial) {
     struct process_request request = request_within_limits(&trial);
     struct process_result result;
-    const char *word = password(); /* before the child starts, so that both have the same one */
-    if (trial.program != NULL) {
-        request.cpu_seconds = 1 + (unsigned)cpu_seconds(&trial);
-        result = program_trial_run(trial.program, trial.collector, word, request);
-    } else {
-        request.function = run_as_child;
-        request.argument = &trial;
-        result = process_run(&request);
+    request.function = run_as_child;
+    request.argument = &trial;
+    struct gc_finding finding = finding_run(&request, &result);
+    if (finding.kind == GC_HEAP_ENDED) {
+        finding = trial.program ? judge_program(&finding, &result) : finding_of_ending(&result);
     }
-    if (result.ending == PROCESS_NOT_STARTED) {
-        lab_fail("cannot start a trial: %s", strerror(result.code));
-    }
-    struct trial_result judged =
-        trial.program != NULL ? judge_program(&result) : judge_child(&result);
     process_free(&result);
-    return judged;
+    return finding;
 }

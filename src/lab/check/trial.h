@@ -3,30 +3,38 @@
 #ifndef USCHEME_LAB_TRIAL_H
 #define USCHEME_LAB_TRIAL_H
 
-#include "lab/check/programs.h"
 #include "lab/check/rig.h"
 #include "lab/check/script.h"
+#include "lab/check/stages.h"
+
+/* A Scheme program that tests itself, and uscheme's options for it. */
+struct program_trial {
+    const char *name, *text;
+    const char *options[2];
+};
+
+/* One with no name ends the list. */
+extern const struct program_trial program_trials[];
 
 struct trial {
-    const char *collector; /* a name or a path */
-    enum homework homework;
-    double patience; /* multiplies the time that is allowed */
-    bool is_hasty;   /* the collector has reached a limit before, so the limits are lower */
-
+    struct check check;
     /* One of these is set; or none, just to load the collector. */
     const struct script *script;
     const struct experiment *experiment;
     const struct program_trial *program;
+    bool draws_last_heap; /* of a script that passes */
 };
 
-struct trial_result {
-    enum { TRIAL_PASSED, TRIAL_DID_NOT_APPLY, TRIAL_FOUND, TRIAL_DID_NOT_LOAD } ending;
-    char *text; /* the finding, or why the collector did not load; otherwise NULL */
+/* A trial that passes gives GC_NOTHING_FOUND. With `is_in_process`, a finding ends the lab, and a
+ * Scheme program takes its place. */
+struct gc_finding trial_run(struct trial trial);
+
+struct failure {
+    struct script script;
+    struct gc_finding finding;
 };
 
-struct trial_result trial_run(struct trial trial);
-/* For a debugger: in this process, with no limits. A finding ends the lab, and a Scheme program
- * takes its place. */
-struct trial_result trial_run_here(struct trial trial);
+/* Makes a failing script as small as it will go, in about `cpu_seconds`. */
+void shrink(struct failure *failure, struct check check, double cpu_seconds);
 
 #endif

@@ -35,7 +35,7 @@ static const char *work_mistake(const struct rig *rig, uint64_t earlier_work, si
 
 static bool test_work(struct rig *rig) {
     enum { GROUPS = 100, SIZE = 9001, COLLECTIONS = 4 };
-    if (!rig_is_plain(rig)) {
+    if (!rig->profile.is_plain) {
         return false;
     }
     rig_start(rig, (struct gc_options){.growth_unit = rig_size_for(rig, SIZE), .verify = true});
@@ -50,7 +50,7 @@ static bool test_work(struct rig *rig) {
         struct gc_totals before = gc_totals(rig->subject.heap);
         rig_count_moves(rig, i % 2 == 0);
         if (rig->last.report.work != rig->kept_cells) {
-            rig_object(rig, "the work is miscounted",
+            rig_object(rig, GC_MISREPORT, "the work is miscounted",
                        work_mistake(rig, before.work, before.heap, rig->last.allocated - counted),
                        "collection %" PRIu64 " reports work of %zu, but it had %zu cells to copy "
                        "or mark. Those are %zu words in %zu objects, which %zu references lead "
@@ -68,7 +68,7 @@ static bool test_work(struct rig *rig) {
 
 static bool test_verb(struct rig *rig) {
     enum { PAIRS = 100, SIZE = 4000 };
-    if (!rig_is_plain(rig)) {
+    if (!rig->profile.is_plain) {
         return false;
     }
     rig_start(rig, (struct gc_options){.growth_unit = rig_size_for(rig, SIZE), .verify = true});
@@ -78,12 +78,12 @@ static bool test_verb(struct rig *rig) {
     }
     size_t first = rig_count_moves(rig, true);
     size_t second = rig_count_moves(rig, true);
-    bool slides = (rig->collector->traits & GC_SLIDES) != 0;
+    bool slides = rig->profile.slides;
     bool copies = first == PAIRS && second == PAIRS && !slides;
     bool stays = second == 0 && (first == 0 || slides);
     bool says_copied = rig->collector->work_verb == GC_COPIED;
     if (says_copied ? stays : copies) {
-        rig_object(rig, "the verb of the statistics does not fit",
+        rig_object(rig, GC_MISREPORT, "the verb of the statistics does not fit",
                    says_copied ? "Set .work_verb = GC_MARKED. It is the word in the Total line."
                                : "Set .work_verb = GC_COPIED. It is the word in the Total line.",
                    "work_verb is %s, but of %d survivors, %zu moved in one collection and %zu in "
@@ -127,7 +127,7 @@ static void check_sweep(struct rig *rig, size_t cells) {
     size_t least = handed_out + rig->kept_cells;
     if (swept < (int64_t)(least - least / 10) || swept > (int64_t)(heap + heap / 4) ||
         rig->last.swept_after < rig->last.swept_before) {
-        rig_object(rig, "the cells swept are miscounted",
+        rig_object(rig, GC_MISREPORT, "the cells swept are miscounted",
                    swept_mistake(rig, swept, handed_out, cells),
                    "from one collection to the next, swept went from %" PRIu64 " to %" PRIu64
                    ", and after that one it was %" PRIu64 ". It should rise by about %zu: the "
@@ -157,7 +157,7 @@ static bool sweep_objects_of(struct rig *rig, size_t cells) {
 }
 
 static bool test_swept(struct rig *rig) {
-    return rig->collector->swept != NULL && rig_is_plain(rig) && sweep_objects_of(rig, 1) &&
+    return rig->profile.sweeps && rig->profile.is_plain && sweep_objects_of(rig, 1) &&
            sweep_objects_of(rig, 3);
 }
 

@@ -2,7 +2,6 @@
  * homeworks' three, under the heaviest stress that they bear in about a second, and on every entry
  * under the same stress. */
 #include "collector.h"
-#include "lab/check/ending.h"
 #include "lab/check/finding.h"
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
@@ -21,26 +20,22 @@ enum { OUTPUT_LIMIT = 16 << 20, MEMORY_LIMIT = 1 << 30 };
 static const char *const stresses[] = {"--gc-stress=1000003", "--gc-stress", "--gc-stress=31",
                                        "--gc-stress=997", "--gc-stress=31991"};
 
-/* This runs after the file, so a collector that exits early does not print it. */
-#define LAST_WORD "the-file-of-tests-has-ended"
-static const char epilogue[] = "(println '" LAST_WORD ")";
-
 struct attempt {
     char *summary, *report; /* NULL if the run ended well */
     bool has_tests, has_reached_a_limit;
     double seconds;
 };
 
-static struct attempt judge(const struct process_result *result,
+static struct attempt judge(const struct gc_finding *finding, const struct process_result *result,
                             const struct challenge *challenge) {
     const char *output = result->output.bytes;
     struct attempt attempt = {.has_tests = strstr(output, " test passed.\n") ||
                                            strstr(output, " tests passed.\n"),
                               .seconds = result->cpu_seconds};
-    if (result->ending != PROCESS_EXITED || strstr(output, LAST_WORD) == NULL) {
-        attempt.report = explain_ending(result);
-        attempt.summary = finding_title(attempt.report);
-        attempt.has_reached_a_limit = finding_is_costly(attempt.report);
+    if (finding->kind != GC_HEAP_ENDED) {
+        attempt.report = finding_text(finding);
+        attempt.summary = lab_format("%s", finding->title.text);
+        attempt.has_reached_a_limit = is_costly(finding->kind);
     } else if (result->code != 0) {
         char *errors = lab_replace(result->errors.bytes, challenge->path, challenge->name);
         attempt.report = lab_format("%.*s\n", LONGEST_REPORT, errors);
@@ -54,21 +49,18 @@ static struct attempt attempt(const struct course *course, const struct challeng
                               const char *collector, const char *stress, double seconds) {
     char *uscheme = lab_program_path("uscheme");
     char *option = lab_format("--gc=%s", collector);
-    const char *words[] = {uscheme, "-qq",           option, "--gc-verify", "--max-heap=256M",
-                           stress,  challenge->path, "-",    NULL};
-    struct process_result result = process_run(
+    const char *words[] = {uscheme,           "-qq",  option,          "--gc-verify",
+                           "--max-heap=256M", stress, challenge->path, NULL};
+    struct process_result result;
+    struct gc_finding finding = finding_run(
         &(struct process_request){.argv = words,
-                                  .input = epilogue,
-                                  .input_size = strlen(epilogue),
                                   .timeout = 30 + 20 * seconds,
                                   .sleep_limit = seconds,
                                   .cpu_seconds = (unsigned)lround(seconds),
                                   .output_limit = OUTPUT_LIMIT,
-                                  .memory_limit = gc_min(MEMORY_LIMIT, course->memory_limit)});
-    if (result.ending == PROCESS_NOT_STARTED) {
-        lab_fail("cannot run uscheme: %s", strerror(result.code));
-    }
-    struct attempt attempt = judge(&result, challenge);
+                                  .memory_limit = gc_min(MEMORY_LIMIT, course->memory_limit)},
+        &result);
+    struct attempt attempt = judge(&finding, &result, challenge);
     process_free(&result);
     free(option);
     free(uscheme);

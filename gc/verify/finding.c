@@ -1,7 +1,6 @@
-#include "verify/wording.h"
+#include "verify/finding.h"
 
-#include <stdarg.h>
-#include <string.h>
+#include <unistd.h>
 
 enum { LABEL_WIDTH = 16, TEXT_WIDTH = 78 };
 
@@ -14,6 +13,14 @@ struct gc_phrase gc_phrase(const char *format, ...) {
     return phrase;
 }
 
+void gc_state_finding(struct gc_finding *finding, enum gc_finding_kind kind, const char *title,
+                      const char *mistake, const char *found, va_list arguments) {
+    finding->kind = kind;
+    finding->title = gc_phrase("%s", title);
+    finding->mistake = gc_phrase("%s", mistake != NULL ? mistake : "");
+    vsnprintf(finding->found.text, sizeof finding->found.text, found, arguments);
+}
+
 static size_t first_line_length(const char *text) {
     size_t length = strlen(text);
     for (size_t end = TEXT_WIDTH; length > TEXT_WIDTH && end > 0; end--) {
@@ -24,11 +31,43 @@ static size_t first_line_length(const char *text) {
     return length;
 }
 
-void gc_print_labelled(FILE *file, const char *label, const char *text) {
-    for (; text != NULL && *text != '\0'; label = "") {
+static void print_labelled(FILE *file, const char *label, const char *text) {
+    for (; *text != '\0'; label = "") {
         size_t length = first_line_length(text);
         fprintf(file, "  %-*s%.*s\n", LABEL_WIDTH, label, (int)length, text);
         text += length + (text[length] == ' ');
+    }
+}
+
+void gc_print_finding(FILE *file, const struct gc_finding *finding) {
+    fputs(finding->printed, file);
+    if (finding->moment.text[0] != '\0') {
+        fprintf(file, "gc-verify: %s, %s: ", finding->collector.text, finding->moment.text);
+    } else {
+        fputs(finding->kind == GC_TROUBLE ? "gc-verify: " : "gc-check: ", file);
+    }
+    fprintf(file, "%s%s\n", finding->is_warning ? "warning: " : "", finding->title.text);
+    print_labelled(file, "in:", finding->place.text);
+    print_labelled(file, "root:", finding->root.text);
+    print_labelled(file, "path:", finding->path.text);
+    print_labelled(file, "object:", finding->object.text);
+    print_labelled(file, "found:", finding->found.text);
+    print_labelled(file, "likely mistake:", finding->mistake.text);
+    fputs(finding->drawing, file);
+}
+
+bool gc_send_finding(const struct gc_finding *finding) {
+    const char *channel = getenv(GC_CHANNEL_VARIABLE);
+    return channel != NULL && channel[0] != '\0' &&
+           pwrite((int)strtol(channel, NULL, 10), finding, sizeof *finding, 0) == sizeof *finding;
+}
+
+/* exit would flush the same streams, but too late to keep their order. */
+void gc_deliver_finding(const struct gc_finding *finding) {
+    bool is_sent = gc_send_finding(finding);
+    fflush(NULL);
+    if (!is_sent) {
+        gc_print_finding(stderr, finding);
     }
 }
 
