@@ -16,7 +16,7 @@ static void run_argument(void *context) {
     run_file(argument->session, argument->path);
 }
 
-/* A failed write has a message of its own, and a run that was waiting for input was at no place. */
+/* A failed write has a message of its own, and an idle prompt is at no place. */
 static void report_ending(struct runtime *runtime) {
     const struct failure *failure = &runtime->failure;
     if (is_signalled() && (failure->place.file != NULL || failure->test.file != NULL)) {

@@ -25,6 +25,16 @@ static void read_and_run(void *argument) {
     }
 }
 
+/* The form; or between forms, the last line of a file that was read. */
+static struct place place_reached(const struct turn *turn) {
+    const struct source *source = turn->source;
+    if (turn->form.source != NULL) {
+        return place_of(turn->form.source);
+    }
+    bool has_line = source->run_typed_form == NULL && source->reader.lexer.line > 0;
+    return (struct place){has_line ? source->input.name : NULL, source->reader.lexer.line};
+}
+
 /* False if the form raised an error. */
 static bool take_turn(struct turn *turn) {
     struct session *session = turn->source->session;
@@ -32,8 +42,8 @@ static bool take_turn(struct turn *turn) {
     turn->form = (struct form){0};
     bool succeeded = attempt(&runtime->failure, read_and_run, turn);
     stop_clock();
-    if (!succeeded && runtime->failure.place.file == NULL && turn->form.source != NULL) {
-        runtime->failure.place = place_of(turn->form.source);
+    if (!succeeded && runtime->failure.place.file == NULL) {
+        runtime->failure.place = place_reached(turn);
     }
     finish_form(runtime, &turn->form);
     return succeeded;

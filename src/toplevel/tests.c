@@ -53,6 +53,7 @@ static void evaluate_parts(void *argument) {
     struct runtime *runtime = &trial->session->runtime;
     const struct sexp *test = trial->form->source;
     trial->current = &test->items[1];
+    check_interrupt(runtime);
     trial->actual = evaluate(trial->session, trial->form, trial->current);
     if (starts_with(test, "check-expect")) {
         push_temporary(runtime, trial->actual);
@@ -145,7 +146,6 @@ static bool run_test(struct session *session, struct form *form) {
     struct runtime *runtime = &session->runtime;
     struct trial trial = {.session = session, .form = form};
     bool needs_limit = session->time_limit == 0 && starts_with(form->source, "check-error");
-    check_interrupt(runtime);
     start_clock(session, needs_limit ? CHECK_ERROR_SECONDS : session->time_limit);
     bool has_value = attempt(&runtime->failure, evaluate_parts, &trial);
     stop_clock();

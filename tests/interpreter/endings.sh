@@ -42,7 +42,7 @@ ends_well() {
     dies_by "$1"
     has_closed_reports
     same output "$(<out)" 42
-    same messages "$(grep -v '^  ' errors)" "${2-Run-time error: interrupted}"
+    same messages "$(grep -v '^  ' errors)" 'Run-time error: interrupted'
 }
 
 # stop SIGNAL: once the run has collected. `timeout` sends its signal twice, as this may.
@@ -93,7 +93,8 @@ echo "$start (println" >&3
 launch uscheme "${options[@]}" input >out
 await 42 out
 stop TERM
-ends_well TERM ''
+ends_well TERM
+expect 0 '^  at input line 1$' cat errors
 
 echo 'Printing a huge value, to a file and to a pipe that nobody reads.'
 echo "$start (define f (n x) (if (= n 0) x (f (- n 1) (cons x x)))) (error 0) (print (f 99 1))" >huge.scm
