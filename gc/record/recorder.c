@@ -9,6 +9,7 @@ enum { FORMAT = 1, ALWAYS_RECORDED = 64, RECORDED_PER_DOUBLING = 16 };
 struct recorder {
     gc_record_writer *write;
     void *context;
+    struct gc_sight sight; /* as the last pause began; only its collector is still of use */
     struct gc_history history;
 };
 
@@ -64,6 +65,9 @@ static json_t *collection_json(struct recorder *recorder, const struct gc_sight 
     struct gc_history *history = &recorder->history;
     json_t *record = heading(recorder, sight, sight->report.kind == GC_MINOR ? "minor" : "major");
     gc_json_put_flag(&record, "full", sight->is_full);
+    if (history->extras->when_recorded != NULL) {
+        gc_json_put(&record, "note", gc_json_text(history->extras->when_recorded));
+    }
     gc_json_put_count(&record, "occupied", history->occupied);
     gc_json_put_count(&record, "kept", sight->report.live);
     put_swept(&record, sight, history->swept);
@@ -81,11 +85,15 @@ static json_t *collection_json(struct recorder *recorder, const struct gc_sight 
 static void filled(void *context, struct gc_run used) {
     struct recorder *recorder = context;
     gc_remember_run(&recorder->history, used);
+    if (recorder->history.extras->when_recorded != NULL && gc_run_size(used) > 0) {
+        gc_remember_progress(&recorder->history, &recorder->sight, used);
+    }
 }
 
 static void before_pause(void *context, const struct gc_sight *sight) {
     struct recorder *recorder = context;
     struct gc_history *history = &recorder->history;
+    recorder->sight = *sight;
     history->swept = swept_so_far(sight);
     gc_forget_notes(history);
     if (sight->before != NULL && is_sampled(sight->collection)) {

@@ -19,7 +19,7 @@ ROWS = [
     ["src/sorts/", "src/common/", "gc/base/"],
     ["src/lab/", "src/lab/grade/", "src/lab/new/", "src/lab/check/", *LAB],
     ["src/lab/", "src/lab/compare/", *LAB],
-    ["src/lab/", "src/lab/view/", *LAB],
+    ["src/lab/", "src/lab/view/", "src/lab/check/", *LAB],
     ["src/lab/", "src/lab/heap/", *LAB],
 ]
 # Functions that recurse over one tree may call each other across files.

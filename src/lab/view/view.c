@@ -1,146 +1,183 @@
 /* uscheme-lab view: records a program on each collector, and writes one page that replays it. */
+#include "lab/view/view.h"
+
+#include "host/profile.h"
+#include "lab/check/trial.h"
 #include "lab/common/figures.h"
 #include "lab/common/lab.h"
 #include "lab/common/run.h"
 #include "lab/common/text.h"
-#include "lab/view/thinning.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <errno.h>
 
-/* Files that the build embeds. */
-extern const char source_page_html[], source_style_css[], source_recording_js[],
-    source_sentences_js[], source_scenes_js[], source_between_js[], source_cheney_js[],
-    source_replays_js[], source_layout_js[], source_draw_js[], source_legend_js[], source_pane_js[],
-    source_controls_js[];
+extern const char source_lesson_scm[];
 
 enum { RECORDING_BYTES = 8 * 1000 * 1000 };
 
-static const struct output_kind page_kind = {"--output",
-                                             "<!doctype html>\n<!-- The viewer's page\\."};
-
 struct view {
     struct setup setup;
-    const char *output, *heap;
+    const char *output, *heap, *script, *snapshots;
     unsigned gamma;
-    bool has_finding;
+    bool is_lesson, has_finding;
 };
 
 static void read_command(struct view *view, int argc, char **argv) {
     const struct option_row rows[] = {
-        {.help = "Usage: uscheme-lab view [OPTION...] PROGRAM\n"
-                 "Write one offline page that replays a program's collections, cell by cell."},
+        {.help = "Usage: uscheme-lab view [OPTION...] [PROGRAM]\n"
+                 "       uscheme-lab view [OPTION...] [COLLECTOR...] --replay=SCRIPT\n"
+                 "Write one offline page that replays a program's collections, cell by cell.\n"
+                 "With no PROGRAM, it shows a lesson: sharing, garbage and cycles in 24 cells."},
         {.help = SETUP_PROGRAM_HELP},
-        {"--gc=A,B", "these collectors side by side, by name or path (copy,ms,compact)",
+        {"--gc=A,B", "these collectors, by name or path (copy,ms,compact)",
          .take = setup_add_collectors, .context = &view->setup},
         {"--output=FILE", "the page; - is standard output (heap.html)", .text = &view->output},
+        {"--replay=SCRIPT", "show these steps of check, in place of a program",
+         .text = &view->script},
+        {"--snapshots=FILE", "show what --gc-snapshots wrote, and run nothing",
+         .text = &view->snapshots},
         {"--gamma=G", "run with this gamma; a low one collects often", .gamma = &view->gamma},
         {"--heap=SIZE", "run in a fixed heap; up to 2048 cells are drawn one by one",
          .text = &view->heap},
         SETUP_OPTIONS(&view->setup),
-        {.help = "\nExample:\n  uscheme-lab view --gamma=3 --output=page.html mergetest:20"},
+        {.help = "\nExamples:\n  uscheme-lab view\n  uscheme-lab view --gc=ms --heap=64 mine.scm"},
         {0},
     };
-    char **programs = parse_options(rows, argc, argv);
+    char **operands = parse_options(rows, argc, argv);
+    for (; view->script != NULL && *operands != NULL; operands++) {
+        setup_add_collectors(&view->setup, *operands);
+    }
     if (view->setup.collector_count == 0) {
         setup_add_collectors(&view->setup, "copy,ms,compact");
     }
-    setup_add_programs(&view->setup, programs);
-    if (view->setup.program_count > 1) {
-        lab_fail_usage("view", "a page shows one program, not %zu", view->setup.program_count);
+    if (*operands != NULL) {
+        setup_add_programs(&view->setup, operands);
+    }
+    size_t subjects =
+        view->setup.program_count + (view->script != NULL) + (view->snapshots != NULL);
+    view->is_lesson = subjects == 0;
+    if (subjects > 1) {
+        reject_usage("a page shows one program, script or file of snapshots");
+    }
+    if (view->script != NULL && (view->heap != NULL || view->gamma != 0)) {
+        reject_usage("a script sets its own heap and gamma, with steps such as 'heap 48'");
     }
     if (strcmp(view->output, "-") != 0) {
-        setup_require_output(&view->setup, page_kind, view->output);
+        setup_require_output(&view->setup, viewer_kind, view->output);
     }
+}
+
+/* The lesson's 24 cells fill the heap, or the half of it that the program can use. */
+static const char *heap_for(const struct view *view, const struct collector *collector) {
+    struct gc_profile profile = gc_profile_of(collector->descriptor);
+    const char *lesson_heap = profile.copies || profile.has_generations ? "48" : "24";
+    return view->is_lesson && view->heap == NULL && view->gamma == 0 ? lesson_heap : view->heap;
+}
+
+static json_t *text_json(const char *bytes) {
+    char *text = text_printable(bytes);
+    json_t *json = json_string(text);
+    free(text);
+    return json;
+}
+
+static struct run run_script(const struct view *view, const struct collector *collector,
+                             struct gc_finding *finding) {
+    struct script script = {0};
+    script_add(&script, "%s", view->script);
+    struct run run = {.log = checked(fdopen(scratch_file(NULL, 0), "r+")),
+                      .snapshots = checked(fdopen(scratch_file(NULL, 0), "r+"))};
+    struct check check = check_create(collector->argument, NO_HOMEWORK);
+    check.log = run.log;
+    check.snapshots = run.snapshots;
+    *finding = trial_run((struct trial){check, .script = &script});
+    rewind(run.log);
+    rewind(run.snapshots);
+    free(script.items);
+    return run;
+}
+
+/* The last line that a collector printed may be the text of its failed assertion. */
+static json_t *finding_json(const struct gc_finding *finding) {
+    const char *printed = "";
+    for (const char *rest = finding->printed; (rest = strstr(rest, "\n  | ")) != NULL;) {
+        printed = rest += strlen("\n  | ");
+    }
+    struct gc_phrase line = gc_phrase("%.*s", (int)strcspn(printed, "\n"), printed);
+    return json_pack("{so so so so so}", "path", text_json(finding->path.text), "found",
+                     text_json(finding->found.text), "mistake", text_json(finding->mistake.text),
+                     "place", text_json(finding->place.text), "printed",
+                     text_json(finding->kind == GC_CRASH ? line.text : ""));
 }
 
 /* A run that fails is shown as far as it got. */
-static void report_trouble(struct view *view, const struct run_request *request,
-                           const struct run *run, uint64_t collections) {
-    if (run->verdict != RUN_SUCCEEDED) {
-        free(run_complain(request, run->problem));
-        view->has_finding = true;
-    } else if (collections == 0) {
-        free(run_complain(request, "never collected; try a smaller --heap or a longer program"));
-    }
-}
-
-static json_t *record_run(struct view *view, size_t index) {
+static json_t *record_run(struct view *view, struct program *program, size_t index) {
     const struct setup *setup = &view->setup;
     const struct collector *collector = &setup->collectors[index];
-    struct run_request request = {setup->programs, collector, view->gamma,
-                                  view->heap,      setup,     .wants_snapshots = true};
+    struct gc_finding finding = {0};
+    struct run_request request = {
+        program, collector, view->gamma, heap_for(view, collector), setup, .wants_snapshots = true};
     progress_show(&request, index + 1, setup->collector_count);
-    struct run run = run_program(&request);
-    uint64_t collections = figures_read(run.log, false).counts.collections;
-    report_trouble(view, &request, &run, collections);
-    char *summary = text_printable(gc_collector_summary(collector->descriptor));
-    json_t *json =
-        json_pack("{ss ss ss sI so}", "collector", collector->label, "summary", summary, "failure",
-                  run.problem != NULL ? run.problem : "", "collections", (json_int_t)collections,
-                  "frames", frames_read(run.snapshots, RECORDING_BYTES / setup->collector_count));
-    free(summary);
+    struct run run =
+        view->script != NULL ? run_script(view, collector, &finding) : run_program(&request);
+    json_int_t collections = (json_int_t)figures_read(run.log, false).counts.collections;
+    if (is_fault(finding.kind)) {
+        free(run.problem);
+        run.problem = lab_format("failed: %s", finding.title.text);
+    }
+    if (run.problem != NULL) {
+        free(run_complain(&request, run.problem));
+        view->has_finding = true;
+    } else if (collections == 0) {
+        free(run_complain(&request, "never collected; try a smaller heap or a longer program"));
+    }
+    json_t *json = json_pack(
+        "{ss so ss? so? sI so}", "collector", collector->label, "summary",
+        text_json(gc_collector_summary(collector->descriptor)), "failure", run.problem, "finding",
+        is_fault(finding.kind) ? finding_json(&finding) : NULL, "collections", collections,
+        "frames",
+        viewer_frames(run.snapshots, "the snapshots", RECORDING_BYTES / setup->collector_count));
     run_free(&run);
     return json;
 }
 
-static char *record(struct view *view) {
+static json_t *record(struct view *view) {
+    static struct program built_in = {.text = (char *)source_lesson_scm};
+    built_in.size = strlen(built_in.text);
+    built_in.label = view->is_lesson ? "the lesson" : "the script";
+    struct program *program = view->setup.program_count > 0 ? view->setup.programs : &built_in;
     json_t *runs = json_array();
     for (size_t i = 0; i < view->setup.collector_count; i++) {
-        if (json_array_append_new(runs, record_run(view, i)) != 0) {
-            lab_fail("out of memory");
-        }
+        require_memory(json_array_append_new(runs, record_run(view, program, i)) == 0);
     }
     progress_clear();
-    json_t *recording = json_pack("{ss so}", "program", view->setup.programs->label, "runs", runs);
-    char *text = lab_checked(json_dumps(recording, JSON_COMPACT));
-    json_decref(recording);
-    return text;
+    return json_pack("{so sb so}", "program",
+                     view->script != NULL ? text_json(view->script) : json_string(program->label),
+                     "opens_alone", view->is_lesson, "runs", runs);
 }
 
-static void write_style(FILE *file, const void *recording) {
-    (void)recording;
-    fprintf(file, "<style>\n%s</style>", source_style_css);
-}
-
-static void write_recording(FILE *file, const void *recording) {
-    fputs("<script id=\"recording\" type=\"application/json\">", file);
-    frames_write_in_script(file, recording);
-    fputs("</script>", file);
-}
-
-static void write_script(FILE *file, const void *recording) {
-    (void)recording;
-    const char *const parts[] = {source_recording_js, source_sentences_js, source_scenes_js,
-                                 source_between_js,   source_cheney_js,    source_replays_js,
-                                 source_layout_js,    source_draw_js,      source_legend_js,
-                                 source_pane_js,      source_controls_js};
-    fputs("<script>\n", file);
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
-        fputs(parts[i], file);
+static json_t *read_stored(const char *path) {
+    FILE *file = fopen(path, "r");
+    json_t *frames = file != NULL ? viewer_frames(file, path, RECORDING_BYTES) : NULL;
+    if (json_array_size(frames) == 0) {
+        fatal("cannot read %s: %s", path,
+              file == NULL || ferror(file) ? strerror(errno) : "it holds no whole line");
     }
-    fputs("</script>", file);
-}
-
-static void write_page(const char *path, const char *recording) {
-    static const struct template_hole holes[] = {{"{{style}}", write_style},
-                                                 {"{{recording}}", write_recording},
-                                                 {"{{script}}", write_script},
-                                                 {0}};
-    FILE *file = strcmp(path, "-") == 0 ? stdout : text_create(path, "w");
-    template_fill(file, source_page_html, holes, recording);
-    if (file != stdout) {
-        lab_close(file, path);
-        printf("Wrote %s; open it in a browser.\n", path);
-    }
+    fclose(file);
+    return json_pack("{so s[{so ss si so}]}", "program", text_json(path), "runs", "collector",
+                     text_json(path), "summary", "", "collections", 0, "frames", frames);
 }
 
 int lab_view(int argc, char **argv) {
     struct view view = {.setup = setup_create(argv[0]), .output = "heap.html"};
     read_command(&view, argc, argv);
-    char *recording = record(&view);
-    write_page(view.output, recording);
-    free(recording);
+    json_t *recording = checked(view.snapshots ? read_stored(view.snapshots) : record(&view));
+    FILE *file = strcmp(view.output, "-") == 0 ? stdout : text_create(view.output, "w");
+    viewer_write(file, recording);
+    if (file != stdout) {
+        close_written(file, view.output);
+        printf("Wrote %s; open it in a browser.\n", view.output);
+    }
+    json_decref(recording);
     setup_free(&view.setup);
     return view.has_finding ? LAB_FINDING : LAB_SUCCESS;
 }

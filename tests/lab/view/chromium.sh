@@ -30,4 +30,9 @@ uscheme-lab view --heap=128 --gc=generational,refcount -o changing.html "$progra
 uscheme-lab view --heap=5000 --gc=ms -o large.html "$programs/large.scm"
 uscheme-lab view --gc=ms -o hostile.html "$hostile"
 uscheme-lab view --gc=ms -o idle.html - <<<'(+ 1 2)'
+uscheme-lab view --output=lesson.html
+uscheme-lab view --gamma=3 --output=sort.html mergetest:20
+uscheme-lab view --snapshots="$srcdir/tests/release/1.0/snapshots.jsonl" --output=stored.html
+expect 1 lost uscheme-lab view ./no-car.so --output=script.html \
+    --replay='xs = pair 1 nil; ys = pair xs nil; xs = nil; collect'
 use_browser "$srcdir/tests/lab/view/pages.mjs"

@@ -3,18 +3,19 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { runInThisContext } from "node:vm";
 
-const PARTS = ["recording", "sentences", "scenes", "between", "cheney", "replays"];
+const PARTS = ["recording", "sentences", "scenes", "between", "replays", "layout"];
 const source = PARTS.map((part) =>
   readFileSync(new URL(`../../../src/lab/view/viewer/${part}.js`, import.meta.url), "utf8"),
 );
-const NAMES = "joinUp, mergeSteps, openingStep, scenesOf, tellCaveats, tellMoment, tellSelection";
+const NAMES = `readRun, mergeSteps, openingStep, scenesOf, whyNoScenes, chooseLayout,
+  tellCaveats, tellMoment, tellSelection`;
 export const viewer = runInThisContext(`${source.join("")}({ ${NAMES} })`);
 
 /**
  * @param {string} file
  * @returns {any[]}
  */
-function readLines(file) {
+export function readLines(file) {
   return readFileSync(file, "utf8")
     .trimEnd()
     .split("\n")
@@ -34,16 +35,17 @@ export function load(name, tamper = () => {}) {
     logged.push(...(pause.kind === "step" ? [] : [[]]));
   }
   const records = readLines(`${name}.jsonl`);
-  const run = { failure: "", collections: logged.length - 1, frames: structuredClone(records) };
-  run.frames.forEach(tamper);
-  viewer.joinUp(run);
-  return run.frames.map((frame, i) => ({
+  const frames = structuredClone(records);
+  frames.forEach(tamper);
+  const run = viewer.readRun({ collections: logged.length - 1, frames });
+  return /** @type {any[]} */ (run.frames).map((frame, i) => ({
     name: `${name}, collection ${frame.collection}`,
     run,
     frame,
     record: records[i],
     next: records[i + 1],
     pauses: logged[frame.collection - 1],
+    earlier: logged[frame.collection - 2]?.at(-1) ?? { live: 0, allocated: 0 },
     /** @type {any[]} */
     scenes: viewer.scenesOf(frame),
   }));

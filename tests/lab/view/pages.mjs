@@ -31,125 +31,135 @@ async function clickOn(selector) {
   await page.mouse.click(x + width / 2, y + height / 2);
 }
 
-test("buttons and keys step both ways, and stop at the ends", async () => {
+test("buttons and keys step both ways, and a disabled one says why", async () => {
   await open("sharing.html");
   await press("ArrowLeft");
-  assert.match(await text("#position"), /^Step 1 of/);
+  assert.match(await text("#position"), /^1 of/);
+  assert.equal((await texts("#back:disabled[title*='before this']")).length, 1);
   await page.click("#forward");
   await press("ArrowRight", " ");
-  assert.match(
-    await text("#position"),
-    /^Step 4 of/,
-    "Space presses the button that has the focus",
-  );
+  assert.match(await text("#position"), /^4 of/, "Space presses the button that has the focus");
   assert.equal(await text("#play"), "Play");
   await page.click("#back");
-  assert.match(await text("#position"), /^Step 3 of/);
+  assert.match(await text("#position"), /^3 of/);
   await press("End", "ArrowRight");
-  assert.match(await text("#position"), /^Step (\d+) of \1$/);
+  assert.match(await text("#position"), /^(\d+) of \1$/);
   await press("Home");
-  assert.match(await text("#position"), /^Step 1 of/);
+  assert.match(await text("#position"), /^1 of/);
 });
 
 test("play goes on to the next step, and stays on the last", async () => {
   await open("sharing.html");
   await press(",", " ");
-  assert.match(await text("#position"), /^Step 2 of/);
+  assert.match(await text("#position"), /^2 of/);
   assert.equal(await text("#play"), "Pause");
-  await page.waitForFunction(() =>
-    document.querySelector(".basis")?.textContent?.includes("Replay"),
-  );
+  await page.waitForFunction(() => document.querySelector("main")?.textContent?.includes("Replay"));
   await press("End", " ");
-  assert.match(await text(".basis"), /^Replay/);
+  assert.match(await text("main .moment"), /^Replay/);
   await press(" ", "End", ",", " ");
-  assert.match(await text("#position"), /^Step (\d+) of \1$/);
+  assert.match(await text("#position"), /^(\d+) of \1$/);
   assert.equal(await text("#play"), "Play");
+});
+
+test("the lesson fills a laptop with boxes, and has an arrow from each pointer", async () => {
+  await open("lesson.html");
+  for (const names of [["copy"], ["ms"], ["compact"], ["copy", "ms", "compact"]]) {
+    assert.deepEqual(await texts("main h2"), names);
+    assert.equal((await texts(".boxes:not(.partial)")).length, names.length);
+    assert.equal((await texts(".arrow")).length, (await texts(".stage circle")).length);
+    assert.doesNotMatch(await text("main"), /…/);
+    const [main, ...pictures] = await boxes("main, .stage svg");
+    assert.ok(
+      pictures.every(({ bottom, height }) => bottom <= LAPTOP.height && height > 0.7 * main.height),
+    );
+    await press("v");
+  }
 });
 
 test("Cheney's scan is drawn, and selecting does not lose the place", async () => {
   await open("sharing.html");
   await press(".", ".", ".", ".", "j", "j");
-  assert.match(await text(".caption"), /Replay of the textbook's[^]*Root alias .* already copied/);
-  assert.deepEqual(await texts(".roots .active"), ["alias"]);
+  assert.match(await text("main"), /Replay of the textbook's[^]*Root alias .* already copied/);
   assert.deepEqual(await texts(".cursor"), ["scan", "top"]);
-  assert.deepEqual(await texts(".stage .forwarded"), ["→0", "→1"]);
-  assert.match(await text("#inspector"), /Value \(2 3\).*xs -> cdr/);
+  assert.match(await text(".stage .forwarded"), /^→ @(0|48)\n→ @(1|49)$/);
+  assert.match(await text("footer"), /Value \(2 3\).*xs -> cdr/);
   await press(".", "k");
-  assert.match(await text("#inspector"), /Value \(3\)/);
+  assert.match(await text("footer"), /Value \(3\)/);
 });
 
 test("roots and paths are not passed off as those of another time", async () => {
   await open("roots.html");
   await press(",", "j");
-  assert.match(await text(".basis"), /lazy sweep/);
-  assert.equal(await page.$eval(".roots", (roots) => getComputedStyle(roots).visibility), "hidden");
-  assert.match(await text("#inspector"), /^At the collection's last pause/);
+  assert.match(await text("main .moment"), /lazy sweep/);
+  assert.deepEqual(await texts(".tag, .rooted"), ["sweep"]);
+  assert.match(await text("footer"), /^At the collection's last pause/);
 });
 
 test("a cell shows its value and its path, by click or by key", async () => {
   await open("lecture.html");
-  await clickOn("section:nth-child(2) .stage .garbage");
-  assert.match(await text("#inspector"), /Value \(200 \. 200\).*no path/);
+  await clickOn("section:nth-child(2) .garbage");
+  assert.match(await text("footer"), /Value \(200 \. 200\).*no path/);
   await press("k");
-  assert.match(await text("#inspector"), /Value <closure>.*counter.*stayed at/);
+  assert.match(await text("footer"), /Value <closure>.*counter.*stayed at @11/);
   await press("Escape");
-  assert.equal(await text("#inspector"), "");
-  await page.click(".roots button");
-  assert.match(await text("#inspector"), /\(1 2 3 4\).*moved from from-space .* to to-space/);
-  await press("p");
-  assert.deepEqual(await texts(".arrows.pointer"), []);
+  assert.equal(await text("footer"), "");
+  await clickOn(".stage .live");
+  assert.match(await text("footer"), /\(4\).*moved from @\d+ to @\d+/);
 });
 
-test("by root, no colour stands for two entries of the legend", async () => {
+test("labels and arrows that could not be read wait until a cell is selected", async () => {
+  await open("sort.html");
+  assert.deepEqual(await texts(".arrow, .stage .live text"), []);
+  assert.match(await text("#legend"), /Select a cell to see the arrows/);
+  await press("j");
+  await press("j");
+  assert.ok((await texts(".arrow")).length > 0);
+});
+
+test("no colour stands for two entries of the legend", async () => {
   await open("roots.html");
-  await press("c");
   /** @param {string} selector */
   const fills = (selector) =>
-    page.$$eval(selector, (all) => all.map((one) => one.getAttribute("fill")));
+    page.$$eval(selector, (all) => all.map((one) => getComputedStyle(one).fill));
   const legend = await fills("#legend .live rect");
   assert.equal(new Set(legend).size, 9);
-  assert.match(await text("#legend"), /Akept by a.*Hkept by hkept by 3 other roots/);
-  assert.deepEqual((await fills(".stage .live rect")).slice(0, 11), [
-    ...legend,
-    legend[8],
-    legend[8],
-  ]);
+  assert.match(await text("#legend"), /kept byabcdefgh3 other roots/);
+  const drawn = await fills(".stage .live rect");
+  assert.deepEqual(drawn.slice(0, 11), [...legend, legend[8], legend[8]]);
 });
 
-test("a laptop shows every caption, root and cell at once", async () => {
-  await open("lecture.html");
-  assert.deepEqual(await texts("h2"), ["copy", "ms", "compact"]);
-  for (const keys of ["", ","]) {
-    await page.keyboard.type(keys);
-    const [main] = await boxes("main");
-    for (const box of await boxes(".story, .roots button, .stage .free, .cursor")) {
-      assert.ok(
-        box.top >= main.top && box.bottom <= main.bottom && box.right <= LAPTOP.width,
-        JSON.stringify(box),
-      );
-    }
-    const isCut = (/** @type {Element} */ one) => one.scrollWidth > one.clientWidth;
-    assert.equal(await page.$eval("section:nth-child(2) .summary", isCut), false);
-    assert.ok((await texts("section:nth-child(2) .stage g text")).length >= 95);
-  }
-});
-
-test("a phone gives its screen to the heap", async () => {
-  await open("lecture.html", PHONE);
-  await page.click("section:nth-child(2) .roots button");
-  const [header, nav, footer] = await boxes("header, nav, footer");
-  assert.ok(header.bottom <= 0 && nav.height + footer.height < PHONE.height / 5);
+test("a phone gives its screen to the heap, and saves a scene as a laptop's slide", async () => {
+  await open("lesson.html", PHONE);
+  await press("j");
+  const [nav, footer] = await boxes("nav, footer");
+  assert.ok(nav.height + footer.height < PHONE.height / 4);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  const saved = await page.evaluate(async () => {
+    const link = await new Promise((resolve) => {
+      HTMLAnchorElement.prototype.click = function () {
+        resolve(this);
+      };
+      document.getElementById("save")?.click();
+    });
+    const image = Object.assign(new Image(), { src: link.href });
+    await image.decode();
+    const context = new OffscreenCanvas(128, 72).getContext("2d");
+    context?.drawImage(image, 0, 0, 128, 72);
+    const bytes = context?.getImageData(0, 0, 128, 72).data ?? [];
+    const blue = [...bytes].filter((red, i) => i % 4 === 0 && bytes[i + 2] > red + 50).length;
+    return [link.download, image.width, image.height, blue > 20];
+  });
+  assert.deepEqual(saved, ["copy-1-0.png", 2560, 1440, true]);
 });
 
 test("generations and counts are shown", async () => {
   await open("changing.html");
-  assert.match(await text(".moment"), /^Minor collection 1/);
+  assert.match(await text("main .moment"), /^Minor collection 1/);
   await press("ArrowRight");
   const seen = await text("#legend li, .title, .moment");
   for (const wanted of [
     "nursery",
-    "old generation",
+    "old gen",
     "Major",
     "remembered",
     "promoted",
@@ -165,31 +175,37 @@ test("the page opens on a failure, with the finding, the path and the object", a
   assert.match(await text(".finding"), /Path nested -> car, which led to \(7 8\)Found .*Likely/);
   const [story] = await boxes(".failed .story");
   assert.ok(story.top > 0 && story.bottom < PHONE.height);
-  await clickOn(".failed .focus");
-  assert.match(await text("#inspector"), /Value \(7 8\)/);
+  await open("script.html");
+  const [address] = await texts(".failed .focus .address");
+  assert.match(await text(".finding"), new RegExp(`Path ys -> car.*Found .*${address}\\b`));
+  assert.match(await text("#scene"), /No scenes: the collection failed/);
   await open("early.html");
   const [noCdr, noTop, hangs] = await texts("section");
   assert.match(noCdr, /Failed in collection 1[^]*-> cdr/);
   assert.doesNotMatch(noCdr + noTop + hangs, /Try a smaller|1 of 0/);
   assert.match(noTop, /Failed before collection 1[^]*Found/);
-  assert.match(hangs, /Failed in collection 1[^]*hangs|The run timed out/);
+  assert.match(hangs, /Failed in collection 1[^]*hangs/);
 });
 
-test("large heaps and idle programs say so", async () => {
+test("large heaps, idle programs and stored snapshots open", async () => {
   await open("large.html");
-  assert.match(await text(".caveats"), /each square is a block of 16 cells/);
-  await press("c", "j");
+  assert.match(await text(".title"), /16 to a square/);
+  assert.match(await text("#scene"), /No scenes: the heap is too large/);
+  await press("j");
   assert.doesNotMatch(await text("#legend"), /kept by/);
-  assert.match(await text("#inspector"), /Block .* live.*Kept alive by/);
+  assert.match(await text("footer"), /Block .* live.*Kept alive by/);
   await open("idle.html");
-  await press("ArrowRight", "j", " ", ".", "c");
+  await press("ArrowRight", "j", " ", ".", "v");
   assert.match(await text(".caveats"), /No collection/);
+  await open("stored.html");
+  await press("ArrowRight", "j");
+  assert.match(await text("#position, footer"), /2 of 2\nValue \(1 2\).*shared/);
 });
 
 test("hostile names stay text", async () => {
   await open("hostile.html");
   assert.equal(await text("#program"), HOSTILE);
-  await page.click(".roots button");
-  assert.match(await text("#inspector"), /Value \(<\/script> <!-- <img.*Kept alive by <\/script>/);
-  assert.deepEqual(await texts("img, h1 b"), []);
+  await press("k");
+  assert.match(await text("footer"), /Value \(<\/script> <!-- <img.*Kept alive by <\/script>/);
+  assert.deepEqual(await texts("img, #program b"), []);
 });

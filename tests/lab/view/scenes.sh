@@ -7,22 +7,27 @@ source "$srcdir/tests/web/browser.sh"
 needs_node
 needs "${CC%% *}"
 
-# record COLLECTOR PROGRAM HEAP
+cp "$srcdir"/tests/lab/view/programs/*.scm "$srcdir/src/lab/view/lesson.scm" .
+mergetest 30 >sort.scm
+
+# record COLLECTOR PROGRAM OPTION
 record() {
-    uscheme -qq --gc="$1" --heap="$3" --gc-log="$1-$2.log" --gc-snapshots="$1-$2.jsonl" \
-        "$srcdir/tests/lab/view/programs/$2.scm" >/dev/null
+    uscheme -qq --gc="$1" "$3" --gc-log="$1-$2.log" --gc-snapshots="$1-$2.jsonl" "$2.scm" >/dev/null
 }
 
 for gc in $(collectors); do
-    record "$gc" changing 128
-    record "$gc" lecture 96
-    record "$gc" large 5000
+    record "$gc" changing --heap=128
+    record "$gc" lecture --heap=96
+    record "$gc" dead-box --heap=64
+    record "$gc" lesson --heap=36
+    record "$gc" large --heap=5000
+    record "$gc" sort --gamma=3
 done
-record copy sharing 96
-record compact sliding 96
-record ms locals 96
-record conservative locals 96
-record ms holes 128
+record copy sharing --heap=96
+record compact sliding --heap=96
+record ms locals --heap=96
+record conservative locals --heap=96
+record ms holes --heap=128
 
 # A correct collector whose regions do not show which cells are free.
 edited "$srcdir/tests/frozen/incremental.c" \
@@ -32,6 +37,6 @@ edited "$srcdir/tests/frozen/incremental.c" \
 $CC ${COLLECTOR_LDFLAGS:?} -fPIC -I"$srcdir/gc" -o coarse.so coarse.c
 mkdir coarse
 uscheme -qq --gc=./coarse.so --heap=128 --gc-log=coarse/run.log --gc-snapshots=coarse/run.jsonl \
-    "$srcdir/tests/lab/view/programs/changing.scm" >/dev/null
+    changing.scm >/dev/null
 
 node "$srcdir/tests/lab/view/scenes.mjs"

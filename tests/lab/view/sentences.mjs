@@ -1,7 +1,7 @@
 // Each sentence that sums up a collection, against figures that the viewer did not compute.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cellsIn, collections, each, load, said, viewer } from "./model.mjs";
+import { cellsIn, collections, each, load, readLines, said, viewer } from "./model.mjs";
 
 /** @typedef {(object: any) => any} Test */
 
@@ -34,31 +34,43 @@ test("the heading has the log's number, kind and allocation", () => {
   });
 });
 
-test("live cells and held garbage add up to what the collector kept", () => {
-  each(stories, ({ story, last }) => {
-    const [live] = said(story, "Live: N of");
-    const [held] = said(story, "(?:Floating garbage|still held): N cell");
-    assert.equal(live + held, last.live);
+test("the cells before, the live ones, the freed and the kept are the log's", () => {
+  each(stories, ({ story, earlier, last }) => {
+    const occupied = earlier.live + last.allocated - earlier.allocated;
+    const [live, all] = said(story, "reach N of N");
+    assert.deepEqual([all, live + said(story, "keeps N dead")[0]], [occupied, last.live]);
+    assert.deepEqual(said(story, "collector frees N"), [occupied - last.live]);
   });
-  const [withLinks] = load("ms-lecture", (record) => record.after?.used.fill(1));
-  assert.doesNotMatch(withLinks.scenes[0].caption, /held/, "a free list's links are no garbage");
 });
 
-test("used cells are those kept before and those allocated since, and what a sweep passed over", () => {
-  each(stories, ({ story, run, record, last }) => {
-    const earlier = stories.find((other) => other.run === run && other.next === record)?.last;
-    const objects = (earlier?.live ?? 0) + last.allocated - (earlier?.allocated ?? 0);
-    const [used] = said(story, "of N used");
-    assert.ok(used === objects || (record.swept && used > objects && used <= last.heap));
+test("the picture has an object in each of those cells, garbage of earlier collections too", () => {
+  each(small, ({ scenes, story, last }) => {
+    /** @type {any[]} */
+    const pieces = scenes[0]
+      .stage()
+      .pieces.filter(/** @type {Test} */ ({ look }) => look !== "gap");
+    const cells = ["before", "after"].map((side) =>
+      cellsIn(pieces.filter((one) => one.side === side)),
+    );
+    assert.deepEqual(cells, [said(story, "reach N of N")[1], last.live]);
   });
+});
+
+test("what a copier moves, dead or alive, is the log's work", () => {
+  const minors = having("generations").filter(({ last }) => last.kind === "minor");
+  each([...having("copies"), ...minors], ({ story, last }) => {
+    assert.equal(said(story, "moves N live")[0] + said(story, "even moves N")[0], last.work);
+    assert.ok(last.work === 0 || !story.includes("nothing"));
+  });
+  isEverSaid(/moves no live cell.*even moves 3/);
 });
 
 test("movement, order and holes are those of the objects", () => {
   each(small, ({ story, record }) => {
     /** @type {any[]} */
     const moved = record.objects.filter(/** @type {Test} */ ({ moved }) => moved);
-    assert.deepEqual(said(story, "N cells? moved"), [cellsIn(moved)]);
-    assert.equal(story.includes("Nothing moved"), moved.length === 0);
+    assert.deepEqual(said(story, "moves N live"), [cellsIn(moved)]);
+    assert.equal(/moves (nothing|no live cell)/.test(story), moved.length === 0);
     const places = moved.toSorted((a, b) => a.from - b.from).map(({ to }) => to);
     assert.equal(
       story.includes("in a new order"),
@@ -69,14 +81,14 @@ test("movement, order and holes are those of the objects", () => {
       /** @type {Test} */ ({ start, cells }) =>
         record.after.used.slice(start, start + cells).join(""),
     );
-    assert.deepEqual(said(story, "leaving N hole"), [spaces.join(" ").split("01").length - 1]);
+    assert.deepEqual(said(story, "leaves N hole"), [spaces.join(" ").split("01").length - 1]);
   });
-  [/keeping their order/, /in a new order/, /holes/].forEach(isEverSaid);
+  [/in their old order/, /in a new order/, /holes/].forEach(isEverSaid);
 });
 
 test("promotion is the log's work, and remembered objects point into the nursery", () => {
   each(having("generations", small), ({ story, record, last }) => {
-    const [promoted] = said(story, "Promoted: N live");
+    const [promoted] = said(story, "promotes N live");
     assert.equal(
       promoted,
       liveCells(record, ({ young }) => young),
@@ -97,32 +109,30 @@ test("promotion is the log's work, and remembered objects point into the nursery
 
 test("a cycle has the log's pauses, and garbage floats for the reason given", () => {
   each(having("colours"), ({ story, pauses, last }) => {
-    const figures =
-      pauses.length > 1 ? [pauses.length, last.allocated - pauses[0].allocated] : [0, 0];
-    assert.deepEqual(said(story, "took N pauses, and the program allocated N"), figures);
-    assert.equal(story.includes("took one pause"), pauses.length === 1);
+    const figures = [pauses.length, last.allocated - pauses[0].allocated];
+    assert.deepEqual([...said(story, "takes N pause"), ...said(story, "allocates N")], figures);
     const reasons = [
-      ...said(story, "N died only"),
+      ...said(story, "N died after"),
       ...said(story, "N (?:was|were) allocated during"),
     ];
-    assert.deepEqual([reasons[0] + reasons[1]], said(story, "Floating garbage: N"));
+    assert.deepEqual([reasons[0] + reasons[1]], said(story, "keeps N dead"));
     assert.ok(reasons[1] <= figures[1]);
   });
   each(having("colours", small), ({ story, record }) => {
     const held = record.garbage.filter(
-      /** @type {Test} */ ({ to, colours }) => to >= 0 && colours[0] === "-",
+      /** @type {Test} */ ({ to, colours }) => to >= 0 && colours?.[0] === "-",
     );
     assert.deepEqual(said(story, "N (?:was|were) allocated during"), [cellsIn(held)]);
   });
-  [/died only after/, /allocated during/, /took one pause/].forEach(isEverSaid);
+  [/died after/, /allocated during/, /takes 1 pause/].forEach(isEverSaid);
 });
 
 test("only a conservative collector is said to keep by ambiguous words", () => {
   each(small, ({ story, record, scenes }) => {
     const rawPaths = liveCells(record, ({ path }) => path.includes("raw stack word"));
     assert.deepEqual(said(story, "N only through an ambiguous"), [rawPaths]);
-    const held = record.traits.includes("conservative") ? said(story, "still held: N")[0] : 0;
-    assert.equal(story.includes("only an ambiguous word"), held > 0);
+    const held = record.traits.includes("conservative") ? said(story, "keeps N dead")[0] : 0;
+    assert.equal(story.includes("an ambiguous word, in a stack"), held > 0);
     const marked = scenes[0]
       .stage()
       .pieces.filter(
@@ -135,18 +145,14 @@ test("only a conservative collector is said to keep by ambiguous words", () => {
 
 test("counting and trial deletion freed what the log says", () => {
   each(having("counts"), ({ story, last }) => {
-    const figures = [...said(story, "Counting freed N"), ...said(story, "trial deletion N")];
+    const figures = [...said(story, "Counting frees N"), ...said(story, "trial deletion frees N")];
     assert.deepEqual(figures, [last.freed_by_counts, last.freed_by_trial_deletion]);
-    assert.equal(story.includes("did not run"), last.kind === "minor");
+    assert.equal(story.includes("does not run"), last.kind === "minor");
   });
-  [/trial deletion [1-9]/, /cannot free a cycle/].forEach(isEverSaid);
+  [/trial deletion frees [1-9]/, /cannot free a cycle/].forEach(isEverSaid);
 });
 
-test("caveats tell of blocks, sampling and failure, and advise only a run that ended well", () => {
-  each(stories, ({ run, frame, record }) => {
-    const figures = said(viewer.tellCaveats(run, frame), "block of N cells.* N objects");
-    assert.deepEqual(figures, record.block > 1 ? [record.block, record.objects.length] : [0, 0]);
-  });
+test("caveats tell of sampling and failure, and advise only a run that ended well", () => {
   const { run } = load("ms-lecture")[0];
   assert.deepEqual(said(viewer.tellCaveats({ ...run, collections: 70 }), "N of N"), [
     run.frames.length,
@@ -157,8 +163,7 @@ test("caveats tell of blocks, sampling and failure, and advise only a run that e
     viewer.tellCaveats({ frames: [], collections: 0, failure: "hung" }),
     "The run hung.",
   );
-  const lostLog = { collections: 0, frames: [structuredClone(load("ms-lecture")[1].record)] };
-  viewer.joinUp(lostLog);
+  const lostLog = viewer.readRun({ collections: 0, frames: [load("ms-lecture")[1].record] });
   assert.match(viewer.tellMoment(lostLog, lostLog.frames[0]), /^Collection 2 of 2/);
 });
 
@@ -166,64 +171,69 @@ test("a selected cell has its value, path and fate, dead or alive", () => {
   /** @type {(name: string, value: string, index?: number) => string} */
   const tell = (name, value, index = 0) => {
     const { frame } = load(name)[index];
-    const object = [...frame.objects, ...frame.garbage].find((each) => each.value === value);
-    return viewer.tellSelection(frame, { side: "before", at: object.from, object }).join("|");
+    const object = frame.all.find(/** @type {Test} */ (each) => each.value === value);
+    const lines = viewer.tellSelection(frame, { side: "before", at: object.from, object });
+    return Object.entries(lines)
+      .filter(([, text]) => text)
+      .join("|");
   };
-  assert.match(tell("ms-locals", "(7 8 9)"), /no path leads here.*was at heap \+ 7$/);
-  assert.match(tell("ms-locals", "(b c)"), /by,add -> secret -> cdr\|.*stayed at heap \+ 1$/);
+  assert.match(tell("ms-locals", "(7 8 9)"), /no path leads here.*was at @7$/);
+  assert.match(tell("ms-locals", "(b c)"), /by,add -> secret -> cdr\|.*stayed at @1$/);
   assert.match(tell("ms-locals", "(50 51)"), /by,mine in outer\|/);
-  assert.match(tell("copy-sharing", "(3)"), /moved from from-space \+ 0 to to-space \+ 3$/);
-  assert.match(tell("generational-lecture", "(4)"), /young; moved from nursery .* was promoted/);
+  assert.match(tell("copy-sharing", "(3)"), /moved from @(0 to @51|48 to @3)$/);
+  assert.match(
+    tell("generational-lecture", "(4)"),
+    /young; moved from @\d+ to @\d+, and was promoted/,
+  );
   assert.match(tell("refcount-lecture", "(2 3 4)"), /count 2; stayed/);
-  assert.match(tell("refcount-lecture", "(200 . 200)"), /count 0; .*freed by counting/);
+  assert.match(tell("refcount-lecture", "(200 . 200)"), /count 0; was at/);
   const { frame, record } = load("ms-large")[0];
-  const [[, block]] = viewer.tellSelection(frame, { side: "after", at: 0 });
-  const [live, garbage, free] = said(block, "N live, N garbage and N free");
+  const { Block: block } = viewer.tellSelection(frame, { side: "after", at: 0 });
+  const [live, garbage, free] = said(block, "N live, N other used and N free");
   assert.deepEqual([live + garbage, live + garbage + free], [record.after.used[0], record.block]);
 });
 
-test("garbage that outlives a collection keeps its value", () => {
-  /** @type {(frame: any, end: string) => string[]} */
-  const values = (frame, end) =>
-    frame.garbage.flatMap(
-      /** @type {Test} */ (dead) =>
-        dead[end] >= 0 && dead.value ? `${dead[end]} ${dead.value}` : [],
-    );
-  const holding = load("generational-changing").filter(
-    ({ frame }) => frame.next && values(frame, "to").length > 0,
-  );
-  each(holding, ({ frame }) => {
-    assert.ok(values(frame, "to").every((value) => values(frame.next, "from").includes(value)));
-  });
-});
-
-test("a cell that is neither live nor free shows the last object in it", () => {
+test("a skipped hole is drawn as no object, and in no colour of marking", () => {
   const { frame, scenes } = load("ms-holes")[2];
-  const hole = scenes[0].stage().pieces.find(/** @type {Test} */ ({ at }) => at === 3);
-  assert.deepEqual([hole.look, hole.label], ["unknown", "1"]);
-  assert.match(viewer.tellSelection(frame, hole).join(), /\+ 3 is neither .* was \(1 \. 1\)/);
+  for (const { stage, title } of scenes.filter(({ title }) => !title.includes("sweep"))) {
+    assert.equal(stage().pieces.find(/** @type {Test} */ ({ at }) => at === 3).look, "gap", title);
+  }
+  assert.match(viewer.tellSelection(frame, { side: "before", at: 3 }).Cell, /@3 holds no known/);
 });
 
 test("regions that hide the free cells do not make all garbage float", () => {
   each(load("coarse/run"), ({ record, scenes }) => {
     const held = record.garbage.filter(/** @type {Test} */ ({ to }) => to >= 0);
     assert.ok(cellsIn([...record.objects, ...held]) <= record.kept);
-    assert.doesNotMatch(scenes[0].caption, /died only|allocated during/);
-    const { pieces } = scenes[0].stage();
-    const labels = ["before", "after"].map((side) =>
-      record.garbage.map(
-        /** @type {Test} */ ({ from }) =>
-          pieces.find(/** @type {Test} */ (piece) => piece.side === side && piece.at === from)
-            .label,
-      ),
-    );
-    assert.deepEqual(labels[1], labels[0]);
+    assert.doesNotMatch(scenes[0].caption, /died after|allocated during/);
   });
 });
 
 test("the page opens where every heap has garbage", () => {
   const { run } = load("copy-changing")[0];
-  const first = run.frames.findIndex((frame) => frame.garbage.length > 0);
-  run.frames[first].before.used = run.frames[first].before.live[0];
-  assert.equal(viewer.openingStep([run], viewer.mergeSteps([run])), first + 1);
+  const first = run.frames.findIndex(/** @type {Test} */ (frame) => frame.garbage.length > 0);
+  run.frames[first].occupied = run.frames[first].live;
+  assert.equal(viewer.openingStep(viewer.mergeSteps([run])), first + 1);
+});
+
+test("the snapshots of release 1.0 open whole, and what they lack is not said", () => {
+  const records = readLines(`${process.env.srcdir}/tests/release/1.0/snapshots.jsonl`);
+  const { frames } = viewer.readRun({ collections: 0, frames: structuredClone(records) });
+  records.forEach((record, i) => {
+    const [{ caption, stage }] = viewer.scenesOf(frames[i]);
+    assert.match(
+      caption,
+      /^The roots reach 8 cells. The collector moves 8 live cells, in [a-z ]*\.$/,
+    );
+    const { cells } = viewer.chooseLayout(stage(), { width: 1248, height: 480 });
+    assert.equal(cells.size, 64);
+    /** @type {any[]} */
+    const drawn = stage().pieces.filter(/** @type {Test} */ ({ side }) => side === "after");
+    assert.deepEqual(
+      drawn.map(({ at, object, pointers }) => [at, object.value, pointers.length]),
+      record.objects.map(
+        /** @type {Test} */ ({ to, value, pointers }) => [to, value, pointers.length],
+      ),
+    );
+  });
 });

@@ -59,6 +59,23 @@ for dialect in 'standard (<function>)' 'classic (<procedure>)'; do
     has dialect.html "${dialect#*<}"
 done
 
+echo "The lesson collects on every collector, and a script of check is a program too"
+expect 0 '^Wrote' uscheme-lab view --gc="$(collectors | paste -sd, -)"
+same "complaints" "$(grep -c never expect.out || true)" 0
+uscheme-lab view ms --output=script.html --replay='xs = pair 1 nil; garbage 2; collect' >/dev/null
+has script.html '"occupied":3,"kept":1,'
+expect 0 'never collected' uscheme-lab view --replay='garbage 2'
+expect 2 'frobnicate' uscheme-lab view --replay=frobnicate
+expect 2 'its own heap' uscheme-lab view --heap=48 --replay=collect
+
+echo "Stored snapshots"
+expect 0 '^Wrote' uscheme-lab view --snapshots=ms.jsonl
+has heap.html '"value":"(1 2 3 4)"'
+expect 2 'lists.scm:1: ' uscheme-lab view --snapshots=lists.scm
+expect 2 'log.jsonl:1: no snapshot' uscheme-lab view --snapshots="$srcdir/tests/release/1.0/log.jsonl"
+expect 2 'cannot read absent' uscheme-lab view --snapshots=absent
+expect 2 'one program' uscheme-lab view --snapshots=ms.jsonl lists.scm
+
 echo "Runs that go wrong, and bad usage"
 echo '(car 1)' >>lists.scm
 expect 1 'failed with status 1' uscheme-lab view --output=failed.html lists.scm

@@ -2,86 +2,53 @@
 // These were recorded as they happened.
 "use strict";
 
-/** @type {Record<string, Look>} */
+/** @type {Record<string, Look | undefined>} */
 const COLOURS = { w: "white", g: "grey", b: "black" };
 const SWEEP_PARTS = 8;
 
 /**
- * An object's colour at a moment of an incremental collection; undefined if it had none.
- * @param {HeapObject} object
- * @param {number} moment
- * @returns {Look | undefined}
- */
-function colourAt(object, moment) {
-  return COLOURS[object.colours?.[moment]?.toLowerCase() ?? ""];
-}
-
-/**
- * @param {HeapObject} object
- * @param {number} moment
- */
-function isDeadAt(object, moment) {
-  return !/[A-Z]/.test(object.colours?.[moment] ?? "");
-}
-
-/**
+ * One moment of an incremental collection. An object that the program changed later is shown
+ * without its words, which are not known.
  * @param {Frame} frame
- * @param {number} index
+ * @param {number} now
+ * @returns {Scene}
  */
-function tellCycleMoment(frame, index) {
-  const { pause, ended, allocated, work } = frame.moments[index];
-  /** @param {(object: HeapObject) => boolean} test */
-  const cells = (test) => cellsIn(everything(frame).filter(test));
+function cycleScene(frame, now) {
+  const { pause, ended, running, allocated, work } = frame.moments[now];
   /** @param {HeapObject} object */
-  const isMarked = (object) => /grey|black/.test(colourAt(object, index) ?? "");
-  const census = ["black", "grey", "white"].map(
-    (colour) => `${figure(cells((object) => colourAt(object, index) === colour))} ${colour}`,
+  const colourOf = (object, time = now) => COLOURS[object.colours.charAt(time).toLowerCase()];
+  /** @param {HeapObject} object */
+  const isDead = (object) => !/[A-Z]/.test(object.colours.charAt(now));
+  const [black, grey, white] = ["black", "grey", "white"].map((colour) =>
+    frame.all.filter((object) => colourOf(object) === colour),
   );
-  const shaded = ended
-    ? 0
-    : cells((object) => isMarked(object) && colourAt(object, index - 1) === "white");
-  const floating = cells((object) => isMarked(object) && isDeadAt(object, index));
-  const name = `${pause} of ${frame.pauses}`;
-  return joined([
+  const shaded = cellsIn([...black, ...grey].filter((one) => colourOf(one, now - 1) === "white"));
+  const floating = [...black, ...grey].filter(isDead);
+  const deed = work > 0 ? `does ${counted(work)} of marking` : "ends";
+  const caption = joined([
     ended
-      ? `Pause ${name} reports ${counted(work)} marked.`
-      : `Before pause ${name}, the program allocates ${counted(allocated - frame.moments[index - 1].allocated)}.`,
-    shaded > 0 && `A barrier or another thread marks ${counted(shaded)} meanwhile.`,
-    `Cells are now ${census.join(", ")}.`,
-    floating > 0 && `Marked but unreachable, and so floating: ${counted(floating)}.`,
+      ? `Pause ${pause} of ${frame.pauses} ${now === 0 && work === 0 ? "begins the cycle" : deed}.`
+      : `The program allocates ${counted(allocated - frame.moments[now - 1].allocated)}.`,
+    !ended && shaded > 0 && `Meanwhile, with no pause, the collector marks ${counted(shaded)}.`,
+    `Cells now: ${cellsIn(black)} black, ${cellsIn(grey)} grey, ${cellsIn(white)} white.`,
+    !running && floating[0] && `Marked but unreachable: ${counted(cellsIn(floating))}.`,
   ]);
-}
-
-/**
- * An object that the program changed later is shown without its pointers, which are not known.
- * @param {Frame} frame
- * @param {number} index
- * @returns {Stage}
- */
-function cycleStage(frame, index) {
-  const present = everything(frame).filter((object) => (object.colours?.[index] ?? "-") !== "-");
-  const pieces = present.map((object) => {
-    const isDead = isDeadAt(object, index);
-    const look = colourAt(object, index) ?? (isDead ? "garbage" : "live");
-    const label = (object.same_from ?? 0) <= index ? labelOf(object) : "";
-    return pieceOf(frame, object, "before", { look, label, marks: isDead ? ["dead"] : [] });
+  /** @type {(object: HeapObject) => Partial<Piece>} */
+  const changes = (object) => ({
+    look: colourOf(object) ?? (isDead(object) ? "garbage" : "live"),
+    marks: floating.includes(object) ? ["dead"] : [],
+    roots: [],
+    ...(object.same_from > now && { words: [], pointers: [] }),
   });
-  const unchanged = present.filter((object) => (object.same_from ?? 0) <= index);
-  return { grids: gridsOf(frame, "before"), pieces, arrows: arrowsOf(unchanged, "before", true) };
+  const present = frame.all.filter(({ colours }) => colours[now] !== "-");
+  const grids = gridsOf(frame, "before").map((grid) => ({ ...grid, needed: grid.space.cells }));
+  const stage = () => ({ ...heapBefore(frame, changes, present), grids });
+  return { title: "Recorded: the cycle", isBetween: true, caption, stage };
 }
 
-/**
- * @param {Frame} frame
- * @returns {Scene[]}
- */
+/** @param {Frame} frame */
 function cycleScenes(frame) {
-  const isColoured = frame.traits.includes("colours");
-  return (isColoured ? frame.moments : []).map((_, i) => ({
-    title: "Recorded: the cycle",
-    isBetween: true,
-    caption: tellCycleMoment(frame, i),
-    stage: () => cycleStage(frame, i),
-  }));
+  return frame.has("colours") ? frame.moments.map((_, now) => cycleScene(frame, now)) : [];
 }
 
 /**
@@ -89,70 +56,42 @@ function cycleScenes(frame) {
  * outside the pause, upwards from the start of the heap. One that counts references has no marks.
  * @param {Frame} frame
  */
-function lazilySweptRuns({ swept, next, before, after, kept, moved, traits }) {
+function lazilySweptRuns(frame) {
+  const { swept, next, before, after, kept, moved } = frame;
   const runs = next?.filled ?? [];
-  const ends = runs.map(([start, cells]) => start + cells);
-  const isLazy =
-    swept && next?.swept && swept[0] === swept[1] && next.swept[0] - swept[1] >= (ends.at(-1) ?? 0);
+  const ends = runs.map(sum);
+  const isLazy = next && swept[0] === swept[1] && next.swept[0] - swept[1] >= (ends.at(-1) ?? 0);
   const fillsHoles = runs.every(
     ([start], i) => start >= (ends[i - 1] ?? 0) && !after.used.slice(start, ends[i]).some(Boolean),
   );
   const isOneSpace = after.spaces.length === 1 && before.used.length === after.used.length;
-  const showsMarks = sum(after.used) === kept && moved === 0 && !traits.includes("counts");
-  return isLazy && fillsHoles && isOneSpace && showsMarks ? runs : [];
+  const showsMarks = sum(after.used) === kept && moved === 0 && !frame.has("counts");
+  const inOldHeap = runs.map(([start], i) => [start, Math.min(ends[i], after.used.length) - start]);
+  return isLazy && fillsHoles && isOneSpace && showsMarks ? inOldHeap : [];
 }
 
 /**
+ * The new cells are left blank, since the program may have changed them before the next record.
  * @param {Frame} frame
  * @param {number[][]} runs
  * @param {number} cursor
  * @returns {Stage}
  */
 function sweepStage(frame, runs, cursor) {
+  /** @type {(object: HeapObject) => Partial<Piece>} */
+  const changes = ({ to, live }) =>
+    to >= 0 ? { look: "black", marks: live ? [] : ["dead"] } : { look: "white", pointers: [] };
+  const left = frame.all.filter(({ from, to }) => to >= 0 || from >= cursor);
+  const known = heapBefore(frame, changes, left).pieces.filter(({ look }) => look !== "gap");
   const filled = runs.flatMap(([start, cells]) => range(start, cells)).filter((at) => at < cursor);
-  const later = frame.next?.before ? everything(frame.next) : [];
-  const labels = new Map(later.map((object) => [object.from, labelOf(object)]));
-  /** @type {(at: number) => Piece} */
-  const newPiece = (at) => {
-    return { side: "before", at, cells: 1, look: "new", label: labels.get(at) ?? "", marks: [] };
-  };
-  const survivors = objectsOn(frame, "after");
-  const unswept = frame.garbage.filter(
-    ({ from, to }) => to === undefined && (from ?? -1) >= cursor,
-  );
-  const { name, cells } = frame.after.spaces[0];
-  const space = { name, start: 0, cells: Math.max(cells, sum(runs.at(-1) ?? [])) };
-  const title = `${name}, ${space.cells > cells ? "which has grown" : counted(cells)}`;
+  const fresh = filled.map((at) => blankPiece(frame, { side: "before", at }, "new"));
+  const [space] = frame.after.spaces;
   return {
-    grids: [{ side: "before", space, title }],
-    pieces: [
-      ...survivors.map((object) =>
-        pieceOf(frame, object, "before", {
-          at: object.to,
-          look: "black",
-          marks: object.live ? [] : ["dead"],
-        }),
-      ),
-      ...unswept.map((object) => pieceOf(frame, object, "before", { look: "white" })),
-      ...filled.map(newPiece),
-    ],
-    arrows: [],
-    cursors: [{ name: "cursor", side: "before", at: cursor }],
+    frame,
+    grids: [{ side: "before", space, heading: "", needed: space.cells }],
+    pieces: [...known.map((piece) => ({ ...piece, roots: [] })), ...fresh],
+    cursors: [{ name: "sweep", side: "before", at: cursor }],
   };
-}
-
-/**
- * @param {Frame} frame
- * @param {number} from
- * @param {number} to
- */
-function tellPassing(frame, from, to) {
-  const kept = sum(frame.after.used.slice(from, to));
-  const passed = [
-    kept > 0 && counted(kept, "marked cell"),
-    to - from > kept && `${counted(to - from - kept, "free cell")} that it does not use`,
-  ];
-  return to > from && `The cursor passes ${joined(passed, " and ")}.`;
 }
 
 /**
@@ -163,19 +102,22 @@ function tellPassing(frame, from, to) {
 function sweepScenes(frame) {
   const runs = lazilySweptRuns(frame);
   const part = Math.max(Math.ceil(sum(runs.map(([, cells]) => cells)) / SWEEP_PARTS), 2);
-  const stops = [
-    {
-      cursor: 0,
-      caption:
-        "The pause is over, and nothing has been swept. The cursor moves only when the program allocates.",
-    },
-  ];
-  for (const [start, cells] of runs) {
-    for (let at = start; at < start + cells; at += part) {
-      const cursor = Math.min(at + part, start + cells);
-      const passing = tellPassing(frame, stops[stops.length - 1].cursor, at);
-      const filling = `The program fills ${counted(cursor - at, "unmarked cell")} from ${nameAddress(frame.after, at)}.`;
-      stops.push({ cursor, caption: joined([passing, filling]) });
+  const start = "The pause is over. The sweep moves on only when the program allocates.";
+  const stops = [{ cursor: 0, caption: start }];
+  for (const [first, cells] of runs) {
+    for (let at = first; at < first + cells; at += part) {
+      const { cursor: last } = stops[stops.length - 1];
+      const cursor = Math.min(at + part, first + cells);
+      const marked = sum(frame.after.used.slice(last, at));
+      const passed = [
+        marked > 0 && counted(marked, "marked cell"),
+        at - last > marked && `${counted(at - last - marked, "free cell")} that it does not use`,
+      ];
+      const caption = joined([
+        at > last && `The sweep passes ${joined(passed, " and ")}.`,
+        `The program fills ${counted(cursor - at, "unmarked cell")}.`,
+      ]);
+      stops.push({ cursor, caption });
     }
   }
   return (runs.length > 0 ? stops : []).map(({ cursor, caption }) => ({

@@ -4,95 +4,77 @@
 const REST_MS = 2500;
 const COLLECTION_MS = 30000;
 const [LEAST_SCENE_MS, MOST_SCENE_MS] = [250, 1800];
+const PIXELS_SAVED_PER_PIXEL = 2;
 
 class Viewer {
+  /** @type {Pane[]} Those that are shown: all, or one. */
+  panes = [];
+  steps = mergeSteps([]);
   step = 0;
   scene = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} Set while the page plays. */
   timer;
   /** @type {{pane: Pane, choice: Choice} | undefined} */
   selected;
-  slider = find(document, "#slider", HTMLInputElement);
-  progress = find(document, "#progress", HTMLInputElement);
-  byRoot = find(document, "#by-root", HTMLInputElement);
-  pointers = find(document, "#pointers", HTMLInputElement);
-  playButton = find(document, "#play", HTMLElement);
 
-  /** @param {Recording} recording */
-  constructor({ program, runs }) {
+  /** @param {{program: string, opens_alone: boolean, runs: Parameters<typeof readRun>[0][]}} recording */
+  constructor({ program, opens_alone: opensAlone, runs }) {
     document.title = `Collections in ${program}`;
-    find(document, "#program", HTMLElement).textContent = program;
-    runs.forEach(joinUp);
-    this.steps = mergeSteps(runs);
-    this.kinds = new Palette([
-      "pair",
-      ...runs.flatMap((run) => run.frames.flatMap((frame) => frame.kinds ?? [])),
-    ]);
-    this.panes = runs.map((run) => new Pane(run, (pane, choice) => this.choose(pane, choice)));
-    find(document, "#panes", HTMLElement).append(...this.panes.map((pane) => pane.card));
-    this.slider.max = String(Math.max(this.steps.length - 1, 0));
+    find("#program").textContent = program;
+    const all = runs.map((run) => new Pane(readRun(run)));
+    this.views = [...all.map((pane) => [pane]), ...(all.length > 1 ? [all] : [])];
+    this.tabs = this.views.map((panes) => {
+      const tab = element("button", panes[1] ? "side by side" : panes[0].run.collector);
+      tab.onclick = () => this.showView(panes);
+      return tab;
+    });
+    find("#views").append(...(all.length > 1 ? this.tabs : []));
     this.listen();
-    this.goTo(openingStep(runs, this.steps));
+    this.showView(this.views[opensAlone ? 0 : this.views.length - 1], true);
     document.querySelector(".failed")?.scrollIntoView({ block: "nearest" });
   }
 
   listen() {
-    find(document, "#back", HTMLElement).onclick = () => this.goTo(this.step - 1);
-    find(document, "#forward", HTMLElement).onclick = () => this.goTo(this.step + 1);
-    find(document, "#earlier", HTMLElement).onclick = () => this.hold(this.scene - 1);
-    find(document, "#later", HTMLElement).onclick = () => this.hold(this.scene + 1);
-    this.playButton.onclick = () => this.togglePlay();
-    this.slider.oninput = () => this.goTo(this.slider.valueAsNumber);
-    this.progress.oninput = () => this.hold(this.progress.valueAsNumber);
-    this.byRoot.onchange = this.pointers.onchange = window.onresize = () => this.draw();
-    matchMedia("print").onchange = () => this.draw();
-    document.onkeydown = (event) => this.press(event);
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    /** @type {Record<string, (() => void) | undefined>} */
+    /** @type {Record<string, (() => void) | undefined>} By the key, or by a button's data-key. */
     const actions = {
-      arrowleft: () => this.goTo(this.step - 1),
-      arrowright: () => this.goTo(this.step + 1),
-      home: () => this.goTo(0),
-      end: () => this.goTo(this.steps.length - 1),
-      " ": () => this.togglePlay(),
-      ",": () => this.hold(this.scene - 1),
-      ".": () => this.hold(this.scene + 1),
+      arrowleft: () => this.showStep(this.step - 1),
+      arrowright: () => this.showStep(this.step + 1),
+      home: () => this.showStep(0),
+      end: () => this.showStep(Infinity),
+      " ": () => (this.timer === undefined ? this.play() : this.pause()),
+      ",": () => this.showScene(this.scene - 1),
+      ".": () => this.showScene(this.scene + 1),
+      v: () => this.showView(this.views[this.views.indexOf(this.panes) + 1] ?? this.views[0]),
       j: () => this.chooseNeighbour(1),
       k: () => this.chooseNeighbour(-1),
-      c: () => this.byRoot.click(),
-      p: () => this.pointers.click(),
-      escape: () => this.selected?.pane.choose(undefined),
+      s: () => this.save(),
+      escape: () => this.choose(this.panes[0], undefined),
     };
-    const action = actions[event.key.toLowerCase()];
-    const isModified = event.ctrlKey || event.metaKey || event.altKey;
-    if (action && !isModified && !this.belongsToControl(event)) {
-      event.preventDefault();
-      action();
-    }
-  }
-
-  /**
-   * Space works the control that has the focus, and the arrows move a slider.
-   * @param {KeyboardEvent} event
-   */
-  belongsToControl({ key, target }) {
-    const controls = key === " " ? "button, summary, [type=checkbox]" : "#progress";
-    return (
-      /^( |Arrow.*|Home|End)$/.test(key) && target instanceof Element && target.matches(controls)
-    );
+    document.querySelectorAll("button").forEach((button) => {
+      button.onclick ??= actions[button.dataset.key ?? ""] ?? null;
+    });
+    document.onkeydown = (event) => {
+      const action = actions[event.key.toLowerCase()];
+      const isModified = event.ctrlKey || event.metaKey || event.altKey;
+      // Space works the control that has the focus, and the arrows move a slider.
+      const owners = event.key === " " ? "button, summary" : "#progress";
+      const isOwned = /^( |Arrow.*|Home|End)$/.test(event.key) && find(":focus")?.matches(owners);
+      if (action && !isModified && !isOwned) {
+        event.preventDefault();
+        action();
+      }
+    };
+    find("#slider").oninput = () => this.showStep(find("#slider").valueAsNumber);
+    find("#progress").oninput = () => this.showScene(find("#progress").valueAsNumber);
+    window.onresize = matchMedia("print").onchange = () => this.draw();
   }
 
   /** @param {number} direction */
   chooseNeighbour(direction) {
-    const focused = this.panes.find((pane) => pane.card.contains(document.activeElement));
-    const pane = focused ?? this.selected?.pane ?? this.panes.find(({ stage }) => stage);
-    pane?.chooseNeighbour(
-      this.selected?.pane === pane ? this.selected.choice : undefined,
-      direction,
-    );
+    const focused = this.panes.find(({ card }) => card.contains(document.activeElement));
+    const pane = focused ?? this.selected?.pane ?? this.panes[0];
+    const choice = this.selected?.pane === pane ? this.selected.choice : undefined;
+    this.choose(pane, pane.neighbour(choice, direction));
   }
 
   /**
@@ -105,90 +87,111 @@ class Viewer {
     this.draw();
   }
 
-  /** @param {number} step */
-  goTo(step) {
-    this.pause();
-    this.showStep(step);
-  }
-
-  /**
-   * Going past either end of the scenes comes round to the other.
-   * @param {number} scene
-   */
-  hold(scene) {
-    const count = this.sceneCount(this.panes);
-    this.pause();
-    this.showScene((scene + count) % count);
-  }
-
-  /** @param {Pane[]} panes */
-  sceneCount(panes) {
-    return Math.max(1, ...panes.map((pane) => pane.scenes.length));
+  /** @param {Pane[]} panes They stay as near as they can to the same point of the program. */
+  showView(panes, isOpening = false) {
+    const now = this.steps[this.step].allocated;
+    this.panes = panes;
+    this.steps = mergeSteps(panes.map(({ run }) => run));
+    this.tabs.forEach((tab, i) => (tab.ariaPressed = String(this.views[i] === panes)));
+    find("main").replaceChildren(...panes.map(({ card }) => card));
+    const latest = this.steps.findLastIndex(({ allocated }) => allocated <= now);
+    this.showStep(isOpening ? openingStep(this.steps) : latest);
   }
 
   /** @param {number} wanted */
   showStep(wanted) {
-    this.step = Math.max(Math.min(wanted, this.steps.length - 1), 0);
+    const last = this.steps.length - 1;
+    this.step = Math.max(Math.min(wanted, last), 0);
     this.selected = undefined;
-    const step = this.steps.at(this.step);
-    this.panes.forEach((pane, i) =>
-      pane.showFrame(pane.run.frames[step?.frames[i] ?? 0], step?.current[i] ?? false),
-    );
-    this.slider.valueAsNumber = this.step;
-    find(document, "#position", HTMLElement).textContent = step
-      ? `Step ${this.step + 1} of ${this.steps.length}`
-      : "";
-    this.progress.max = String(this.sceneCount(this.panes) - 1);
-    find(document, "#scenes", HTMLFieldSetElement).disabled = this.sceneCount(this.panes) === 1;
+    const { frames, current } = this.steps[this.step];
+    this.panes.forEach((pane, i) => pane.showFrame(frames[i], current[i]));
+    Object.assign(find("#slider"), { max: last, value: this.step });
+    find("#position").textContent = `${this.step + 1} of ${last + 1}`;
+    disable("#back", this.step === 0 && "No collection comes before this.");
+    disable("#forward", this.step === last && "No collection comes after this.");
     this.showScene(0);
   }
 
   /**
-   * @param {number} scene
+   * Going past either end of the scenes comes round to the other.
+   * @param {number} wanted
    * @param {Pane[]} panes Those that follow it; the others show their before and after.
    */
-  showScene(scene, panes = this.panes) {
-    this.scene = this.progress.valueAsNumber = scene;
-    this.panes.forEach((pane) => pane.showScene(panes.includes(pane) ? scene : 0));
+  showScene(wanted, panes = this.panes) {
+    const count = sceneCount(this.panes);
+    const reasons = new Set(this.panes.map(({ frame }) => whyNoScenes(frame)));
+    const excuse = count === 1 && `No scenes: ${[...reasons].join("; ")}.`;
+    this.pause();
+    this.scene = (wanted + count) % count;
+    Object.assign(find("#progress"), { max: count - 1, value: this.scene, hidden: count === 1 });
+    const position = this.scene ? `${this.scene} of ${count - 1}` : `${count - 1} to follow`;
+    find("#scene").textContent = excuse || position;
+    ["#earlier", "#later"].forEach((button) => disable(button, excuse));
+    this.panes.forEach((pane) => pane.showScene(panes.includes(pane) ? this.scene : 0));
     this.draw();
   }
 
-  /** The texts come first, since the pictures take the room that they leave. */
-  draw() {
-    const small = this.panes.flatMap(({ frame }) => (frame?.block === 1 ? frame.objects : []));
-    const roots = this.byRoot.checked ? new Palette(small.map(({ root }) => root)) : undefined;
-    const options = { kinds: this.kinds, roots, pointers: this.pointers.checked };
+  /** The pictures take the room that the texts leave. If the legend then grows, they yield. */
+  draw(legendHeight = find("#legend").offsetHeight) {
+    const { scrollY } = window;
+    const frames = this.panes.flatMap(({ frame }) => frame ?? []);
+    const small = frames.flatMap(({ block, objects }) => (block === 1 ? objects : []));
+    const roots = [...new Set(small.map(({ root }) => root))];
+    const kinds = [...new Set(frames.flatMap(({ block, kinds }) => (block > 1 ? kinds : [])))];
     const { pane: chosen, choice } = this.selected ?? {};
-    const lines = chosen?.frame && choice ? tellSelection(chosen.frame, choice) : [];
-    if (chosen?.isBetween) {
-      lines.unshift(["At the collection's last pause:", ""]);
+    const lines = chosen?.frame && choice ? tellSelection(chosen.frame, choice) : {};
+    const time = chosen?.scene?.isBetween && "the collection's last pause:";
+    find("footer").replaceChildren(...headedLines({ At: time, ...lines }));
+    this.panes.forEach((pane) => find(".stage", pane.card).replaceChildren());
+    const layouts = this.panes.map((pane) => pane.stage && chooseLayout(pane.stage, pane.room()));
+    this.panes.forEach((pane, i) => {
+      const names = pane.frame?.block === 1 ? roots : kinds;
+      const drawing =
+        layouts[i] && new Drawing(layouts[i], names, pane === chosen ? choice : undefined);
+      find(".stage", pane.card).append(drawing?.picture((next) => this.choose(pane, next)) ?? "");
+    });
+    find("#legend").replaceChildren(...legendOf(roots, kinds));
+    scrollTo(0, scrollY);
+    if (find("#legend").offsetHeight > legendHeight) {
+      this.draw(Infinity);
     }
-    find(document, "#legend", HTMLElement).replaceChildren(...legendOf(this.panes, options));
-    find(document, "#inspector", HTMLElement).replaceChildren(...headedLines(lines));
-    this.panes.forEach((pane) =>
-      pane.draw({ ...options, choice: pane === chosen ? choice : undefined }),
-    );
   }
 
-  togglePlay() {
-    if (this.timer !== undefined) {
-      this.pause();
-    } else {
-      this.playButton.textContent = "Pause";
-      this.advance();
-    }
+  /** Lays the scene out as a slide, whatever the window's size, and has the browser paint that. */
+  async save() {
+    const slide = find("#slide");
+    slide.classList.add("saved");
+    this.draw();
+    const [width, height] = [slide.offsetWidth, slide.offsetHeight];
+    const copies = [find("style"), slide].map((node) => node.cloneNode(true));
+    const picture = svg(
+      "svg",
+      { width, height },
+      svg("foreignObject", { width, height }, ...copies),
+    );
+    slide.classList.remove("saved");
+    this.draw();
+    const image = new Image();
+    image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
+    await image.decode();
+    const canvas = document.createElement("canvas");
+    [canvas.width, canvas.height] = [width, height].map((size) => size * PIXELS_SAVED_PER_PIXEL);
+    canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+    const names = this.panes.map(({ run }) => run.collector);
+    const download = `${names.join("-")}-${this.step + 1}-${this.scene}.png`;
+    Object.assign(element("a"), { download, href: canvas.toDataURL() }).click();
   }
 
   pause() {
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.playButton.textContent = "Play";
+    find("#play").textContent = "Play";
   }
 
   /** Plays the scenes of those that have just collected, and then goes on to the next step. */
-  advance() {
-    const playing = this.panes.filter((_, i) => this.steps.at(this.step)?.current[i]);
-    const count = this.sceneCount(playing);
+  play() {
+    const playing = this.panes.filter((_, i) => this.steps[this.step].current[i]);
+    const count = sceneCount(playing);
     let delay = REST_MS;
     if (this.scene + 1 < count) {
       this.showScene(this.scene + 1, playing);
@@ -196,11 +199,25 @@ class Viewer {
     } else if (this.step + 1 < this.steps.length) {
       this.showStep(this.step + 1);
     } else {
-      this.hold(0);
+      this.showScene(0);
       return;
     }
-    this.timer = setTimeout(() => this.advance(), delay);
+    find("#play").textContent = "Pause";
+    this.timer = setTimeout(() => this.play(), delay);
   }
 }
 
-new Viewer(JSON.parse(find(document, "#recording", HTMLScriptElement).text));
+/** @param {Pane[]} panes */
+function sceneCount(panes) {
+  return Math.max(1, ...panes.map(({ scenes }) => scenes.length));
+}
+
+/**
+ * @param {string} selector
+ * @param {string | false} reason False enables the control.
+ */
+function disable(selector, reason) {
+  Object.assign(find(selector), { disabled: Boolean(reason), title: reason || "" });
+}
+
+new Viewer(JSON.parse(find("#recording").textContent ?? ""));

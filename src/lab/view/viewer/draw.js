@@ -1,12 +1,10 @@
 // Draws a stage as SVG. How each look and mark appears is in style.css.
 "use strict";
 
-const HUES = [210, 32, 150, 315, 52, 265, 185, 5];
-const LEAST_SQUARE_FOR_ARROWS = 9;
-const LEAST_SQUARE_FOR_TEXT = 15;
-
-/** @type {Partial<Record<Mark, string>>} */
-const BADGES = { promoted: "↑", ambiguous: "?", dead: "×", trial: "T" };
+const HUES = [210, 35, 140, 325, 55, 270, 180, 8];
+const LEAST_TEXT_PIXELS = 9;
+/** @type {Record<string, string | undefined>} */
+const BADGES = { promoted: "↑", ambiguous: "?", dead: "×" };
 
 /**
  * @param {string} tag
@@ -20,315 +18,279 @@ function svg(tag, attributes, ...children) {
   return node;
 }
 
-/** Gives the first few names a hue and a letter each. The rest share a grey, so no hue is used twice. */
-class Palette {
-  /** @param {string[]} names */
-  constructor(names) {
-    this.names = [...new Set(names)];
-  }
-
-  /**
-   * @param {string} name
-   * @param {number} shade From 0, light, to 1, dark.
-   */
-  colour(name, shade) {
-    const hue = HUES[this.names.indexOf(name)];
-    return `hsl(${hue ?? 0} ${hue === undefined ? 0 : 78}% ${82 - 26 * shade}%)`;
-  }
-
-  /** @param {string} name */
-  letter(name) {
-    return "ABCDEFGH"[this.names.indexOf(name)] ?? "";
-  }
+/** @param {number} index Of a root, or a kind. The first few get a hue each; the rest share one. */
+function colour(index, lightness = 78) {
+  return index < HUES.length
+    ? `hsl(${HUES[index]} 75% ${lightness}%)`
+    : `hsl(90 20% ${lightness}%)`;
 }
-
-/**
- * @param {Point} corner
- * @param {number} size
- * @param {{look: string, marks: string[], label?: string, badge?: string, fill?: string}} piece
- * @param {(Point & {width: number})[]} rows The object's part of each row that it lies in.
- */
-function drawObject(
-  { x, y },
-  size,
-  { look, marks, label, badge, fill },
-  rows = [{ x, y, width: size }],
-) {
-  const gap = size > 6 ? 1 : 0.25;
-  const rx = marks.includes("young") ? size / 3 : 0;
-  const group = svg("g", { class: [look, ...marks].join(" ") });
-  for (const row of rows) {
-    const [width, height] = [row.width - 2 * gap, size - 2 * gap];
-    const box = { x: row.x + gap, y: row.y + gap, width, height, rx };
-    group.append(svg("rect", fill ? { ...box, fill } : box));
-  }
-  if (marks.includes("rooted")) {
-    const leg = Math.max(size * 0.3, 4);
-    group.append(svg("path", { d: `M${x + gap} ${y + gap}h${leg}l${-leg} ${leg}z` }));
-  }
-  const { width } = rows[0];
-  const height = Math.min(size * 0.42, 15);
-  if (label && size >= LEAST_SQUARE_FOR_TEXT * (badge ? 1.3 : 1)) {
-    const text = cut(label, Math.max(Math.floor((width - 2) / (height * 0.66)), 3));
-    const baseline = y + size * (badge ? 0.8 : 0.58);
-    group.append(svg("text", { x: x + width / 2, y: baseline, "font-size": height }, text));
-  }
-  if (badge && size >= LEAST_SQUARE_FOR_ARROWS) {
-    const small = Math.min(Math.max(size * 0.36, 9), 13);
-    group.append(
-      svg("text", { class: "badge", x: x + width - 2, y: y + small, "font-size": small }, badge),
-    );
-  }
-  return group;
-}
-
-/**
- * @typedef {object} Options
- * @property {Palette} kinds
- * @property {Palette} [roots] Set to colour by root.
- * @property {boolean} pointers
- * @property {Choice} [choice]
- */
 
 class Drawing {
   /**
-   * @param {Frame} frame
-   * @param {Stage} stage
+   * The chosen object's own pointers, and those that keep it alive, are always drawn.
    * @param {Layout} layout
-   * @param {Options} options
+   * @param {string[]} names In the order of their colours: roots, or in a large heap kinds.
+   * @param {Choice} [choice]
    */
-  constructor(frame, stage, layout, options) {
-    this.frame = frame;
-    this.stage = stage;
+  constructor(layout, names, choice) {
+    const { stage, form } = layout;
+    const legible = new Set(layout.legiblePieces());
+    const lit = withPath(stage.pieces, stage.isSummary ? stage.frame.pathTo(choice?.object) : []);
+    this.pieces = lit.map((piece, i) => {
+      const showsAll = legible.has(stage.pieces[i]) || piece.object === choice?.object;
+      return { ...piece, pointers: piece.pointers.filter(({ isActive }) => showsAll || isActive) };
+    });
+    this.isPartial = this.pieces.some(
+      ({ pointers }, i) => pointers.length < lit[i].pointers.length,
+    );
     this.layout = layout;
-    this.options = options;
-    this.ranks = new Map(
-      frame.objects.toSorted((a, b) => a.from - b.from).map((object, i) => [object, i]),
+    this.frame = stage.frame;
+    this.form = form;
+    this.names = names;
+    this.choice = choice;
+  }
+
+  /** @param {(choice: Choice) => void} choose */
+  picture(choose) {
+    const { layout, frame, choice } = this;
+    const { width, height, scale, stage } = layout;
+    const tenants = new Map(
+      this.pieces.flatMap((piece) =>
+        range(piece.at, piece.cells).map((at) => [layout.corner({ ...piece, at }), piece]),
+      ),
+    );
+    const focus = new Set(stage.focus?.map((place) => layout.corner(place)));
+    const cells = [...layout.cells.values()].map((cell) => {
+      const piece = tenants.get(cell);
+      const object = piece?.object.value ? piece.object : undefined;
+      const isChosen = choice?.object
+        ? choice.object === object
+        : choice && layout.corner(choice) === cell;
+      const group = svg("g", { transform: `translate(${cell.x} ${cell.y})` });
+      group.setAttribute("class", joined([focus.has(cell) && "focus", isChosen && "selected"]));
+      group.append(...(frame.block > 1 ? this.block(cell) : this.cell(cell, piece)));
+      group.onclick = () => choose({ ...cell, object });
+      return group;
+    });
+    const arrows = layout.route(this.pieces).arrows.map((arrow) => this.arrow(arrow));
+    arrows.sort((a, b) => b.classList[1].localeCompare(a.classList[1])); // the active ones last
+    const style = joined([layout.hasBoxes ? "boxes" : "squares", this.isPartial && "partial"]);
+    const size = { viewBox: `0 0 ${width} ${height}`, width: Math.floor(width * scale) };
+    return svg(
+      "svg",
+      { class: style, role: "img", "aria-label": "The heap", "font-size": 15 / scale, ...size },
+      ...layout.grids.map((grid) => this.title(grid)),
+      ...cells,
+      ...(layout.hasBand ? this.band() : []),
+      ...arrows,
+      ...(stage.cursors ?? []).flatMap((cursor) => this.cursor(cursor)),
     );
   }
 
-  nodes() {
-    const { stage, layout } = this;
-    const isSmall = this.frame.block === 1;
-    return [
-      ...layout.grids.flatMap((grid) => this.grid(grid)),
-      ...(isSmall ? stage.pieces.flatMap((piece) => this.piece(piece)) : this.blocks()),
-      ...(stage.hasBand ? this.band() : []),
-      ...this.allArrows(),
-      ...this.frames(stage.focus ?? [], "focus"),
-      ...this.selection(),
-      ...(stage.cursors ?? []).flatMap((cursor) => this.cursor(cursor)),
-    ];
+  /** @param {Layout["grids"][0]} grid */
+  title({ heading, space, top, shown }) {
+    const { block } = this.frame;
+    const part = shown * block < space.cells ? `the first ${shown} of ` : "";
+    const unit = block > 1 ? `, ${figure(block)} to a square` : "";
+    const at = { class: "title", x: this.form.left, y: top, dy: "1.35em" };
+    const name = svg("tspan", { "font-weight": "bold" }, heading && `${heading}: `);
+    return svg("text", at, name, `${space.name}, ${part}${counted(space.cells)}${unit}`);
   }
 
   /**
-   * Shade follows the old address, so a shuffled heap looks speckled.
-   * @param {LiveObject} object
+   * Text is shrunk to fit, and left out if it would then be too small to read.
+   * @param {string} text
+   * @param {number} x Of its middle.
+   * @param {number} width
    */
-  colourOf(object) {
-    const { roots, kinds } = this.options;
-    const shade = (this.ranks.get(object) ?? 0) / this.ranks.size;
-    return roots && this.frame.block === 1
-      ? roots.colour(object.root, 0.5)
-      : kinds.colour(this.frame.kinds[object.kind], shade);
+  label(text, x, width, y = this.form.height / 2, largest = 0.56 * this.form.height) {
+    const size = Math.min(largest, (width - 3) / ([...text].length * LETTER_WIDTH));
+    const isLegible = text && size * this.layout.scale >= LEAST_TEXT_PIXELS;
+    return isLegible ? [svg("text", { x, y: y + size * 0.36, "font-size": size }, text)] : [];
   }
 
-  /** @param {PlacedGrid} grid */
-  grid({ title, titleTop, side, first, count }) {
-    const { size, block } = this.layout;
-    const squares = range(first, count).map((square) => {
-      const { x, y } = this.layout.corner({ side, at: square * block }) ?? { x: 0, y: 0 };
-      return `M${x + 1} ${y + 1}h${size - 2}v${size - 2}h${2 - size}z`;
+  /** @param {Place} place A large heap's square fills from below: live cells by kind, then others. */
+  block(place) {
+    const { kinds, other, size } = this.frame.blockContents(place);
+    const { width, height } = this.form;
+    const parts = [...kinds, other].flatMap((cells, kind, all) => {
+      const name = this.frame.kinds[kind];
+      const y = height * (1 - sum(all.slice(0, kind + 1)) / size);
+      const fill = name ? colour(this.names.indexOf(name)) : "url(#hatch)";
+      const share = {
+        class: name ? "" : "unreached",
+        y,
+        width,
+        height: (height * cells) / size,
+        fill,
+      };
+      return cells > 0 ? svg("rect", share) : [];
     });
     return [
-      svg("text", { class: "title", y: titleTop - 5 }, title),
-      svg("path", { class: "free", d: squares.join("") }),
+      ...parts,
+      svg("g", { class: "free", style: "--fill: none" }, svg("rect", { width, height })),
     ];
   }
 
   /**
    * @param {Place} place
-   * @param {number} cells
+   * @param {Piece | undefined} piece
    */
-  rows({ side, at }, cells) {
-    /** @type {(Point & {width: number})[]} */
-    const rows = [];
-    for (const corner of range(at, cells).flatMap(
-      (cell) => this.layout.corner({ side, at: cell }) ?? [],
-    )) {
-      if (rows.at(-1)?.y !== corner.y) {
-        rows.push({ ...corner, width: 0 });
-      }
-      rows[rows.length - 1].width += this.layout.size;
-    }
-    return rows;
-  }
-
-  /** @param {Piece} piece */
-  piece(piece) {
-    const rows = this.rows(piece, piece.cells);
-    if (rows.length === 0) {
-      return [];
-    }
-    const live = piece.look === "live" && isLive(piece.object) ? piece.object : undefined;
-    const letter = live && this.options.roots?.letter(live.root);
-    const badge = joined(
-      [letter, ...piece.marks.map((mark) => BADGES[mark]), piece.count?.toString()],
-      "",
-    );
-    const fill = live && this.colourOf(live);
-    const node = drawObject(rows[0], this.layout.size, { ...piece, badge, fill }, rows);
-    const { from, to } = this.stage.flight ?? {};
-    const start = to?.side === piece.side && to.at === piece.at && from && this.layout.corner(from);
-    if (start) {
-      node.classList.add("flying");
-      node.style.setProperty("--from", `${start.x - rows[0].x}px ${start.y - rows[0].y}px`);
-    }
-    return [node];
-  }
-
-  /** Each square of a large heap fills from below: live cells by kind, and then garbage. */
-  blocks() {
-    const { frame, layout } = this;
-    return layout.grids.flatMap(({ side, first, count }) =>
-      range(first, count).flatMap((block) => {
-        const { kinds, garbage, cells } = blockContents(frame, side, block);
-        const { x, y } = layout.corner({ side, at: block * frame.block }) ?? { x: 0, y: 0 };
-        let top = y + layout.size - 0.5;
-        return [...kinds, garbage].flatMap((share, kind) => {
-          const height = ((layout.size - 1) * share) / cells;
-          const fill =
-            kind < kinds.length ? this.options.kinds.colour(frame.kinds[kind], 0.8) : "url(#hatch)";
-          top -= height;
-          return share > 0
-            ? [svg("rect", { x: x + 0.5, y: top, width: layout.size - 1, height, fill })]
-            : [];
-        });
-      }),
-    );
-  }
-
-  /** @param {HeapObject} object */
-  journey(object) {
-    const [from, to] = sidesOf(this.frame).map((side) =>
-      this.layout.along({ side, at: placeOf(object, side).at + object.cells / 2 }),
-    );
-    return `M${from} ${this.layout.bandTop + TITLE_HEIGHT + 3}L${to} ${this.layout.bandTop + BAND_HEIGHT - 2}`;
-  }
-
-  band() {
-    const { bandTop } = this.layout;
-    const rails = sidesOf(this.frame).map((side, i) => {
-      const y = bandTop + (i === 0 ? TITLE_HEIGHT + 3 : BAND_HEIGHT - 2);
-      return `M0 ${y}H${this.layout.along({ side, at: Infinity })}`;
-    });
-    const width = Math.min(Math.max(160 / this.frame.objects.length, 0.7), 2);
-    const which = this.frame.block > 1 ? "some live objects" : "each live object";
-    return [
-      svg("text", { class: "title", y: bandTop + TITLE_HEIGHT - 3 }, `Where ${which} went`),
-      svg("path", { class: "rail", d: rails.join("") }),
-      ...this.frame.objects.map((object) =>
-        svg("path", {
-          d: this.journey(object),
-          stroke: this.colourOf(object),
-          "stroke-width": width,
-        }),
-      ),
-    ];
-  }
-
-  /** @param {{from: Place, to: Place}} arrow */
-  arrowPath(arrow) {
-    const { size } = this.layout;
-    const [from, to] = [this.layout.corner(arrow.from), this.layout.corner(arrow.to)];
-    if (!from || !to) {
-      return "";
-    }
-    const inset = 0.2 * size * (Math.sign(to.x - from.x) || 1);
-    const [x0, y0] = [from.x + size / 2 + inset, from.y + size * (to.y < from.y ? 0.2 : 0.8)];
-    const [x1, y1] = [to.x + size / 2 - inset, to.y + size * (to.y > from.y ? 0.2 : 0.8)];
-    const bendX = (x0 + x1) / 2 + Math.min(Math.max((y1 - y0) * 0.1, -size / 2), size / 2);
-    const bendY =
-      (y0 + y1) / 2 + (to.y === from.y ? Math.min(Math.abs(x1 - x0) * 0.2, size * 0.6) : 0);
-    const angle = Math.atan2(y1 - bendY, x1 - bendX);
-    const barb = Math.min(size / 4, 7);
-    const [left, right] = [-0.45, 0.45].map(
-      (turn) => `${x1 - barb * Math.cos(angle + turn)} ${y1 - barb * Math.sin(angle + turn)}`,
-    );
-    return `M${x0} ${y0}Q${bendX} ${bendY} ${x1} ${y1}M${left}L${x1} ${y1}L${right}`;
-  }
-
-  /**
-   * A pale outline keeps them visible on black squares.
-   * @param {{from: Place, to: Place}[]} arrows
-   * @param {string} kind
-   */
-  arrows(arrows, kind) {
-    const d = arrows.map((arrow) => this.arrowPath(arrow)).join("");
-    const opacity = Math.min(Math.max(8 / Math.sqrt(arrows.length), 0.25), 1);
-    return d
-      ? [svg("g", { class: `arrows ${kind}`, opacity }, svg("path", { d }), svg("path", { d }))]
+  cell(place, piece) {
+    const { width, height, left } = this.form;
+    const { hasBoxes, stage } = this.layout;
+    const group = svg("g", { class: joined([piece?.look ?? "free", ...(piece?.marks ?? [])]) });
+    const address = hasBoxes
+      ? [svg("text", { class: "address", y: -4 }, this.frame.address(place))]
       : [];
-  }
-
-  allArrows() {
-    const isLegible = this.layout.size >= LEAST_SQUARE_FOR_ARROWS && this.frame.block === 1;
-    const kinds = isLegible && this.options.pointers ? ["dead", "forwarding", "pointer"] : [];
-    return [...kinds, "active"].flatMap((kind) => {
-      const arrows = this.stage.arrows.filter((arrow) => arrow.kind === kind);
-      return this.arrows(arrows, kind);
-    });
-  }
-
-  /**
-   * @param {Place[]} places
-   * @param {string} kind
-   */
-  frames(places, kind) {
-    const { size } = this.layout;
-    return places
-      .flatMap((place) => this.layout.corner(place) ?? [])
-      .map((corner) => svg("rect", { class: kind, ...corner, width: size, height: size }));
-  }
-
-  /** The path from a root is drawn only where the stage shows the heap as it was recorded. */
-  selection() {
-    const { choice } = this.options;
-    const pieces = this.stage.pieces.filter(({ object }) => object && object === choice?.object);
-    const nodes = this.frames(choice ? (choice.object ? pieces : [choice]) : [], "selected");
-    if (this.stage.hasBand && isLive(choice?.object)) {
-      const path = pathTo(this.frame, choice.object);
-      const arrows = sidesOf(this.frame).flatMap((side) =>
-        path
-          .slice(1)
-          .map((parent, i) => ({ from: placeOf(parent, side), to: placeOf(path[i], side) })),
-      );
-      nodes.push(
-        svg("path", { class: "selected", d: this.journey(choice.object) }),
-        ...this.arrows(arrows, "active"),
-      );
+    group.append(svg("rect", { width, height }));
+    if (!piece) {
+      return [...address, group];
     }
-    return nodes;
+    if (piece.look === "live") {
+      group.style.setProperty("--fill", colour(this.names.indexOf(piece.object.root)));
+    }
+    if (place.at > piece.at) {
+      group.prepend(svg("rect", { x: -left, y: height / 4, width: left, height: height / 2 }));
+    }
+    const [from, to] = (stage.flight ?? []).map((end) => this.layout.corner(end));
+    if (from && to && to === this.layout.corner(piece)) {
+      group.classList.add("flying");
+      group.style.setProperty("--from", `${from.x - to.x}px ${from.y - to.y}px`);
+    }
+    const square = piece.look === "forwarded" ? "→" : piece.words[0] ? piece.object.label : "";
+    group.append(
+      ...(hasBoxes ? this.words(piece, place.at - piece.at) : this.label(square, width / 2, width)),
+    );
+    return [...address, group, ...(place.at === piece.at ? this.tags(piece) : [])];
   }
 
   /**
-   * Top's tag hangs below, so that it can stand in the same place as another.
-   * @param {Place & {name: string}} cursor
+   * A cell's two words. A header takes the whole cell if the word after it is too long to show.
+   * @param {Piece} piece
+   * @param {number} cell
    */
-  cursor(cursor) {
-    const edge = this.layout.edge(cursor);
+  words({ words, object }, cell) {
+    const { width, height } = this.form;
+    const [first, second] = words.slice(2 * cell);
+    const isHeader = cell === 0 && !object.label && first !== null;
+    if (second === undefined || (isHeader && (second?.length ?? 0) > 4)) {
+      return this.label(first ?? "", width / 2, width - 4);
+    }
+    const contents = [first, second].flatMap((word, i) => {
+      const x = width * (i ? 0.75 : 0.25);
+      if (word === null) {
+        return svg("circle", { cx: x, cy: height / 2, r: 3.2 });
+      }
+      if (word === "()") {
+        return svg("path", { d: `M${x - width / 4} ${height}l${width / 2} ${-height}` });
+      }
+      return this.label(word, x, width / 2)[0] ?? this.label(word && "…", x, width / 2);
+    });
+    return [svg("path", { d: `M${width / 2} 0v${height}` }), ...contents];
+  }
+
+  /** @param {Piece} piece Its roots' names stand beside its address, or cover that if they are long. */
+  tags({ roots, marks, count }) {
+    const { width, left } = this.form;
+    const { hasBoxes } = this.layout;
+    const room = Math.floor((width + left - 10) / (13 * LETTER_WIDTH));
+    const more = roots.length > 1 ? ` +${roots.length - 1}` : "";
+    const all = roots.join(", ");
+    const names = all.length <= room ? all : cut(roots[0], room - more.length) + more;
+    const rooted = hasBoxes
+      ? drawTag(names, { x: names.length > room - 4 ? 10 : 45, y: 0 }, 13)
+      : svg("path", { class: "rooted", d: "M0 0h8l-8 8z" });
+    const signs = joined([...marks.map((mark) => BADGES[mark]), count >= 0 && `${count}`], "");
+    const [cx, cy, r] = hasBoxes ? [width + 2, 1, 10] : [width - 6, 6, 6.5];
+    const [text] = this.label(signs, cx, 2.6 * r, cy, 1.5 * r);
+    const style = { class: count >= 0 ? "badge counted" : "badge" };
+    const badge = text ? [svg("g", style, svg("circle", { cx, cy, r }), text)] : [];
+    return [...(names ? [rooted] : []), ...badge];
+  }
+
+  /** @param {Place & {name: string}} cursor It may stand at the very end of a grid. */
+  cursor({ side, at, name }) {
+    const { layout, form } = this;
+    const [here, last] = [at, at - 1].map((cell) => layout.corner({ side, at: cell }));
+    const edge = here ?? (last && { x: last.x + form.width, y: last.y });
     if (!edge) {
       return [];
     }
-    const { size } = this.layout;
-    const width = 7 * cursor.name.length + 4;
-    const x = Math.min(edge.x, this.layout.width - width);
-    const y = cursor.name === "top" ? edge.y + size : edge.y - TAG_HEIGHT;
-    const parts = [
-      svg("path", { d: `M${edge.x} ${edge.y - 1}v${size + 2}` }),
-      svg("rect", { x: x - 1, y, width, height: TAG_HEIGHT }),
-      svg("text", { x: x - 1 + width / 2, y: y + 10 }, cursor.name),
-    ];
-    return [svg("g", { class: "cursor" }, ...parts)];
+    const tip = { x: edge.x - 2, y: edge.y - form.above };
+    const bar = svg("path", { class: "bar", d: `M${tip.x} ${tip.y}V${edge.y + form.height}` });
+    return svg("g", { class: "cursor" }, bar, drawTag(name, tip, 13 / layout.scale, layout.width));
   }
+
+  /** @param {Arrow} arrow Round corners tell a turn from a crossing. The first path is an outline. */
+  arrow({ points, piece, isActive }) {
+    /** @type {(from: Point, to: Point) => string} */
+    const near = (from, to) => {
+      const share = Math.min(6 / Math.hypot(to.x - from.x, to.y - from.y), 0.5);
+      return `${from.x + share * (to.x - from.x)} ${from.y + share * (to.y - from.y)}`;
+    };
+    const [last, end] = points.slice(-2);
+    const turns = points
+      .slice(1, -1)
+      .map(
+        (turn, i) => `L${near(turn, points[i])}Q${turn.x} ${turn.y} ${near(turn, points[i + 2])}`,
+      );
+    const d = `M${points[0].x} ${points[0].y}${turns.join("")}L${near(end, last)}`;
+    const angle = (Math.atan2(end.y - last.y, end.x - last.x) * 180) / Math.PI;
+    const transform = `translate(${end.x} ${end.y}) rotate(${angle})`;
+    const head = svg("polygon", { points: "0,0 -7.5,-3.8 -7.5,3.8", transform });
+    const kind = isActive ? "active" : piece.object.live ? "pointer" : "stale";
+    const hue =
+      piece.look === "live" ? `--hue: ${colour(this.names.indexOf(piece.object.root), 30)}` : "";
+    return svg(
+      "g",
+      { class: `arrow ${kind}`, style: hue },
+      svg("path", { d }),
+      svg("path", { d }),
+      head,
+    );
+  }
+
+  /** The band unrolls each side's grids into one row, and joins each live object's two places. */
+  band() {
+    const { frame, layout } = this;
+    /** @param {Place} place */
+    const along = ({ side, at }) => {
+      const spaces = layout.grids.filter((grid) => grid.side === side).map(({ space }) => space);
+      return sum(spaces.map(({ start, cells }) => Math.min(Math.max(at - start, 0), cells)));
+    };
+    const longest = Math.max(...frame.sides.map((side) => along({ side, at: Infinity })));
+    const bottom = layout.grids.find(({ side }) => side === "after")?.top ?? 0;
+    const top = bottom - (PIXELS.band - 21) / layout.scale;
+    const lines = frame.objects.map((object) => {
+      const [from, to] = frame.sides.map((side) => (along(object.place(side)) + 0.5) / longest);
+      const name = frame.block > 1 ? frame.kinds[object.kind] : object.root;
+      const style = object === this.choice?.object ? "band bar" : "band";
+      const d = `M${from * layout.width} ${top}L${to * layout.width} ${bottom}`;
+      return svg("path", { class: style, d, stroke: colour(this.names.indexOf(name), 55) });
+    });
+    const which = frame.block > 1 ? "some live objects" : "each live object";
+    return [
+      svg("text", { class: "address", y: top, dy: "-0.4em" }, `Where ${which} went`),
+      ...lines,
+    ];
+  }
+}
+
+/**
+ * A name on a dark tag, which points down.
+ * @param {string} text
+ * @param {Point} tip
+ * @param {number} size
+ */
+function drawTag(text, tip, size, right = Infinity) {
+  const [width, height] = [[...text].length * LETTER_WIDTH * size + 8, 1.25 * size];
+  const [x, y] = [Math.min(tip.x - Math.min(width / 2, 12), right - width), tip.y - height - 4];
+  return svg(
+    "g",
+    { class: "tag" },
+    svg("rect", { x, y, width, height, rx: 3 }),
+    svg("path", { d: `M${tip.x} ${tip.y + 1}l-5 -6h10z` }),
+    svg("text", { x: x + width / 2, y: y + 0.95 * size, "font-size": size }, text),
+  );
 }

@@ -1,18 +1,33 @@
-// One collector's card. Text from the program reaches the page only as text nodes.
+// One collector's card, and the legend. Text from the program reaches the page only as text nodes.
 "use strict";
 
+/** @type {Record<string, string>} */
+const MEANINGS = {
+  garbage: "garbage",
+  unreached: "in use, but not live",
+  white: "white: unmarked",
+  grey: "grey: to be scanned",
+  black: "black: marked",
+  forwarded: "forwarding pointer",
+  new: "newly allocated",
+  young: "young",
+  remembered: "remembered",
+  promoted: "promoted",
+  ambiguous: "kept only by an ambiguous word",
+  dead: "marked, but unreachable",
+  counted: "reference count",
+  rooted: "a root points here",
+  gap: "not free, but no known object: a skipped hole, say",
+  free: "free",
+  partial: "Select a cell to see the arrows that are left out.",
+};
+
 /**
- * @template {Element} T
- * @param {ParentNode} parent
  * @param {string} selector
- * @param {new () => T} type
+ * @param {ParentNode} parent
  */
-function find(parent, selector, type) {
-  const found = parent.querySelector(selector);
-  if (!(found instanceof type)) {
-    throw new Error(`the page has no ${selector}`);
-  }
-  return found;
+function find(selector, parent = document) {
+  return /** @type {HTMLInputElement} */ (parent.querySelector(selector));
 }
 
 /**
@@ -25,9 +40,45 @@ function element(tag, ...children) {
   return node;
 }
 
-/** @param {string[][]} lines A heading and a text for each. */
+/** @param {Record<string, string | false | undefined>} lines A text for each heading that is shown. */
 function headedLines(lines) {
-  return lines.map(([heading, text]) => element("p", element("b", heading), ` ${text}`));
+  return Object.entries(lines).flatMap(([heading, text]) =>
+    text ? element("p", element("b", heading), ` ${text}`) : [],
+  );
+}
+
+/**
+ * The legend explains what has been drawn, and nothing else.
+ * @param {string[]} roots
+ * @param {string[]} kinds
+ */
+function legendOf(roots, kinds) {
+  /** @param {string} look */
+  const isDrawn = (look) => find(`main .${look}`) !== null;
+  /** @type {(look: string, text: string, fill?: string) => HTMLElement} */
+  const entry = (look, text, fill) => {
+    const sign = { ...BADGES, counted: "1", rooted: "◤", partial: "→" }[look] ?? "";
+    const style = fill ? `--fill: ${fill}` : "";
+    const parts = [svg("rect", { width: 20, height: 17 }), svg("text", { x: 10, y: 13 }, sign)];
+    return element("li", svg("svg", { class: look, style }, ...parts), text);
+  };
+  const others = roots.length > HUES.length && counted(roots.length - HUES.length, "other root");
+  const keepers = [
+    ...roots.slice(0, HUES.length).map((name) => cut(name)),
+    ...(others ? [others] : []),
+  ];
+  return [
+    ...(isDrawn("live")
+      ? [
+          element("li", "Live, and kept by"),
+          ...keepers.map((name, i) => entry("live", name, colour(i))),
+        ]
+      : []),
+    ...kinds.map((kind, i) => entry("live", `live ${kind}`, colour(i))),
+    ...Object.keys(MEANINGS)
+      .filter(isDrawn)
+      .map((look) => entry(look, MEANINGS[look])),
+  ];
 }
 
 class Pane {
@@ -35,30 +86,17 @@ class Pane {
   frame;
   /** @type {Scene[]} */
   scenes = [];
+  /** @type {Scene | undefined} */
+  scene;
   /** @type {Stage | undefined} */
   stage;
-  /** @type {Layout | undefined} */
-  layout;
-  isBetween = false;
+  card = /** @type {HTMLElement} */ (find("#pane section").cloneNode(true));
 
-  /**
-   * @param {Run} run
-   * @param {(pane: Pane, choice: Choice | undefined) => void} choose
-   */
-  constructor(run, choose) {
-    const card = document.importNode(find(document, "#pane", HTMLTemplateElement).content, true);
+  /** @param {Run} run */
+  constructor(run) {
     this.run = run;
-    this.choose = (/** @type {Choice | undefined} */ choice) => choose(this, choice);
-    this.card = find(card, "section", HTMLElement);
-    this.picture = find(card, "svg", SVGSVGElement);
-    this.picture.onclick = (event) => this.click(event);
-    this.part("h2").append(run.collector);
-    this.part(".summary").append(run.summary);
-  }
-
-  /** @param {string} selector */
-  part(selector) {
-    return find(this.card, selector, HTMLElement);
+    find("h2", this.card).append(run.collector);
+    find(".summary", this.card).append(run.summary);
   }
 
   /**
@@ -68,92 +106,38 @@ class Pane {
   showFrame(frame, isCurrent) {
     this.frame = frame;
     this.scenes = frame ? scenesOf(frame) : [];
-    this.card.classList.toggle("current", isCurrent);
-    this.card.classList.toggle("failed", frame?.finding !== undefined);
-    this.part(".moment").textContent = frame ? tellMoment(this.run, frame) : "";
-    this.part(".caveats").textContent = tellCaveats(this.run, frame);
-    this.part(".finding").replaceChildren(
-      ...headedLines(frame?.finding ? tellFinding(frame, frame.finding) : []),
-    );
-    this.part(".stage").hidden = !frame?.before;
-    this.part(".roots").replaceChildren(...(frame?.before ? this.rootButtons(frame) : []));
-  }
-
-  /** @param {Frame} frame */
-  rootButtons(frame) {
-    const buttons = frame.roots.map(({ name, object }) => {
-      const button = element("button", name);
-      button.onclick = () =>
-        this.choose({ ...placeOf(frame.objects[object], "before"), object: frame.objects[object] });
-      return button;
-    });
-    const more = frame.more_roots > 0 ? ` and ${figure(frame.more_roots)} more` : "";
-    return buttons.length + frame.more_roots > 0
-      ? ["Roots:", ...buttons, more]
-      : ["No root holds a pointer."];
+    this.card.className = joined([isCurrent && "current", frame?.finding && "failed"]);
+    find(".caveats", this.card).textContent = tellCaveats(this.run, frame);
+    find(".finding", this.card).replaceChildren(...headedLines(tellFinding(this.run, frame)));
   }
 
   /** @param {number} wanted A collection with fewer scenes stays at its last. */
   showScene(wanted) {
-    const last = this.scenes.length - 1;
-    const index = Math.min(wanted, last);
-    const scene = this.scenes.at(index);
-    const count = index > 0 ? `${index} of ${last}` : `${counted(last, "scene")} to follow`;
-    this.part(".basis").textContent = joined([scene?.title, last > 0 && `(${count})`]);
-    this.isBetween = scene?.isBetween ?? false;
-    this.part(".roots").style.visibility = this.isBetween ? "hidden" : "";
-    this.part(".story").textContent = scene?.caption ?? "";
-    this.picture.ariaLabel = `The heap of ${this.run.collector}. ${scene?.caption}`;
-    this.stage = this.frame?.before ? scene?.stage() : undefined;
-    this.card.querySelectorAll(".roots button").forEach((button, i) => {
-      button.classList.toggle("active", i === scene?.root);
-      if (i === scene?.root && button instanceof HTMLElement) {
-        this.part(".roots").scrollTop = button.offsetTop;
-      }
-    });
+    const { frame, card } = this;
+    this.scene = this.scenes.at(Math.min(wanted, this.scenes.length - 1));
+    this.stage = frame?.before.used.length ? this.scene?.stage() : undefined;
+    find(".moment", card).textContent =
+      this.scene?.title || (frame ? tellMoment(this.run, frame) : "");
+    find(".story", card).textContent = this.scene?.caption ?? "";
   }
 
-  /** @param {Options} options */
-  draw(options) {
-    if (this.frame && this.stage) {
-      const { clientWidth: width, clientHeight: height } = this.part(".stage");
-      this.layout = new Layout(this.stage, this.frame.block, width, height);
-      this.picture.setAttribute("viewBox", `0 0 ${width} ${height}`);
-      this.picture.replaceChildren(
-        ...new Drawing(this.frame, this.stage, this.layout, options).nodes(),
-      );
-    }
-  }
-
-  /** @param {MouseEvent} event */
-  click({ clientX, clientY }) {
-    const point = new DOMPoint(clientX, clientY).matrixTransform(
-      this.picture.getScreenCTM()?.inverse(),
-    );
-    const place = this.layout?.placeAt(point);
-    const block = this.frame?.block ?? 1;
-    const piece = this.stage?.pieces.find(
-      ({ side, at, cells }) =>
-        side === place?.side && at < place.at + block && place.at < at + cells,
-    );
-    this.choose(place && { ...place, object: piece?.object });
+  /** The height that the page leaves; or if that is too little, one for which it scrolls. */
+  room() {
+    const { clientWidth: width, clientHeight: height } = find(".stage", this.card);
+    return { width, height: height >= 240 ? height - 2 : Math.min(1.6 * width, 600) };
   }
 
   /**
-   * Moves the selection to the next live object in address order, from wherever it is.
+   * The next live object in address order, from wherever the selection is.
    * @param {Choice | undefined} choice
    * @param {number} direction
    */
-  chooseNeighbour(choice, direction) {
-    const live = this.stage?.pieces.filter(({ object }) => object?.live) ?? [];
+  neighbour(choice, direction) {
+    const live = this.stage?.pieces.filter(({ object }) => object.live) ?? [];
     const side = live.some((piece) => piece.side === choice?.side) ? choice?.side : "before";
-    const row = live
-      .filter((piece) => piece.side === side)
-      .sort((a, b) => direction * (a.at - b.at));
+    const row = live.filter((piece) => piece.side === side);
     const here = row.find(({ object }) => object === choice?.object)?.at ?? choice?.at ?? NaN;
-    const next = row.find(({ at }) => direction * (at - here) > 0) ?? row.at(0);
-    if (next) {
-      this.choose({ side: next.side, at: next.at, object: next.object });
-    }
+    row.sort((a, b) => direction * (a.at - b.at));
+    return row.find(({ at }) => direction * (at - here) > 0) ?? row.at(0);
   }
 }

@@ -3,146 +3,118 @@
 "use strict";
 
 /**
- * @typedef {{side: Side, at: number}} Place
  * @typedef {Place & {object?: HeapObject}} Choice A selected cell.
- * @typedef {"live" | "garbage" | "unknown" | "white" | "grey" | "black" | "forwarded" | "new"} Look
- * @typedef {"rooted" | "young" | "remembered" | "promoted" | "ambiguous" | "dead" | "trial"} Mark
- *
- * @typedef {object} Piece An object, in one place.
- * @property {Side} side
- * @property {number} at
- * @property {number} cells
- * @property {Look} look
- * @property {string} label
- * @property {Mark[]} marks
- * @property {number} [count]
- * @property {HeapObject} [object]
- *
- * @typedef {{from: Place, to: Place, kind: "pointer" | "dead" | "forwarding" | "active"}} Arrow
- * @typedef {{side: Side, title: string, space: Space}} Grid
+ * @typedef {"live" | "garbage" | "white" | "grey" | "black" | "forwarded" | "new" | "gap"} Look
+ * @typedef {"young" | "remembered" | "promoted" | "ambiguous" | "dead"} Mark
+ * @typedef {{slot: number, to: Place, isActive?: boolean}} Pointer
+ * @typedef {ReturnType<typeof pieceOf>} Piece
+ * @typedef {ReturnType<typeof gridsOf>[0]} Grid
  *
  * @typedef {object} Stage
+ * @property {Frame} frame
  * @property {Grid[]} grids
  * @property {Piece[]} pieces
- * @property {Arrow[]} arrows
  * @property {(Place & {name: string})[]} [cursors]
  * @property {Place[]} [focus] What the caption speaks of.
- * @property {{from: Place, to: Place}} [flight] An object that has just moved.
- * @property {boolean} [hasBand] Whether lines join each live object's old place to its new one.
+ * @property {Place[]} [flight] The two places of an object that has just moved.
+ * @property {boolean} [isSummary] It has the whole heap, before and after.
  *
  * @typedef {object} Scene
  * @property {string} title It says whether the scene was recorded or is a replay.
  * @property {string} caption
  * @property {() => Stage} stage A collection has hundreds, so each is made when it is shown.
- * @property {boolean} [isBetween] It lies outside the last pause, at which roots and paths were recorded.
- * @property {number} [root] The index of the root that the caption speaks of.
+ * @property {boolean} [isBetween] It lies outside the last pause, at which paths were recorded.
  */
 
 /**
- * @param {HeapObject} object
- * @param {Side} side
- * @returns {Place}
- */
-function placeOf(object, side) {
-  return { side, at: positionOf(object, side) ?? NaN };
-}
-
-/**
- * A wholly free space, such as an idle semispace, gets no grid unless it is the only one.
+ * A wholly free space, such as an idle semispace, gets no grid unless it is the only one. Past its
+ * `needed` cells a grid holds only garbage that is freed, or free cells, so it may be cut short.
  * @param {Frame} frame
  * @param {Side} side
- * @returns {Grid[]}
  */
-function gridsOf(frame, side, prefix = "") {
+function gridsOf(frame, side, heading = "") {
   const { spaces, used } = frame[side];
   const busy = spaces.filter(({ start, cells }) =>
     used.slice(start / frame.block, Math.ceil((start + cells) / frame.block)).some(Boolean),
   );
-  const unit = frame.block > 1 ? `, ${figure(frame.block)} to a square` : "";
+  const notable = frame.objectsOn(side).filter(({ live, to }) => live || to >= 0);
   return (busy.length > 0 ? busy : spaces.filter(({ cells }) => cells > 0).slice(0, 1)).map(
-    (space) => ({
-      side,
-      space,
-      title: `${prefix}${space.name}, ${counted(space.cells)}${unit}`,
-    }),
+    (space) => {
+      const inside = notable.filter((object) => frame.spaceAt(object.place(side)) === space);
+      const ends = inside.map((object) => object.place(side).at + object.cells - space.start);
+      return { side, space, heading, needed: Math.max(1, ...ends) };
+    },
   );
 }
 
 /**
+ * An object as the record has it on one side.
  * @param {Frame} frame
  * @param {HeapObject} object
  * @param {Side} side
- * @returns {Mark[]}
  */
-function marksOf(frame, object, side) {
-  const isHeld = !object.live && object.value && object.to !== undefined;
+function pieceOf(frame, object, side) {
+  const isBefore = side === "before";
   const marks = {
-    rooted: isLive(object) && object.depth === 0,
-    young: object.young && (side === "before" || !object.promoted),
-    remembered: object.remembered && side === "before",
-    promoted: object.promoted && side === "after",
-    ambiguous: object.ambiguous || (isHeld && holdsOnlyByAmbiguity(frame)),
-    trial: object.freedBy === "trial deletion",
+    young: object.young && (isBefore || !object.promoted),
+    remembered: object.remembered && isBefore,
+    promoted: object.promoted && !isBefore,
+    ambiguous: object.ambiguous || (!object.live && object.to >= 0 && holdsOnlyByAmbiguity(frame)),
   };
-  return /** @type {(keyof marks)[]} */ (Object.keys(marks)).filter((mark) => marks[mark]);
-}
-
-/**
- * What is written in an object's square: a pair's first word, or a dot if that is a pointer.
- * @param {HeapObject} object
- */
-function labelOf(object) {
-  const { label, value } = object.former ?? object;
-  return label || (value.match(/^<(\w+)/)?.[1] ?? (value && "•"));
-}
-
-/**
- * The object as the record has it on that side, but for `changes`.
- * @param {Frame} frame
- * @param {HeapObject} object
- * @param {Side} side
- * @param {Partial<Piece>} changes
- * @returns {Piece}
- */
-function pieceOf(frame, object, side, changes = {}) {
+  // The collector need not update the pointers in garbage that it has no reason to look at.
+  const isCurrent = isBefore || object.live || object.moved || object.remembered;
+  /** @type {Pointer[]} */
+  const pointers = object.links
+    .filter(({ target }) => isCurrent || !target.moved)
+    .map(({ slot, target }) => ({ slot, to: target.place(side) }));
   return {
-    side,
-    at: placeOf(object, side).at,
+    ...object.place(side),
     object,
     cells: object.cells,
-    look: object.live ? "live" : "garbage",
-    label: labelOf(object),
-    marks: marksOf(frame, object, side),
-    count: side === "before" ? object.count : object.count_after,
-    ...changes,
-    ...(!object.value && { look: "unknown" }),
+    look: /** @type {Look} */ (object.live ? "live" : "garbage"),
+    marks: /** @type {Mark[]} */ (Object.entries(marks).flatMap(([mark, on]) => (on ? mark : []))),
+    words: object.words,
+    roots: object.roots,
+    count: isBefore ? object.count : object.count_after,
+    pointers,
+  };
+}
+
+/**
+ * The heap before the collection, with changes to each piece.
+ * @param {Frame} frame
+ * @param {(object: HeapObject) => Partial<Piece>} changes
+ * @returns {Stage}
+ */
+function heapBefore(frame, changes, objects = frame.all) {
+  const pieces = objects.map((one) => ({ ...pieceOf(frame, one, "before"), ...changes(one) }));
+  return {
+    frame,
+    grids: gridsOf(frame, "before"),
+    pieces: [...pieces, ...gapsOn(frame, "before")],
   };
 }
 
 /**
  * @param {Frame} frame
- * @param {Side} side
+ * @param {Place} place
+ * @param {Look} look
  */
-function objectsOn(frame, side) {
-  return everything(frame).filter((object) => positionOf(object, side) !== undefined);
+function blankPiece(frame, place, look) {
+  return { ...pieceOf(frame, new HeapObject(), place.side), ...place, look };
 }
 
 /**
- * The pointers that these objects hold. Those from garbage to live objects would hide the rest, and
- * are left out unless `all` matter.
- * @param {HeapObject[]} objects
+ * The cells that are in use, but hold no known object.
+ * @param {Frame} frame
  * @param {Side} side
- * @returns {Arrow[]}
  */
-function arrowsOf(objects, side, all = false) {
-  return objects.flatMap((object) =>
-    object.links
-      .filter(({ target }) => all || object.live || !target.live)
-      .map(({ target }) => ({
-        from: placeOf(object, side),
-        to: placeOf(target, side),
-        kind: object.live ? "pointer" : "dead",
-      })),
+function gapsOn(frame, side) {
+  const objects = frame.objectsOn(side);
+  const known = new Set(objects.flatMap((object) => range(object.place(side).at, object.cells)));
+  const used = frame.block === 1 ? frame[side].used : [];
+  return used.flatMap((isUsed, at) =>
+    isUsed && !known.has(at) ? blankPiece(frame, { side, at }, "gap") : [],
   );
 }
 
@@ -151,38 +123,40 @@ function arrowsOf(objects, side, all = false) {
  * @returns {Stage}
  */
 function beforeAndAfter(frame) {
-  const sides = sidesOf(frame);
-  const prefixes = { before: "Before: ", after: "After: " };
-  /** @param {Side} side Where objects moved, nobody knows what a dead one points at afterwards. */
-  const holders = (side) =>
-    side === "after" && frame.moved > 0 ? frame.objects : objectsOn(frame, side);
+  const { sides } = frame;
   return {
-    grids: sides.flatMap((side) => gridsOf(frame, side, prefixes[side])),
-    pieces: sides.flatMap((side) =>
-      objectsOn(frame, side).map((object) => pieceOf(frame, object, side)),
-    ),
-    arrows: sides.flatMap((side) => arrowsOf(holders(side), side, frame.traits.includes("counts"))),
-    hasBand: sides.length === 2,
+    frame,
+    grids: sides.flatMap((side) => gridsOf(frame, side, side === "before" ? "Before" : "After")),
+    pieces: sides.flatMap((side) => [
+      ...frame.objectsOn(side).map((one) => pieceOf(frame, one, side)),
+      ...gapsOn(frame, side),
+    ]),
+    isSummary: sides.length === 2,
   };
 }
 
 /**
- * @param {Frame} frame
- * @param {Finding} finding
- * @returns {Scene}
+ * Lights up the pointers that lead along a path, which is given from its end.
+ * @param {Piece[]} pieces
+ * @param {HeapObject[]} path
  */
-function failureScene(frame, finding) {
-  const stage = () => {
-    const { holder, object } = frame.pointer ?? { holder: -1, object: -1 };
-    const path = [frame.objects[object] ?? [], pathTo(frame, frame.objects[holder])].flat();
-    const places = path.map((each) => placeOf(each, "before"));
-    const whole = beforeAndAfter(frame);
-    for (const [i, from] of places.slice(1).entries()) {
-      whole.arrows.push({ from, to: places[i], kind: "active" });
-    }
-    return { ...whole, focus: places.slice(0, 1) };
-  };
-  return { title: "The verifier's finding", caption: `${finding.title}.`, stage };
+function withPath(pieces, path) {
+  const targets = new Map(path.slice(1).map((holder, i) => [holder, path[i]]));
+  return pieces.map((piece) => {
+    const at = targets.get(piece.object)?.place(piece.side).at;
+    const next = piece.pointers.find(({ to }) => to.at === at);
+    const pointers = piece.pointers.map((one) => (one === next ? { ...one, isActive: true } : one));
+    return { ...piece, pointers };
+  });
+}
+
+/** @param {Frame} frame */
+function failureStage(frame) {
+  const { holder, object } = frame.pointer;
+  const path = [frame.objects[object] ?? [], frame.pathTo(frame.objects[holder])].flat();
+  const stage = beforeAndAfter(frame);
+  const focus = path.slice(0, 1).map((end) => end.place("before"));
+  return { ...stage, pieces: withPath(stage.pieces, path), focus };
 }
 
 /**
@@ -192,10 +166,22 @@ function failureScene(frame, finding) {
  */
 function scenesOf(frame) {
   if (frame.finding) {
-    return [failureScene(frame, frame.finding)];
+    return [{ title: "", caption: `${frame.finding.title}.`, stage: () => failureStage(frame) }];
   }
-  const steps =
-    frame.block > 1 ? [] : [...cycleScenes(frame), ...replayOf(frame), ...sweepScenes(frame)];
-  const stage = () => beforeAndAfter(frame);
-  return [{ title: "Before and after", caption: tellStory(frame), stage }, ...steps];
+  const summary = { title: "", caption: tellStory(frame), stage: () => beforeAndAfter(frame) };
+  const kinds = frame.block === 1 ? [cycleScenes, replayOf, sweepScenes] : [];
+  return [summary, ...kinds.flatMap((scenes) => scenes(frame))];
+}
+
+/** @param {Frame | undefined} frame */
+function whyNoScenes(frame) {
+  if (!frame || frame.finding) {
+    return frame ? "the collection failed" : "nothing was collected";
+  }
+  if (frame.block > 1) {
+    return "the heap is too large; try a --heap of at most 2048";
+  }
+  return isReplayable(frame)
+    ? "no textbook algorithm ends as this collection did"
+    : "there are too many live objects, roots or pointers to replay";
 }

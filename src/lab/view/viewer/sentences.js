@@ -2,51 +2,22 @@
 // a collector's name, and is left out when the record does not support it.
 "use strict";
 
-const NUMBERS = new Intl.NumberFormat("en");
-const LONGEST_NAME = 26;
+const figure = new Intl.NumberFormat("en").format;
 
 /** @param {number} number */
-function figure(number) {
-  return NUMBERS.format(number);
-}
-
-/**
- * @param {number} number
- * @param {string} noun
- */
 function counted(number, noun = "cell") {
   return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/**
- * Leaves out the parts that are not text.
- * @param {(string | number | false | undefined)[]} parts
- */
+/** @param {(string | false | undefined)[]} parts Those that are not text are left out. */
 function joined(parts, between = " ") {
   return parts.filter((part) => part).join(between);
 }
 
-/**
- * @param {string} text
- * @param {number} length
- */
-function cut(text, length) {
+/** @param {string} text */
+function cut(text, length = 26) {
   const characters = [...text];
   return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : text;
-}
-
-/** @param {HeapObject} object */
-function nameOf(object) {
-  return cut(object.value, LONGEST_NAME);
-}
-
-/**
- * @param {HeapMap} map
- * @param {number} position
- */
-function nameAddress(map, position) {
-  const space = spaceAt(map, position);
-  return `${space.name} + ${figure(position - space.start)}`;
 }
 
 /**
@@ -54,117 +25,106 @@ function nameAddress(map, position) {
  * @param {Frame} frame
  */
 function tellMoment(run, frame) {
-  const when = `after ${counted(frame.allocated)} allocated`;
-  if (frame.finding) {
-    return `Failed ${frame.finding.moment}, ${when}`;
-  }
-  const hasMinors =
-    frame.traits.includes("generations") || run.frames.some(({ kind }) => kind === "minor");
   const kind = frame.kind === "minor" ? "Minor collection" : "Major collection";
-  const name = hasMinors && !frame.traits.includes("counts") ? kind : "Collection";
-  return `${name} ${figure(frame.collection)} of ${figure(run.collections)}, ${when}`;
+  const name = frame.has("generations") ? kind : "Collection";
+  const which = frame.finding
+    ? `Failed ${frame.finding.moment}`
+    : `${name} ${figure(frame.collection)} of ${figure(run.collections)}`;
+  return `${which}, after ${counted(frame.allocated)} allocated`;
 }
 
 /** @param {Frame} frame */
-function tellCensus({ before, ambiguous }) {
-  const live = `Live: ${figure(liveCells(before))} of ${counted(sum(before.used), "used cell")}`;
-  return ambiguous > 0
-    ? `${live}, ${figure(ambiguous)} only through an ambiguous word.`
-    : `${live}.`;
+function tellCensus({ live, occupied, ambiguous }) {
+  const cells = occupied >= live ? `${figure(live)} of ${counted(occupied)}` : counted(live);
+  const doubt = ambiguous > 0 ? `, ${figure(ambiguous)} only through an ambiguous word` : "";
+  return `The roots reach ${cells}${doubt}.`;
 }
 
 /** @param {Frame} frame */
-function tellMovement({ moved, ordered, after: { holes } }) {
-  const order = ordered ? "keeping their order" : "in a new order";
-  const movement = moved > 0 ? `${counted(moved)} moved, ${order}` : "Nothing moved";
-  return holes > 0 ? `${movement}, leaving ${counted(holes, "hole")}.` : `${movement}.`;
+function tellWork({ live, occupied, kept, moved, ordered, after: { holes } }) {
+  const frees = occupied >= kept && `frees ${counted(occupied - kept)} and`;
+  const none = kept === live ? "nothing" : "no live cell";
+  const order = ordered ? "in their old order" : "in a new order";
+  const moves = moved > 0 ? `${counted(moved, "live cell")}, ${order}` : none;
+  const leaves = holes > 0 ? `, which leaves ${counted(holes, "hole")}` : "";
+  return joined(["The collector", frees, `moves ${moves}${leaves}.`]);
 }
 
 /** @param {Frame} frame */
-function tellGenerations({ traits, promoted, remembered }) {
-  const barrier =
-    remembered > 0 && `The barrier had remembered ${counted(remembered, "old object")}.`;
-  return (
-    traits.includes("generations") &&
-    joined([`Promoted: ${counted(promoted, "live cell")}.`, barrier])
-  );
+function tellGenerations({ promoted, remembered }) {
+  return joined([
+    promoted > 0 && `It promotes ${counted(promoted, "live cell")}.`,
+    remembered > 0 && `The barrier had remembered ${counted(remembered, "old object")}.`,
+  ]);
 }
 
 /** @param {Frame} frame */
-function tellCycle({ traits, pauses, moments, allocated }) {
-  if (pauses === 1) {
-    return traits.includes("colours") && "The whole cycle took one pause.";
-  }
-  const meanwhile =
-    moments[0] &&
-    `, and the program allocated ${counted(allocated - moments[0].allocated)} between them`;
-  return `The cycle took ${counted(pauses, "pause")}${meanwhile ?? ""}.`;
+function tellCycle(frame) {
+  const since = frame.allocated - frame.moments[0]?.allocated;
+  const meanwhile = since >= 0 ? `, and the program allocates ${counted(since)} between them` : "";
+  const isCycle = frame.pauses > 1 || frame.has("colours");
+  return isCycle && `The cycle takes ${counted(frame.pauses, "pause")}${meanwhile}.`;
 }
 
 /** @param {Frame} frame */
 function tellCounting({ freed_by_counts: byCounts, freed_by_trial_deletion: byTrial, kind }) {
-  const trial =
-    kind === "minor" ? "trial deletion did not run" : `trial deletion ${counted(byTrial ?? 0)}`;
-  return byCounts !== undefined && `Counting freed ${counted(byCounts)}; ${trial}.`;
+  const trial = kind === "minor" ? "does not run" : `frees ${figure(byTrial)}`;
+  return byCounts >= 0 && `Counting frees ${figure(byCounts)}, and trial deletion ${trial}.`;
 }
 
 /** @param {Frame} frame */
-function holdsOnlyByAmbiguity({ traits, kind }) {
-  const hasOtherReason = kind === "minor" || traits.includes("floats") || traits.includes("counts");
-  return traits.includes("conservative") && !hasOtherReason;
+function holdsOnlyByAmbiguity(frame) {
+  const hasOtherReason = frame.kind === "minor" || frame.has("floats") || frame.has("counts");
+  return frame.has("conservative") && !hasOtherReason;
 }
 
 /**
- * Why a collector that could have kept garbage for only one reason did keep it.
+ * The reason is given only if the record shows it, or if the collector can have just one.
  * @param {Frame} frame
  */
-function reasonForHolding(frame) {
-  const { traits, kind } = frame;
-  if (traits.includes("counts")) {
-    return kind === "minor" && "counting cannot free a cycle, nor what it points at";
-  }
-  if (kind === "minor") {
-    return "a minor collection takes every old object to be alive";
-  }
-  return (
-    holdsOnlyByAmbiguity(frame) &&
-    "only an ambiguous word, in a stack or a register, can lead there"
-  );
-}
-
-/** @param {Frame} frame */
 function tellHeld(frame) {
-  const { held_new: born, held_reachable: reachable } = frame;
-  const held = frame.kept - liveCells(frame.before);
+  const { held_new: born, held_reachable: reachable, garbage_moved: moved, kind } = frame;
   const floats = [
-    reachable > 0 && `${figure(reachable)} died only after the cycle began`,
+    reachable > 0 && `${figure(reachable)} died after the cycle began`,
     born > 0 && `${figure(born)} ${born === 1 ? "was" : "were"} allocated during the cycle`,
   ];
-  const why = joined(floats, " and ") || reasonForHolding(frame);
-  const what = reachable + born > 0 ? "Floating garbage" : "Garbage still held";
-  return held > 0 && `${joined([`${what}: ${counted(held)}`, why], "; ")}.`;
+  const why =
+    joined(floats, " and ") ||
+    (kind === "minor" && frame.has("counts") && "counting cannot free a cycle, or what it holds") ||
+    (kind === "minor" && "a minor collection takes every old object to be alive") ||
+    (holdsOnlyByAmbiguity(frame) && "an ambiguous word, in a stack or a register, leads there");
+  const held = frame.kept - frame.live;
+  return joined([
+    held > 0 && `${joined([`It keeps ${counted(held, "dead cell")}`, why], ": ")}.`,
+    moved > 0 && `It even moves ${figure(moved)} of those, which kept garbage points at.`,
+  ]);
 }
 
 /** @param {Frame} frame */
 function tellStory(frame) {
-  const tellers = [tellCensus, tellCounting, tellMovement, tellGenerations, tellCycle, tellHeld];
+  const tellers = [tellCensus, tellWork, tellHeld, tellGenerations, tellCounting, tellCycle];
   return joined(tellers.map((tell) => tell(frame)));
 }
 
 /**
- * @param {Frame} frame
- * @param {Finding} finding
- * @returns {string[][]} A heading and a text for each line.
+ * A heading and a text for each line.
+ * @param {Run} run
+ * @param {Frame | undefined} frame
  */
-function tellFinding({ pointer, objects }, { found, mistake }) {
-  const target = pointer && objects[pointer.object];
-  const path = joined([pointer?.path, target && `which led to ${target.value}`], ", ");
-  const lines = [
-    ["Path", path],
-    ["Found", found],
-    ["Likely mistake", mistake],
-  ];
-  return lines.filter(([, text]) => text);
+function tellFinding(run, frame) {
+  const isElsewhere = !frame?.finding && run.frames.some(({ finding }) => finding);
+  const { path, found, place, mistake, printed } = {
+    ...(!isElsewhere && run.finding),
+    ...frame?.finding,
+  };
+  const target = frame?.objects[frame.pointer.object];
+  return {
+    Path: joined([frame?.pointer.path || path, target && `which led to ${target.value}`], ", "),
+    Found: found,
+    Where: place,
+    "Last printed": printed,
+    "Likely mistake": mistake,
+  };
 }
 
 /**
@@ -172,16 +132,14 @@ function tellFinding({ pointer, objects }, { found, mistake }) {
  * @param {Frame | undefined} frame
  */
 function tellCaveats(run, frame) {
-  const shown = run.frames.filter(({ after }) => after).length;
+  const shown = run.frames.filter(({ finding }) => !finding).length;
   const isIdle = run.frames.length === 0 && run.collections === 0 && !run.failure;
   return joined([
-    isIdle && "No collection was recorded. Try a smaller --heap, or a longer program.",
-    run.failure && !frame?.finding && `The run ${run.failure}.`,
-    frame &&
-      frame.block > 1 &&
-      `Large heap: each square is a block of ${counted(frame.block)}, coloured by kind, and ${counted(frame.objects.length, "object")} can be selected.`,
+    isIdle && "No collection was recorded. Try a smaller heap, or a longer program.",
+    run.failure && !frame?.finding && `The run ${run.failure.replace(/\.$/, "")}.`,
+    frame?.note,
     shown < run.collections &&
-      `Long run: ${shown} of ${counted(run.collections, "collection")} were sampled.`,
+      `The page has ${shown} of ${counted(run.collections, "collection")}.`,
   ]);
 }
 
@@ -190,60 +148,41 @@ function tellCaveats(run, frame) {
  * @param {HeapObject} object
  */
 function tellFate(frame, object) {
-  if (!frame.after) {
-    return `was at ${nameAddress(frame.before, object.from ?? 0)}`;
+  const [from, to] = frame.sides.map((side) => frame.address(object.place(side)));
+  if (!(object.to >= 0)) {
+    return `was at ${from}`;
   }
-  const from = object.from !== undefined && nameAddress(frame.before, object.from);
-  const to = object.to !== undefined && nameAddress(frame.after, object.to);
-  if (object.live) {
-    const journey = object.moved ? `moved from ${from} to ${to}` : `stayed at ${to}`;
-    return object.promoted ? `${journey}, and was promoted` : journey;
-  }
-  if (to) {
-    return `still held at ${to}`;
-  }
-  return joined([`was at ${from}`, object.freedBy && `freed by ${object.freedBy}`], ", ");
+  const journey = object.moved ? `moved from ${from} to ${to}` : `stayed at ${to}`;
+  return object.promoted ? `${journey}, and was promoted` : journey;
 }
 
 /**
+ * A heading and a text for each line.
  * @param {Frame} frame
- * @param {HeapObject} object
- */
-function tellObject(frame, object) {
-  const { young, remembered, count, count_after: countAfter } = object;
-  const facts = [
-    isLive(object) && `${frame.kinds[object.kind]} of ${counted(object.cells)}`,
-    young && "young",
-    remembered && "remembered",
-    count !== undefined &&
-      joined([`count ${count}`, (countAfter ?? count) !== count && `then ${countAfter}`], ", "),
-    tellFate(frame, object),
-  ];
-  const keeper = object.ambiguous ? "Kept only by an ambiguous word" : "Kept alive by";
-  return [
-    [frame.block > 1 ? "One object" : "Value", object.value],
-    isLive(object) ? [keeper, object.path] : ["Garbage", "no path leads here from any root"],
-    ["Object", joined(facts, "; ")],
-  ];
-}
-
-/**
- * @param {Frame} frame
- * @param {Choice} selection
- * @returns {string[][]} A heading and a text for each line.
+ * @param {Choice} choice
  */
 function tellSelection(frame, { side, at, object }) {
-  const lines = object ? tellObject(frame, object) : [];
-  if (frame.block > 1) {
-    const block = Math.floor(at / frame.block);
-    const { live, garbage, free } = blockContents(frame, side, block);
-    const census = `${figure(live)} live, ${figure(garbage)} garbage and ${figure(free)} free cells`;
-    return [["Block", `${nameAddress(frame[side], block * frame.block)}: ${census}`], ...lines];
+  const start = { side, at: at - (at % frame.block) };
+  const { live, other, free } = frame.blockContents(start);
+  const census = `${figure(live)} live, ${figure(other)} other used and ${figure(free)} free cells`;
+  const block = { Block: frame.block > 1 && `${frame.address(start)}: ${census}` };
+  if (!object) {
+    return frame.block > 1 ? block : { Cell: `${frame.address(start)} holds no known object` };
   }
-  const address = nameAddress(frame[side], at);
-  if (object && !object.value) {
-    const last = object.former && `The last object here was ${object.former.value}.`;
-    return [["Cell", joined([`${address} is neither live nor shown as free.`, last])]];
-  }
-  return object ? lines : [["Cell", `${address} holds no object of this collection`]];
+  const facts = [
+    object.live && `${frame.kinds[object.kind]} of ${counted(object.cells)}`,
+    object.young && "young",
+    object.remembered && "remembered",
+    object.count >= 0 && `count ${object.count}`,
+    object.count_after >= 0 && object.count_after !== object.count && `then ${object.count_after}`,
+    tellFate(frame, object),
+  ];
+  return {
+    ...block,
+    [frame.block > 1 ? "One object" : "Value"]: object.value,
+    [object.ambiguous ? "Kept only by an ambiguous word" : "Kept alive by"]:
+      object.roots.join(", ") || object.path,
+    Garbage: !object.live && "no path leads here from any root",
+    Object: joined(facts, "; "),
+  };
 }
