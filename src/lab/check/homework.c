@@ -75,6 +75,33 @@ static bool test_imports(struct rig *rig) {
     return true;
 }
 
+/* Effort. The rig would stop at the live count, so this has a heap of its own, with one root. */
+
+static void visit_root(void *root, enum gc_frames frames, gc_root_visitor *visitor, void *visit) {
+    (void)frames;
+    visitor(visit, root, GC_ROOT_GLOBAL, NULL);
+}
+
+static bool test_effort(struct rig *rig) {
+    enum { DEAD_PAIRS = 10, SIZE = 1 << 16 };
+    gc_word root = 0;
+    rig->subject =
+        subject_create(&(struct gc_options){.collector = rig->collector, .fixed_heap = SIZE},
+                       &(struct gc_program){.context = &root, .visit_roots = visit_root});
+    subject_make_garbage(&rig->subject, DEAD_PAIRS);
+    gc_cell *pair = subject_allocate(&rig->subject, 1);
+    *pair = (gc_cell){{0, 0}};
+    root = gc_pair_reference(pair);
+    subject_collect(&rig->subject);
+    if (gc_totals(rig->subject.heap).live == DEAD_PAIRS + 1 && gc_address(root) == pair &&
+        subject_allocate(&rig->subject, 1) == pair + 1) {
+        rig_object(rig, GC_IDLE, "the collector does nothing yet", NULL,
+                   "collect moved nothing, freed nothing, and called %d dead pairs live",
+                   DEAD_PAIRS);
+    }
+    return true;
+}
+
 /* Other stages excuse a collector that is not plain from their exact counts. */
 static bool test_plainness(struct rig *rig) {
     if (!rig->profile.is_plain) {
@@ -102,7 +129,7 @@ static void add_mixed_data(struct rig *rig) {
 
 static void check_moves(const struct rig *rig, size_t moves) {
     if (rig->last.report.kind != GC_MAJOR) {
-        rig_object(rig, GC_OTHER_KIND, other_kind, NULL,
+        rig_object(rig, GC_MISREPORT, "the pause is of the wrong kind", NULL,
                    "pause %" PRIu64 " was not GC_MAJOR, as every pause of the homework is",
                    rig->pauses);
     }
@@ -161,7 +188,8 @@ static void check_laziness(const struct rig *rig) {
     size_t heap = rig_heap_size(rig);
     uint64_t in_pause = rig->last.swept_after - rig->last.swept_before;
     uint64_t by_first_run = rig_swept(rig) - rig->last.swept_before;
-    if (by_first_run > heap / 2) {
+    bool is_possible = by_first_run <= 2 * heap; /* or else `statistics` finds it miscounted */
+    if (by_first_run > heap / 2 && is_possible) {
         rig_object(rig, GC_DESIGN, "the sweep is not lazy",
                    in_pause > heap / 2
                        ? "collect sweeps. It should only mark, and set the sweep back to the "
@@ -223,11 +251,39 @@ static bool test_laziness(struct rig *rig) {
     return true;
 }
 
+/* Sizing. The stage `sizing` judges how well the rule does. */
+
+static size_t size_at_gamma(struct rig *rig, unsigned above_least) {
+    enum { PAIRS = 2000 };
+    rig_start(rig, (struct gc_options){.gamma = rig->collector->least_gamma + above_least});
+    for (size_t i = 0; i < PAIRS; i++) {
+        rig_keep(rig, 1);
+    }
+    subject_collect(&rig->subject);
+    return rig_heap_size(rig);
+}
+
+static bool test_own_sizing(struct rig *rig) {
+    enum { LOW = 100, HIGH = 2000 };
+    if (rig->own_sizing && rig->collector->choose_size == NULL) {
+        rig_object(rig, GC_DESIGN, "the collector does not size its own heap", NULL,
+                   "the descriptor has no .choose_size, which --own-sizing requires");
+    }
+    if (rig->own_sizing && size_at_gamma(rig, HIGH) <= size_at_gamma(rig, LOW)) {
+        rig_object(rig, GC_DESIGN, "choose_size ignores gamma", NULL,
+                   "with the same live data, a gamma higher by %d gave no larger a heap",
+                   (HIGH - LOW) / 100);
+    }
+    return rig->own_sizing;
+}
+
 const struct experiment design_experiments[] = {
     {"what the collector imports", test_imports},
+    {"whether it collects at all", test_effort},
     {"what the collector declares", test_plainness},
     {"which survivors move", test_movement},
     {"when the sweep happens", test_laziness},
+    {"who sizes the heap", test_own_sizing},
     {NULL, NULL},
 };
 

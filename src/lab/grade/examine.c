@@ -71,22 +71,108 @@ static bool say_build(const struct examination *exam, const struct build *build)
     return result.standing == PASSED;
 }
 
+static size_t part_named(const struct course *course, const char *name, size_t otherwise) {
+    for (size_t i = 0; i < course->parts.count; i++) {
+        if (strcmp(course->parts.items[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return otherwise;
+}
+
+static bool is_only_costly(const struct outcome *outcome) {
+    return outcome->kind == GC_SLOWNESS || outcome->kind == GC_COST || outcome->cause == GC_COST;
+}
+
+static enum standing standing_of(const struct outcome *outcome, bool is_vital) {
+    enum gc_finding_kind kind = outcome->kind;
+    if (kind == GC_IMPORTS || kind == GC_OTHER_KIND || kind == GC_IDLE) {
+        return FORFEIT;
+    }
+    bool is_damage = kind == GC_CORRUPTION || kind == GC_CRASH || kind == GC_WRONG_RESULT;
+    return is_damage || (is_vital && !is_only_costly(outcome)) ? BROKEN : FLAWED;
+}
+
+static void say_failure(struct examination *exam, size_t part, const struct outcome *outcome) {
+    struct result result = {standing_of(outcome, exam->course->parts.items[part].is_vital),
+                            outcome->trials,
+                            outcome->total,
+                            part,
+                            .summary = outcome->summary,
+                            .mistake = outcome->mistake};
+    if (outcome->kind == GC_MISREPORT) {
+        result.payer = part_named(exam->course, "statistics", part);
+    } else if (is_only_costly(outcome) || outcome->kind == GC_SIZING) {
+        bool is_sizing = outcome->kind == GC_SIZING || outcome->cause == GC_SIZING;
+        result.payer = part_named(exam->course, is_sizing ? "sizing" : "cost", part);
+    }
+    result.report = lab_format("In the trial: %s\n\n%s\nTo see it again:\n  %s\n", outcome->trial,
+                               outcome->report, outcome->replay);
+    say_result(part, result);
+    exam->is_broken = exam->is_broken || result.standing == BROKEN;
+    free(result.report);
+}
+
+/* A wrong figure ends every trial, and misleads the heap about its size. If true figures let more
+ * trials pass, the finding goes to `statistics`, and the stages go on with true figures. */
+static void retry_with_true_figures(struct examination *exam, size_t part,
+                                    struct outcome *outcome) {
+    if (exam->corrected == NULL) {
+        char *corrector = save_source(source_corrector_c);
+        char *folder = scratch_folder();
+        struct build build = build_wrapped(exam->entry->source->path, corrector, folder);
+        exam->corrected = build.library;
+        free(build.messages);
+        free(folder);
+        free(corrector);
+    }
+    struct check check = exam->check;
+    check.collector = exam->corrected != NULL ? exam->corrected : check.collector;
+    struct outcome retried = check_stage(&check, exam->course->parts.items[part].stage);
+    if (retried.trials <= outcome->trials) {
+        outcome_free(&retried);
+        return;
+    }
+    say_failure(exam, part_named(exam->course, "statistics", part), outcome);
+    exam->has_misreported = true;
+    exam->check = check;
+    outcome_free(outcome);
+    *outcome = retried;
+}
+
+/* Only `design` can find a forfeit, which would make the other stages pointless. */
+static bool say_forfeit(struct examination *exam) {
+    size_t design = part_named(exam->course, "design", BUILD_PART);
+    if (design == BUILD_PART) {
+        return false;
+    }
+    struct check check = exam->check;
+    check.counts_trials = false;
+    struct outcome outcome = check_stage(&check, exam->course->parts.items[design].stage);
+    bool is_forfeit = standing_of(&outcome, false) == FORFEIT;
+    if (is_forfeit) {
+        say_failure(exam, design, &outcome);
+    }
+    outcome_free(&outcome);
+    return is_forfeit;
+}
+
 static void examine_part(struct examination *exam, size_t index) {
     const struct part *part = &exam->course->parts.items[index];
-    struct outcome outcome = check_stage(&exam->check, part->stage);
-    struct result result = {PASSED, outcome.trials, outcome.trials, .payer = index};
-    if (outcome.verdict != VERDICT_PASSED) {
-        bool is_forfeit =
-            outcome.is_other_work || strcmp(outcome.summary, "nothing was reclaimed") == 0;
-        result.standing = part->is_vital ? BROKEN : FLAWED;
-        result.standing = is_forfeit ? FORFEIT : result.standing;
-        result.total = 0;
-        result.summary = outcome.summary;
-        result.report = lab_format("In the trial: %s\n\n%s\nTo see it again:\n  %s\n",
-                                   outcome.trial, outcome.report, outcome.replay);
+    if ((exam->is_broken && !part->is_vital) ||
+        (exam->has_misreported && strcmp(part->name, "statistics") == 0)) {
+        return;
     }
-    say_result(index, result);
-    free(result.report);
+    exam->check.counts_trials = part->is_vital;
+    struct outcome outcome = check_stage(&exam->check, part->stage);
+    if (outcome.kind == GC_MISREPORT && part->is_vital && !exam->has_misreported) {
+        retry_with_true_figures(exam, index, &outcome);
+    }
+    if (outcome.verdict == VERDICT_PASSED) {
+        say_result(index, (struct result){.standing = PASSED});
+    } else {
+        say_failure(exam, index, &outcome);
+    }
     outcome_free(&outcome);
 }
 
@@ -104,9 +190,12 @@ static void examine(const struct course *course, size_t index) {
     exam.check.label = label;
     exam.check.seed = course->seed;
     exam.check.patience = course->patience;
+    exam.check.own_sizing = course->own_sizing;
+    exam.check.memory_limit = course->memory_limit;
     job_enter(entry->folder);
     bool loads = say_build(&exam, &build);
-    for (size_t part = BUILD_PART + 1; loads && part < course->parts.count; part++) {
+    bool has_merit = loads && !say_forfeit(&exam);
+    for (size_t part = BUILD_PART + 1; has_merit && part < course->parts.count; part++) {
         examine_part(&exam, part);
     }
     job_say("%s", loads ? exam.check.collector : "");
