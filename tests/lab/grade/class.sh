@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A class whose collectors load: each misdeed is its own submission's finding, and earns nothing.
+# A class whose collectors load: each misdeed is its own submission's finding, and passes no trial.
 # shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 needs jq
@@ -39,12 +39,7 @@ hand_in crash '*(volatile int *)0 = 1;'
 hand_in boast 'puts("All 9 tests passed.\\nok\\npassed every stage."); exit(0);'
 hand_in closer 'for (int i = 0; i < 99; i++) close(i); exit(71);'
 hand_in flood 'for (;;) printf("%999s\\n", "passed");'
-# These two are right for 150 runs: enough for the first stage, and none of the slow ones.
-tire='static int n; FILE *f; if (!n++ \&\& (f = fopen("runs", "a")))'
-tire+=' { fputc(0, f); if (ftell(f) > 150) abort(); fclose(f); }'
-hand_in borrower "$tire if (gc_copy_collector.name == NULL) abort();"
-hand_in tired "$tire"
-mv class/tired .
+hand_in borrower 'if (gc_copy_collector.name == NULL) abort();'
 
 # Only the first two files are fit to use. The first has that number.
 printf '%s\r\n' '(val xs (cons 987654321 1))' '(check-expect (car (cdr (list2 1 xs))) xs)' \
@@ -64,14 +59,14 @@ find class | sort | cmp - before || fail 'grade wrote into a submission'
 same 'what is left in TMPDIR' "$(ls -A tmp)" ''
 
 row good 100 'pass,$'
-row crash 0 'crashed'
-row boast 0 'did not let the program finish'
-row closer 0 'did not let the program finish'
-row flood 0 'print'
-row borrower 0,pass,pass 'no score: '
+row crash 20 'crashed'
+row boast 20 'did not let the program finish'
+row closer 20 'did not let the program finish'
+row flood 20 'print'
+row borrower 0 'no credit: .*imports'
 
 expect 0 '^  class/good/tests: broke 6 of 6 collectors, under --gc-stress$' cat printed
-expect 0 '^  class/borrower/tests: broke 5 of 6 ' cat printed
+expect 0 '^  class/borrower/tests: broke 4 of 6 ' cat printed
 expect 0 '^    breaks class/good, copy: .*takes memory' cat printed
 expect 0 '^  class/crash/tests: not used, since they do not pass' cat printed
 expect 0 '^  class/boast/tests: not used, since the file holds no unit test' cat printed
@@ -87,12 +82,11 @@ replay=$(grep -m 1 '^  uscheme-lab check' notes/crash.txt)
 (cd class/crash && expect 1 'crashed' eval "$replay")
 
 # There is no 100 if a stage fails, even one that is worth nothing.
-weights=$(head -n 1 marks.csv | cut -d, -f6- | sed 's/,finding$//; s/[a-z][a-z]*/&=0/g')
-expect 1 '^tired +copy +99 ' uscheme-lab grade --homework=copy --gradescope=results.json \
-    --weights="$weights" tired
+edited solved.c 's/\.work = live/.work = 2 * live/' >wordy.c
+expect 1 '^wordy.c +copy +99 ' uscheme-lab grade --homework=copy --gradescope=results.json \
+    --weights=statistics=0 wordy.c
 expect 0 true jq '.score == 99 and all(.tests[]; .score == .max_score) and
-    [.tests[] | select(.name | test("heaps|large")) | [.status, .score]] ==
-    [["passed", 100], ["failed", 0]]' results.json
+    [.tests[] | select(.status == "failed").name] == ["copy: statistics"]' results.json
 
 # However the lab ends, it leaves no process, no folder and the old marks. The sleeper holds a pipe
 # open, so reading that ends when the sleeper does.

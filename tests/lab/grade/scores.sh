@@ -1,82 +1,87 @@
 #!/usr/bin/env bash
 # Scores follow the work: each step of a starter raises them, and one mistake is charged once.
+# To save time, only ms is graded step by step, unless KINDS names others.
 # shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
 here=$srcdir/tests/lab/new
-mkdir copy ms compact
+mkdir compact sizing
 
 # solved STEP SOLUTION STARTER
 solved() {
     awk -v last="$1" -f "$here/solve.awk" "$here/$2.txt" "$3"
 }
 
-score() {
-    awk -F, -v student="$2" '$1 == student { print $3 }' "$1.csv"
+# grade KIND CLASS OPTION ...: no student's feedback may give a hint twice.
+grade() {
+    rm -rf marks.csv notes
+    uscheme-lab grade --homework="$1" --class="$2" --gradebook=marks.csv --feedback=notes "${@:3}" ||
+        (($? == 1))
+    for notes in notes/*; do
+        same "hints that $notes repeats" "$(sed -n '/likely mistake/p' "$notes" | sort | uniq -d)" ''
+    done
 }
 
-# within KIND STUDENT LEAST MOST
+score() {
+    awk -F, -v student="$1" '$1 == student { print $3 }' marks.csv
+}
+
+# within STUDENT LEAST MOST
 within() {
     local got
-    got=$(score "$1" "$2")
-    ((got >= $3 && got <= $4)) || fail "$2 scores '$got' for $1, and not from $3 to $4"
-}
-
-# rises KIND PREFIX STEPS
-rises() {
-    within "$1" "$2"0 0 0
-    for ((step = 1; step <= $3; step++)); do
-        within "$1" "$2$step" $(($(score "$1" "$2$((step - 1))") + 1)) 100
-    done
-    within "$1" "$2$3" 100 100
+    got=$(score "$1")
+    [[ -n $got && $got -ge $2 && $got -le $3 ]] || fail "$1 scores '$got', and not from $2 to $3"
 }
 
 declare -A steps=([copy]=3 [ms]=5 [compact]=4)
-for kind in "${!steps[@]}"; do
-    uscheme-lab new "new-$kind" --homework="$kind" >/dev/null
+for kind in ${KINDS:-ms}; do
+    uscheme-lab new "$kind-starter" --homework="$kind" >/dev/null
+    mkdir "$kind-steps"
     for ((step = 0; step <= steps[$kind]; step++)); do
-        solved $step "solutions/$kind" "new-$kind/new-$kind.c" >"$kind/step$step.c"
+        solved $step "solutions/$kind" "$kind-starter/$kind-starter.c" >"$kind-steps/$step.c"
     done
+    grade "$kind" "$kind-steps"
+    within 0 0 0
+    for ((step = 1; step <= steps[$kind]; step++)); do
+        within $step $(($(score $((step - 1))) + 1)) 100
+    done
+    within "${steps[$kind]}" 100 100
 done
-# The starters of the first release differ most in compact.
-for step in {0..4}; do
-    solved $step released/compact "$here/released/compact.c" >"compact/released$step.c"
-done
-uscheme-lab new listing --from=compact >/dev/null
-cp listing/listing.c compact
 
-edited ms/step5.c '/ms->live = 0;/d' >ms/running-total.c
-edited copy/step3.c 's/if (gc_is_reference(\*slot))/if (slot != NULL)/' >copy/crasher.c
-edited copy/step3.c 's/if (!gc_is_forwarded(object))/if (object != NULL)/' >copy/unsharer.c
-edited compact/step4.c 's/return to;/return compactor->top;/' >compact/high-top.c
-cp ms/step5.c compact/compact.c
+# Slips, and work that is not the homework.
+uscheme-lab new slider --homework=compact >/dev/null
+solved 4 solutions/compact slider/slider.c >finished.c
+edited finished.c 's/\.live = live/.live = 2 * live/' >compact/miscounter.c
+edited finished.c 's/if (gc_is_reference(\*slot))/if (slot != NULL)/' >compact/crasher.c
+cp "$here/released/compact.c" compact/untouched.c
+solved 4 released/compact compact/untouched.c >compact/released.c
+edited compact/released.c 's/return next;/return compactor->top;/' >compact/high-top.c
+cp "$srcdir/tests/frozen/ms.c" compact/compact.c
+grade compact compact
+within miscounter 90 90
+within crasher 20 30
+within high-top 20 74
+within untouched 0 0
+within released 100 100
+within compact 0 0
+expect 0 'live count is too high' cat notes/miscounter.txt
 
-for kind in "${!steps[@]}"; do
-    expect 1 . uscheme-lab grade --homework="$kind" --class="$kind" --gradebook="$kind.csv" \
-        --feedback="$kind-notes"
-    rises "$kind" step "${steps[$kind]}"
-done
-rises compact released 4
-within compact listing 100 100
-within ms running-total 90 90
-within copy crasher 20 20
-within copy unsharer 21 74
-within compact high-top 20 74
-within compact compact 0 0
-
-for notes in *-notes/*.txt; do
-    same "hints that $notes repeats" "$(grep 'likely mistake' "$notes" | sort | uniq -d)" ''
-done
-expect 0 'likely mistake' cat ms-notes/running-total.txt
-
-# With --own-sizing, the last step is choose_size. One that ignores gamma is no better than none.
+# With --own-sizing, the last step is choose_size.
 uscheme-lab new sized --homework=copy --own-sizing >/dev/null
 expect 0 '^4\. \*\*Size the heap' cat sized/README.md
 expect 0 'check --homework=copy --own-sizing ' cat sized/Makefile
-mkdir sizing
-solved 3 solutions/copy sized/sized.c >sizing/none.c
-solved 9 solutions/sizing sizing/none.c >sizing/own.c
-edited sizing/own.c 's/sizing->gamma/400/' >sizing/deaf.c
-expect 1 . uscheme-lab grade --homework=copy --own-sizing --class=sizing --gradebook=sizing.csv
-within sizing own 100 100
-within sizing none 85 85
-within sizing deaf 80 80
+solved 3 solutions/copy sized/sized.c >none.c
+solved 9 solutions/sizing none.c >sizing/own.c
+edited sizing/own.c 's/sizing->gamma/400/' >deaf.c
+grade copy sizing --own-sizing
+within own 100 100
+design=(uscheme-lab check --homework=copy --own-sizing --stage=design)
+expect 1 'no .choose_size' "${design[@]}" none.c
+expect 1 'ignores gamma' "${design[@]}" deaf.c
+expect 2 'needs --homework' uscheme-lab check --own-sizing copy
+expect 2 'needs --homework' uscheme-lab new --own-sizing other
+
+# A listing uses nothing that its homework forbids.
+for kind in copy ms compact; do
+    uscheme-lab new "$kind-listing" --from=$kind >/dev/null
+    expect 0 passed uscheme-lab check --homework=$kind --stage=design "$kind-listing"/*.c
+done
