@@ -1,60 +1,14 @@
 /* The passes in order, and the last of them: instructions with labels to a block of code. */
 #include "compile/passes.h"
 
-#include <stdlib.h>
-
-/* The order of the instructions. Falling through is cheaper than jumping, and lets instructions
- * share a handler. So the answer that ends a recursion, which is taken once for many rounds, moves
- * out of the way to the end of the code, and the test before it is turned round. */
-
-enum { LONGEST_MOVED = 24 };
-
-static bool goes_on_working(const struct ir_op *op) {
-    return (formats[op->opcode].traits & CALLS) || op->opcode == OP_loop ||
-           op->opcode == OP_tail_call;
-}
-
-/* By index: where the first call or loop from there on is. */
-static size_t *find_next_calls(const struct ir *ir) {
-    size_t *next_call = allocate((ir->count + 1) * sizeof *next_call);
-    next_call[ir->count] = ir->count;
-    for (size_t i = ir->count; i-- > 0;) {
-        next_call[i] = goes_on_working(&ir->ops[i]) ? i : next_call[i + 1];
-    }
-    return next_call;
-}
-
-/* Whether this is a test that jumps over a short answer with no call, to one that has a call. */
-static bool skips_last_round(const struct ir *ir, const size_t *next_call, size_t index) {
-    if (!is_test(ir->ops[index].opcode)) {
-        return false;
-    }
-    size_t other = ir->labels[ir->ops[index].a];
-    const struct ir_op *last = &ir->ops[other - 1];
-    if (other - index > LONGEST_MOVED || next_call[index] < other ||
-        !(formats[last->opcode].traits & STOPS)) {
-        return false;
-    }
-    return next_call[other] < (last->opcode == OP_jump ? ir->labels[last->a] : ir->count);
-}
-
-size_t *lay_out(const struct ir *ir) {
-    size_t *next_call = find_next_calls(ir);
-    size_t *places = allocate(ir->count * sizeof *places);
-    size_t place = 0;
-    for (size_t i = 0; i < ir->count;) {
-        places[i] = place++;
-        i = skips_last_round(ir, next_call, i) ? ir->labels[ir->ops[i].a] : i + 1;
-    }
-    for (size_t i = 1; i < ir->count; i++) {
-        places[i] = places[i] != 0 ? places[i] : place++;
-    }
-    free(next_call);
-    return places;
-}
-
 /* A jump finds its target by a distance of 32 bits. */
 enum { MOST_INSTRUCTIONS = 1 << 24 };
+
+/* The budget, in terms. Each node of source adds to it, and compiling a function takes from it. One
+ * compilation may make a fixed number of terms, and a few more for each of its own nodes. A
+ * top-level form is compiled only once, and mostly runs only once, so it gets less but is free. */
+enum { FIRST_BUDGET = 1 << 18, BUDGET_PER_NODE = 8 };
+enum { FUNCTION_WORK = 2048, FORM_WORK = 768, WORK_PER_NODE = 4 };
 
 const struct format formats[OPCODE_COUNT] = {
 #define INSTRUCTION(name, a, b, c, d, k, traits)                                                   \
@@ -62,94 +16,157 @@ const struct format formats[OPCODE_COUNT] = {
 #include "compile/instructions.def"
 };
 
-static bool needs_link(const struct ir_op *op, const struct specialisation *spec) {
-    return op->callee != NULL && op->callee != spec && op->callee->code == NULL;
-}
+/* Assembly */
 
 struct assembly {
     const struct ir *ir;
     struct specialisation *spec;
-    struct debug_info *infos; /* in the IR's order */
-    size_t *places;
-    size_t next_link; /* links follow the IR's own instructions */
+    struct debug_info *infos;    /* in the order of the IR, and then those of the links */
+    struct instruction **places; /* by index in the IR */
+    size_t next_link;
 };
+
+static struct specialisation *callee_of(const struct ir_op *op) {
+    return formats[op->opcode].k == ROLE_CODE ? op->k.spec : NULL;
+}
+
+static bool needs_link(const struct ir_op *op, const struct specialisation *spec) {
+    return callee_of(op) != NULL && callee_of(op) != spec && callee_of(op)->code == NULL;
+}
 
 static int32_t distance(const void *from, const void *to) {
     return (int32_t)((const char *)to - (const char *)from);
 }
 
-static struct instruction *instruction_for(const struct assembly *assembly, size_t index) {
-    bool is_link = index >= assembly->ir->count;
-    return &assembly->spec->code[is_link ? index : assembly->places[index]];
+/* A jump to a jump goes straight to the second one's target. */
+static struct instruction *destination(const struct assembly *assembly, int index) {
+    const struct ir_op *op = &assembly->ir->ops.items[index];
+    return assembly
+        ->places[op->opcode == OP_jump ? assembly->ir->labels.items[op->a].index : index];
 }
 
-static struct instruction *place(struct assembly *assembly, size_t index, const struct ir_op *op) {
-    struct instruction *instruction = instruction_for(assembly, index);
+/* An instruction leaves its result in the machine's hands, or else its operand b. */
+static enum forwarding forwarding_to(const struct ir *ir, const struct ir_op *op) {
+    if (op->previous == NO_INDEX) {
+        return FORWARD_NONE;
+    }
+    const struct ir_op *previous = &ir->ops.items[op->previous];
+    int reg = formats[previous->opcode].b == ROLE_READ ? previous->b : NO_REGISTER;
+    reg = formats[previous->opcode].a == ROLE_WRITE ? previous->a : reg;
+    if (formats[op->opcode].b == ROLE_READ && op->b == reg) {
+        return FORWARD_B;
+    }
+    return formats[op->opcode].c == ROLE_READ && op->c == reg ? FORWARD_C : FORWARD_NONE;
+}
+
+static struct instruction *add_link(struct assembly *assembly, struct instruction *call) {
+    struct instruction *link = &assembly->spec->code[assembly->next_link];
+    struct debug_info *info = &assembly->infos[assembly->next_link++];
+    *info = (struct debug_info){OP_link, .site = call->info->site};
+    *link = (struct instruction){.a = distance(link, call), .k = call->k, .info = info};
+    return link;
+}
+
+static void assemble_op(struct assembly *assembly, int index) {
+    const struct ir *ir = assembly->ir;
+    const struct ir_op *op = &ir->ops.items[index];
+    struct instruction *instruction = assembly->places[index];
     struct debug_info *info = &assembly->infos[index];
+    *info = (struct debug_info){op->opcode,
+                                op->primitive,
+                                forwarding_to(ir, op),
+                                op->is_swapped,
+                                op->height,
+                                .registers = op->registers,
+                                .site = op->site,
+                                .callee = callee_of(op)};
     *instruction = (struct instruction){NULL, op->a, op->b, op->c, op->d, op->k, info};
-    info->opcode = op->opcode;
-    info->is_swapped = op->is_swapped;
-    info->primitive = op->term->kind == TERM_PRIMITIVE ? op->term->primitive : NO_PRIMITIVE;
-    info->site = op->term->site;
-    info->callee = op->callee;
-    info->registers = op->registers;
-    info->height = op->height;
-    return instruction;
-}
-
-static void assemble_op(struct assembly *assembly, size_t index) {
-    const struct ir_op *op = &assembly->ir->ops[index];
-    struct instruction *instruction = place(assembly, index, op);
     if (needs_link(op, assembly->spec)) {
-        struct ir_op link = {OP_link, .k.spec = op->callee, .term = op->term};
-        instruction->k.code = place(assembly, assembly->next_link++, &link);
-        instruction->k.code->a = distance(instruction->k.code, instruction);
-    } else if (op->callee != NULL) {
-        instruction->k.code = op->callee->code;
+        instruction->k.code = add_link(assembly, instruction);
+    } else if (info->callee != NULL) {
+        instruction->k.code = info->callee->code;
     } else if (op->opcode == OP_loop) {
-        instruction->k.code = instruction_for(assembly, assembly->ir->labels[op->a]);
-    } else if (is_test(op->opcode) && instruction_for(assembly, index + 1) != instruction + 1) {
-        assembly->infos[index].opcode = opposite_test(op->opcode);
-        instruction->a = distance(instruction, instruction_for(assembly, index + 1));
+        instruction->k.code = assembly->places[ir->labels.items[op->a].index];
+    } else if (is_test(op->opcode) && assembly->places[index + 1] != instruction + 1) {
+        info->opcode = opposite_test(op->opcode); /* since what it fell into is cold */
+        instruction->a = distance(instruction, destination(assembly, index + 1));
     } else if (formats[op->opcode].a == ROLE_TARGET) {
-        size_t target = assembly->ir->labels[op->a];
-        instruction->a = distance(instruction, instruction_for(assembly, target));
+        instruction->a =
+            distance(instruction, destination(assembly, ir->labels.items[op->a].index));
     } else if (formats[op->opcode].k == ROLE_CACHE) {
-        instruction->k.code = instruction + 1; /* where no function starts */
+        instruction->k.code = instruction; /* anything but NULL will do until the first call */
     }
 }
 
+/* One block holds the instructions, the cold ones, the links, and then the debug information. */
 static void assemble(const struct ir *ir, struct specialisation *spec) {
-    size_t length = ir->count;
-    for (size_t i = 0; i < ir->count; i++) {
-        length += needs_link(&ir->ops[i], spec);
+    size_t count = ir->ops.count;
+    size_t length = count;
+    size_t hot_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        length += needs_link(&ir->ops.items[i], spec);
+        hot_count += !ir->ops.items[i].is_cold;
     }
     spec->code_length = (int)length;
-    spec->code = allocate(length * (sizeof(struct instruction) + sizeof(struct debug_info)));
-    struct debug_info *infos = (struct debug_info *)(spec->code + length);
-    struct assembly assembly = {ir, spec, infos, lay_out(ir), ir->count};
-    for (size_t i = 0; i < ir->count; i++) {
-        assemble_op(&assembly, i);
+    spec->code = allocate_items(length, sizeof(struct instruction) + sizeof(struct debug_info));
+    struct assembly assembly = {ir, spec, (struct debug_info *)(spec->code + length),
+                                allocate_items(count, sizeof(struct instruction *)), count};
+    struct instruction *next_hot = spec->code;
+    struct instruction *next_cold = spec->code + hot_count;
+    for (size_t i = 0; i < count; i++) {
+        assembly.places[i] = ir->ops.items[i].is_cold ? next_cold++ : next_hot++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        assemble_op(&assembly, (int)i);
     }
     free(assembly.places);
-    find_live_registers(ir, infos, &spec->arena);
+    find_live_registers(ir, assembly.infos, &spec->arena);
 }
 
-void compile(struct runtime *runtime, struct code_cache *cache, struct specialisation *spec) {
-    struct function *function = spec->function;
-    struct compilation compilation = {runtime, cache, spec, .fuel = 0};
-    struct lowered lowered = lower_function(&compilation);
-    struct ir ir = generate(&lowered, function, &spec->arena);
-    bool fits = ir.frame_size <= MOST_REGISTERS && ir.count <= MOST_INSTRUCTIONS;
-    if (fits) {
-        assemble(&ir, spec);
-        cache->spent += spec->facts != NULL ? ir.count : 0;
+/* All the passes */
+
+bool is_within_budget(const struct runtime *runtime, const struct code_cache *cache) {
+    return cache->work < FIRST_BUDGET + BUDGET_PER_NODE * runtime->source_size;
+}
+
+/* False if the code would be too large. */
+static bool run_passes(struct compilation *c, enum listing listing) {
+    const struct term *body = lower_function(c);
+    struct ir ir = generate(c, body);
+    bool fits = ir.frame_size <= MOST_REGISTERS && ir.ops.count <= MOST_INSTRUCTIONS;
+    if (fits && listing != NO_LISTING) {
+        print_heading(c);
     }
-    free(ir.ops);
-    free(ir.labels);
-    free(compilation.captures.entries);
-    arena_free(&compilation.arena);
-    if (!fits) {
+    if (fits && listing == LIST_TERMS_AND_CODE) {
+        print_terms(c, body);
+    }
+    c->cache->work += c->spec->function->is_top_level ? 0 : c->work;
+    arena_free(&c->arena);
+    free(c->captures.entries);
+    free(c->statements.items);
+    free(c->inputs.items);
+    if (fits) {
+        assemble(&ir, c->spec);
+    }
+    if (fits && listing != NO_LISTING) {
+        print_code(c);
+    }
+    free(ir.ops.items);
+    free(ir.labels.items);
+    return fits;
+}
+
+/* The limits on size are for a function as it is written, so optimising must not break them. */
+void compile(struct runtime *runtime, struct code_cache *cache, struct specialisation *spec,
+             enum listing listing) {
+    const struct function *function = spec->function;
+    struct compilation as_written = {runtime, cache, spec, .most_work = 0};
+    struct compilation optimised = as_written;
+    if (function->is_top_level || is_within_budget(runtime, cache)) {
+        optimised.most_work = (function->is_top_level ? FORM_WORK : FUNCTION_WORK) +
+                              WORK_PER_NODE * (uint64_t)function->size;
+    }
+    if (!run_passes(&optimised, listing) && !run_passes(&as_written, listing)) {
         runtime->failure.place = place_of(function->body->source);
         fail(&runtime->failure, FAILURE_RUN_TIME,
              "function too large; the limits are %d values at once and %d instructions",

@@ -1,11 +1,5 @@
-/* Bytecode as text. */
+/* Terms and bytecode as text, on standard output. */
 #include "compile/passes.h"
-
-struct listing {
-    const struct runtime *runtime;
-    const struct specialisation *spec;
-    FILE *out;
-};
 
 static const char *name_of(const struct function *function) {
     if (function->name != NULL) {
@@ -14,113 +8,177 @@ static const char *name_of(const struct function *function) {
     return function->is_top_level ? "(top level)" : "(lambda)";
 }
 
-static int print_small_operand(const struct listing *listing, enum role role, int operand,
-                               int index) {
-    switch (role) {
-    case ROLE_UNUSED:
-        return 0;
-    case ROLE_TARGET:
-        return fprintf(listing->out, " @%d", index + operand / (int)sizeof(struct instruction));
-    case ROLE_NUMBER:
-        return fprintf(listing->out, " %d", operand);
-    default:
-        return fprintf(listing->out, " r%d", operand);
+/* A bound for if_less_k may lie just above an integer, and then looks like a pair. */
+static struct brief spell_value(const struct compilation *c, value v) {
+    if (is_function(v)) {
+        return brief_text(name_of(function_of(v)));
+    }
+    struct brief text = {0};
+    if (is_pair(v)) {
+        snprintf(text.text, sizeof text.text, "%lld", integer_of(v) + 1LL);
+        return text;
+    }
+    return brief_value(c->runtime, v);
+}
+
+static const char *name_of_slot(struct site site) {
+    return site.node->kind == NODE_QUOTED ? "(quoted)" : site.node->global->name->name;
+}
+
+/* A closure is its function and then its captures, in brackets. What is not known is _. */
+static void print_facts(const struct compilation *c, const struct fact *row, size_t length) {
+    for (const struct fact *fact = row; fact < row + length; fact += fact->length) {
+        printf(" %s", fact->word == no_fact.word ? "_" : spell_value(c, fact->word).text);
+        if (fact->length > 1) {
+            printf(" [");
+            print_facts(c, fact + 1, fact->length - 1);
+            printf(" ]");
+        }
     }
 }
 
-static int print_value_operand(const struct listing *listing, value operand) {
-    if (is_function(operand)) {
-        return fprintf(listing->out, " %s", name_of(function_of(operand)));
+void print_heading(const struct compilation *c) {
+    const struct specialisation *spec = c->spec;
+    printf("%s, arity %d, captures %d", name_of(spec->function), spec->function->arity,
+           spec->function->capture_count);
+    if (spec->facts != NULL) {
+        printf(", given");
+        print_facts(c, spec->facts, spec->fact_length);
     }
-    /* A bound for if_less_k that lies just above an integer. */
-    if (is_pair(operand)) {
-        return fprintf(listing->out, " %lld", integer_of(operand) + 1LL);
+    if (spec->user_call != NULL) {
+        printf(", for line %u", spec->user_call->line);
     }
-    return fprintf(listing->out, " %s", brief_value(listing->runtime, operand).text);
+    putchar('\n');
 }
 
-static int print_wide_operand(const struct listing *listing,
-                              const struct instruction *instruction) {
+/* Terms */
+
+/* A local is its register, after the name that used it last. */
+static void print_local(const struct local *local) {
+    if (local->aliases != NULL) {
+        printf("%s:", local->aliases->variable->name->name);
+    }
+    printf("r%d", local->reg);
+}
+
+static void print_operator(const struct term *term) {
+    static const char *const words[] = {[TERM_LOAD] = "load ",
+                                        [TERM_FIELD] = "field ",
+                                        [TERM_SET_LOCAL] = "set ",
+                                        [TERM_STORE] = "store ",
+                                        [TERM_SET_FIELD] = "set-field ",
+                                        [TERM_BIND] = "bind ",
+                                        [TERM_BOX] = "box",
+                                        [TERM_CLOSURE] = "closure ",
+                                        [TERM_PRIMITIVE] = "",
+                                        [TERM_INTRINSIC] = "",
+                                        [TERM_NOT] = "not",
+                                        [TERM_CALL] = "call",
+                                        [TERM_KNOWN_CALL] = "call-known ",
+                                        [TERM_QUESTION] = "question",
+                                        [TERM_IF] = "if",
+                                        [TERM_BEGIN] = "begin",
+                                        [TERM_WHILE] = "while",
+                                        [TERM_BREAK] = "break",
+                                        [TERM_CONTINUE] = "continue",
+                                        [TERM_RETURN] = "return",
+                                        [TERM_CATCH] = "catch",
+                                        [TERM_THROW] = "throw",
+                                        [TERM_FAIL] = "fail"};
+    enum term_kind kind = term->kind;
+    printf("(%s", words[kind]);
+    if (kind == TERM_LOAD || kind == TERM_STORE) {
+        printf("%s", name_of_slot(term->site));
+    } else if (kind == TERM_FIELD || kind == TERM_SET_FIELD) {
+        printf("%d", term->index);
+    } else if (kind == TERM_SET_LOCAL || kind == TERM_BIND) {
+        print_local(term->local);
+    } else if (kind == TERM_CLOSURE || kind == TERM_INTRINSIC) {
+        printf("%s", name_of(term->function));
+    } else if (kind == TERM_PRIMITIVE) {
+        printf("%s", primitives[term->primitive].name);
+    } else if (kind == TERM_KNOWN_CALL) {
+        printf("%s", name_of(term->callee->function));
+    }
+}
+
+/* The children of a tall term get a line each. Indentation stops growing, to keep the text linear.
+ */
+static void print_term(const struct compilation *c, const struct term *term, int indent) {
+    enum { TALLEST_ON_ONE_LINE = 3, MOST_INDENT = 60 };
+    if (term->kind == TERM_CONSTANT) {
+        printf("%s%s", is_symbol(term->constant) ? "'" : "", spell_value(c, term->constant).text);
+    } else if (term->kind == TERM_LOCAL) {
+        print_local(term->local);
+    } else {
+        bool is_tall = term->height > TALLEST_ON_ONE_LINE || term->kind == TERM_BEGIN;
+        indent += indent < MOST_INDENT ? 2 : 0;
+        print_operator(term);
+        for (int i = 0; i < term->count; i++) {
+            printf(is_tall ? "\n%*s" : "%*s", is_tall ? indent : 1, "");
+            print_term(c, term->children[i], indent);
+        }
+        putchar(')');
+    }
+}
+
+void print_terms(const struct compilation *c, const struct term *body) {
+    printf("  ");
+    print_term(c, body, 2);
+    putchar('\n');
+}
+
+/* Bytecode. These return how many characters they printed. */
+
+static int print_small_operand(enum role role, int operand, int index) {
+    if (role == ROLE_TARGET) {
+        return printf(" @%d", index + operand / (int)sizeof(struct instruction));
+    }
+    return role == ROLE_UNUSED ? 0 : printf(role == ROLE_NUMBER ? " %d" : " r%d", operand);
+}
+
+static int print_wide_operand(const struct compilation *c, const struct instruction *instruction) {
     const struct debug_info *info = info_of(instruction);
     union operand k = instruction->k;
     switch (formats[info->opcode].k) {
     case ROLE_VALUE:
-        return print_value_operand(listing, k.value);
+        return printf(" %s", spell_value(c, k.value).text);
     case ROLE_NUMBER:
-        return fprintf(listing->out, " %lld", (long long)k.number);
+        return printf(" %lld", (long long)k.number);
     case ROLE_SLOT:
-        return fprintf(listing->out, " %s",
-                       info->site.node->kind == NODE_QUOTED ? "(quoted)"
-                                                            : info->site.node->global->name->name);
+        return printf(" %s", name_of_slot(info->site));
     case ROLE_FUNCTION:
-        return fprintf(listing->out, " %s", name_of(k.function));
+        return printf(" %s", name_of(k.function));
     case ROLE_CALLEE:
-        return fprintf(listing->out, " %s", name_of(k.spec->function));
+        return printf(" %s", name_of(k.spec->function));
     case ROLE_CODE:
-        if (info->callee != NULL) {
-            return fprintf(listing->out, " %s", name_of(info->callee->function));
-        }
-        return fprintf(listing->out, " @%td", k.code - listing->spec->code);
+        return info->callee != NULL ? printf(" %s", name_of(info->callee->function))
+                                    : printf(" @%td", k.code - c->spec->code);
     default:
-        return 0;
+        return info->opcode == OP_primitive ? printf(" %s", primitives[info->primitive].name) : 0;
     }
 }
 
-static void print_live_registers(const struct debug_info *info, int column, FILE *out) {
+void print_code(const struct compilation *c) {
     enum { COMMENT_COLUMN = 44 };
-    fprintf(out, "%*s ; live:", column < COMMENT_COLUMN ? COMMENT_COLUMN - column : 0, "");
-    for (int i = 0; i < info->height; i++) {
-        if (is_live(info, i)) {
-            fprintf(out, " r%d", i);
+    for (int i = 0; i < c->spec->code_length; i++) {
+        const struct instruction *instruction = &c->spec->code[i];
+        const struct debug_info *info = info_of(instruction);
+        const struct format *format = &formats[info->opcode];
+        int column = printf("%5d  %-14s", i, format->name);
+        column += print_small_operand(format->a, instruction->a, i);
+        column += print_small_operand(format->b, instruction->b, i);
+        column += print_small_operand(format->c, instruction->c, i);
+        column += print_small_operand(format->d, instruction->d, i);
+        column += print_wide_operand(c, instruction);
+        if (format->traits & (ALLOCATES | CALLS)) {
+            printf("%*s ; live:", column < COMMENT_COLUMN ? COMMENT_COLUMN - column : 0, "");
+            for (int reg = 0; reg < info->height; reg++) {
+                if (is_live(info, reg)) {
+                    printf(" r%d", reg);
+                }
+            }
         }
-    }
-}
-
-static void print_instruction(const struct listing *listing, int index) {
-    const struct instruction *instruction = &listing->spec->code[index];
-    const struct format *format = &formats[info_of(instruction)->opcode];
-    int column = fprintf(listing->out, "%5d  %-14s", index, format->name);
-    column += print_small_operand(listing, format->a, instruction->a, index);
-    column += print_small_operand(listing, format->b, instruction->b, index);
-    column += print_small_operand(listing, format->c, instruction->c, index);
-    column += print_small_operand(listing, format->d, instruction->d, index);
-    column += print_wide_operand(listing, instruction);
-    if (format->traits & (ALLOCATES | CALLS)) {
-        print_live_registers(info_of(instruction), column, listing->out);
-    }
-    fputc('\n', listing->out);
-}
-
-/* A closure is its function and then its captures, in brackets. What is not known is _. */
-static void print_facts(const struct listing *listing, const struct fact *row, size_t length) {
-    for (const struct fact *fact = row; fact < row + length; fact += fact->length) {
-        if (fact->word == no_fact.word) {
-            fputs(" _", listing->out);
-        } else {
-            print_value_operand(listing, fact->word);
-        }
-        if (fact->length > 1) {
-            fputs(" [", listing->out);
-            print_facts(listing, fact + 1, fact->length - 1);
-            fputs(" ]", listing->out);
-        }
-    }
-}
-
-void disassemble(const struct runtime *runtime, const struct specialisation *spec, FILE *out) {
-    struct listing listing = {runtime, spec, out};
-    const struct function *function = spec->function;
-    fprintf(out, "%s, arity %d, captures %d", name_of(function), function->arity,
-            function->capture_count);
-    if (spec->facts != NULL) {
-        fputs(", given", out);
-        print_facts(&listing, spec->facts, spec->fact_length);
-    }
-    if (spec->user_call != NULL) {
-        fprintf(out, ", for line %u", spec->user_call->line);
-    }
-    fputc('\n', out);
-    for (int i = 0; i < spec->code_length; i++) {
-        print_instruction(&listing, i);
+        putchar('\n');
     }
 }

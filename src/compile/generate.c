@@ -1,67 +1,135 @@
-/* Code generation: terms to instructions on registers, with labels. */
+/* Code generation: terms to instructions on registers, with labels for their targets. */
 #include "compile/passes.h"
 
-#include <assert.h>
-#include <stdlib.h>
+/* How far back an instruction looks for one that has done its work already. */
+enum { MOST_SEARCHED = 8 };
 
-/* Adding instructions, labels and registers to a IR. */
+struct catch_region {
+    int record; /* the register where its two words start */
+    int landing;
+};
 
-/* What a label holds until it is placed. */
-enum { UNWANTED, WANTED };
+struct loop {
+    int start, exit;
+    size_t catches; /* how many are active outside it */
+};
 
-static void want_label(struct generator *g, int label) {
-    g->ir.labels[label] = WANTED;
+/* Labels */
+
+static int new_label(struct generator *g) {
+    array_push(&g->ir.labels, (struct label){0});
+    return (int)g->ir.labels.count - 1;
 }
 
+static void place_label(struct generator *g, int number) {
+    struct label *label = &g->ir.labels.items[number];
+    label->index = (int)g->ir.ops.count;
+    if (label->jumps > 0) {
+        g->previous = label->jumps == 1 && !g->is_reachable ? label->last_jump : NO_INDEX;
+        g->is_reachable = true;
+    }
+}
+
+static void note_jump(struct generator *g, int label, int from) {
+    g->ir.labels.items[label].jumps++;
+    g->ir.labels.items[label].last_jump = from;
+}
+
+/* Local value numbering */
+
+static bool reads(const struct ir_op *op, int reg) {
+    return (formats[op->opcode].b == ROLE_READ && op->b == reg) ||
+           (formats[op->opcode].c == ROLE_READ && op->c == reg);
+}
+
+/* A register that has the instruction's result already, or NO_REGISTER. It may be above `top`, but
+ * only pure instructions have run since it was written, so nothing has collected or called. */
+static int earlier_result(const struct generator *g, const struct ir_op *op) {
+    int written[MOST_SEARCHED];
+    int index = g->previous;
+    for (int n = 0; n < MOST_SEARCHED && index != NO_INDEX; n++) {
+        const struct ir_op *earlier = &g->ir.ops.items[index];
+        const struct format *format = &formats[earlier->opcode];
+        written[n] = format->a == ROLE_WRITE ? earlier->a : NO_REGISTER;
+        if (!(format->traits & PURE) || reads(op, written[n])) {
+            break;
+        }
+        bool is_same = earlier->opcode == op->opcode && earlier->b == op->b &&
+                       earlier->c == op->c && earlier->d == op->d &&
+                       earlier->k.value == op->k.value;
+        for (int later = 0; later < n; later++) {
+            is_same &= written[later] != earlier->a;
+        }
+        if (is_same) {
+            return earlier->a;
+        }
+        index = earlier->previous;
+    }
+    return NO_REGISTER;
+}
+
+/* A move, and then an instruction that overwrites the copy, are just that instruction. */
+static void absorb_move(struct generator *g, struct ir_op *op) {
+    if (g->previous == NO_INDEX || g->previous != (int)g->ir.ops.count - 1) {
+        return;
+    }
+    struct ir_op move = array_last(&g->ir.ops);
+    if (move.opcode == OP_move && move.a == op->a) {
+        op->b = formats[op->opcode].b == ROLE_READ && op->b == move.a ? move.b : op->b;
+        op->c = formats[op->opcode].c == ROLE_READ && op->c == move.a ? move.b : op->c;
+        g->previous = move.previous;
+        g->ir.ops.count--;
+    }
+}
+
+/* False if nothing is left to do. */
+static bool simplify(struct generator *g, struct ir_op *op) {
+    absorb_move(g, op);
+    int result = op->opcode == OP_move ? op->b : earlier_result(g, op);
+    if (result != NO_REGISTER && op->opcode != OP_constant) {
+        *op = (struct ir_op){OP_move, .a = op->a, .b = result};
+    }
+    return result != op->a;
+}
+
+/* Instructions and registers */
+
 void emit(struct generator *g, const struct term *term, struct ir_op op) {
+    const struct format *format = &formats[op.opcode];
     if (!g->is_reachable) {
         return;
     }
     /* An operand is a register that is taken, or the first free one, where a result may stand. */
-    assert(formats[op.opcode].a != ROLE_WRITE || (op.a >= 0 && op.a <= g->top));
-    assert(formats[op.opcode].b != ROLE_READ || (op.b >= 0 && op.b <= g->top));
-    assert(formats[op.opcode].c != ROLE_READ || (op.c >= 0 && op.c <= g->top));
+    assert(format->a != ROLE_WRITE || (op.a >= 0 && op.a <= g->top));
+    assert(format->b != ROLE_READ || (op.b >= 0 && op.b <= g->top));
+    assert(format->c != ROLE_READ || (op.c >= 0 && op.c <= g->top));
     assert(g->top < g->ir.frame_size);
-    unsigned traits = formats[op.opcode].traits;
-    bool may_throw = (traits & CALLS) || op.opcode == OP_throw || op.opcode == OP_caught;
-    if (may_throw && g->region != NULL) {
-        op.escape = g->region->landing;
+    bool is_pure_value = (format->traits & PURE) && format->a == ROLE_WRITE;
+    if (is_pure_value && !g->ir.is_debugging && !simplify(g, &op)) {
+        return;
     }
-    if (formats[op.opcode].a == ROLE_TARGET) {
-        want_label(g, op.a);
+    bool may_throw = (format->traits & CALLS) || op.opcode == OP_throw || op.opcode == OP_caught;
+    if (may_throw && g->catches.count > 0) {
+        op.escape = array_last(&g->catches).landing;
     }
     if (op.escape != NO_LABEL) {
-        want_label(g, op.escape);
+        note_jump(g, op.escape, NO_INDEX);
     }
-    op.term = term;
+    if (format->a == ROLE_TARGET) {
+        note_jump(g, op.a, (int)g->ir.ops.count);
+    }
+    op.site = term->site;
+    op.primitive = term->kind == TERM_PRIMITIVE ? term->primitive : NO_PRIMITIVE;
     op.registers = g->registers;
-    op.height = traits & CALLS ? op.b - 1 : g->top;
-    struct ir *ir = &g->ir;
-    ir->ops = make_room(ir->ops, ir->count, &ir->capacity, sizeof op);
-    ir->ops[ir->count++] = op;
-    g->is_reachable = !(traits & STOPS);
+    op.height = format->traits & CALLS ? op.b - 1 : g->top;
+    op.previous = g->previous;
+    g->previous = (int)g->ir.ops.count;
+    g->is_reachable = !(format->traits & STOPS);
+    array_push(&g->ir.ops, op);
 }
 
-void emit_move(struct generator *g, const struct term *term, int to, int from) {
-    if (to != from) {
-        emit(g, term, (struct ir_op){OP_move, .a = to, .b = from});
-    }
-}
-
-void emit_jump(struct generator *g, const struct term *term, int label) {
+static void emit_jump(struct generator *g, const struct term *term, int label) {
     emit(g, term, (struct ir_op){OP_jump, .a = label});
-}
-
-int new_label(struct generator *g) {
-    struct ir *ir = &g->ir;
-    ir->labels = make_room(ir->labels, ir->label_count, &ir->label_capacity, sizeof(size_t));
-    ir->labels[ir->label_count] = UNWANTED;
-    return (int)ir->label_count++;
-}
-
-void place_label(struct generator *g, int label) {
-    g->is_reachable |= g->ir.labels[label] == WANTED;
-    g->ir.labels[label] = g->ir.count;
 }
 
 int reserve(struct generator *g, int count) {
@@ -78,10 +146,11 @@ int hold(struct generator *g, int reg, const struct term *term) {
     bool has_local = term->kind == TERM_LOCAL || term->kind == TERM_BIND;
     const struct local *local = has_local ? term->local : term->stands_for;
     struct register_info *entry = arena_allocate(g->arena, sizeof *entry);
-    bool is_pinned = local != NULL && local->is_pinned && local->reg == NO_REGISTER;
-    *entry = (struct register_info){
-        reg,         false, is_pinned, local != NULL ? local->aliases : NULL, term->site.activation,
-        g->registers};
+    *entry = (struct register_info){reg, .activation = term->site.activation, .next = g->registers};
+    if (local != NULL) {
+        entry->is_pinned = local->is_pinned && local->reg == NO_REGISTER;
+        entry->aliases = local->aliases;
+    }
     g->registers = entry;
     return reg;
 }
@@ -89,222 +158,23 @@ int hold(struct generator *g, int reg, const struct term *term) {
 void deliver(struct generator *g, const struct term *term, int from, int to) {
     if (to == RESULT) {
         emit(g, term, (struct ir_op){OP_return, .b = from});
-    } else if (to != DISCARD) {
-        emit_move(g, term, to, from);
+    } else if (to != DISCARD && to != from) {
+        emit(g, term, (struct ir_op){OP_move, .a = to, .b = from});
     }
 }
 
-void emit_value(struct generator *g, const struct term *term, struct ir_op op, int to) {
+/* Emits an instruction that writes `a`, and sends its value to the destination. */
+static void emit_value(struct generator *g, const struct term *term, struct ir_op op, int to) {
     op.a = to >= 0 ? to : g->top;
     emit(g, term, op);
     deliver(g, term, op.a, to);
 }
 
-void deliver_constant(struct generator *g, const struct term *term, value constant, int to) {
+static void deliver_constant(struct generator *g, const struct term *term, value constant, int to) {
     if (to != DISCARD) {
         emit_value(g, term, (struct ir_op){OP_constant, .k.value = constant}, to);
     }
 }
-
-/* Choices, loops and catches to jumps. */
-
-/* For the truth of a term */
-
-static void branch_on_value(struct generator *g, const struct term *term, int from, bool sense,
-                            int label) {
-    enum opcode opcode = sense ? OP_unless_equal_k : OP_if_equal_k;
-    emit(g, term, (struct ir_op){opcode, label, from, .k.value = VALUE_FALSE});
-}
-
-/* A false operand decides an and; a true one decides an or. */
-static void branch_on_chain(struct generator *g, const struct term *term, bool sense, int label) {
-    bool decider = term->kind == TERM_OR;
-    int end = new_label(g);
-    for (int i = 0; i < term->count - 1; i++) {
-        generate_branch(g, term->children[i], decider, decider == sense ? label : end);
-    }
-    generate_branch(g, term->children[term->count - 1], sense, label);
-    place_label(g, end);
-}
-
-void generate_branch(struct generator *g, const struct term *term, bool sense, int label) {
-    int top = g->top;
-    struct register_info *registers = g->registers;
-    if (term->kind == TERM_CONSTANT) {
-        if ((term->constant != VALUE_FALSE) == sense) {
-            emit_jump(g, term, label);
-        }
-    } else if (term->kind == TERM_NOT) {
-        generate_branch(g, term->children[0], !sense, label);
-    } else if (term->kind == TERM_AND || term->kind == TERM_OR) {
-        branch_on_chain(g, term, sense, label);
-    } else if (term->kind == TERM_BEGIN) {
-        generate_branch(g, generate_statements(g, term), sense, label);
-    } else if (!generate_test(g, term, sense, label)) {
-        branch_on_value(g, term, generate_operand(g, term, false), sense, label);
-    }
-    g->top = top;
-    g->registers = registers;
-}
-
-/* For its value */
-
-static void generate_if(struct generator *g, const struct term *term, int to) {
-    int end = new_label(g);
-    for (int i = 0; i < term->count - 1; i += 2) {
-        int next = new_label(g);
-        generate_branch(g, term->children[i], false, next);
-        generate_term(g, term->children[i + 1], to);
-        emit_jump(g, term, end);
-        place_label(g, next);
-    }
-    generate_term(g, term->children[term->count - 1], to);
-    place_label(g, end);
-}
-
-static void generate_and(struct generator *g, const struct term *term, int to) {
-    int no = new_label(g);
-    int end = new_label(g);
-    for (int i = 0; i < term->count - 1; i++) {
-        generate_branch(g, term->children[i], false, no);
-    }
-    generate_term(g, term->children[term->count - 1], to);
-    emit_jump(g, term, end);
-    place_label(g, no);
-    deliver_constant(g, term, VALUE_FALSE, to);
-    place_label(g, end);
-}
-
-static void generate_or(struct generator *g, const struct term *term, int to) {
-    int top = g->top;
-    int end = new_label(g);
-    for (int i = 0; i < term->count - 1; i++) {
-        int next = new_label(g);
-        if (generate_test(g, term->children[i], false, next)) {
-            deliver_constant(g, term, VALUE_TRUE, to);
-        } else {
-            int from = generate_operand(g, term->children[i], false);
-            branch_on_value(g, term, from, false, next);
-            deliver(g, term, from, to);
-        }
-        emit_jump(g, term, end);
-        place_label(g, next);
-        g->top = top;
-    }
-    generate_term(g, term->children[term->count - 1], to);
-    place_label(g, end);
-}
-
-/* Loops and catches */
-
-/* Popping a catch also pops those inside it. */
-static void leave_regions(struct generator *g, const struct term *term,
-                          const struct catch_region *until) {
-    const struct catch_region *region = g->region;
-    if (region == until) {
-        return;
-    }
-    while (region->outer != until) {
-        region = region->outer;
-    }
-    emit(g, term, (struct ir_op){OP_pop_catch, .b = region->record});
-}
-
-/* With the exit as its escape, liveness settles in a few passes however deeply loops nest. */
-static void repeat_loop(struct generator *g, const struct term *term, const struct loop *loop) {
-    emit(g, term, (struct ir_op){OP_loop, loop->start, .escape = loop->exit});
-}
-
-static void generate_while(struct generator *g, const struct term *term, int to) {
-    const struct loop *outer = g->loop;
-    struct loop loop = {.start = new_label(g), .region = g->region};
-    loop.exit = new_label(g);
-    place_label(g, loop.start);
-    generate_branch(g, term->children[0], false, loop.exit);
-    g->loop = &loop;
-    generate_term(g, term->children[1], DISCARD);
-    g->loop = outer;
-    repeat_loop(g, term, &loop);
-    place_label(g, loop.exit);
-    deliver_constant(g, term, VALUE_FALSE, to);
-}
-
-static void generate_loop_exit(struct generator *g, const struct term *term) {
-    leave_regions(g, term, g->loop->region);
-    if (term->kind == TERM_BREAK) {
-        emit_jump(g, term, g->loop->exit);
-    } else {
-        repeat_loop(g, term, g->loop);
-    }
-}
-
-static void generate_return(struct generator *g, const struct term *term) {
-    if (g->region == NULL) {
-        generate_term(g, term->children[0], RESULT);
-        return;
-    }
-    int from = generate_operand(g, term->children[0], false);
-    leave_regions(g, term, NULL);
-    deliver(g, term, from, RESULT);
-}
-
-static void generate_catch(struct generator *g, const struct term *term, int to) {
-    struct catch_region region = {reserve(g, 2), new_label(g), g->region};
-    int end = new_label(g);
-    value label = term->site.node->constant;
-    emit(g, term, (struct ir_op){OP_push_catch, region.landing, region.record, .k.value = label});
-    g->region = &region;
-    int from = generate_operand(g, term->children[0], false);
-    leave_regions(g, term, region.outer);
-    g->region = region.outer;
-    deliver(g, term, from, to);
-    emit_jump(g, term, end);
-
-    place_label(g, region.landing);
-    term->children[1]->local->reg = hold(g, region.record, term->children[1]);
-    emit(g, term, (struct ir_op){OP_caught, .a = region.record});
-    generate_term(g, term->children[2], to);
-    place_label(g, end);
-}
-
-static void generate_throw(struct generator *g, const struct term *term) {
-    int from = generate_operand(g, term->children[0], false);
-    emit(g, term, (struct ir_op){OP_throw, .b = from, .k.value = term->site.node->constant});
-}
-
-void generate_control(struct generator *g, const struct term *term, int to) {
-    switch (term->kind) {
-    case TERM_IF:
-        generate_if(g, term, to);
-        break;
-    case TERM_AND:
-        generate_and(g, term, to);
-        break;
-    case TERM_OR:
-        generate_or(g, term, to);
-        break;
-    case TERM_WHILE:
-        generate_while(g, term, to);
-        break;
-    case TERM_BREAK:
-    case TERM_CONTINUE:
-        generate_loop_exit(g, term);
-        break;
-    case TERM_RETURN:
-        generate_return(g, term);
-        break;
-    case TERM_CATCH:
-        generate_catch(g, term, to);
-        break;
-    case TERM_THROW:
-        generate_throw(g, term);
-        break;
-    default:
-        emit(g, term, (struct ir_op){.opcode = OP_fail});
-    }
-}
-
-/* Terms to instructions: variables, objects and sequences. */
 
 int generate_operand(struct generator *g, const struct term *term, bool assigns) {
     if (term->kind == TERM_LOCAL && (term->is_pure || !assigns)) {
@@ -314,12 +184,8 @@ int generate_operand(struct generator *g, const struct term *term, bool assigns)
     return hold(g, reserve(g, 1), term);
 }
 
-void generate_operands(struct generator *g, const struct term *term, struct ir_op *op) {
-    op->b = generate_operand(g, term->children[0], term->children[1]->assigns);
-    op->c = generate_operand(g, term->children[1], false);
-}
-
-const struct term *generate_statements(struct generator *g, const struct term *begin) {
+/* Generates all but the last statement of a begin, whose registers stay taken. Returns the last. */
+static const struct term *generate_statements(struct generator *g, const struct term *begin) {
     for (int i = 0; i < begin->count - 1; i++) {
         const struct term *statement = begin->children[i];
         if (statement->kind == TERM_BIND) {
@@ -332,60 +198,228 @@ const struct term *generate_statements(struct generator *g, const struct term *b
     return begin->children[begin->count - 1];
 }
 
-/* The closure goes to a register of its own when fills must still read theirs. An odd capture is
- * repeated as padding. */
+/* For the truth of a term. Each of these jumps to the label if the truth is `sense`. */
+
+static void generate_branch(struct generator *g, const struct term *term, bool sense, int label);
+
+static void emit_test(struct generator *g, const struct term *term, struct ir_op test, bool sense,
+                      int label) {
+    test.opcode = sense ? test.opcode : opposite_test(test.opcode);
+    test.a = label;
+    emit(g, term, test);
+}
+
+static struct ir_op is_true(int reg) {
+    return (struct ir_op){OP_unless_equal_k, .b = reg, .k.value = VALUE_FALSE};
+}
+
+static bool has_known_truth(const struct term *term) {
+    return term->kind == TERM_CONSTANT || term->kind == TERM_QUESTION;
+}
+
+static bool truth_of(const struct term *term) {
+    return term->kind == TERM_QUESTION || term->constant != VALUE_FALSE;
+}
+
+static void branch_on_if(struct generator *g, const struct term *term, bool sense, int label) {
+    int end = new_label(g);
+    for (int i = 0; i < term->count - 1; i += 2) {
+        const struct term *answer = term->children[i + 1];
+        if (has_known_truth(answer)) {
+            generate_branch(g, term->children[i], true, truth_of(answer) == sense ? label : end);
+            continue;
+        }
+        int next = new_label(g);
+        generate_branch(g, term->children[i], false, next);
+        generate_branch(g, answer, sense, label);
+        emit_jump(g, term, end);
+        place_label(g, next);
+    }
+    generate_branch(g, term->children[term->count - 1], sense, label);
+    place_label(g, end);
+}
+
+static void generate_branch(struct generator *g, const struct term *term, bool sense, int label) {
+    int top = g->top;
+    struct register_info *registers = g->registers;
+    if (has_known_truth(term)) {
+        if (truth_of(term) == sense) {
+            emit_jump(g, term, label);
+        }
+    } else if (term->kind == TERM_NOT) {
+        generate_branch(g, term->children[0], !sense, label);
+    } else if (term->kind == TERM_IF) {
+        branch_on_if(g, term, sense, label);
+    } else if (term->kind == TERM_BEGIN) {
+        generate_branch(g, generate_statements(g, term), sense, label);
+    } else if (operation_kind(term) != KIND_VALUE) {
+        emit_test(g, term, select_operation(g, term), sense, label);
+    } else {
+        emit_test(g, term, is_true(generate_operand(g, term, false)), sense, label);
+    }
+    g->top = top;
+    g->registers = registers;
+}
+
+/* For its value */
+
+/* Falling through is cheaper than jumping, and lets instructions share a handler. So an answer that
+ * ends a recursion or a search moves out of the way, if a test stands just before it. */
+static void make_cold(struct generator *g, size_t first, int next) {
+    const struct ir_op *test = first > 0 ? &g->ir.ops.items[first - 1] : NULL;
+    if (test != NULL && is_test(test->opcode) && test->a == next) {
+        for (size_t i = first; i < g->ir.ops.count; i++) {
+            g->ir.ops.items[i].is_cold = true;
+        }
+    }
+}
+
+static void generate_if(struct generator *g, const struct term *term, int to) {
+    int top = g->top;
+    int end = new_label(g);
+    int last_call = term->count - 1;
+    while (last_call > 0 && !term->children[last_call]->calls) {
+        last_call--;
+    }
+    for (int i = 0; i < term->count - 1; i += 2) {
+        const struct term *question = term->children[i];
+        const struct term *answer = term->children[i + 1];
+        int next = new_label(g);
+        size_t first = 0;
+        if (answer->kind == TERM_QUESTION && operation_kind(question) == KIND_VALUE) {
+            int from = generate_operand(g, question, false);
+            emit_test(g, term, is_true(from), false, next);
+            first = g->ir.ops.count;
+            deliver(g, term, from, to);
+            g->top = top;
+        } else {
+            generate_branch(g, question, false, next);
+            first = g->ir.ops.count;
+            generate_term(g, answer, to);
+        }
+        emit_jump(g, term, end);
+        if (has_known_truth(answer) || (!answer->calls && i < last_call)) {
+            make_cold(g, first, next);
+        }
+        place_label(g, next);
+    }
+    generate_term(g, term->children[term->count - 1], to);
+    place_label(g, end);
+}
+
+static void generate_operation(struct generator *g, const struct term *term, int to) {
+    struct ir_op op = select_operation(g, term);
+    if (!is_test(op.opcode) || select_boolean(&op)) {
+        emit_value(g, term, op, to);
+        return;
+    }
+    int no = new_label(g);
+    int end = new_label(g);
+    emit_test(g, term, op, false, no);
+    deliver_constant(g, term, VALUE_TRUE, to);
+    emit_jump(g, term, end);
+    place_label(g, no);
+    deliver_constant(g, term, VALUE_FALSE, to);
+    place_label(g, end);
+}
+
+/* The closure goes to a register of its own when fills must still read theirs. */
 static void generate_closure(struct generator *g, const struct term *term, int to) {
     int count = term->count;
-    bool needs_fills = count > 2;
-    if (needs_fills && to != g->top) {
+    if (count > 2 && to != g->top) {
         generate_term(g, term, g->top);
         deliver(g, term, g->top, to);
         return;
     }
-    int *captures = allocate((size_t)(count + 1) * sizeof(int));
-    if (needs_fills) {
-        reserve(g, 1);
-    }
+    reserve(g, count > 2);
+    int *captures = allocate_items((size_t)count, sizeof(int));
     for (int i = 0; i < count; i++) {
         captures[i] = generate_operand(g, term->children[i], term->assigns);
     }
-    captures[count] = captures[count - 1];
-    struct ir_op closure = {OP_closure, .b = captures[0], .c = captures[1]};
-    closure.k.function = term->function;
-    emit_value(g, term, closure, to);
-    for (int i = 2; i < count; i += 2) {
-        int cells_from_end = (count - i + 1) / 2;
-        emit(g, term, (struct ir_op){OP_fill, cells_from_end, captures[i], .c = captures[i + 1]});
+    for (int i = 0; i < count; i += 2) {
+        bool has_second = i + 1 < count;
+        struct ir_op op = {OP_fill, .b = captures[i], captures[i + has_second], has_second};
+        if (i == 0) {
+            op.opcode = OP_closure;
+            op.k.function = term->function;
+            emit_value(g, term, op, to);
+        } else {
+            op.a = (count - i + 1) / 2;
+            emit(g, term, op);
+        }
     }
     free(captures);
 }
 
-static void generate_assignment(struct generator *g, const struct term *term, int to) {
-    int from = 0;
-    if (term->kind == TERM_SET_LOCAL) {
-        from = term->local->reg;
-        generate_term(g, term->children[0], from);
-    } else if (term->kind == TERM_STORE) {
-        from = generate_operand(g, term->children[0], false);
-        emit(g, term, (struct ir_op){OP_store, .b = from, .k.slot = term->slot});
-    } else {
-        struct ir_op store = {OP_set_field, .a = term->index};
-        generate_operands(g, term, &store);
-        emit(g, term, store);
-        from = store.c;
+/* Loops and catches */
+
+/* Popping a catch also pops those inside it. */
+static void leave_catches(struct generator *g, const struct term *term, size_t kept) {
+    if (g->catches.count > kept) {
+        emit(g, term, (struct ir_op){OP_pop_catch, .b = g->catches.items[kept].record});
     }
+}
+
+/* With the exit as its escape, liveness converges in a few passes however deeply loops nest. */
+static void repeat_loop(struct generator *g, const struct term *term, const struct loop *loop) {
+    leave_catches(g, term, loop->catches);
+    emit(g, term, (struct ir_op){OP_loop, loop->start, .escape = loop->exit});
+}
+
+static void generate_while(struct generator *g, const struct term *term, int to) {
+    const struct loop *outer = g->loop;
+    struct loop loop = {.start = new_label(g), .catches = g->catches.count};
+    loop.exit = new_label(g);
+    place_label(g, loop.start);
+    g->previous = NO_INDEX;
+    generate_branch(g, term->children[0], false, loop.exit);
+    g->loop = &loop;
+    generate_term(g, term->children[1], DISCARD);
+    g->loop = outer;
+    repeat_loop(g, term, &loop);
+    place_label(g, loop.exit);
+    deliver_constant(g, term, VALUE_FALSE, to);
+}
+
+/* Evaluates the first child, and then leaves all but `kept` of the active catches. */
+static void deliver_outside(struct generator *g, const struct term *term, size_t kept, int to) {
+    int from = generate_operand(g, term->children[0], false);
+    leave_catches(g, term, kept);
     deliver(g, term, from, to);
 }
 
-static void generate_unary(struct generator *g, const struct term *term, struct ir_op op, int to) {
+static void generate_catch(struct generator *g, const struct term *term, int to) {
+    struct catch_region region = {reserve(g, 2), new_label(g)};
+    int end = new_label(g);
+    value label = term->site.node->constant;
+    emit(g, term, (struct ir_op){OP_push_catch, region.landing, region.record, .k.value = label});
+    array_push(&g->catches, region);
+    deliver_outside(g, term, g->catches.count - 1, to);
+    g->catches.count--;
+    emit_jump(g, term, end);
+
+    place_label(g, region.landing);
+    term->children[1]->local->reg = hold(g, region.record, term->children[1]);
+    emit(g, term, (struct ir_op){OP_caught, .a = region.record});
+    generate_term(g, term->children[2], to);
+    place_label(g, end);
+}
+
+/* Any term */
+
+static struct ir_op unary(struct generator *g, const struct term *term, struct ir_op op) {
     op.b = generate_operand(g, term->children[0], false);
-    emit_value(g, term, op, to);
+    return op;
 }
 
 static void generate_by_kind(struct generator *g, const struct term *term, int to) {
+    struct ir_op op;
     switch (term->kind) {
     case TERM_CONSTANT:
         deliver_constant(g, term, term->constant, to);
+        break;
+    case TERM_QUESTION: /* which was a test */
+        deliver_constant(g, term, VALUE_TRUE, to);
         break;
     case TERM_LOCAL:
         deliver(g, term, term->local->reg, to);
@@ -394,37 +428,80 @@ static void generate_by_kind(struct generator *g, const struct term *term, int t
         emit_value(g, term, (struct ir_op){OP_load, .k.slot = term->slot}, to);
         break;
     case TERM_FIELD:
-        generate_unary(g, term, (struct ir_op){OP_field, .c = term->index}, to);
+        emit_value(g, term, unary(g, term, (struct ir_op){OP_field, .c = term->index}), to);
         break;
     case TERM_BOX:
-        generate_unary(g, term, (struct ir_op){.opcode = OP_box}, to);
+        emit_value(g, term, unary(g, term, (struct ir_op){.opcode = OP_box}), to);
         break;
     case TERM_NOT:
-        generate_unary(g, term, (struct ir_op){OP_equal_k, .k.value = VALUE_FALSE}, to);
+        emit_value(g, term, unary(g, term, (struct ir_op){OP_equal_k, .k.value = VALUE_FALSE}), to);
         break;
     case TERM_SET_LOCAL:
+        generate_term(g, term->children[0], term->local->reg);
+        deliver(g, term, term->local->reg, to);
+        break;
     case TERM_STORE:
+        op = unary(g, term, (struct ir_op){OP_store, .k.slot = term->slot});
+        emit(g, term, op);
+        deliver(g, term, op.b, to);
+        break;
     case TERM_SET_FIELD:
-        generate_assignment(g, term, to);
+        op = select_binary(g, term, OP_set_field);
+        op.a = term->index;
+        emit(g, term, op);
+        deliver(g, term, op.c, to);
         break;
     case TERM_CLOSURE:
         generate_closure(g, term, to);
         break;
     case TERM_PRIMITIVE:
-    case TERM_IS_SAME:
-    case TERM_IS_RECORD:
-    case TERM_SELECT:
+    case TERM_INTRINSIC:
         generate_operation(g, term, to);
         break;
     case TERM_CALL:
     case TERM_KNOWN_CALL:
-        generate_call(g, term, to);
+        /* In (let ([x (f)]) x), the call ends up last, but keeps its frame for a backtrace. */
+        if (to == RESULT && is_tail_site(term->site) && !g->ir.is_debugging) {
+            emit(g, term, select_tail_call(g, term));
+        } else {
+            emit_value(g, term, select_call(g, term), to);
+        }
+        break;
+    case TERM_IF:
+        generate_if(g, term, to);
         break;
     case TERM_BEGIN:
         generate_term(g, generate_statements(g, term), to);
         break;
-    default:
-        generate_control(g, term, to);
+    case TERM_WHILE:
+        generate_while(g, term, to);
+        break;
+    case TERM_BREAK:
+        leave_catches(g, term, g->loop->catches);
+        emit_jump(g, term, g->loop->exit);
+        break;
+    case TERM_CONTINUE:
+        repeat_loop(g, term, g->loop);
+        break;
+    case TERM_RETURN:
+        if (g->catches.count > 0) {
+            deliver_outside(g, term, 0, RESULT);
+        } else {
+            generate_term(g, term->children[0], RESULT);
+        }
+        break;
+    case TERM_CATCH:
+        generate_catch(g, term, to);
+        break;
+    case TERM_THROW:
+        op = unary(g, term, (struct ir_op){OP_throw, .k.value = term->site.node->constant});
+        emit(g, term, op);
+        break;
+    case TERM_FAIL:
+        emit(g, term, (struct ir_op){.opcode = OP_fail});
+        break;
+    case TERM_BIND:
+        assert(!"a binding is a statement of a begin");
     }
 }
 
@@ -436,20 +513,21 @@ void generate_term(struct generator *g, const struct term *term, int to) {
     g->registers = registers;
 }
 
-struct ir generate(const struct lowered *lowered, const struct function *function,
-                   struct arena *arena) {
-    struct generator g = {
-        .ir.input_count = lowered->input_count, .arena = arena, .is_reachable = true};
-    g.ir.is_debugging = lowered->is_debugging;
+struct ir generate(const struct compilation *c, const struct term *body) {
+    const struct function *function = c->spec->function;
+    struct generator g = {.arena = &c->spec->arena, .is_reachable = true, .previous = NO_INDEX};
+    g.ir.is_debugging = c->runtime->is_debugging;
     new_label(&g); /* NO_LABEL */
     reserve(&g, 0);
-    for (int i = 0; i < lowered->input_count; i++) {
-        lowered->inputs[i]->local->reg = hold(&g, reserve(&g, 1), lowered->inputs[i]);
-        g.registers->is_closure = function->capture_count > 0 && i == lowered->input_count - 1;
+    for (size_t i = 0; i < c->inputs.count; i++) {
+        c->inputs.items[i]->local->reg = hold(&g, reserve(&g, 1), c->inputs.items[i]);
+        g.registers->is_closure = function->capture_count > 0 && i == c->inputs.count - 1;
     }
-    if (lowered->is_debugging && !function->is_top_level) {
-        emit(&g, lowered->body, (struct ir_op){.opcode = OP_enter});
+    g.ir.input_count = g.top;
+    if (g.ir.is_debugging && !function->is_top_level) {
+        emit(&g, body, (struct ir_op){.opcode = OP_enter});
     }
-    generate_term(&g, lowered->body, RESULT);
+    generate_term(&g, body, RESULT);
+    free(g.catches.items);
     return g.ir;
 }

@@ -2,10 +2,10 @@
  * be stale, and keeping it would hold on to garbage, such as the head of a stream. */
 #include "compile/passes.h"
 
-#include <assert.h>
-#include <stdlib.h>
+/* Masks. A change gives `mask` itself if it makes no difference. */
 
-int mask_depth(int registers) {
+/* The depth of every mask in a frame of this size. */
+static int mask_depth(int registers) {
     int depth = 0;
     while (MASK_WORD_BITS << depth < registers) {
         depth++;
@@ -35,7 +35,8 @@ static union mask with_halves(struct arena *arena, union mask mask, union mask l
     return (union mask){.halves = halves};
 }
 
-union mask mask_with(struct arena *arena, union mask mask, int depth, int reg, bool is_member) {
+static union mask mask_with(struct arena *arena, union mask mask, int depth, int reg,
+                            bool is_member) {
     if (depth == 0) {
         uint64_t bit = (uint64_t)1 << (reg % MASK_WORD_BITS);
         return (union mask){is_member ? mask.bits | bit : mask.bits & ~bit};
@@ -46,7 +47,7 @@ union mask mask_with(struct arena *arena, union mask mask, int depth, int reg, b
     return with_halves(arena, mask, halves[0], halves[1]);
 }
 
-union mask mask_union(struct arena *arena, union mask mask, union mask other, int depth) {
+static union mask mask_union(struct arena *arena, union mask mask, union mask other, int depth) {
     if (depth == 0 || mask.bits == 0 || other.bits == 0 || mask.bits == other.bits) {
         return (union mask){mask.bits | other.bits};
     }
@@ -55,7 +56,8 @@ union mask mask_union(struct arena *arena, union mask mask, union mask other, in
     return has_halves(mask, low, high) ? mask : with_halves(arena, other, low, high);
 }
 
-bool mask_is_below(union mask mask, int depth, int end) {
+/* Whether every register in the mask is lower than `end`. */
+static inline bool mask_is_below(union mask mask, int depth, int end) {
     if (mask.bits == 0 || end >= MASK_WORD_BITS << depth) {
         return true;
     }
@@ -65,6 +67,8 @@ bool mask_is_below(union mask mask, int depth, int end) {
     return mask_is_below(mask.halves[0], depth - 1, end) &&
            mask_is_below(mask.halves[1], depth - 1, end - (MASK_WORD_BITS << (depth - 1)));
 }
+
+/* Liveness */
 
 struct liveness {
     const struct ir *ir;
@@ -80,7 +84,7 @@ static void set_live(struct liveness *liveness, int reg, bool is_live) {
 }
 
 static void add_label(struct liveness *liveness, int label) {
-    union mask there = liveness->before[liveness->ir->labels[label]];
+    union mask there = liveness->before[liveness->ir->labels.items[label].index];
     liveness->live = mask_union(liveness->arena, liveness->live, there, liveness->depth);
 }
 
@@ -97,7 +101,7 @@ static void add_reads(struct liveness *liveness, const struct ir_op *op) {
 }
 
 static bool jumps_back(const struct ir_op *op) {
-    return op->opcode == OP_loop && op->callee == NULL;
+    return op->opcode == OP_loop && op->k.spec == NULL;
 }
 
 /* A call's arguments belong to the callee; an allocation reads its operands after it collects. */
@@ -127,8 +131,8 @@ static void step_back(struct liveness *liveness, const struct ir_op *op, struct 
 static bool walk_back(struct liveness *liveness, struct debug_info *infos) {
     bool has_loop = false;
     bool has_grown = false;
-    for (size_t i = liveness->ir->count; i-- > 0;) {
-        const struct ir_op *op = &liveness->ir->ops[i];
+    for (size_t i = liveness->ir->ops.count; i-- > 0;) {
+        const struct ir_op *op = &liveness->ir->ops.items[i];
         union mask old = liveness->before[i];
         step_back(liveness, op, &infos[i]);
         liveness->live = mask_union(liveness->arena, old, liveness->live, liveness->depth);
@@ -150,8 +154,8 @@ static void add_pinned(const struct liveness *liveness, struct debug_info *infos
     struct arena *arena = liveness->arena;
     int depth = liveness->depth;
     struct scope *scopes = allocate_items((size_t)liveness->ir->frame_size, sizeof *scopes);
-    for (size_t i = 0; i < liveness->ir->count; i++) {
-        const struct register_info *first = liveness->ir->ops[i].registers;
+    for (size_t i = 0; i < liveness->ir->ops.count; i++) {
+        const struct register_info *first = liveness->ir->ops.items[i].registers;
         const struct register_info *entry = first;
         union mask pinned = {0};
         for (; entry != NULL && scopes[entry->reg].registers != entry; entry = entry->next) {
@@ -173,7 +177,7 @@ static void add_pinned(const struct liveness *liveness, struct debug_info *infos
 void find_live_registers(const struct ir *ir, struct debug_info *infos, struct arena *arena) {
     struct liveness liveness = {.ir = ir, .arena = arena};
     liveness.depth = mask_depth(ir->frame_size);
-    liveness.before = allocate((ir->count + 1) * sizeof(union mask));
+    liveness.before = allocate((ir->ops.count + 1) * sizeof(union mask));
     bool has_grown = true;
     while (has_grown) {
         has_grown = walk_back(&liveness, infos);

@@ -1,66 +1,263 @@
-/* Lowering: trees to terms. Calls are in inline.c. */
+/* Lowering: trees to terms. It converts closures and boxes, and hands each call to inline.c. */
 #include "compile/passes.h"
 
-#include <assert.h>
+static struct term *lower(struct body *body, const struct node *node);
 
-/* How many instructions a program may have discarded, and still have its globals assumed. */
-enum { BASE_WASTE = 1 << 17, WASTE_PER_NODE = 2 };
+static struct site site_at(const struct body *body, const struct node *node) {
+    return (struct site){node, body->activation};
+}
 
-struct term *term_for(struct body *body, enum term_kind kind, const struct node *node, int count) {
-    return new_term(body->arena, kind, &(struct term){.site = {node, body->activation}}, count);
+static struct term *lower_constant(struct body *body, const struct node *node, value constant) {
+    return constant_term(body->c, site_at(body, node), constant);
 }
 
 static struct term *lower_children(struct body *body, enum term_kind kind,
                                    const struct node *node) {
-    struct term *term = term_for(body, kind, node, node->count);
+    struct term *term = new_term(body->c, kind, site_at(body, node), node->count);
     for (int i = 0; i < node->count; i++) {
         term->children[i] = lower(body, node->children[i]);
     }
     return finish_term(term);
 }
 
-struct term *lower_constant(struct body *body, const struct node *node, value constant) {
-    return constant_term(body->arena, term_for(body, TERM_CONSTANT, node, 0), constant);
-}
-
 /* Globals */
 
 static struct term *load(struct body *body, const struct node *node, value *slot, bool is_fixed) {
-    struct term *term = term_for(body, TERM_LOAD, node, 0);
+    struct term *term = new_term(body->c, TERM_LOAD, site_at(body, node), 0);
     term->slot = slot;
     term->is_pure = is_fixed;
-    term->known = is_fixed ? fact_about_value(body->arena, *slot) : NULL;
+    term->known = is_fixed ? fact_about_value(body->c, *slot) : NULL;
     return term;
 }
 
-/* A program that changes one assumed global after another could make compiling quadratic. So once
- * it has wasted more code than its size can pay for, its own globals are no longer assumed. */
-bool assume_global(struct runtime *runtime, struct global *global) {
-    uint64_t allowance = BASE_WASTE + WASTE_PER_NODE * runtime->source_size;
-    if (global->may_change ||
-        (runtime->instructions_discarded > allowance && !global->is_predefined)) {
+/* A program that changes one assumed global after another uses up the budget, and then its own
+ * globals are no longer assumed. A top-level form's code is gone before any global can change. */
+bool assume_global(struct compilation *c, struct global *global) {
+    if (global->may_change || (c->most_work == 0 && !global->is_predefined)) {
         return false;
     }
-    global->assumed_in = runtime->epoch;
+    if (!c->spec->function->is_top_level) {
+        global->assumed_in = c->runtime->epoch;
+    }
     return true;
 }
 
 /* Objects move, so even an assumed one is fetched from its root. */
 static struct term *lower_global(struct body *body, const struct node *node) {
     struct global *global = node->global;
-    if (!assume_global(body->compilation->runtime, global)) {
-        return load(body, node, &global->contents, false);
+    bool is_fixed = assume_global(body->c, global);
+    if (is_fixed && !gc_is_reference(global->contents)) {
+        return lower_constant(body, node, global->contents);
     }
-    if (gc_is_reference(global->contents)) {
-        return load(body, node, &global->contents, true);
-    }
-    return lower_constant(body, node, global->contents);
+    return load(body, node, &global->contents, is_fixed);
 }
 
 static struct term *lower_set_global(struct body *body, const struct node *node) {
     struct term *term = lower_children(body, TERM_STORE, node);
     term->slot = &node->global->contents;
     return term;
+}
+
+/* Finding a variable */
+
+static struct term *field(struct body *body, struct term *object, int index) {
+    struct term *term = unary_term(body->c, TERM_FIELD, object);
+    term->index = index;
+    return term;
+}
+
+static struct term *set_field(struct body *body, struct term *object, int index,
+                              struct term *contents) {
+    struct term *term = new_term(body->c, TERM_SET_FIELD, contents->site, 2);
+    term->index = index;
+    term->children[0] = object;
+    term->children[1] = contents;
+    return finish_term(term);
+}
+
+/* Another use of a constant or a local, by this name. */
+static struct term *use_as(struct body *body, const struct term *term, struct variable *variable) {
+    struct local *local = term->kind == TERM_LOCAL ? term->local : NULL;
+    if (local != NULL && variable->name != NULL &&
+        (local->aliases == NULL || local->aliases->activation != body->activation)) {
+        struct alias *alias = arena_allocate(&body->c->spec->arena, sizeof *alias);
+        *alias = (struct alias){variable, body->activation, local->aliases};
+        local->aliases = alias;
+    }
+    return copy_term(body->c, term);
+}
+
+/* Only a function with few captures goes in line, so the search is short. */
+static int capture_index(const struct body *body, const struct variable *variable) {
+    struct variable **place = body->function->captures;
+    if (body->caller == NULL) {
+        place = map_get(&body->c->captures, (uintptr_t)variable);
+    }
+    while (*place != variable) {
+        place++;
+    }
+    return (int)(place - body->function->captures);
+}
+
+static struct term *capture_of(struct body *body, const struct node *node,
+                               struct variable *variable) {
+    int index = capture_index(body, variable);
+    const struct fact *fact = fact_about_capture(body->closure->known, index);
+    if (is_exact(fact)) {
+        return lower_constant(body, node, fact->word);
+    }
+    const struct term *made = body->closure->local->closure;
+    if (made != NULL && is_trivial(made->children[index])) {
+        return use_as(body, made->children[index], variable);
+    }
+    struct term *term = field(body, copy_term(body->c, body->closure), CLOSURE_CAPTURES + index);
+    term->is_pure = true;
+    term->known = fact;
+    if (fact == NULL && variable->function != NULL && !variable->is_assigned) {
+        term->known = simple_fact(body->c, function_value(variable->function));
+    }
+    return term;
+}
+
+/* The variable's value, or its box if it has one. */
+static struct term *storage_of(struct body *body, const struct node *node,
+                               struct variable *variable) {
+    const struct function *function = variable->is_assigned ? NULL : variable->function;
+    if (function != NULL && function->capture_count == 0) {
+        return lower_constant(body, node, function_value(function));
+    }
+    if (variable == body->function->self) {
+        return copy_term(body->c, body->closure);
+    }
+    if (variable->owner != body->function) {
+        return capture_of(body, node, variable);
+    }
+    if (body->bindings[variable->index] != NULL) {
+        return use_as(body, body->bindings[variable->index], variable);
+    }
+    /* A letrec has yet to make the closure. This fills the capture until then. */
+    struct term *placeholder = new_term(body->c, TERM_CONSTANT, site_at(body, node), 0);
+    placeholder->constant = VALUE_FALSE;
+    return placeholder;
+}
+
+static struct term *use_variable(struct body *body, const struct node *node,
+                                 struct variable *variable) {
+    struct term *storage = storage_of(body, node, variable);
+    return is_boxed(variable) ? field(body, storage, BOX_CONTENTS) : storage;
+}
+
+/* Binding and assigning */
+
+static struct term *set_local(struct body *body, struct site site, const struct variable *variable,
+                              struct term *contents) {
+    struct term *term = unary_term(body->c, TERM_SET_LOCAL, contents);
+    term->site = site;
+    term->local = body->bindings[variable->index]->local;
+    return term;
+}
+
+static struct term *lower_set_variable(struct body *body, const struct node *node) {
+    struct term *contents = lower(body, node->children[0]);
+    if (is_boxed(node->variable)) {
+        return set_field(body, storage_of(body, node, node->variable), BOX_CONTENTS, contents);
+    }
+    return set_local(body, site_at(body, node), node->variable, contents);
+}
+
+/* Under --debug, a variable is alive and has its name wherever it is in scope. */
+static void set_binding(struct body *body, struct variable *variable, struct term *binding) {
+    body->bindings[variable->index] = binding;
+    if (body->c->runtime->is_debugging) {
+        binding->local->is_pinned = true;
+        use_as(body, binding, variable);
+    }
+}
+
+void bind_variable(struct body *body, struct variable *variable, struct term *initial,
+                   bool is_steady) {
+    struct compilation *c = body->c;
+    if (is_boxed(variable)) {
+        set_binding(body, variable, bind_local(c, unary_term(c, TERM_BOX, initial), false));
+    } else if (variable->is_assigned || c->runtime->is_debugging) {
+        set_binding(body, variable, bind_local(c, initial, variable->is_assigned));
+    } else if (initial->kind == TERM_LOCAL && is_steady) {
+        initial->local->uses--;
+        set_binding(body, variable, initial);
+    } else {
+        set_binding(body, variable, make_trivial(c, initial));
+    }
+}
+
+static struct term *lower_let(struct body *body, const struct node *node) {
+    size_t first = body->c->statements.count;
+    for (int i = 0; i < node->count - 1; i++) {
+        const struct node *bind = node->children[i];
+        bind_variable(body, bind->variable, lower(body, bind->children[0]), false);
+    }
+    return finish_begin(body->c, first, lower(body, node->children[node->count - 1]));
+}
+
+/* Closures */
+
+static struct term *lower_lambda(struct body *body, const struct node *node) {
+    struct function *function = node->function;
+    if (function->capture_count == 0) {
+        return lower_constant(body, node, function_value(function));
+    }
+    struct term *term =
+        new_term(body->c, TERM_CLOSURE, site_at(body, node), function->capture_count);
+    for (int i = 0; i < term->count; i++) {
+        term->children[i] = storage_of(body, node, function->captures[i]);
+    }
+    term->function = function;
+    term->known = fact_about_closure(body->c, term);
+    return finish_term(term);
+}
+
+static void add_statement(struct body *body, struct term *statement) {
+    array_push(&body->c->statements, statement);
+}
+
+/* Stores into a letrec closure the later ones that it captures. */
+static void patch_closure(struct body *body, const struct node *bind) {
+    struct variable *variable = bind->variable;
+    for (int i = 0; i < variable->function->capture_count; i++) {
+        struct variable *later = variable->function->captures[i];
+        if (later->owner == variable->owner && later->index > variable->index &&
+            !later->is_assigned) {
+            struct term *closure = storage_of(body, bind, variable);
+            struct term *contents = storage_of(body, bind, later);
+            add_statement(body, set_field(body, closure, CLOSURE_CAPTURES + i, contents));
+        }
+    }
+}
+
+/* Assigned variables come first, empty, so that closures can capture their boxes. The closures are
+ * bound as they stand, since `make_trivial` would take their placeholders for their captures. */
+static struct term *lower_letrec(struct body *body, const struct node *node) {
+    size_t first = body->c->statements.count;
+    struct node *const *binds = node->children;
+    int count = node->count - 1;
+    for (int i = 0; i < count; i++) {
+        if (binds[i]->variable->is_assigned) {
+            bind_variable(body, binds[i]->variable, lower_constant(body, node, VALUE_FALSE), false);
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (!binds[i]->variable->is_assigned) {
+            struct term *closure = lower(body, binds[i]->children[0]);
+            set_binding(body, binds[i]->variable, bind_local(body->c, closure, false));
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (binds[i]->variable->is_assigned) {
+            add_statement(body, lower_set_variable(body, binds[i]));
+        } else {
+            patch_closure(body, binds[i]);
+        }
+    }
+    return finish_begin(body->c, first, lower(body, node->children[count]));
 }
 
 /* Control */
@@ -73,26 +270,41 @@ static struct term *lower_if(struct body *body, const struct node *node) {
     struct term *term = lower_children(body, TERM_IF, node);
     if (term->count == 3 && is_constant(term->children[1], VALUE_FALSE) &&
         is_constant(term->children[2], VALUE_TRUE)) {
-        return unary_term(body->arena, TERM_NOT, term->children[0]);
+        return unary_term(body->c, TERM_NOT, term->children[0]);
     }
     return term;
 }
 
+/* (&& a b) is (if (not a) #f b), and (|| a b) is (if a a b) with one evaluation of a. */
+static struct term *lower_and_or(struct body *body, const struct node *node) {
+    struct site site = site_at(body, node);
+    struct term *term = new_term(body->c, TERM_IF, site, 2 * node->count - 1);
+    struct term **next = term->children;
+    for (int i = 0; i < node->count - 1; i++) {
+        struct term *operand = lower(body, node->children[i]);
+        if (node->kind == NODE_AND) {
+            *next++ = unary_term(body->c, TERM_NOT, operand);
+            *next++ = constant_term(body->c, site, VALUE_FALSE);
+        } else {
+            *next++ = operand;
+            *next++ = finish_term(new_term(body->c, TERM_QUESTION, site, 0));
+        }
+    }
+    *next = lower(body, node->children[node->count - 1]);
+    return finish_term(term);
+}
+
 static struct term *lower_catch(struct body *body, const struct node *node) {
-    struct local *thrown = arena_allocate(body->arena, sizeof *thrown);
-    thrown->reg = NO_REGISTER;
     body->bindings[node->children[1]->variable->index] =
-        local_term(body->arena, term_for(body, TERM_LOCAL, node, 0), thrown);
+        new_local(body->c, site_at(body, node), false);
     return lower_children(body, TERM_CATCH, node);
 }
 
-static const enum term_kind same_shape[] = {
-    [NODE_AND] = TERM_AND,           [NODE_OR] = TERM_OR,       [NODE_BEGIN] = TERM_BEGIN,
-    [NODE_WHILE] = TERM_WHILE,       [NODE_BREAK] = TERM_BREAK, [NODE_RETURN] = TERM_RETURN,
-    [NODE_CONTINUE] = TERM_CONTINUE, [NODE_THROW] = TERM_THROW,
-};
-
-struct term *lower(struct body *body, const struct node *node) {
+static struct term *lower(struct body *body, const struct node *node) {
+    static const enum term_kind same_shape[] = {
+        [NODE_BEGIN] = TERM_BEGIN,       [NODE_WHILE] = TERM_WHILE,   [NODE_BREAK] = TERM_BREAK,
+        [NODE_CONTINUE] = TERM_CONTINUE, [NODE_RETURN] = TERM_RETURN, [NODE_THROW] = TERM_THROW,
+    };
     switch (node->kind) {
     case NODE_CONSTANT:
         return lower_constant(body, node, node->constant);
@@ -113,317 +325,99 @@ struct term *lower(struct body *body, const struct node *node) {
     case NODE_LAMBDA:
         return lower_lambda(body, node);
     case NODE_CALL:
-        return lower_call(body, node);
+        return optimise_call(body, lower_children(body, TERM_CALL, node));
     case NODE_IF:
         return lower_if(body, node);
+    case NODE_AND:
+    case NODE_OR:
+        return lower_and_or(body, node);
     case NODE_CATCH:
         return lower_catch(body, node);
     case NODE_UNBOUND:
     case NODE_SET_UNBOUND:
     case NODE_NO_ANSWER:
-        return term_for(body, TERM_FAIL, node, 0);
+        return new_term(body->c, TERM_FAIL, site_at(body, node), 0);
     default:
         return lower_children(body, same_shape[node->kind], node);
     }
 }
 
-static struct term *field(struct body *body, struct term *object, int index) {
-    struct term *term = unary_term(body->arena, TERM_FIELD, object);
-    term->index = index;
-    return term;
-}
-
-static struct term *set_field(struct body *body, struct term *object, int index,
-                              struct term *contents) {
-    struct term *term = new_term(body->arena, TERM_SET_FIELD, contents, 2);
-    term->index = index;
-    term->children[0] = object;
-    term->children[1] = contents;
-    return finish_term(term);
-}
-
-/* Finding a variable */
-
-/* Another use of a constant or a local, by this name. */
-static struct term *use_as(struct body *body, const struct term *term, struct variable *variable) {
-    struct local *local = term->kind == TERM_LOCAL ? term->local : NULL;
-    if (local != NULL && variable->name != NULL &&
-        (local->aliases == NULL || local->aliases->activation != body->activation)) {
-        struct alias *alias = arena_allocate(&body->compilation->spec->arena, sizeof *alias);
-        *alias = (struct alias){variable, body->activation, local->aliases};
-        local->aliases = alias;
-    }
-    return copy_term(body->arena, term);
-}
-
-/* Under --debug, a variable is alive and has its name wherever it is in scope. */
-static void pin_variable(struct body *body, struct variable *variable) {
-    struct term *binding = body->bindings[variable->index];
-    if (body->compilation->runtime->is_debugging) {
-        binding->local->is_pinned = true;
-        use_as(body, binding, variable);
-    }
-}
-
-/* Only a function with few captures goes in line, so the search is short. */
-static int capture_index(const struct body *body, const struct variable *variable) {
-    struct variable **place = body->function->captures;
-    if (body->caller == NULL) {
-        place = map_get(&body->compilation->captures, (uintptr_t)variable);
-    }
-    while (*place != variable) {
-        place++;
-    }
-    return (int)(place - body->function->captures);
-}
-
-static struct term *capture_of(struct body *body, const struct node *node,
-                               struct variable *variable) {
-    int index = capture_index(body, variable);
-    assert(index < body->function->capture_count);
-    const struct fact *fact = fact_about_capture(body->closure->known, index);
-    if (is_exact(fact)) {
-        return lower_constant(body, node, fact->word);
-    }
-    const struct term *made = body->closure->local->closure;
-    if (made != NULL && is_trivial(made->children[index])) {
-        return use_as(body, made->children[index], variable);
-    }
-    struct term *term =
-        field(body, copy_term(body->arena, body->closure), CLOSURE_CAPTURES + index);
-    term->is_pure = true;
-    term->known = fact;
-    if (fact == NULL && variable->function != NULL && !variable->is_assigned) {
-        term->known = simple_fact(body->arena, function_value(variable->function));
-    }
-    return term;
-}
-
-/* Fills a capture until the letrec has made the closure that belongs there. */
-static struct term *placeholder(struct body *body, const struct node *node) {
-    struct term *term = lower_constant(body, node, VALUE_FALSE);
-    term->is_pure = false;
-    term->known = NULL;
-    return term;
-}
-
-/* The variable's value, or its box if it has one. */
-static struct term *storage_of(struct body *body, const struct node *node,
-                               struct variable *variable) {
-    const struct function *function = variable->is_assigned ? NULL : variable->function;
-    if (function != NULL && function->capture_count == 0) {
-        return lower_constant(body, node, function_value(function));
-    }
-    if (variable->owner == body->function) {
-        const struct term *binding = body->bindings[variable->index];
-        return binding != NULL ? use_as(body, binding, variable) : placeholder(body, node);
-    }
-    if (variable == body->function->self) {
-        return copy_term(body->arena, body->closure);
-    }
-    return capture_of(body, node, variable);
-}
-
-struct term *use_variable(struct body *body, const struct node *node, struct variable *variable) {
-    struct term *storage = storage_of(body, node, variable);
-    return is_boxed(variable) ? field(body, storage, BOX_CONTENTS) : storage;
-}
-
-/* Binding and assigning */
-
-struct term *lower_set_variable(struct body *body, const struct node *node) {
-    struct variable *variable = node->variable;
-    struct term *contents = lower(body, node->children[0]);
-    if (is_boxed(variable)) {
-        return set_field(body, storage_of(body, node, variable), BOX_CONTENTS, contents);
-    }
-    struct term *term = term_for(body, TERM_SET_LOCAL, node, 1);
-    term->local = body->bindings[variable->index]->local;
-    term->children[0] = contents;
-    return finish_term(term);
-}
-
-void bind_variable(struct body *body, struct sequence *sequence, struct variable *variable,
-                   struct term *initial, bool is_steady) {
-    struct term **binding = &body->bindings[variable->index];
-    if (is_boxed(variable)) {
-        *binding = bind_local(sequence, unary_term(body->arena, TERM_BOX, initial), false);
-    } else if (variable->is_assigned || body->compilation->runtime->is_debugging) {
-        *binding = bind_local(sequence, initial, variable->is_assigned);
-    } else if (initial->kind == TERM_LOCAL && is_steady) {
-        initial->local->uses--;
-        *binding = initial;
-    } else {
-        *binding = make_trivial(sequence, initial);
-    }
-    pin_variable(body, variable);
-}
-
-struct term *lower_let(struct body *body, const struct node *node) {
-    struct sequence sequence = {.arena = body->arena};
-    for (int i = 0; i < node->count - 1; i++) {
-        const struct node *bind = node->children[i];
-        bind_variable(body, &sequence, bind->variable, lower(body, bind->children[0]), false);
-    }
-    return finish_sequence(&sequence, lower(body, node->children[node->count - 1]));
-}
-
-/* Closures */
-
-struct term *lower_lambda(struct body *body, const struct node *node) {
-    struct function *function = node->function;
-    if (function->capture_count == 0) {
-        return lower_constant(body, node, function_value(function));
-    }
-    struct term *term = term_for(body, TERM_CLOSURE, node, function->capture_count);
-    struct fact fact[LONGEST_FACT];
-    start_closure_fact(fact, function);
-    for (int i = 0; i < term->count; i++) {
-        term->children[i] = storage_of(body, node, function->captures[i]);
-        add_capture_fact(fact, i, term->children[i]->known);
-    }
-    term->function = function;
-    term->known = copy_fact(body->arena, fact);
-    return finish_term(term);
-}
-
-/* Stores into a letrec closure the later ones that it captures. */
-static void patch_closure(struct body *body, struct sequence *sequence, const struct node *bind) {
-    struct variable *variable = bind->variable;
-    for (int i = 0; i < variable->function->capture_count; i++) {
-        struct variable *later = variable->function->captures[i];
-        int index = CLOSURE_CAPTURES + i;
-        if (later->owner == variable->owner && later->index > variable->index &&
-            !later->is_assigned) {
-            struct term *closure = storage_of(body, bind, variable);
-            add_statement(sequence, set_field(body, closure, index, storage_of(body, bind, later)));
-        }
-    }
-}
-
-/* Assigned variables come first, empty, so that closures can capture their boxes. The closures are
- * bound as they stand: to trivialise one would take its placeholders for its captures. */
-struct term *lower_letrec(struct body *body, const struct node *node) {
-    struct sequence sequence = {.arena = body->arena};
-    struct node *const *binds = node->children;
-    int count = node->count - 1;
-    for (int i = 0; i < count; i++) {
-        if (binds[i]->variable->is_assigned) {
-            struct term *empty = lower_constant(body, node, VALUE_FALSE);
-            bind_variable(body, &sequence, binds[i]->variable, empty, false);
-        }
-    }
-    for (int i = 0; i < count; i++) {
-        if (!binds[i]->variable->is_assigned) {
-            struct term *closure = lower(body, binds[i]->children[0]);
-            body->bindings[binds[i]->variable->index] = bind_local(&sequence, closure, false);
-            pin_variable(body, binds[i]->variable);
-        }
-    }
-    for (int i = 0; i < count; i++) {
-        if (binds[i]->variable->is_assigned) {
-            add_statement(&sequence, lower_set_variable(body, binds[i]));
-        } else {
-            patch_closure(body, &sequence, binds[i]);
-        }
-    }
-    return finish_sequence(&sequence, lower(body, node->children[count]));
-}
-
-/* How many nodes one specialisation may put in line. Most top-level forms run each node only once.
- */
-enum { BASE_FUEL = 1000, TOP_LEVEL_FUEL = 300, FUEL_PER_NODE = 4 };
-
 /* Bodies */
 
-struct body open_body(struct compilation *compilation, struct activation activation) {
-    struct activation *kept = arena_allocate(&compilation->spec->arena, sizeof *kept);
+struct body open_body(struct compilation *c, struct activation activation) {
+    struct activation *kept = arena_allocate(&c->spec->arena, sizeof *kept);
     *kept = activation;
-    kept->spec = compilation->spec;
-    struct body body = {compilation, &compilation->arena, kept->function, .activation = kept};
-    size_t variables = (size_t)body.function->variable_count;
-    body.bindings = arena_allocate(body.arena, variables * sizeof(struct term *));
-    return body;
+    kept->spec = c->spec;
+    size_t size = (size_t)kept->function->variable_count * sizeof(struct term *);
+    return (struct body){c, kept->function, kept, .bindings = arena_allocate(&c->arena, size)};
 }
 
 struct term *lower_body(struct body *body) {
     struct function *function = body->function;
-    if (is_intrinsic(body->compilation->runtime, function)) {
-        return lower_intrinsic(body);
+    if (!is_intrinsic(body->c, function)) {
+        return lower(body, function->body);
     }
-    if (body->caller != NULL) {
-        body->compilation->fuel -= function->size;
+    struct site site = site_at(body, function->body);
+    struct term *term = new_term(body->c, TERM_INTRINSIC, site, function->arity);
+    term->function = function;
+    for (int i = 0; i < function->arity; i++) {
+        term->children[i] = use_variable(body, function->body, function->formals[i]);
     }
-    return lower(body, function->body);
+    return finish_term(term);
 }
 
-/* A constant if the fact is exact, and otherwise a local that arrives in the next register. */
-static struct term *input(struct body *body, struct lowered *lowered, const struct fact *fact,
-                          bool is_assigned) {
-    /* Boxing a formal can run out of memory, so even a formal has a place in the source. */
-    const struct node *entry = body->function->body;
+/* A constant if the fact is exact, and otherwise a local that arrives in the next register. Boxing
+ * a formal can run out of memory, so even a formal has a place in the source. */
+static struct term *input(struct body *body, const struct fact *fact, bool is_assigned) {
     if (is_exact(fact)) {
         assert(fact != NULL);
-        return lower_constant(body, entry, fact->word);
+        return lower_constant(body, body->function->body, fact->word);
     }
-    struct local *local = arena_allocate(body->arena, sizeof *local);
-    *local = (struct local){.reg = NO_REGISTER, .is_assigned = is_assigned};
-    struct term *term = local_term(body->arena, term_for(body, TERM_LOCAL, entry, 0), local);
+    struct term *term = new_local(body->c, site_at(body, body->function->body), is_assigned);
     term->known = is_assigned ? NULL : fact;
-    lowered->inputs[lowered->input_count++] = term;
+    array_push(&body->c->inputs, term);
     return term;
 }
 
-static struct term *lower_primitive(struct body *body, struct lowered *lowered) {
-    struct term *term = term_for(body, TERM_PRIMITIVE, NULL, body->function->arity);
-    term->primitive = body->function->primitive;
-    for (int i = 0; i < term->count; i++) {
-        term->children[i] = input(body, lowered, NULL, false);
+/* A box takes over its formal's register, before anything else can read that. */
+static void bind_formal(struct body *body, struct variable *formal) {
+    struct term *argument =
+        input(body, fact_about_argument(body->c->spec, formal->index), formal->is_assigned);
+    if (argument->kind == TERM_CONSTANT) {
+        bind_variable(body, formal, argument, false);
+        return;
     }
-    return term;
+    set_binding(body, formal, argument);
+    if (is_boxed(formal)) {
+        struct term *box = unary_term(body->c, TERM_BOX, use_as(body, argument, formal));
+        add_statement(body, set_local(body, box->site, formal, box));
+        argument->is_pure = true;
+    }
 }
 
-static struct term *lower_with_inputs(struct body *body, struct lowered *lowered) {
-    const struct specialisation *spec = body->compilation->spec;
-    const struct function *function = body->function;
-    struct sequence sequence = {.arena = body->arena};
-    for (int i = 0; i < function->arity; i++) {
-        struct variable *formal = function->formals[i];
-        struct term *argument =
-            input(body, lowered, fact_about_argument(spec, i), formal->is_assigned);
-        body->bindings[i] = argument;
-        if (is_boxed(formal) || argument->kind == TERM_CONSTANT) {
-            bind_variable(body, &sequence, formal, argument, false);
-        } else {
-            pin_variable(body, formal);
+struct term *lower_function(struct compilation *c) {
+    struct function *function = c->spec->function;
+    struct body body = open_body(
+        c, (struct activation){function, .user_call = c->spec->user_call, .is_tail = true});
+    if (function->primitive != NO_PRIMITIVE) {
+        struct term *term = new_term(c, TERM_PRIMITIVE, site_at(&body, NULL), function->arity);
+        term->primitive = function->primitive;
+        for (int i = 0; i < term->count; i++) {
+            term->children[i] = input(&body, NULL, false);
         }
+        return term;
     }
-    const struct fact *closure = fact_about_argument(spec, function->arity);
-    if (closure == NULL) {
-        closure = simple_fact(body->arena, function_value(function));
+    for (int i = 0; i < function->arity; i++) {
+        bind_formal(&body, function->formals[i]);
     }
-    body->closure = input(body, lowered, closure, false);
-    if (lowered->is_debugging && body->closure->kind == TERM_LOCAL) {
-        body->closure->local->is_pinned = true;
+    const struct fact *closure = fact_about_argument(c->spec, function->arity);
+    body.closure =
+        input(&body, closure != NULL ? closure : simple_fact(c, function_value(function)), false);
+    if (body.closure->kind == TERM_LOCAL) {
+        body.closure->local->is_pinned = c->runtime->is_debugging;
     }
     for (int i = 0; i < function->capture_count; i++) {
-        map_put(&body->compilation->captures, (uintptr_t)function->captures[i],
-                &function->captures[i]);
+        map_put(&c->captures, (uintptr_t)function->captures[i], &function->captures[i]);
     }
-    return finish_sequence(&sequence, lower_body(body));
-}
-
-struct lowered lower_function(struct compilation *compilation) {
-    const struct specialisation *spec = compilation->spec;
-    struct function *function = spec->function;
-    compilation->fuel =
-        (function->is_top_level ? TOP_LEVEL_FUEL : BASE_FUEL) + FUEL_PER_NODE * function->size;
-    struct body body = open_body(
-        compilation, (struct activation){function, .user_call = spec->user_call, .is_tail = true});
-    size_t most_inputs = (size_t)function->arity + 1;
-    struct lowered lowered = {.is_debugging = compilation->runtime->is_debugging};
-    lowered.inputs = arena_allocate(body.arena, most_inputs * sizeof(struct term *));
-    lowered.body = function->primitive != NO_PRIMITIVE ? lower_primitive(&body, &lowered)
-                                                       : lower_with_inputs(&body, &lowered);
-    return lowered;
+    return finish_begin(c, 0, lower_body(&body));
 }

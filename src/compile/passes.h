@@ -1,23 +1,37 @@
-/* What the passes share. Only compile/ includes this. */
+/* What the passes share, in their order. Only compile/ includes this. */
 #ifndef COMPILE_PASSES_H
 #define COMPILE_PASSES_H
 
 #include "compile/bytecode.h"
 
-/* A term is a tree made ready for one compilation: boxes and captures are explicit, assumed globals
- * are constants, and small functions are in line. */
+#include <assert.h>
 
-enum { NO_REGISTER = -1 };
-
-/* What the passes over one specialisation share. */
+/* The state of lowering one specialisation.
+ *
+ * Work is counted in the terms and facts that are made; the later passes take a fixed time for each
+ * term. Once the work reaches its limit, the rest is lowered as it is written. */
 struct compilation {
     struct runtime *runtime;
     struct code_cache *cache;
     struct specialisation *spec;
+    uint64_t work, most_work;
     struct arena arena;  /* for terms, which do not outlast the compilation */
     struct map captures; /* the function's own: where each variable is in its array of them */
-    int fuel;            /* nodes that may still be put in line */
+    ARRAY(struct term *) statements; /* of all the unfinished begins, outermost first */
+    ARRAY(struct term *) inputs; /* locals that arrive in the first registers: arguments, closure */
 };
+
+static inline bool can_afford(const struct compilation *c, uint64_t work) {
+    return c->work + work < c->most_work;
+}
+
+/* Whether the source so far has paid for all the work on functions so far. */
+bool is_within_budget(const struct runtime *runtime, const struct code_cache *cache);
+
+/* Terms (terms.c). A term is a tree made ready for one compilation: boxes and captures are
+ * explicit, assumed globals are constants, and small functions are in line. */
+
+enum { NO_REGISTER = -1 };
 
 struct local {
     int reg;  /* its register, once its binding has been generated */
@@ -41,16 +55,13 @@ enum term_kind {
     TERM_BOX,        /* value */
     TERM_CLOSURE,    /* capture ... */
     TERM_PRIMITIVE,  /* argument ... */
+    TERM_INTRINSIC,  /* argument ... */
     TERM_NOT,        /* value */
-    TERM_IS_SAME,    /* x, y: the predefined equal? */
-    TERM_IS_RECORD,  /* value */
-    TERM_SELECT,     /* record */
     TERM_CALL,       /* function, argument ... */
     TERM_KNOWN_CALL, /* what the specialisation wants passed: argument ..., then any closure */
+    TERM_QUESTION,   /* an answer of an if, with the value of its question, as in || */
     /* The rest have the children of the nodes that they come from. */
     TERM_IF,
-    TERM_AND,
-    TERM_OR,
     TERM_BEGIN,
     TERM_WHILE,
     TERM_BREAK,
@@ -67,6 +78,7 @@ struct term {
     int height;   /* the most levels below it */
     bool is_pure; /* it has no effect, and one value; it can fail only for want of room */
     bool assigns; /* it may assign a local */
+    bool calls;   /* it may call or loop */
     struct site site;
     const struct fact *known;       /* about its value */
     const struct local *stands_for; /* the local whose one use it has replaced */
@@ -76,71 +88,61 @@ struct term {
         struct local *local;
         int index;
         enum primitive primitive;
-        struct function *function; /* of a closure */
-        struct {
-            const struct function *predicate;
-            int field;
-        } record;
+        struct function *function; /* of a closure or an intrinsic */
         struct specialisation *callee;
     };
     struct term *children[];
 };
 
-/* Makes a term that serves the same source as `like`. */
-struct term *new_term(struct arena *arena, enum term_kind kind, const struct term *like, int count);
-/* Brings the flags and the height up to date with one child. */
-void account_for_child(struct term *term, const struct term *child);
-/* Works those out afresh, once all the children are in place. */
+struct term *new_term(struct compilation *c, enum term_kind kind, struct site site, int count);
+/* Works out the flags and the height, once all the children are in place. */
 struct term *finish_term(struct term *term);
-struct term *unary_term(struct arena *arena, enum term_kind kind, struct term *child);
-struct term *constant_term(struct arena *arena, const struct term *like, value constant);
-struct term *local_term(struct arena *arena, const struct term *like, struct local *local);
+struct term *unary_term(struct compilation *c, enum term_kind kind, struct term *child);
+struct term *constant_term(struct compilation *c, struct site site, value constant);
+/* Makes a new local. Returns a term to copy for each use, which is itself no use. */
+struct term *new_local(struct compilation *c, struct site site, bool is_assigned);
 /* Another use of a constant or a local. */
-struct term *copy_term(struct arena *arena, const struct term *term);
+struct term *copy_term(struct compilation *c, const struct term *term);
 /* Takes back the uses in a pure term that is left out. */
 void drop_term(const struct term *term);
 
-static inline bool is_primitive(const struct term *term, enum primitive primitive) {
-    return term->kind == TERM_PRIMITIVE && term->primitive == primitive;
-}
-
 /* Whether it is a constant, or a local that is never assigned. */
 bool is_trivial(const struct term *term);
-/* Whether it is an operation that gives a boolean for any operands. */
-bool is_predicate(const struct term *term);
+/* KIND_VALUE, unless it is a primitive or an intrinsic that gives a boolean. */
+enum primitive_kind operation_kind(const struct term *term);
 
-/* The statements of a begin, as they are gathered. */
-struct sequence {
-    struct arena *arena;
-    struct term **terms;
-    size_t count, capacity;
-};
-
-void add_statement(struct sequence *sequence, struct term *statement);
-/* Binds a new local. Returns a term to copy for each use, which is itself no use. */
-struct term *bind_local(struct sequence *sequence, struct term *initial, bool is_assigned);
+/* Adds a statement that binds a new local, and returns what `new_local` does. */
+struct term *bind_local(struct compilation *c, struct term *initial, bool is_assigned);
 /* The same for a value that will not change, which may need no new local. */
-struct term *make_trivial(struct sequence *sequence, struct term *initial);
-/* Returns the begin, with each local that has one use replaced there where that is safe. */
-struct term *finish_sequence(struct sequence *sequence, struct term *result);
+struct term *make_trivial(struct compilation *c, struct term *initial);
+/* Makes a begin of the statements from index `first` on, and the result. Each local that has one
+ * use is replaced there by its value, where that is safe. */
+struct term *finish_begin(struct compilation *c, size_t first, struct term *result);
 
-/* A specialisation made ready for the generator. Its inputs are the locals that arrive in the first
- * registers: the arguments that are passed, and then any closure. */
-struct lowered {
-    struct term *body;
-    struct term **inputs;
-    int input_count;
-    bool is_debugging;
-};
+/* Facts and specialisation (specialise.c) */
 
-struct lowered lower_function(struct compilation *compilation);
+/* Stands for NULL in a row of facts. */
+extern const struct fact no_fact;
 
-/* What the parts of the lowering from trees to terms share. */
+const struct fact *simple_fact(struct compilation *c, value word);
+/* Reads a value that will not change. Nothing is known of a pair, or of what a box holds. */
+const struct fact *fact_about_value(struct compilation *c, value v);
+const struct fact *fact_about_closure(struct compilation *c, const struct term *closure);
+const struct fact *fact_about_capture(const struct fact *closure, int index);
+/* The closure comes after the last argument. */
+const struct fact *fact_about_argument(const struct specialisation *spec, int index);
+/* Whether the fact's word is the value itself. */
+bool is_exact(const struct fact *fact);
+bool is_same_fact(const struct fact *a, const struct fact *b);
+
+/* Finds or adds the specialisation for a call of a known function. */
+struct specialisation *specialise_call(struct compilation *c, const struct term *call);
+
+/* Lowering (lower.c, inline.c) */
 
 /* The body of the function being compiled, or one copy of a body in line. */
 struct body {
-    struct compilation *compilation;
-    struct arena *arena;
+    struct compilation *c;
     struct function *function;
     const struct activation *activation;
     struct term **bindings; /* by variable index: a constant or a local, to copy for each use */
@@ -148,131 +150,112 @@ struct body {
     const struct body *caller;
 };
 
-/* lower.c */
-struct term *lower(struct body *body, const struct node *node);
-/* Starts a term for `node`, with no children in place. */
-struct term *term_for(struct body *body, enum term_kind kind, const struct node *node, int count);
-struct term *lower_constant(struct body *body, const struct node *node, value constant);
-/* Whether the code may count on the global's value. If so, a change will discard the code. */
-bool assume_global(struct runtime *runtime, struct global *global);
-
-/* Gives the variable its first value. A local that `is_steady` may stand in for it. */
-void bind_variable(struct body *body, struct sequence *sequence, struct variable *variable,
-                   struct term *initial, bool is_steady);
-struct term *use_variable(struct body *body, const struct node *node, struct variable *variable);
-struct term *lower_set_variable(struct body *body, const struct node *node);
-struct term *lower_let(struct body *body, const struct node *node);
-struct term *lower_letrec(struct body *body, const struct node *node);
-struct term *lower_lambda(struct body *body, const struct node *node);
+/* Returns the body of the specialisation, and fills in the compilation's inputs. */
+struct term *lower_function(struct compilation *c);
 
 /* Starts a body with no variable bound. The activation is copied. */
-struct body open_body(struct compilation *compilation, struct activation activation);
+struct body open_body(struct compilation *c, struct activation activation);
+/* Gives the variable its first value. A local that `is_steady` may stand in for it. */
+void bind_variable(struct body *body, struct variable *variable, struct term *initial,
+                   bool is_steady);
 struct term *lower_body(struct body *body);
+/* Whether the code may count on the global's value. If so, a change will discard the code. */
+bool assume_global(struct compilation *c, struct global *global);
 
-/* inline.c */
 /* Whether the function's whole body comes down to one instruction. */
-bool is_intrinsic(struct runtime *runtime, const struct function *function);
-struct term *lower_intrinsic(struct body *body);
-struct term *lower_call(struct body *body, const struct node *node);
+bool is_intrinsic(struct compilation *c, const struct function *function);
+/* Returns the call, or something better that does the same. */
+struct term *optimise_call(struct body *body, struct term *call);
 
-/* Code under construction: instructions whose targets are still labels. */
+/* Code generation (generate.c, select.c). The IR is a list of instructions, with labels for their
+ * targets. */
 
-enum { NO_LABEL = 0 };
+enum { NO_LABEL = 0, NO_INDEX = -1 };
 
 struct ir_op {
     enum opcode opcode;
     int a, b, c, d;
-    union operand k;
+    int argument_count; /* registers that it passes on, from b up */
+    union operand k;    /* for a known call, its specialisation; a loop with none goes to `a` */
     bool is_swapped;
-    const struct term *term;
+
+    /* `emit` fills in the rest. */
+    bool is_cold; /* it belongs after all the others */
+    enum primitive primitive : 8;
+    int escape;   /* another label whose live registers are live here */
+    int previous; /* the index of the only instruction that leads here, or NO_INDEX */
     int height;
+    struct site site;
     const struct register_info *registers;
-    struct specialisation *callee; /* of a known call; a loop with none goes to the label `a` */
-    int argument_count;            /* registers that it passes on, from b up */
-    int escape;                    /* another label whose live registers are live here */
+};
+
+struct label {
+    int index; /* that it stands before, once it is placed */
+    int jumps, last_jump;
 };
 
 struct ir {
-    struct ir_op *ops;
-    size_t count, capacity;
-    size_t *labels; /* the index that each label stands before, once it is placed */
-    size_t label_count, label_capacity;
+    ARRAY(struct ir_op) ops;
+    ARRAY(struct label) labels;
     int input_count, frame_size;
     bool is_debugging;
 };
 
-/* The descriptions of registers are in the arena. */
-struct ir generate(const struct lowered *lowered, const struct function *function,
-                   struct arena *arena);
+/* The tests stand together in the table, and each unless_ follows its if_. */
+static inline bool is_test(enum opcode opcode) {
+    return opcode >= OP_if_equal && opcode <= OP_unless_record;
+}
 
-/* Returns where each instruction is to stand in the code, in an array from malloc. */
-size_t *lay_out(const struct ir *ir);
+static inline enum opcode opposite_test(enum opcode opcode) {
+    return OP_if_equal + ((opcode - OP_if_equal) ^ 1);
+}
 
-/* Fills in the mask of each instruction's debug information. Large masks are in the arena. */
-void find_live_registers(const struct ir *ir, struct debug_info *infos, struct arena *arena);
-
-/* What the parts of the code generator share.
- *
- * Registers are handed out like a stack, from `top`. A term writes its destination only as its last
+/* Registers are handed out like a stack, from `top`. A term writes its destination only as its last
  * act, so the destination may be a variable that the term reads, or `top` itself. */
+struct generator {
+    struct ir ir;
+    struct arena *arena; /* for `registers` */
+    int top;
+    struct register_info *registers; /* of those below `top` */
+    bool is_reachable;
+    int previous; /* for the next instruction */
+    const struct loop *loop;
+    ARRAY(struct catch_region) catches; /* that are active, outermost first */
+};
 
 /* Destinations that are no register. */
 enum { DISCARD = -1, RESULT = -2 };
 
-struct catch_region {
-    int record; /* the register where its two words start */
-    int landing;
-    const struct catch_region *outer;
-};
-
-struct loop {
-    int start, exit;
-    const struct catch_region *region;
-};
-
-struct generator {
-    struct ir ir;
-    struct arena *arena;
-    int top;
-    struct register_info *registers; /* of the registers below `top` */
-    bool is_reachable;
-    const struct loop *loop;
-    const struct catch_region *region;
-};
-
-/* generate.c */
-void emit(struct generator *g, const struct term *term, struct ir_op op);
-void emit_move(struct generator *g, const struct term *term, int to, int from);
-void emit_jump(struct generator *g, const struct term *term, int label);
-int new_label(struct generator *g);
-void place_label(struct generator *g, int label);
-/* Takes `count` registers, and returns the first. */
-int reserve(struct generator *g, int count);
-/* Notes that the register now holds the term's value, and returns the register. */
-int hold(struct generator *g, int reg, const struct term *term);
-/* Emits an instruction that writes `a`, and sends its value to the destination. */
-void emit_value(struct generator *g, const struct term *term, struct ir_op op, int to);
-/* Sends the value in a register to the destination. */
-void deliver(struct generator *g, const struct term *term, int from, int to);
-void deliver_constant(struct generator *g, const struct term *term, value constant, int to);
+struct ir generate(const struct compilation *c, const struct term *body);
 
 void generate_term(struct generator *g, const struct term *term, int to);
 /* Returns a register that holds the value, even after code that `assigns` locals has run. */
 int generate_operand(struct generator *g, const struct term *term, bool assigns);
-/* Puts the two children in b and c. */
-void generate_operands(struct generator *g, const struct term *term, struct ir_op *op);
-/* Generates all but the last statement of a begin, whose registers stay taken. Returns the last. */
-const struct term *generate_statements(struct generator *g, const struct term *begin);
+void emit(struct generator *g, const struct term *term, struct ir_op op);
+/* Sends the value in a register to the destination. */
+void deliver(struct generator *g, const struct term *term, int from, int to);
+/* Takes `count` registers, and returns the first. */
+int reserve(struct generator *g, int count);
+/* Notes that the register now holds the term's value, and returns the register. */
+int hold(struct generator *g, int reg, const struct term *term);
 
-/* Jumps to the label if the term's truth is `sense`, and otherwise falls through. */
-void generate_branch(struct generator *g, const struct term *term, bool sense, int label);
-void generate_control(struct generator *g, const struct term *term, int to);
+/* Each of these generates the operands, and returns the instruction, all but its `a`. A test jumps
+ * if the term is true. */
+struct ir_op select_operation(struct generator *g, const struct term *term);
+struct ir_op select_binary(struct generator *g, const struct term *term, enum opcode opcode);
+struct ir_op select_call(struct generator *g, const struct term *term);
+struct ir_op select_tail_call(struct generator *g, const struct term *term);
+/* Turns a test into the instruction that gives its truth as a value. False if there is none. */
+bool select_boolean(struct ir_op *test);
 
-/* select.c */
-void generate_operation(struct generator *g, const struct term *term, int to);
-/* False if the term is no comparison or predicate, and nothing was generated. */
-bool generate_test(struct generator *g, const struct term *term, bool sense, int label);
+/* Assembly (liveness.c, assemble.c) and listings (disassemble.c) */
 
-void generate_call(struct generator *g, const struct term *term, int to);
+/* Fills in the mask of each instruction's debug information. Large masks are in the arena. */
+void find_live_registers(const struct ir *ir, struct debug_info *infos, struct arena *arena);
+
+void print_heading(const struct compilation *c);
+/* The terms must have been through the generator, which gives each local its register. */
+void print_terms(const struct compilation *c, const struct term *body);
+void print_code(const struct compilation *c);
 
 #endif

@@ -1,15 +1,19 @@
-/* Building terms, and simplifying the bindings among them. */
+/* Building terms, and let-sinking. Inlining (not (< a b)) binds a local to the comparison; only
+ * when the comparison moves to its one use can it become a branch. */
 #include "compile/passes.h"
 
-#include <assert.h>
-#include <stdlib.h>
+/* Each binding looks at no more terms than this, which keeps the work linear. */
+enum { MOST_SEARCHED = 48 };
 
-struct term *new_term(struct arena *arena, enum term_kind kind, const struct term *like,
-                      int count) {
-    struct term *term = arena_allocate(arena, sizeof *term + (size_t)count * sizeof(struct term *));
-    term->kind = kind;
-    term->count = count;
-    term->site = like->site;
+/* Moving a value into its use stacks one term on another. Without a bound, terms could grow far
+ * deeper than their source, and the generator would overflow the C stack. */
+enum { TALLEST_MOVED = 256 };
+
+struct term *new_term(struct compilation *c, enum term_kind kind, struct site site, int count) {
+    size_t size = sizeof(struct term) + (size_t)count * sizeof(struct term *);
+    struct term *term = arena_allocate(&c->arena, size);
+    *term = (struct term){kind, count, .site = site};
+    c->work++;
     return term;
 }
 
@@ -17,27 +21,17 @@ bool is_trivial(const struct term *term) {
     return (term->kind == TERM_CONSTANT || term->kind == TERM_LOCAL) && term->is_pure;
 }
 
-bool is_predicate(const struct term *term) {
-    if (term->kind != TERM_PRIMITIVE) {
-        return term->kind == TERM_IS_SAME || term->kind == TERM_IS_RECORD;
+enum primitive_kind operation_kind(const struct term *term) {
+    if (term->kind == TERM_INTRINSIC) {
+        return term->function->intrinsic->kind == INTRINSIC_ACCESSOR ? KIND_VALUE : KIND_PREDICATE;
     }
-    switch (term->primitive) {
-    case PRIMITIVE_EQUAL:
-    case PRIMITIVE_IS_NULL:
-    case PRIMITIVE_IS_BOOLEAN:
-    case PRIMITIVE_IS_NUMBER:
-    case PRIMITIVE_IS_PAIR:
-    case PRIMITIVE_IS_SYMBOL:
-    case PRIMITIVE_IS_FUNCTION:
-        return true;
-    default:
-        return false;
-    }
+    return term->kind == TERM_PRIMITIVE ? primitives[term->primitive].kind : KIND_VALUE;
 }
 
-void account_for_child(struct term *term, const struct term *child) {
+static void account_for_child(struct term *term, const struct term *child) {
     term->is_pure &= child->is_pure;
     term->assigns |= child->assigns;
+    term->calls |= child->calls;
     if (term->height <= child->height) {
         term->height = child->height + 1;
     }
@@ -45,9 +39,10 @@ void account_for_child(struct term *term, const struct term *child) {
 
 struct term *finish_term(struct term *term) {
     enum term_kind kind = term->kind;
-    term->is_pure = is_predicate(term) || kind == TERM_NOT || kind == TERM_AND || kind == TERM_OR ||
-                    kind == TERM_CLOSURE;
+    term->is_pure = operation_kind(term) == KIND_PREDICATE || kind == TERM_NOT || kind == TERM_IF ||
+                    kind == TERM_QUESTION || kind == TERM_CLOSURE;
     term->assigns = kind == TERM_SET_LOCAL;
+    term->calls = kind == TERM_CALL || kind == TERM_KNOWN_CALL || kind == TERM_WHILE;
     term->height = 0;
     for (int i = 0; i < term->count; i++) {
         account_for_child(term, term->children[i]);
@@ -55,29 +50,30 @@ struct term *finish_term(struct term *term) {
     return term;
 }
 
-struct term *unary_term(struct arena *arena, enum term_kind kind, struct term *child) {
-    struct term *term = new_term(arena, kind, child, 1);
+struct term *unary_term(struct compilation *c, enum term_kind kind, struct term *child) {
+    struct term *term = new_term(c, kind, child->site, 1);
     term->children[0] = child;
     return finish_term(term);
 }
 
-struct term *constant_term(struct arena *arena, const struct term *like, value constant) {
-    struct term *term = new_term(arena, TERM_CONSTANT, like, 0);
+struct term *constant_term(struct compilation *c, struct site site, value constant) {
+    struct term *term = new_term(c, TERM_CONSTANT, site, 0);
     term->constant = constant;
     term->is_pure = true;
-    term->known = simple_fact(arena, constant);
+    term->known = simple_fact(c, constant);
     return term;
 }
 
-struct term *local_term(struct arena *arena, const struct term *like, struct local *local) {
-    struct term *term = new_term(arena, TERM_LOCAL, like, 0);
-    term->local = local;
-    term->is_pure = !local->is_assigned;
+struct term *new_local(struct compilation *c, struct site site, bool is_assigned) {
+    struct term *term = new_term(c, TERM_LOCAL, site, 0);
+    term->local = arena_allocate(&c->arena, sizeof *term->local);
+    *term->local = (struct local){.reg = NO_REGISTER, .is_assigned = is_assigned};
+    term->is_pure = !is_assigned;
     return term;
 }
 
-struct term *copy_term(struct arena *arena, const struct term *term) {
-    struct term *copy = new_term(arena, term->kind, term, 0);
+struct term *copy_term(struct compilation *c, const struct term *term) {
+    struct term *copy = new_term(c, term->kind, term->site, 0);
     *copy = *term;
     if (term->kind == TERM_LOCAL) {
         term->local->uses++;
@@ -96,44 +92,31 @@ void drop_term(const struct term *term) {
     }
 }
 
-/* Bindings, and how to be rid of them. Inlining (not (< a b)) binds a local to the comparison; only
- * when the comparison moves to its one use can it become a branch. */
+/* Binding */
 
-/* These keep the work linear. */
-enum { MOST_SEARCHED = 48, MOST_HOISTED = 16 };
-
-/* Moving a value into its use stacks one term on another. Without a bound, terms could grow far
- * deeper than their source, and the generator would overflow the C stack. */
-enum { TALLEST_MOVED = 256 };
-
-void add_statement(struct sequence *sequence, struct term *statement) {
-    sequence->terms =
-        make_room(sequence->terms, sequence->count, &sequence->capacity, sizeof(struct term *));
-    sequence->terms[sequence->count++] = statement;
-}
-
-struct term *bind_local(struct sequence *sequence, struct term *initial, bool is_assigned) {
-    struct local *local = arena_allocate(sequence->arena, sizeof *local);
-    *local = (struct local){.reg = NO_REGISTER, .is_assigned = is_assigned};
-    struct term *bind = unary_term(sequence->arena, TERM_BIND, initial);
-    bind->local = local;
-    add_statement(sequence, bind);
-    struct term *pattern = local_term(sequence->arena, initial, local);
-    pattern->known = is_assigned ? NULL : initial->known;
-    local->closure = !is_assigned && initial->kind == TERM_CLOSURE ? initial : NULL;
-    return pattern;
+struct term *bind_local(struct compilation *c, struct term *initial, bool is_assigned) {
+    struct term *use = new_local(c, initial->site, is_assigned);
+    struct term *bind = unary_term(c, TERM_BIND, initial);
+    bind->local = use->local;
+    array_push(&c->statements, bind);
+    if (!is_assigned) {
+        use->known = initial->known;
+        use->local->closure = initial->kind == TERM_CLOSURE ? initial : NULL;
+    }
+    return use;
 }
 
 /* Takes over the statements of a short begin, if its last term is worth having on its own. */
-static struct term *hoist_statements(struct sequence *sequence, struct term *term) {
-    while (term->kind == TERM_BEGIN && term->count <= MOST_HOISTED) {
+static struct term *hoist_statements(struct compilation *c, struct term *term) {
+    while (term->kind == TERM_BEGIN && term->count <= MOST_SEARCHED) {
         struct term *last = term->children[term->count - 1];
         if (!last->is_pure && function_in(last->known) == NULL) {
             break;
         }
         for (int i = 0; i < term->count - 1; i++) {
-            add_statement(sequence, term->children[i]);
+            array_push(&c->statements, term->children[i]);
         }
+        c->work += (uint64_t)term->count;
         term = last;
     }
     return term;
@@ -141,35 +124,40 @@ static struct term *hoist_statements(struct sequence *sequence, struct term *ter
 
 /* A test with pure operands may move to its use and become a branch. A closure whose captures are
  * trivial need not be made just to be called, since a copy of its body can use them directly. */
-static struct term *hoist_operands(struct sequence *sequence, struct term *term) {
+static struct term *hoist_operands(struct compilation *c, struct term *term) {
     bool is_closure = term->kind == TERM_CLOSURE;
-    if (!is_closure && !is_predicate(term) && term->kind != TERM_NOT) {
+    if (!is_closure && operation_kind(term) != KIND_PREDICATE && term->kind != TERM_NOT) {
         return term;
     }
     for (int i = 0; i < term->count; i++) {
         struct term *operand = term->children[i];
         if (is_closure ? !is_trivial(operand) : !operand->is_pure) {
-            struct term *local = bind_local(sequence, operand, false);
+            struct term *local = bind_local(c, operand, false);
             local->local->aliases = operand->stands_for ? operand->stands_for->aliases : NULL;
-            term->children[i] = copy_term(sequence->arena, local);
+            term->children[i] = copy_term(c, local);
         }
     }
     return finish_term(term);
 }
 
-struct term *make_trivial(struct sequence *sequence, struct term *initial) {
-    initial = hoist_statements(sequence, initial);
+/* Hoisting takes registers that the source does not ask for. */
+struct term *make_trivial(struct compilation *c, struct term *initial) {
+    if (can_afford(c, 0)) {
+        initial = hoist_operands(c, hoist_statements(c, initial));
+    }
     if (!is_trivial(initial)) {
-        return bind_local(sequence, hoist_operands(sequence, initial), false);
+        return bind_local(c, initial, false);
     }
     drop_term(initial);
     return initial;
 }
 
-struct search {
+/* Sinking */
+
+struct sinking {
     const struct local *local;
     struct term *initial;
-    int fuel; /* 0 once the value can move no further */
+    int terms_left; /* 0 once the value can move no further */
 };
 
 /* A pure value stops at a call, or it would keep its operands alive for the length of the call. */
@@ -182,38 +170,37 @@ static bool can_pass(const struct term *initial, const struct term *term) {
 }
 
 static bool can_enter(const struct term *initial, const struct term *term, int child) {
-    bool is_choice = term->kind == TERM_IF || term->kind == TERM_AND || term->kind == TERM_OR;
     if (term->kind == TERM_WHILE || term->kind == TERM_CATCH) {
         return false;
     }
-    return initial->is_pure || !is_choice || child == 0;
+    return initial->is_pure || term->kind != TERM_IF || child == 0;
 }
 
 /* Walks in the order of evaluation. True if it found the use and put the value there. */
-static bool substitute(struct search *search, struct term **place) {
+static bool substitute(struct sinking *sinking, struct term **place) {
     struct term *term = *place;
-    if (term->kind == TERM_LOCAL && term->local == search->local) {
-        search->initial->stands_for = search->local;
-        *place = search->initial;
+    if (term->kind == TERM_LOCAL && term->local == sinking->local) {
+        sinking->initial->stands_for = sinking->local;
+        *place = sinking->initial;
         return true;
     }
-    search->fuel--;
-    for (int i = 0; i < term->count && search->fuel > 0; i++) {
-        if (!can_enter(search->initial, term, i)) {
-            search->fuel = 0;
-        } else if (substitute(search, &term->children[i])) {
+    sinking->terms_left--;
+    for (int i = 0; i < term->count && sinking->terms_left > 0; i++) {
+        if (!can_enter(sinking->initial, term, i)) {
+            sinking->terms_left = 0;
+        } else if (substitute(sinking, &term->children[i])) {
             account_for_child(term, term->children[i]);
             return true;
         }
     }
-    if (!can_pass(search->initial, term)) {
-        search->fuel = 0;
+    if (!can_pass(sinking->initial, term)) {
+        sinking->terms_left = 0;
     }
     return false;
 }
 
 /* True if the statement is no longer needed. */
-static bool sink(struct term *statement, struct term **rest, size_t count) {
+static bool sink(struct term *statement, struct term **rest, struct term **end) {
     if (statement->kind != TERM_BIND || statement->local->is_assigned ||
         statement->local->is_pinned) {
         return false;
@@ -225,32 +212,30 @@ static bool sink(struct term *statement, struct term **rest, size_t count) {
     if (statement->local->uses != 1 || statement->height > TALLEST_MOVED) {
         return false;
     }
-    struct search search = {statement->local, statement->children[0], MOST_SEARCHED};
-    for (size_t i = 0; i < count && search.fuel > 0; i++) {
-        if (substitute(&search, &rest[i])) {
+    struct sinking sinking = {statement->local, statement->children[0], MOST_SEARCHED};
+    for (; rest < end && sinking.terms_left > 0; rest++) {
+        if (substitute(&sinking, rest)) {
             return true;
         }
     }
     return false;
 }
 
-struct term *finish_sequence(struct sequence *sequence, struct term *result) {
-    add_statement(sequence, result);
-    struct term **end = sequence->terms + sequence->count;
+struct term *finish_begin(struct compilation *c, size_t first, struct term *result) {
+    array_push(&c->statements, result);
+    struct term **end = c->statements.items + c->statements.count;
     struct term **kept = end - 1;
-    for (size_t i = sequence->count - 1; i-- > 0;) {
-        if (!sink(sequence->terms[i], kept, (size_t)(end - kept))) {
-            *--kept = sequence->terms[i];
+    for (size_t i = c->statements.count - 1; i-- > first;) {
+        if (!sink(c->statements.items[i], kept, end)) {
+            *--kept = c->statements.items[i];
         }
     }
-    result = end[-1];
-    if (end - kept > 1) {
-        result = new_term(sequence->arena, TERM_BEGIN, result, (int)(end - kept));
-        for (int i = 0; i < result->count; i++) {
-            result->children[i] = kept[i];
-        }
-        finish_term(result)->known = end[-1]->known;
+    c->statements.count = first;
+    if (end - kept == 1) {
+        return *kept;
     }
-    free(sequence->terms);
-    return result;
+    struct term *begin = new_term(c, TERM_BEGIN, end[-1]->site, (int)(end - kept));
+    memcpy(begin->children, kept, (size_t)begin->count * sizeof(struct term *));
+    begin->known = end[-1]->known;
+    return finish_term(begin);
 }

@@ -97,8 +97,7 @@ struct runtime {
     void (*count_quoted)(void *profile, struct place place);
     void *profile;
 
-    uint64_t epoch;                  /* bytecode from an earlier epoch is stale */
-    uint64_t instructions_discarded; /* these ration recompiling */
+    uint64_t epoch; /* bytecode from an earlier epoch is stale */
     bool is_classic;
     bool names_every_caller; /* each user's call of a predefined function is specialised */
     bool is_debugging;       /* code is compiled as for --debug; a change starts a new epoch */

@@ -66,6 +66,10 @@ static inline value *fields_of(value object) {
     return (value *)(object - GC_OBJECT_TAG);
 }
 
+static inline bool is_box(value v) {
+    return (v & GC_TAG_MASK) == GC_OBJECT_TAG && gc_header_kind(fields_of(v)[0]) == OBJECT_BOX;
+}
+
 static inline bool is_symbol(value v) {
     return (v & SYMBOL_TAG) != 0;
 }

@@ -53,9 +53,7 @@ static bool meet_functions_in(void *search, gc_cell *object, uint8_t *mark) {
 
 void search_from(struct search *search, value root) {
     search->steps++;
-    bool is_box = gc_is_reference(root) && gc_has_header(gc_address(root)) &&
-                  gc_header_kind(gc_address(root)->word[0]) == OBJECT_BOX;
-    if (is_function(root) && !is_box) {
+    if (is_function(root) && !is_box(root)) {
         meet(search, function_of(root));
     }
     if (search->is_walking) {

@@ -175,6 +175,22 @@ void check_syntax(struct runtime *runtime, const struct sexp *expression) {
     }
 }
 
+const struct primitive_row primitives[PRIMITIVE_END] = {
+#define IN_LINE(name, spelling, arity, kind) [PRIMITIVE_##name] = {spelling, arity, KIND_##kind},
+#define IN_C(name, spelling, arity) IN_LINE(name, spelling, arity, VALUE)
+#include "syntax/primitives.def"
+};
+
+void install_primitives(struct runtime *runtime) {
+    for (enum primitive primitive = NO_PRIMITIVE + 1; primitive < PRIMITIVE_END; primitive++) {
+        struct symbol *name = symbol_named(&runtime->symbols, primitives[primitive].name);
+        struct function *function = new_function(&runtime->lasting, primitives[primitive].arity);
+        function->name = name;
+        function->primitive = primitive;
+        declare_global(runtime, name)->contents = function_value(function);
+    }
+}
+
 void install_keyword(struct runtime *runtime, const struct keyword *keyword) {
     struct symbol *symbol = symbol_named(&runtime->symbols, keyword->name);
     symbol->keyword = keyword;

@@ -38,6 +38,7 @@ struct symbol *expect_name(struct runtime *runtime, const struct sexp *form,
                            const struct sexp *part, const char *expected);
 struct symbol *expect_unreserved(struct runtime *runtime, const struct sexp *name);
 
+void install_primitives(struct runtime *runtime);
 void install_keyword(struct runtime *runtime, const struct keyword *keyword);
 void install_expression_keywords(struct runtime *runtime);
 

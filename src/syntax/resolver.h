@@ -17,6 +17,7 @@ struct resolver {
 };
 
 /* resolve.c */
+struct function *new_function(struct arena *arena, int arity);
 struct node *new_node(struct resolver *resolver, enum node_kind kind, const struct sexp *source,
                       int count);
 struct node *constant_node(struct resolver *resolver, const struct sexp *source, value constant);

@@ -2,8 +2,33 @@
 #ifndef SYNTAX_TREE_H
 #define SYNTAX_TREE_H
 
-#include "runtime/primitives.h"
 #include "syntax/sexp.h"
+
+enum primitive {
+    NO_PRIMITIVE,
+#define IN_LINE(name, ...) PRIMITIVE_##name,
+#define IN_C IN_LINE
+#include "syntax/primitives.def"
+    PRIMITIVE_END
+};
+
+enum primitive_kind { KIND_VALUE, KIND_TEST, KIND_PREDICATE };
+
+extern const struct primitive_row {
+    const char *name;
+    int arity;
+    enum primitive_kind kind;
+} primitives[PRIMITIVE_END];
+
+/* Whoever defines a function may tag it as doing the work of one instruction. Its body must name no
+ * global but pair?, =, car, cdr, error and the `callee`. */
+struct intrinsic {
+    enum { INTRINSIC_EQUAL, INTRINSIC_PREDICATE, INTRINSIC_ACCESSOR } kind;
+    const struct function *callee; /* may be NULL */
+    value tag;                     /* what such a record starts with */
+    int field_count, field;
+    const value *complaint; /* an accessor's error, for what is no such record */
+};
 
 struct variable {
     struct symbol *name; /* NULL if no name refers to it */
@@ -50,8 +75,7 @@ struct function {
     int variable_count, capture_count;
     int size; /* nodes in the body, leaving out inner lambdas */
     bool is_predefined, is_top_level, has_return;
-    value record_tag; /* if it is a record's predicate: what such a record starts with, else 0 */
-    int record_fields;
+    const struct intrinsic *intrinsic; /* may be NULL */
 };
 
 /* The comments give each kind's children. */
@@ -97,8 +121,6 @@ struct node {
     };
     struct node *children[];
 };
-
-struct function *new_function(struct arena *arena, int arity);
 
 /* The value of a function that captures nothing, and the second word of any closure. */
 static inline value function_value(const struct function *function) {

@@ -68,6 +68,13 @@ static void be_silent(void *quietness, const char *unused) {
     *(int *)quietness += 2;
 }
 
+static void choose_listing(void *options, const char *text) {
+    if (text != NULL && strcmp(text, "terms") != 0) {
+        reject_usage("--disassemble takes no value but terms, not '%s'", text);
+    }
+    ((struct options *)options)->listing = text != NULL ? LIST_TERMS_AND_CODE : LIST_CODE;
+}
+
 static void add_traced_name(void *context, const char *name) {
     struct options *options = context;
     if (name[0] == '\0') {
@@ -106,8 +113,9 @@ static void read_table(struct options *options, struct request *request, int arg
          .flag = &options->debugs},
         {"--trace=NAME,...", "show each call of these functions, and its result; implies --debug",
          .take = add_traced, .context = options},
-        {"--disassemble", "print each function's bytecode as it is compiled",
-         .flag = &options->disassembles},
+        {"--disassemble[=terms]",
+         "print each function's bytecode as it is compiled, and if asked, the terms before it",
+         .take = choose_listing, .context = options},
         {"--profile-time", "end with the ten functions that took most CPU time",
          .flag = &options->profiles_time},
         {"--profile-allocation", "end with the ten source lines that allocated most",

@@ -13,6 +13,7 @@
 (val procedure? function?)
 (define atom? (x) (|| (symbol? x) (number? x) (boolean? x) (null? x)))
 
+; An intrinsic: source.c tags it, so the instruction if_same must do just the same.
 (define equal? (x y)
   (if (pair? x)
       (&& (pair? y) (equal? (car x) (car y)) (equal? (cdr x) (cdr y)))

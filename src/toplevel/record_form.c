@@ -99,6 +99,22 @@ static struct symbol *name_defined_by(const struct sexp *definition) {
     return symbol_of(definition->items[1].atom);
 }
 
+/* For the definition that has just been resolved. An accessor quotes one list, its complaint. */
+static const struct intrinsic *intrinsic_for(struct expansion *expansion, int index) {
+    const struct runtime *runtime = &expansion->session->runtime;
+    const struct sexp *definitions = expansion->form.source;
+    struct intrinsic *intrinsic = arena_allocate(&expansion->form.arena, sizeof *intrinsic);
+    intrinsic->kind = index == PREDICATE ? INTRINSIC_PREDICATE : INTRINSIC_ACCESSOR;
+    intrinsic->tag = make_symbol(name_defined_by(&definitions->items[CONSTRUCTOR]));
+    intrinsic->field_count = definitions->count - FIRST_ACCESSOR;
+    if (index >= FIRST_ACCESSOR) {
+        intrinsic->callee = function_of(runtime->temporaries.items[PREDICATE]);
+        intrinsic->field = index - FIRST_ACCESSOR;
+        intrinsic->complaint = &runtime->function_constants->contents;
+    }
+    return intrinsic;
+}
+
 /* All that can fail. The functions wait among the temporaries. */
 static void resolve_definitions(void *argument) {
     struct expansion *expansion = argument;
@@ -116,6 +132,7 @@ static void resolve_definitions(void *argument) {
         struct function *function =
             resolve_definition(runtime, &expansion->form, &definitions->items[i]);
         function->name = name;
+        function->intrinsic = i == CONSTRUCTOR ? NULL : intrinsic_for(expansion, i);
         push_temporary(runtime, function_value(function));
     }
 }
@@ -132,10 +149,6 @@ static void define_all(void *argument) {
     }
     const struct sexp *definitions = expansion->form.source;
     assert(runtime->temporaries.count == (size_t)definitions->count);
-    /* So that the compiler can test for the record with one instruction. */
-    struct function *predicate = function_of(runtime->temporaries.items[PREDICATE]);
-    predicate->record_tag = make_symbol(name_defined_by(&definitions->items[CONSTRUCTOR]));
-    predicate->record_fields = definitions->count - FIRST_ACCESSOR;
     for (int i = 0; i < definitions->count; i++) {
         struct global *global = name_defined_by(&definitions->items[i])->global;
         assign_global(runtime, global, runtime->temporaries.items[i]);

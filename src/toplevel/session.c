@@ -74,16 +74,6 @@ static struct gc_program program_for_heap(struct session *session) {
 
 /* Starting and ending */
 
-static void install_primitives(struct runtime *runtime) {
-    for (enum primitive primitive = NO_PRIMITIVE + 1; primitive < PRIMITIVE_END; primitive++) {
-        struct symbol *name = symbol_named(&runtime->symbols, primitive_name(primitive));
-        struct function *function = new_function(&runtime->lasting, primitive_arity(primitive));
-        function->name = name;
-        function->primitive = primitive;
-        declare_global(runtime, name)->contents = function_value(function);
-    }
-}
-
 bool start_session(struct session *session, const struct options *options, struct gc_error *error) {
     *session = (struct session){.options = options, .runtime.epoch = 1};
     struct runtime *runtime = &session->runtime;
@@ -114,7 +104,7 @@ void apply_options(struct session *session) {
     session->runtime.is_classic = options->is_classic;
     session->echoes = options->echoes;
     session->time_limit = options->time_limit;
-    machine->listing = options->disassembles ? stdout : NULL;
+    machine->listing = options->listing;
     set_debugging(machine, options->debugs);
     for (size_t i = 0; i < options->traced.count; i++) {
         set_traced(machine, symbol_named(&session->runtime.symbols, options->traced.items[i]),

@@ -97,6 +97,14 @@ bool run_source(struct source *source) {
     return goes_on;
 }
 
+static void tag_equal(struct runtime *runtime) {
+    struct function *equal =
+        function_of(symbol_named(&runtime->symbols, "equal?")->global->contents);
+    struct intrinsic *intrinsic = arena_allocate(&runtime->lasting, sizeof *intrinsic);
+    *intrinsic = (struct intrinsic){INTRINSIC_EQUAL, .callee = equal};
+    equal->intrinsic = intrinsic;
+}
+
 void load_predefined(struct session *session) {
     extern const char predefined_scm[];
     struct runtime *runtime = &session->runtime;
@@ -104,6 +112,7 @@ void load_predefined(struct session *session) {
     install_top_level_keywords(runtime);
     run_source(&(struct source){.input = input, .session = session});
     assert(!session->has_failed);
+    tag_equal(runtime);
     for (size_t i = 0; i < runtime->globals.count; i++) {
         runtime->globals.items[i]->is_predefined = true;
     }

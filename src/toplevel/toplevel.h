@@ -16,7 +16,8 @@ enum task { RUN_FILES, LIST_NAMES, LIST_PRIMITIVES, LIST_COLLECTORS, SHOW_VERSIO
 struct options {
     enum task task;
     char **files; /* ends with NULL */
-    bool prompts, echoes, is_classic, disassembles, debugs;
+    bool prompts, echoes, is_classic, debugs;
+    enum listing listing;
     bool profiles_allocation, profiles_time, profiles_heap;
     ARRAY(char *) traced;
     double time_limit; /* in seconds; 0 for none */

@@ -102,7 +102,7 @@ static struct brief arguments_of(const struct runtime *runtime, const struct cal
             brief_append(&text, formal->name->name);
             brief_append(&text, " = ");
             brief_append_glimpse(&text, runtime,
-                                 is_boxed(formal) ? fields_of(*slot)[BOX_CONTENTS] : *slot);
+                                 is_box(*slot) ? fields_of(*slot)[BOX_CONTENTS] : *slot);
         }
     }
     return text;

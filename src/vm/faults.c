@@ -38,9 +38,8 @@ void fail_selection(struct machine *machine) {
          brief_value(runtime, operand).text, current_expression(machine).text);
 }
 
-/* The debug information has the accessor's own complaint: (error '(value-passed-to ...)). */
 void fail_record(struct machine *machine) {
-    value complaint = *info_of(machine->pc)->site.node->children[1]->quoted;
+    value complaint = *info_of(machine->pc)->site.activation->function->intrinsic->complaint;
     fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s",
          brief_value(machine->runtime, complaint).text);
 }
@@ -59,7 +58,7 @@ static value second_operand(const struct machine *machine) {
     }
     /* A constant is subtracted by adding its negative. */
     int32_t constant = integer_of(pc->k.value);
-    return make_integer(info_of(pc)->primitive == PRIMITIVE_SUBTRACT ? -constant : constant);
+    return make_integer(info_of(pc)->primitive == PRIMITIVE_subtract ? -constant : constant);
 }
 
 void fail_arithmetic(struct machine *machine) {
@@ -71,11 +70,11 @@ void fail_arithmetic(struct machine *machine) {
     value right = info->is_swapped ? first : second;
     expect_integer(machine, left);
     expect_integer(machine, right);
-    if (info->primitive == PRIMITIVE_DIVIDE && right == make_integer(0)) {
+    if (info->primitive == PRIMITIVE_divide && right == make_integer(0)) {
         fail(failure, FAILURE_RUN_TIME, "division by zero");
     }
     snprintf(failure->detail.text, sizeof failure->detail.text,
-             "(%s %d %d) does not fit in 32 bits", primitive_name(info->primitive),
+             "(%s %d %d) does not fit in 32 bits", primitives[info->primitive].name,
              integer_of(left), integer_of(right));
     fail(failure, FAILURE_RUN_TIME, "Arithmetic overflow");
 }

@@ -155,6 +155,11 @@ IN_LINE enum outcome do_less(struct registers *r) {
     return RARELY(!are_integers(b(r), c(r))) ? SLOW : give(r, make_boolean(is_less(b(r), c(r))));
 }
 
+IN_LINE enum outcome do_less_k(struct registers *r) {
+    return RARELY(!is_integer(b(r))) ? SLOW
+                                     : give(r, make_boolean(is_less(b(r), k(r)) == r->pc->c));
+}
+
 IN_LINE enum outcome do_equal(struct registers *r) {
     return give(r, make_boolean(equal_atoms(b(r), c(r))));
 }
@@ -183,6 +188,10 @@ IN_LINE enum outcome do_box(struct registers *r) {
     return make_cell(r, gc_header(1, OBJECT_BOX), b(r), GC_OBJECT_TAG);
 }
 
+IN_LINE gc_cell two_captures(struct registers *r) {
+    return (gc_cell){{b(r), c(r) * (value)r->pc->d}};
+}
+
 IN_LINE enum outcome do_closure(struct registers *r) {
     const struct function *function = r->pc->k.function;
     size_t cells = closure_cells(function);
@@ -191,13 +200,13 @@ IN_LINE enum outcome do_closure(struct registers *r) {
         return SLOW;
     }
     r->cursor += cells;
-    closure[1] = (gc_cell){{b(r), c(r)}};
+    closure[1] = two_captures(r);
     closure[0] = (gc_cell){{gc_header(cells, OBJECT_CLOSURE), function_value(function)}};
     return give(r, gc_object_reference(closure));
 }
 
 IN_LINE enum outcome do_fill(struct registers *r) {
-    r->cursor[-r->pc->a] = (gc_cell){{b(r), c(r)}};
+    r->cursor[-r->pc->a] = two_captures(r);
     return NEXT;
 }
 

@@ -72,6 +72,9 @@ void take_slow_path(struct machine *machine);
 /* The predefined equal?, for the instruction at `pc`. Deep data can raise an error. */
 bool are_same(struct machine *machine, value x, value y);
 
+/* primitives.c */
+value run_primitive(struct machine *machine, enum primitive primitive, const value *arguments);
+
 /* faults.c */
 /* Each of these raises the error of the instruction at `pc`. */
 _Noreturn void fail_selection(struct machine *machine);

@@ -9,13 +9,13 @@ static void prepare_stub(const struct machine *machine, struct stub *stub, enum 
 
 static void discard_all_code(struct machine *machine) {
     assert(machine->fp == NULL);
-    machine->runtime->instructions_discarded += empty_cache(&machine->cache);
+    sweep_cache(&machine->cache, true);
     machine->epoch = machine->runtime->epoch;
 }
 
 static uint64_t discard_dead_code(void *machine) {
     pause_samples(machine);
-    uint64_t steps = sweep_cache(&((struct machine *)machine)->cache);
+    uint64_t steps = sweep_cache(&((struct machine *)machine)->cache, false);
     resume_samples(machine);
     return steps;
 }

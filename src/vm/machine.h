@@ -34,7 +34,7 @@ struct machine {
     struct code_cache cache;
     uint64_t epoch;                         /* of their code */
     const struct specialisation *top_level; /* the running form's, which is not in the cache */
-    FILE *listing;                          /* if not NULL, code is disassembled to it */
+    enum listing listing;
 
     struct allocation_profile *allocation_profile; /* each may be NULL */
     struct time_profile *time_profile;

@@ -235,15 +235,6 @@ void request_sample(struct machine *machine) {
     }
 }
 
-/* The user's function that makes the site's `user_call_of`. */
-static const struct function *user_function_of(struct site site) {
-    const struct activation *activation = site.activation;
-    while (activation != NULL && activation->function->is_predefined) {
-        activation = activation->caller;
-    }
-    return activation != NULL ? activation->function : site.activation->spec->user;
-}
-
 /* The tick came while the instruction before this one ran. Which that was is certain only if no
  * jump or return leads here. */
 static const struct instruction *last_to_run(const struct instruction *pc) {

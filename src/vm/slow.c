@@ -1,20 +1,15 @@
-/* All that the dispatch loop leaves to C: collections, compiling, throws, output and errors. */
+/* All that the dispatch loop leaves to C: collections, compiling, throws, primitives, errors. */
 #include "vm/internal.h"
-
-enum { CODE_POINTS = 1 << 21 };
 
 struct instruction *code_of(struct machine *machine, struct specialisation *spec) {
     if (spec->code != NULL) {
         return spec->code;
     }
     pause_samples(machine);
-    compile(machine->runtime, &machine->cache, spec);
+    compile(machine->runtime, &machine->cache, spec, machine->listing);
     choose_handlers(machine, spec);
     if (is_generic(spec)) {
         spec->function->code = spec->code;
-    }
-    if (machine->listing != NULL) {
-        disassemble(machine->runtime, spec, machine->listing);
     }
     resume_samples(machine);
     return spec->code;
@@ -76,48 +71,12 @@ static void throw_value(struct machine *machine) {
          "long-goto %s with no active long-label for %s", name.text, name.text);
 }
 
-/* The book takes any 21 bits, which is more than the C library would encode. */
-static void print_utf8(uint32_t point) {
-    static const unsigned char first_byte[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    putchar_unlocked((int)(first_byte[more] | point >> (6 * more)));
-    while (more-- > 0) {
-        putchar_unlocked((int)(0x80 | (point >> (6 * more) & 0x3F)));
-    }
-}
-
-static void print_code_point(struct machine *machine, value point) {
-    struct runtime *runtime = machine->runtime;
-    if (!is_integer(point)) {
-        fail(&runtime->failure, FAILURE_RUN_TIME, "printu applied to non-number %s in %s",
-             brief_value(runtime, point).text, current_expression(machine).text);
-    }
-    if (integer_of(point) < 0 || integer_of(point) >= CODE_POINTS) {
-        fail(&runtime->failure, FAILURE_RUN_TIME, "%d does not represent a Unicode code point",
-             integer_of(point));
-    }
-    print_utf8((uint32_t)integer_of(point));
-}
-
-static void output(struct machine *machine) {
-    struct runtime *runtime = machine->runtime;
-    enum primitive primitive = machine->pc->c;
-    value argument = machine->fp[machine->pc->b];
-    switch (primitive) {
-    case PRIMITIVE_ERROR:
-        fail(&runtime->failure, FAILURE_RUN_TIME, "%s", brief_value(runtime, argument).text);
-    case PRIMITIVE_PRINTU:
-        print_code_point(machine, argument);
-        break;
-    default: /* print and println */
-        print_value(runtime, argument);
-        if (primitive == PRIMITIVE_PRINTLN || runtime->is_classic) {
-            putchar_unlocked('\n');
-        }
-    }
+static void call_primitive(struct machine *machine) {
+    const struct instruction *pc = machine->pc;
+    value result = run_primitive(machine, info_of(pc)->primitive, machine->fp + pc->b);
     sample_if_due(machine);
-    check_interrupt(runtime);
-    machine->fp[machine->pc->a] = argument;
+    check_interrupt(machine->runtime);
+    machine->fp[pc->a] = result;
     machine->pc++;
 }
 
@@ -183,8 +142,8 @@ void take_slow_path(struct machine *machine) {
     case OP_throw:
         throw_value(machine);
         break;
-    case OP_output:
-        output(machine);
+    case OP_primitive:
+        call_primitive(machine);
         break;
     case OP_car:
     case OP_cdr:

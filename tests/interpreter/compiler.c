@@ -146,12 +146,51 @@ START_TEST(pays_for_each_search) {
     ck_assert_uint_lt(steps, 1500000);
 }
 
+START_TEST(takes_no_function_for_an_intrinsic_by_its_shape) {
+    const char *head = "(define head (xs) (if (pair? xs) (car xs) (error '(head of empty list))))";
+    struct source predefined = {.input = {.next = head, .end = head + strlen(head)},
+                                .session = &session};
+    ck_assert(run_source(&predefined));
+    run("(head '(1 2))");
+    ck_assert_int_eq(integer_of(global("it")), 1);
+}
+
+START_TEST(pads_a_closure_with_no_reference) {
+    run("(define one (a) (lambda () a)) (define three (a b c) (lambda () (list3 a b c)))"
+        "(val f (one '(1))) (val g (three '(1) '(2) '(3)))");
+    ck_assert_uint_eq(fields_of(global("f"))[CLOSURE_CAPTURES + 1], 0);
+    ck_assert_uint_eq(fields_of(global("g"))[CLOSURE_CAPTURES + 3], 0);
+}
+
+/* Code that never runs makes no instructions, but is work all the same. */
+START_TEST(keeps_to_its_budget_when_globals_change) {
+    enum { GLOBALS = 2000 };
+    static char big[16 * GLOBALS];
+    char form[64];
+    char *end = stpcpy(big, "(define f () (return (if #f (begin");
+    for (int i = 0; i < GLOBALS; i++) {
+        snprintf(form, sizeof form, "(val g%d 1)", i);
+        run(form);
+        end += snprintf(end, 16, " (print g%d)", i);
+    }
+    stpcpy(end, ") 0)))");
+    run(big);
+    for (int i = 0; i < GLOBALS; i++) {
+        snprintf(form, sizeof form, "(f) (val g%d 2)", i);
+        run(form);
+    }
+    ck_assert_uint_lt(session.machine.cache.work, 500000);
+}
+
 void add_compiler_tests(TCase *group) {
     tcase_add_loop_test(group, allocates_only_what_escapes, 0,
                         sizeof allocations / sizeof *allocations);
     tcase_add_loop_test(group, frees_a_definition_with_its_code, 0,
                         sizeof leaving_nothing / sizeof *leaving_nothing);
     tcase_add_test(group, pays_for_each_search);
+    tcase_add_test(group, takes_no_function_for_an_intrinsic_by_its_shape);
+    tcase_add_test(group, pads_a_closure_with_no_reference);
+    tcase_add_test(group, keeps_to_its_budget_when_globals_change);
     tcase_add_test(group, compiles_at_the_first_call);
     tcase_add_test(group, puts_small_functions_in_line_until_they_may_change);
     tcase_add_test(group, follows_known_closures_into_recursive_functions);

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     /* The input's length chooses the options, so that a finding needs nothing but its bytes. */
     struct options options = {.echoes = true,
                               .is_classic = size % 4 == 0,
-                              .disassembles = size % 8 == 1,
+                              .listing = size % 8 == 1 ? LIST_TERMS_AND_CODE : NO_LISTING,
                               .time_limit = 0.002,
                               .stack_bytes = 1 << 16,
                               .heap = {.max_heap = 1 << 12, .stress = size % 3 == 0}};

@@ -64,6 +64,13 @@ gives 'locals' 4501500 < <(
     echo '(define f (sum) (let (' && repeat 3000 '[x# (list1 #)]' && echo ')' &&
         repeat 3000 '(set sum (+ sum (car x#)))' && echo ')) (f 0)'
 )
+gives 'more variables than there is room to optimise' '#f' < <(
+    echo '(define f (x) (let (' && repeat 70000 '[x# (= (car x) (cdr x))]' && echo ") x1)) (f '(1))"
+)
+gives 'returns from deep inside catches' 7 < <(
+    echo '(define f (x)' && repeat 10000 '(long-label a ' && echo '(begin' &&
+        repeat 10000 '(if (< x 7) (set x (+ x 1)) (return x))' && repeat 10002 ')' && echo '(f 0)'
+)
 gives 'a wide call' '(5000)' < <(
     echo '(define f (' && repeat 5000 'x# ' && echo ') x5000) (f' && repeat 5000 '(list1 #)' && echo ')'
 )
@@ -109,6 +116,12 @@ if [[ -z ${SANITIZED:-} ]]; then
     )
     expect 0 '^6250$' cramped 6250
     expect 1 'the limit is 6250' cramped 40000
+
+    echo 'a large function, in which each call could go in line a hundred times over'
+    (ulimit -v 400000 && expect 0 '^128$' uscheme -q --max-heap=8M --max-stack=1M < <(
+        echo '(define f0 (x) (+ x 1))' && repeat 7 '(val f# (o f@ f@))' &&
+            echo '(define g (x) (begin' && repeat 50000 '(f7 x)' && echo ')) (g 0)'
+    ))
 
     echo 'a stack limit that is low, and little room for data'
     deep=$(repeat 45000 '(+ 1 ' && echo 0 && repeat 45000 ')')
