@@ -105,20 +105,23 @@ static _Noreturn void fail_access(struct gc_verifier *verifier, int signal, cons
     }
     if (address < FIRST_PAGE_BYTES) {
         gc_fail(verifier, NULL, GC_CRASH, crashed,
-                "A null pointer was followed. It came from something that was never set: a field, "
-                "or an entry of a stack or table, as when a pop is off by one. Or it came from a "
-                "word that holds nil or a small number.",
+                verifier->profile.copies
+                    ? "A null pointer was followed. It came from a field that was never set, or "
+                      "from a word that holds nil or a small number."
+                    : "A null pointer was followed. It came from a field, or an entry of a table "
+                      "or stack, that was never set: check the index of each lookup, push and pop. "
+                      "Or it came from a word that holds nil or a small number.",
                 "%s touched address %p", hook, info->si_addr);
     }
     gc_fail_unmapped(verifier, gc_address(address));
 }
 
 void gc_fail_unmapped(struct gc_verifier *verifier, const gc_cell *address) {
-    const char *mistake = NULL;
+    const char *mistake = gc_flip_mistake(verifier);
     if (gc_layout_covers(&verifier->layout, address, 1)) {
         mistake = "The collector shows these cells as part of its heap, but they are not mapped. "
                   "resize must commit all the memory that it promises, in every space.";
-    } else if (verifier->hook != NULL) {
+    } else if (verifier->hook != NULL && mistake == NULL) {
         mistake = "A loop or an index runs past the end of a space or table, or before its start.";
     }
     gc_fail(verifier, NULL, GC_CRASH,
@@ -133,8 +136,8 @@ void gc_diagnose_crash(struct gc_verifier *verifier, int signal, const siginfo_t
     if (gc_is_bad_access(signal, info)) {
         fail_access(verifier, signal, info);
     }
-    gc_fail(verifier, NULL, GC_CRASH, crashed, NULL, "%s was stopped by a signal: %s",
-            verifier->hook, strsignal(signal));
+    gc_fail(verifier, NULL, GC_CRASH, crashed, gc_flip_mistake(verifier),
+            "%s was stopped by a signal: %s", verifier->hook, strsignal(signal));
 }
 
 void gc_diagnose_hang(struct gc_verifier *verifier) {

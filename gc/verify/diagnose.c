@@ -192,7 +192,7 @@ static const char *change_mistake(const struct evidence *e, size_t index, gc_wor
     if (index >= 2) {
         return tail_mistake(e);
     }
-    if (e->profile.slides && index == 0) {
+    if (e->profile.slides && index == 0 && e->address != e->object->address) {
         return "The reference is right, but the object was never moved to its new address, or was "
                "overwritten. Move every survivor, in address order, and read its size before it "
                "moves: the move may overwrite its header.";
@@ -218,7 +218,8 @@ static _Noreturn void fail_in_free_space(const struct evidence *e) {
             ? "The object has the right new address, but the allocation pointer ends up below "
               "its end. That must be just past the last survivor: advance it by each one's size."
             : "The object was moved, but its new cells do not count as used. Advance the free "
-              "pointer past each copy, and flip the spaces at the end.",
+              "pointer past each copy, flip the spaces, and leave the allocation pointer after the "
+              "last survivor.",
         "%s was moved to %s, which counts as free", e->name.text, e->place.text);
 }
 
@@ -226,13 +227,15 @@ static _Noreturn void fail_in_free_space(const struct evidence *e) {
 static _Noreturn void diagnose_sliding(const struct evidence *e) {
     const gc_cell *right = gc_slid_address(e->verifier, e->target);
     bool has_moved = e->address != e->object->address;
+    bool is_uncounted = e->verifier->report.live < e->snapshot->reachable_cells;
     if (e->address == right && is_intact_at(e, right) && has_moved) {
         fail_in_free_space(e);
     }
-    if (e->address == right && gc_layout_keeps(&e->verifier->layout, right, e->object->cells)) {
+    if (e->address == right && (has_moved || !is_uncounted) &&
+        gc_layout_keeps(&e->verifier->layout, right, e->object->cells)) {
         fail_changed(e);
     }
-    if (e->address == right || e->verifier->report.live < e->snapshot->reachable_cells) {
+    if (e->address == right || is_uncounted) {
         fail_lost(e);
     }
     if (!has_moved && is_intact_at(e, right)) {
@@ -295,8 +298,16 @@ static _Noreturn void diagnose(struct evidence *e) {
             copy != NULL ? gc_name_address(e->verifier, copy).text : "no address of the heap");
 }
 
+/* A wrong address can pass for right until the words there are looked at. Then it is the slot that
+ * led to the holder that is at fault. */
 void gc_diagnose_slot(struct gc_verifier *verifier, struct gc_slot slot) {
-    const struct gc_snapshot *snapshot = &verifier->before;
+    struct gc_snapshot *snapshot = &verifier->before;
+    if (slot.object != GC_NONE && gc_must_leave_no_gaps(verifier) &&
+        verifier->report.live == snapshot->reachable_cells &&
+        snapshot->objects[slot.object].new_address != gc_slid_address(verifier, slot.object)) {
+        snapshot->objects[slot.object].new_address = NULL;
+        slot = snapshot->objects[slot.object].reached_by;
+    }
     struct gc_snapshot_word was = gc_snapshot_word_at(snapshot, slot);
     struct evidence e = {.verifier = verifier,
                          .snapshot = snapshot,

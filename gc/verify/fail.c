@@ -39,14 +39,17 @@ static void look_up(const char *library, const char *offsets, char *text, size_t
 /* What the collector took from a header is shown by its call. So is a recursion, once. */
 static struct gc_phrase name_calls(char *lines) {
     struct gc_phrase calls = {""};
+    const char *last = "";
     for (size_t count = 0; lines != NULL && lines[0] != '\0' && count < MOST_CALLS_SHOWN;) {
         const char *function = strsep(&lines, "\n");
         const char *line = lines != NULL ? strsep(&lines, "\n") : "?";
-        struct gc_phrase call = gc_phrase("%s, at %.*s", function, (int)strcspn(line, "("), line);
-        call.text[strlen(call.text) - (strchr(line, '(') != NULL)] = '\0';
-        call = strchr(line, '?') != NULL ? gc_phrase("%s", function) : call;
-        if (function[0] != '?' && strstr(line, ".h:") == NULL && !strstr(calls.text, call.text)) {
-            calls = gc_phrase("%s%s%s", calls.text, count++ > 0 ? "; called from " : "", call.text);
+        const char *note = strstr(line, " (discriminator");
+        int length = (int)(note != NULL ? (size_t)(note - line) : strlen(line));
+        bool has_line = strchr(line, '?') == NULL;
+        if (function[0] != '?' && strstr(line, ".h:") == NULL && strcmp(function, last) != 0) {
+            calls = gc_phrase("%s%s%s%s%.*s", calls.text, count++ > 0 ? "; called from " : "",
+                              function, has_line ? ", at " : "", has_line ? length : 0, line);
+            last = function;
         }
     }
     return calls;

@@ -52,9 +52,12 @@ static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
     static const char title[] = "the live count is too low";
     struct census census = take_census(verifier);
     size_t live = verifier->report.live;
-    const char *mistake = "The survivors are intact, so perhaps only the count is wrong: "
-                          "report->live is the cells of all the objects that were kept. Or the "
-                          "loop that counts them never reaches some.";
+    const char *mistake = verifier->profile.moves
+                              ? "The survivors are intact, so only the count is wrong: "
+                                "report->live is the cells of all the objects that were kept."
+                              : "The survivors are intact, so perhaps only the count is wrong: it "
+                                "must add up the cells of all the objects that were kept. Or "
+                                "marking passes over some, whose marks were not cleared first.";
     if (verifier->report.kind == GC_MINOR) {
         mistake = "After a minor collection, live data is the survivors plus the old generation.";
     } else if (verifier->is_between_steps && !verifier->is_full) {
@@ -109,17 +112,43 @@ static const char *excess_mistake(const struct gc_verifier *verifier, size_t dea
                                         "collection must declare GC_FLOATING_GARBAGE.";
 }
 
+/* A copy that has itself been copied holds a forwarding word. */
+static bool has_copied_a_copy(const struct gc_verifier *verifier) {
+    for (size_t i = 0; i < verifier->layout.count && verifier->profile.copies; i++) {
+        const struct gc_region *region = &verifier->layout.regions[i];
+        gc_cell cell;
+        for (gc_cell *at = region->run.start; !region->is_free && at < region->run.end; at++) {
+            if (gc_peek(at, &cell) && gc_is_forwarded(&cell)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static _Noreturn void fail_too_many(struct gc_verifier *verifier) {
     struct census census = take_census(verifier);
     size_t excess = verifier->report.live - verifier->before.reachable_cells;
     size_t dead = census.old_dead + census.new_dead;
     bool keeps_excess = gc_layout_kept_cells(&verifier->layout) >= verifier->report.live;
     const char *title = excess == dead ? "nothing was reclaimed" : "dead objects were kept";
+    if (keeps_excess && has_copied_a_copy(verifier)) {
+        fail_count(verifier, GC_GARBAGE_KEPT, "a copy was copied again",
+                   "A slot was forwarded twice. The scan must visit each word once: after an "
+                   "object, it advances by all gc_cells_in(object) cells that it has scanned.");
+    }
     if (keeps_excess && excess == census.old_dead && !verifier->profile.copies) {
         fail_count(verifier, GC_GARBAGE_KEPT, title, gc_stale_marks(verifier));
     }
     if (keeps_excess && excess == dead) {
         fail_count(verifier, GC_GARBAGE_KEPT, title, hoarding_mistake(verifier));
+    }
+    if (gc_layout_kept_cells(&verifier->layout) == verifier->report.live && excess < dead &&
+        verifier->profile.is_plain) {
+        fail_count(
+            verifier, GC_GARBAGE_KEPT, title,
+            "A word that belongs to no live object was followed. The loop over an object's words "
+            "must stop before word 2 * gc_cells_in(object), which is its neighbour's.");
     }
     if (keeps_excess && verifier->profile.moves && verifier->profile.is_plain) {
         fail_count(verifier, GC_GARBAGE_KEPT, "the survivors take up too many cells",

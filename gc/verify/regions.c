@@ -43,7 +43,8 @@ static void check_region(struct gc_verifier *verifier, size_t index) {
     }
     if (fault != NULL) {
         verifier->layout.count = 0;
-        gc_fail(verifier, NULL, GC_BREACH, "the regions make no sense", regions_mistake,
+        gc_fail(verifier, NULL, GC_BREACH, "the regions make no sense",
+                gc_flip_mistake(verifier) ? gc_flip_mistake(verifier) : regions_mistake,
                 "a %s region of %s, from %s to %s, %s", region->is_free ? "free" : "used",
                 region->space, gc_name_address(verifier, region->run.start).text,
                 gc_name_address(verifier, region->run.end).text, fault);

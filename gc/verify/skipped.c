@@ -5,7 +5,7 @@ enum { MANY_OBJECTS = 200 };
 
 /* What the collection did with a group of slots. Only some of them can show that. */
 struct tally {
-    size_t followed, missed;
+    size_t followed, missed, astray;
 };
 
 struct inquiry {
@@ -24,11 +24,12 @@ static void tally_slot(const struct inquiry *in, struct gc_slot slot, struct tal
     }
     struct gc_slot first = in->snapshot->objects[was.target].reached_by;
     gc_word now = gc_slot_now(in->snapshot, slot);
+    bool is_kept = gc_is_kept_at(in->verifier, was.target, gc_address(now));
     if (in->is_about_moves) {
-        tally->followed += now != was.value;
+        tally->followed += now != was.value && is_kept;
+        tally->astray += now != was.value && !is_kept;
         tally->missed += now == was.value && was.target >= in->target;
     } else if (first.object == slot.object && first.index == slot.index) {
-        bool is_kept = gc_is_kept_at(in->verifier, was.target, gc_address(now));
         *(is_kept ? &tally->followed : &tally->missed) += 1;
     }
 }
@@ -95,6 +96,10 @@ static struct gc_phrase skipped_field(const struct inquiry *in, struct gc_slot s
                          "barrier must remember the slot, and the collection must treat it as a "
                          "root.");
     }
+    if (own.astray > 0) {
+        return gc_phrase("Another word of this object has a wrong new address, so this one may "
+                         "have been updated twice. Update each slot exactly once.");
+    }
     if (own.followed > 0) {
         return skipped_word(in, slot);
     }
@@ -143,7 +148,7 @@ static struct gc_phrase skipped_root(const struct inquiry *in, size_t index) {
         return gc_phrase("Pairs are followed, but references to objects with a header are passed "
                          "over. Test gc_is_reference, and not one tag.");
     }
-    if (alike.followed == 0 && others.followed > 0) {
+    if (alike.followed == 0 && others.followed > 1) {
         return gc_phrase("Roots of kind %s are skipped, though others are not. The visitor that is "
                          "passed to gc_visit_roots must treat every kind alike.",
                          gc_name_root_kind(root));
@@ -156,12 +161,15 @@ static struct gc_phrase skipped_root(const struct inquiry *in, size_t index) {
         return gc_phrase("This object got through an earlier collection, which left stale state "
                          "behind: a mark, a count, or a pointer that is not reset.");
     }
-    return alike.followed > 0
-               ? gc_phrase("Some roots are skipped, though others of their kind are not.")
-               : gc_phrase("The object that a root refers to was never %s.",
-                           in->verifier->profile.copies
-                               ? "copied. Copy it, and store the new reference in the slot"
-                               : "marked, or its mark is not heeded when cells are freed");
+    const char *verb = in->verifier->profile.copies ? "copied" : "marked";
+    const char *rest = in->verifier->profile.slides
+                           ? ", or the pass that gives new addresses passes over it: that must "
+                             "visit each object, and advance by the size of each survivor"
+                           : "";
+    return gc_phrase("The object that a root refers to was never %s%s.%s", verb, rest,
+                     alike.followed + others.followed > 0
+                         ? " Those of other roots were kept, so a loop skips some, or stops early."
+                         : "");
 }
 
 struct gc_phrase gc_why_skipped(const struct gc_verifier *verifier, struct gc_slot slot,
@@ -185,7 +193,16 @@ struct gc_phrase gc_why_skipped(const struct gc_verifier *verifier, struct gc_sl
                            "not grow with the heap.");
 }
 
-/* Marks */
+/* Mistakes that several findings may show */
+
+const char *gc_flip_mistake(const struct gc_verifier *verifier) {
+    bool is_collecting = verifier->phase == GC_IN_PAUSE || verifier->phase == GC_AFTER_PAUSE;
+    return verifier->profile.copies && is_collecting && verifier->before.reached_count == 0
+               ? "There was nothing to copy, so look at how collect begins and ends. First the "
+                 "free pointer and the scan must be set to the start of to-space, and last the two "
+                 "spaces must be flipped, each taking the other's place."
+               : NULL;
+}
 
 const char *gc_stale_marks(const struct gc_verifier *verifier) {
 #define STALE_MARKS                                                                                \
@@ -198,27 +215,26 @@ const char *gc_stale_marks(const struct gc_verifier *verifier) {
                "start.";
 }
 
-/* Every stretch of cells in use must end in the cell after a live object. */
+static bool is_live(const struct gc_snapshot *snapshot, const gc_cell *cell) {
+    size_t object = gc_snapshot_find(snapshot, cell);
+    return object != GC_NONE && snapshot->objects[object].is_reachable;
+}
+
+/* Every stretch of cells in use must end one cell after a live object. */
 const char *gc_marks_too_much(const struct gc_verifier *verifier) {
-    const struct gc_snapshot *snapshot = &verifier->before;
-    size_t overruns = 0;
+    const char *mistake = NULL;
     for (size_t i = 0; i < verifier->layout.count && !verifier->profile.moves; i++) {
         const struct gc_region *region = &verifier->layout.regions[i];
         if (region->is_free) {
             continue;
         }
-        size_t last = gc_snapshot_find(snapshot, region->run.end - 2);
-        if (last == GC_NONE || !snapshot->objects[last].is_reachable ||
-            snapshot->objects[last].address + snapshot->objects[last].cells + 1 !=
-                region->run.end) {
+        if (is_live(&verifier->before, region->run.end - 1) ||
+            !is_live(&verifier->before, region->run.end - 2)) {
             return NULL;
         }
-        overruns++;
+        mistake = "One cell too many is marked, past the end of each object. A neighbour that "
+                  "starts there then seems to be marked already, and is neither counted nor "
+                  "scanned. Mark exactly gc_cells_in(object) cells.";
     }
-    return overruns == 0 || verifier->report.live > snapshot->reachable_cells ||
-                   gc_layout_kept_cells(&verifier->layout) != verifier->report.live + overruns
-               ? NULL
-               : "One cell too many is marked, past the end of each object. A neighbour that "
-                 "starts there then seems to be marked already, and is neither counted nor "
-                 "scanned. Mark exactly gc_cells_in(object) cells.";
+    return mistake;
 }

@@ -171,7 +171,8 @@ _Noreturn void gc_diagnose_slot(struct gc_verifier *verifier, struct gc_slot slo
 struct gc_phrase gc_why_skipped(const struct gc_verifier *verifier, struct gc_slot slot,
                                 bool is_about_moves);
 const char *gc_stale_marks(const struct gc_verifier *verifier);
-/* The mistake, if the cells in use show it; or NULL. */
+/* Each gives a mistake, if the evidence shows it; or NULL. */
+const char *gc_flip_mistake(const struct gc_verifier *verifier);
 const char *gc_marks_too_much(const struct gc_verifier *verifier);
 
 /* promises.c, sliding.c, barriers.c */

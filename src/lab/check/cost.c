@@ -8,70 +8,89 @@ enum { MIB = 1 << 20 };
 
 /* Time. The same allocations are made in many small heaps, and in one large one. */
 
-enum { FEW_PAIRS = 256, HEAPS = 512, MANY_PAIRS = FEW_PAIRS * HEAPS };
+enum { FEW_HOLES = 256, HEAPS = 512, MANY_HOLES = FEW_HOLES * HEAPS };
 
 struct timing {
-    size_t allocations;
-    double seconds;
+    double allocations, seconds;
 };
 
-static double microseconds_each(struct timing timing) {
-    return 1e6 * timing.seconds / (double)timing.allocations;
-}
+struct race {
+    struct rig *rig;
+    size_t
+        cells; /* in every other hole, and in the objects that use the holes; the rest have one */
+    struct timing usual;
+    double spare_seconds; /* for costs that come in lumps */
+};
 
-/* The seconds to spare are for costs that come in lumps, such as making a heap. */
-static bool is_far_slower(struct timing timing, struct timing usual) {
+static bool is_far_slower(const struct race *race, struct timing timing) {
     enum { MARGIN = 12 };
-    static const double spare_seconds = 0.25;
-    double expected = usual.seconds * (double)timing.allocations / (double)usual.allocations;
-    return timing.seconds > MARGIN * expected + spare_seconds;
+    double expected = race->usual.seconds * timing.allocations / race->usual.allocations;
+    return race->spare_seconds > 0 && timing.seconds > MARGIN * expected + race->spare_seconds;
 }
 
-/* Leaves a hole after each live pair, and then uses the holes. Given the usual timing, it stops as
- * soon as it is far slower. */
-static struct timing use_holes(struct rig *rig, size_t pairs, const struct timing *usual) {
-    enum { ALLOCATIONS_PER_PAIR = 5, BETWEEN_READINGS = ALLOCATIONS_PER_PAIR * FEW_PAIRS };
-    rig->dictated_size = rig_size_for(rig, pairs * 5 / 2);
-    rig_start(rig, (struct gc_options){.growth_unit = rig->dictated_size,
-                                       .max_heap = gc_max(4 * rig->dictated_size, 1 << 16)});
+/* Leaves a hole after each live pair, or else uses the holes. It stops once it is far slower. */
+static struct timing time_allocation(const struct race *race, size_t holes, bool makes_holes) {
+    struct rig *rig = race->rig;
+    if (makes_holes) {
+        rig->dictated_size = rig_size_for(rig, holes * (4 + race->cells) / 2);
+        rig_start(rig, (struct gc_options){.growth_unit = rig->dictated_size,
+                                           .max_heap = gc_max(4 * rig->dictated_size, 1 << 16)});
+    }
     double start = cpu_seconds_used();
     struct timing timing = {0};
-    do {
-        for (size_t i = 0; i < BETWEEN_READINGS; i++, timing.allocations++) {
-            if (i % 2 == 0 && timing.allocations < 2 * pairs) {
+    for (size_t done = 0; done < holes && !is_far_slower(race, timing); done += FEW_HOLES) {
+        for (size_t i = 0; i < 2 * FEW_HOLES; i++) {
+            if (makes_holes && i % 2 == 0) {
                 rig_keep(rig, 1);
             } else {
-                rig_drop(rig, 1);
+                rig_drop(rig, makes_holes && i % 4 == 1 ? 1 : race->cells);
             }
         }
-        timing.seconds = cpu_seconds_used() - start;
-    } while (timing.allocations < ALLOCATIONS_PER_PAIR * pairs &&
-             (usual == NULL || !is_far_slower(timing, *usual)));
+        timing = (struct timing){timing.allocations + 2 * FEW_HOLES, cpu_seconds_used() - start};
+    }
     return timing;
 }
 
-static bool test_speed(struct rig *rig) {
+/* It is no fault to search one long hole again and again, so making the holes may take far longer.
+ */
+static bool race_heaps(struct rig *rig, size_t cells, const char *title, const char *mistake) {
     enum { TRIES = 3 };
-    struct timing small = {0};
+    struct race race = {.rig = rig, .cells = cells};
     for (size_t i = 0; i < HEAPS; i++) {
-        struct timing one = use_holes(rig, FEW_PAIRS, NULL);
-        small = (struct timing){small.allocations + one.allocations, small.seconds + one.seconds};
+        time_allocation(&race, FEW_HOLES, true);
+        struct timing one = time_allocation(&race, FEW_HOLES, false);
+        race.usual.allocations += one.allocations;
+        race.usual.seconds += one.seconds;
     }
-    struct timing large = {0};
-    for (size_t i = 0; i < TRIES; i++) {
-        large = use_holes(rig, MANY_PAIRS, &small);
-        if (!is_far_slower(large, small)) {
+    race.spare_seconds = 6;
+    struct timing large = time_allocation(&race, MANY_HOLES, true);
+    size_t tries = is_far_slower(&race, large) ? 0 : TRIES;
+    race.spare_seconds = 0.4;
+    for (; tries > 0; tries--) {
+        large = time_allocation(&race, MANY_HOLES, false);
+        if (!is_far_slower(&race, large)) {
             return true;
         }
     }
-    rig_object(
-        rig, GC_COST, "allocation slows down as the heap grows",
-        "A search starts again from the start of the heap or of a list, so the cost is "
-        "quadratic. take_run must go on from where it stopped, and finding an object's "
-        "page or mark must not take a walk through all of them.",
-        "an allocation took %.3f microseconds of CPU time in a heap for %d live pairs, but "
-        "%.3f in a heap for %d, where it should take about as long. That was so in %d tries.",
-        microseconds_each(small), FEW_PAIRS, microseconds_each(large), MANY_PAIRS, TRIES);
+    rig_object(rig, GC_COST, title, mistake,
+               "an allocation took %.3f microseconds of CPU time in a heap for %d holes, but %.3f "
+               "in a heap for %d, where it should take about as long",
+               1e6 * race.usual.seconds / race.usual.allocations, FEW_HOLES,
+               1e6 * large.seconds / large.allocations, MANY_HOLES);
+}
+
+static bool test_speed(struct rig *rig) {
+    return race_heaps(rig, 1, "allocation slows down as the heap grows",
+                      "A search starts again from the start of the heap or of a list, so the cost "
+                      "is quadratic. take_run must go on from where it stopped, and finding an "
+                      "object's page or mark must not take a walk through all of them.");
+}
+
+static bool test_short_holes(struct rig *rig) {
+    return race_heaps(rig, 3, "allocation slows down among short holes",
+                      "Each search passes over the same holes that are too short, so the cost is "
+                      "quadratic. take_run must go on from where it stopped, and leave such holes "
+                      "until the next collection; or keep holes in lists by their size.");
 }
 
 /* Memory, by the peak resident size. A memory checker holds freed blocks back, which looks the same
@@ -179,6 +198,7 @@ const struct experiment cost_experiments[] = {
     {"time for each allocation", test_speed},
     {"memory over many collections", test_collection_leaks},
     {"memory as the heap grows", test_growth_leaks},
+    {"time among holes that are too short", test_short_holes},
     {NULL, NULL},
 };
 

@@ -22,21 +22,15 @@ struct supply {
     bool is_first;               /* no cell has been used before */
 };
 
-typedef gc_cell *allocator(struct gc_heap *heap, size_t cells);
-
 /* Starts just after a pause, or in a new heap. Running out of memory only ends the count. */
-static struct supply measure_supply(struct rig *rig, size_t overhead, allocator *allocate) {
+static struct supply measure_supply(struct rig *rig, size_t overhead) {
     struct supply supply = {.heap = rig_heap_size(rig), .live = rig->last.report.live};
     uint64_t start = rig->last.allocated;
     size_t usable = (supply.heap - overhead) * 100 / rig->collector->least_gamma;
     supply.expected = usable - gc_min(supply.live, usable);
     supply.is_first = start == 0;
     for (uint64_t pauses = rig->pauses; rig->pauses == pauses;) {
-        gc_cell *pair = allocate(rig->subject.heap, 1);
-        if (pair != NULL) {
-            *pair = (gc_cell){{0, 0}};
-            rig->allocated++;
-        }
+        rig_fill(rig, gc_allocate(rig->subject.heap, 1), 1);
     }
     supply.handed_out = rig->last.allocated - start;
     return supply;
@@ -50,7 +44,10 @@ static const char *supply_mistake(const struct rig *rig, struct supply supply) {
                ".least_gamma = 200; it is in hundredths.";
     }
     if (rig->profile.moves) {
-        return NULL;
+        return supply.handed_out <= 1 && !supply.is_first
+                   ? "Cells that were used once are not handed out again. collect must move the "
+                     "allocation pointer back, to just past the last survivor."
+                   : NULL;
     }
     if (supply.handed_out <= 1 && !supply.is_first) {
         return "Cells that were used once are not handed out again. After marking, collect must "
@@ -91,17 +88,17 @@ static void use_up(struct rig *rig, size_t size, size_t steps) {
     size_t overhead = own_cells(rig);
     /* A copier may need some room to spare, for blocks that it fills only in part. */
     size_t allowance = rig->profile.copies ? size / 10 : SLIVER;
-    check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
-    check_supply(rig, measure_supply(rig, overhead, gc_allocate), allowance);
+    check_supply(rig, measure_supply(rig, overhead), allowance);
+    check_supply(rig, measure_supply(rig, overhead), allowance);
     for (size_t i = 0; i < PAIRS; i++) {
         rig_drop(rig, 1);
     }
     for (size_t i = 0; i < PAIRS; i++) {
         rig_keep(rig, 1);
     }
-    measure_supply(rig, overhead, gc_allocate);
+    measure_supply(rig, overhead);
     /* A sweep that works in lines or pages may lose those that hold a live object. */
-    check_supply(rig, measure_supply(rig, overhead, gc_allocate), size / 10);
+    check_supply(rig, measure_supply(rig, overhead), size / 10);
 }
 
 /* The sizes are no multiples of a likely page. */
@@ -113,7 +110,6 @@ static bool test_supply(struct rig *rig) {
     return rig->profile.is_plain;
 }
 
-/* The slow path gives the run back at every allocation. */
 static bool test_returned_runs(struct rig *rig) {
     enum { SIZE = 4000 };
     if (!rig->profile.is_plain) {
@@ -121,9 +117,10 @@ static bool test_returned_runs(struct rig *rig) {
     }
     rig->dictated_size = SIZE;
     rig_start(rig, (struct gc_options){.growth_unit = SIZE});
-    measure_supply(rig, 0, gc_allocate);
-    size_t usual = measure_supply(rig, 0, gc_allocate).handed_out;
-    size_t returning = measure_supply(rig, 0, gc_allocate_slowly).handed_out;
+    measure_supply(rig, 0);
+    size_t usual = measure_supply(rig, 0).handed_out;
+    rig->returns_runs = true;
+    size_t returning = measure_supply(rig, 0).handed_out;
     if (returning < usual / 2) {
         rig_object(rig, GC_SIZING, "the rest of a run is dropped",
                    "return_run loses the unused rest of the run. The cells from used.end on are "
@@ -131,6 +128,33 @@ static bool test_returned_runs(struct rig *rig) {
                    "between two collections the program could allocate %zu pairs; but only %zu "
                    "when it gave each run back after one pair",
                    usual, returning);
+    }
+    return true;
+}
+
+static bool test_short_holes(struct rig *rig) {
+    enum { SIZE = 40000, HOLES = 100, WANTED = 3 };
+    if (!rig->profile.is_plain) {
+        return false;
+    }
+    rig->dictated_size = SIZE;
+    rig_start(rig, (struct gc_options){.growth_unit = SIZE});
+    for (size_t i = 0; i < HOLES; i++) {
+        rig_drop(rig, 1);
+        rig_keep(rig, 1);
+    }
+    subject_collect(&rig->subject);
+    uint64_t pauses = rig->pauses;
+    rig_fill(rig, gc_allocate(rig->subject.heap, WANTED), WANTED);
+    if (rig->pauses > pauses) {
+        rig_object(rig, GC_SIZING, "a hole that fits was not handed out",
+                   rig->profile.moves
+                       ? NULL
+                       : "take_run gives up at a hole that is too small. It must pass over that "
+                         "hole and keep looking, and return false only at the end of the heap.",
+                   "just after a collection, take_run refused %d cells. The heap of %d cells had "
+                   "%d live pairs, each after a dead one, and the rest was free.",
+                   WANTED, SIZE, HOLES);
     }
     return true;
 }
@@ -201,6 +225,37 @@ static bool test_steadiness(struct rig *rig) {
         }
     }
     return true;
+}
+
+/* Each batch of pairs lives through one collection, and then dies. In time the heap would demand a
+ * full collection, but only once it is many times too large. */
+static bool test_old_garbage(struct rig *rig) {
+    enum { PAIRS = 1000, BATCHES = 60 };
+    if (rig->profile.is_plain) {
+        return false;
+    }
+    rig_start(rig, (struct gc_options){.gamma = rig->collector->least_gamma + 100});
+    for (size_t batch = 0, live = 0; batch < BATCHES; batch++) {
+        memset(rig->chains, 0, sizeof rig->chains);
+        for (size_t i = 0; i < PAIRS; i++) {
+            rig_keep(rig, 1);
+        }
+        do {
+            rig_drop_until_pause(rig, 1);
+        } while (rig->last.report.kind == GC_STEP);
+        if (rig->last.report.live < live + PAIRS / 2) {
+            return true;
+        }
+        live = rig->last.report.live;
+    }
+    rig_object(rig, GC_SIZING, "the heap keeps growing",
+               "Old objects that have died are never freed. collect must choose a major collection "
+               "itself, also when `full` is false: say, when the old generation has doubled since "
+               "the last. A rule that waits for the heap to fill never fires, since the heap grows "
+               "with the live count.",
+               "%d batches of %d pairs each lived through one collection, and then died. The live "
+               "count rose every time, to %zu, and the heap grew to %zu cells.",
+               BATCHES, PAIRS, rig->last.report.live, rig_heap_size(rig));
 }
 
 /* What the collector's own rule would choose, if so many cells were live. */
@@ -337,5 +392,7 @@ const struct experiment sizing_experiments[] = {
     {"a steady program", test_steadiness},
     {"growth to gamma", test_gamma},
     {"growth to the ceiling", test_ceiling},
+    {"holes that are too short", test_short_holes},
+    {"data that dies after one collection", test_old_garbage},
     {NULL, NULL},
 };

@@ -105,21 +105,26 @@ void rig_stop(struct rig *rig) {
     rig->subject.heap = NULL;
 }
 
-/* An object of one cell is a pair. */
+gc_cell *rig_fill(struct rig *rig, gc_cell *object, size_t cells) {
+    if (object != NULL) {
+        memset(object, 0, cells * sizeof *object);
+        object->word[0] = cells > 1 ? gc_header(cells, 0) : 0;
+        rig->allocated += cells;
+    }
+    if (rig->returns_runs) {
+        rig->subject.heap->limit = rig->subject.heap->cursor;
+    }
+    return object;
+}
+
 static gc_word make_object(struct rig *rig, size_t cells) {
-    gc_cell *object = subject_allocate(&rig->subject, cells);
+    gc_cell *object = rig_fill(rig, subject_allocate(&rig->subject, cells), cells);
     if (object == NULL) {
         finding_exit(finding_make(GC_EXHAUSTION, "memory ran out too soon", NULL,
                                   "a request for %zu failed; live cells: %zu, heap size: %zu",
                                   cells, rig->kept_cells, rig_heap_size(rig)));
     }
-    rig->allocated += cells;
-    memset(object, 0, cells * sizeof *object);
-    if (cells == 1) {
-        return gc_pair_reference(object);
-    }
-    object->word[0] = gc_header(cells, 0);
-    return gc_object_reference(object);
+    return cells == 1 ? gc_pair_reference(object) : gc_object_reference(object);
 }
 
 static gc_word *link_of(gc_word reference) {

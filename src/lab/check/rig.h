@@ -59,6 +59,7 @@ struct rig {
     /* An experiment may set these. */
     unsigned further_traits; /* that the verifier holds the collector to; before rig_start */
     size_t dictated_size;    /* replaces the sizing rule, unless it is 0 */
+    bool returns_runs;       /* each run goes back after one object; after rig_start */
 
     struct subject subject;
     struct gc_collector watcher; /* the collector, with some of its functions wrapped */
@@ -92,6 +93,8 @@ extern const struct experiment *const speed_experiment, *const imports_experimen
 void rig_start(struct rig *rig, struct gc_options options);
 void rig_stop(struct rig *rig);
 
+/* Fills and counts cells that were just allocated, unless they are NULL. One cell is a pair. */
+gc_cell *rig_fill(struct rig *rig, gc_cell *object, size_t cells);
 /* Allocates an object that stays alive; and one that two references lead to. */
 void rig_keep(struct rig *rig, size_t cells);
 void rig_keep_shared(struct rig *rig, size_t cells);

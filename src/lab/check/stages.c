@@ -115,8 +115,8 @@ static bool replay_passes(const struct check *check, const char *steps) {
 
 /* Causes */
 
-/* Returns the first warning of the experiments from `first` on, if there is one. A failure ends the
- * search, since it might be a hang that each of the rest would repeat. */
+/* Returns the first warning of the experiments from `first` on, if there is one. A limit ends the
+ * search, since each of the rest might reach it too. */
 static struct gc_finding consult(const struct check *check, const struct experiment *first,
                                  size_t most) {
     struct trial trial = {.check = *check};
@@ -124,7 +124,9 @@ static struct gc_finding consult(const struct check *check, const struct experim
     trial.check.is_in_process = false;
     trial.check.patience /= 2;
     struct gc_finding finding = {.kind = GC_NOTHING_FOUND};
-    for (size_t i = 0; i < most && first[i].title != NULL && !is_fault(finding.kind); i++) {
+    for (size_t i = 0;
+         i < most && first[i].title != NULL && !finding.is_warning && !is_costly(finding.kind);
+         i++) {
         trial.experiment = &first[i];
         finding = trial_run(trial);
     }
@@ -158,9 +160,7 @@ static struct outcome explained_outcome(struct check *check, const char *title,
                               .summary = lab_format("%s", finding.title.text),
                               .mistake = mistake[0] != '\0' ? lab_format("%s", mistake) : NULL,
                               .kind = finding.kind,
-                              .cause = cause->kind,
-                              .is_other_work =
-                                  finding.kind == GC_IMPORTS || finding.kind == GC_OTHER_KIND};
+                              .cause = cause->kind};
     finding.mistake = gc_phrase("%s", has_cause ? "" : finding.mistake.text);
     outcome.report = finding_text(&finding);
     if (has_cause) {

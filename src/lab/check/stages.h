@@ -45,13 +45,12 @@ struct outcome {
     size_t trials; /* that passed */
     size_t total;  /* that apply, run or not; it is complete only with `counts_trials` */
     enum gc_finding_kind kind,
-        cause;          /* of the first finding; of another trial's, that explains it */
-    char *mistake;      /* the hint, or NULL */
-    char *trial;        /* the title of the trial that did not pass */
-    char *summary;      /* the finding in one line, such as "a live object was lost" */
-    char *report;       /* all of it, in whole lines; it may quote what the collector printed */
-    char *replay;       /* a shell command that shows it again */
-    bool is_other_work; /* the collector is borrowed, or plainly not of the homework's kind */
+        cause;     /* of the first finding; of another trial's, that explains it */
+    char *mistake; /* the hint, or NULL */
+    char *trial;   /* the title of the trial that did not pass */
+    char *summary; /* the finding in one line, such as "a live object was lost" */
+    char *report;  /* all of it, in whole lines; it may quote what the collector printed */
+    char *replay;  /* a shell command that shows it again */
 };
 
 /* The stages are numbered from 0, and are meant to run in order. The last, "design", has no

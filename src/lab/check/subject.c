@@ -81,9 +81,9 @@ static const char *exhaustion_mistake(bool is_at_ceiling) {
         return "Dead cells are not handed out again. After a collection take_run must find them: "
                "restart the sweep, rebuild the free list, or move the allocation pointer back.";
     }
-    return "The heap did not grow enough. size_needed(n) must give a size at which take_run(n) "
-           "succeeds, counting every space; resize must reach that size and make the new cells "
-           "free; and take_run must accept a run that is exactly large enough.";
+    return "take_run found no room, though the heap could have grown. It must accept a run that is "
+           "exactly large enough. If it does, size_needed(n) gives too little, counting every "
+           "space, or resize does not make the new cells free.";
 }
 
 /* A request for more than one cell may fail just because the holes are too small. */

@@ -2,6 +2,7 @@
 
 #include "lab/check/model.h"
 #include "lab/common/lab.h"
+#include "support/system.h"
 
 #include <errno.h>
 #include <sys/time.h>
@@ -174,6 +175,8 @@ struct gc_finding trial_run(struct trial trial) {
     if (trial.check.is_in_process) {
         return run_here(&trial);
     }
+    void *frame = NULL;
+    gc_backtrace(&frame, 1); /* loads a library once, and not in each child */
     struct process_request request = request_within_limits(&trial);
     struct process_result result;
     request.function = run_as_child;

@@ -99,6 +99,11 @@ static bool test_verb(struct rig *rig) {
 static const char *swept_mistake(const struct rig *rig, int64_t swept, size_t handed_out,
                                  size_t cells) {
     size_t heap = rig_heap_size(rig);
+    if (rig->returns_runs) {
+        return "The count is right until a run is given back with cells to spare. return_run must "
+               "take those off swept, since the sweep will pass them twice: subtract before the "
+               "cursor moves back.";
+    }
     if (rig->last.swept_after < rig->last.swept_before) {
         return "A collection resets the counter. swept is the total since create.";
     }
@@ -156,9 +161,19 @@ static bool sweep_objects_of(struct rig *rig, size_t cells) {
     return true;
 }
 
+static bool sweep_with_returns(struct rig *rig) {
+    enum { SIZE = 2000 };
+    rig->dictated_size = SIZE;
+    rig_start(rig, (struct gc_options){.growth_unit = SIZE});
+    rig_drop_until_pause(rig, 1);
+    rig->returns_runs = true;
+    check_sweep(rig, 1);
+    return true;
+}
+
 static bool test_swept(struct rig *rig) {
     return rig->profile.sweeps && rig->profile.is_plain && sweep_objects_of(rig, 1) &&
-           sweep_objects_of(rig, 3);
+           sweep_objects_of(rig, 3) && sweep_with_returns(rig);
 }
 
 const struct experiment statistics_experiments[] = {
