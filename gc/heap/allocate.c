@@ -78,7 +78,7 @@ static enum outcome pause_for_run(struct heap *heap, size_t cells, bool full) {
 static bool collect_for_run(struct heap *heap, size_t cells) {
     enum outcome outcome = STEPPED;
     while (outcome == STEPPED) {
-        outcome = pause_for_run(heap, cells, gc_shrink_needs_major(heap));
+        outcome = pause_for_run(heap, cells, gc_sizing_needs_major(heap));
     }
     if (outcome == TRY_HARDER) {
         outcome = pause_for_run(heap, cells, true);

@@ -24,6 +24,7 @@ struct heap {
     struct gc_totals totals; /* `allocated` as of the last run, `swept` as of the last pause */
     struct gc_totals at_collection, at_major; /* the totals as they were at the latest of each */
     uint64_t early_collection_at; /* a value of `allocated` at which to collect, or GC_NEVER */
+    bool growth_awaits_major;
 
     uint64_t created_ns;
     struct gc_output stats, log, snapshots;
@@ -58,8 +59,8 @@ bool gc_settle_options(struct gc_options *options, struct gc_error *error);
 /* Applies the sizing rule after a collection. `stranded` free cells were in holes too small to use.
  * False when the heap is as good as full and can grow no further. */
 bool gc_adjust_size(struct heap *heap, size_t waiting, size_t stranded);
-/* True when --shrink has waited long enough to learn what is really live. */
-bool gc_shrink_needs_major(const struct heap *heap);
+/* True when growing or shrinking has waited long enough to learn what is really live. */
+bool gc_sizing_needs_major(const struct heap *heap);
 void gc_set_size(struct heap *heap, size_t cells);
 void gc_explain_exhaustion(struct heap *heap, size_t waiting);
 

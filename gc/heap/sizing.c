@@ -9,9 +9,9 @@ enum {
     FLOOR_CELLS = (4 << 20) / sizeof(gc_cell),
     /* Each collection scans the stack, so a deep stack must make collections rarer. */
     SLOTS_PER_FREE_CELL = 32,
-    /* So must many globals. A few are left out, so that small programs follow gamma exactly. */
-    GLOBALS_PER_FREE_CELL = 8,
-    MANY_GLOBALS = 2000,
+    /* So must many other roots. A few are left out, so that small programs follow gamma exactly. */
+    ROOTS_PER_FREE_CELL = 8,
+    MANY_ROOTS = 2000,
     LEAST_FREE_PERCENT = 2,
 };
 
@@ -58,8 +58,9 @@ static bool should_shrink(const struct heap *heap) {
 
 /* Allocating this many cells pays for the next collection's visit to the roots. */
 static size_t least_free_cells(const struct heap *heap, const struct gc_sizing *sizing) {
-    size_t globals = heap->host.global_roots >= MANY_GLOBALS ? heap->host.global_roots : 0;
-    return sizing->stack_slots / SLOTS_PER_FREE_CELL + globals / GLOBALS_PER_FREE_CELL;
+    size_t others = heap->host.roots - heap->host.stack_roots;
+    size_t for_others = others >= MANY_ROOTS ? others / ROOTS_PER_FREE_CELL : 0;
+    return sizing->stack_slots / SLOTS_PER_FREE_CELL + for_others;
 }
 
 /* The size that the heap should have if its objects could be anywhere. */
@@ -96,6 +97,14 @@ static size_t shared_rule(struct heap *heap, size_t ideal, size_t needed) {
     return gc_min(whole_units(heap, least), size);
 }
 
+/* A minor collection counts dead old objects as live. It is believed until the data has doubled
+ * since the last major one, which is the time to look again before the heap grows any more. */
+static bool is_doubtful(const struct heap *heap, const struct gc_sizing *sizing) {
+    size_t believed = 2 * heap->at_major.live + heap->host.roots + sizing->stack_slots;
+    return heap->totals.live > believed &&
+           sizing->heap > times_gamma(believed, sizing->gamma) + FLOOR_CELLS;
+}
+
 static size_t wanted_size(struct heap *heap, size_t waiting, size_t stranded) {
     const struct gc_collector *collector = heap->instance.collector;
     unsigned gamma = gamma_that_is_set(heap);
@@ -110,13 +119,15 @@ static size_t wanted_size(struct heap *heap, size_t waiting, size_t stranded) {
     if (collector->choose_size != NULL) {
         return gc_max(needed, collector->choose_size(heap->instance.state, &sizing));
     }
-    return shared_rule(heap, ideal_size(heap, &sizing, gamma != 0), needed);
+    size_t ideal = ideal_size(heap, &sizing, gamma != 0);
+    heap->growth_awaits_major = ideal > sizing.heap && is_doubtful(heap, &sizing);
+    return shared_rule(heap, heap->growth_awaits_major ? sizing.heap : ideal, needed);
 }
 
-/* Minor collections never notice that old objects have died. */
-bool gc_shrink_needs_major(const struct heap *heap) {
-    return heap->options.shrink_gamma != 0 &&
-           heap->totals.allocated - heap->at_major.allocated > 2 * heap->totals.heap;
+bool gc_sizing_needs_major(const struct heap *heap) {
+    uint64_t since_major = heap->totals.allocated - heap->at_major.allocated;
+    return heap->growth_awaits_major ||
+           (heap->options.shrink_gamma != 0 && since_major > 2 * heap->totals.heap);
 }
 
 void gc_set_size(struct heap *heap, size_t cells) {

@@ -15,7 +15,6 @@ static void count_root(void *visit, gc_word *slot, enum gc_root_kind kind, const
     struct counting_visit *counting = visit;
     counting->host->roots++;
     counting->host->stack_roots += kind == GC_ROOT_STACK;
-    counting->host->global_roots += kind == GC_ROOT_GLOBAL;
     counting->host->visited_root = slot;
     counting->visitor(counting->visit, slot, kind, name);
 }
@@ -24,7 +23,7 @@ void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor
                     void *visit) {
     struct gc_host *host = host_of(heap);
     struct counting_visit counting = {host, visitor, visit};
-    host->roots = host->stack_roots = host->global_roots = 0;
+    host->roots = host->stack_roots = 0;
     host->roots_are_fresh = true;
     if (host->program.visit_roots != NULL) {
         host->program.visit_roots(host->program.context, frames, count_root, &counting);

@@ -10,10 +10,10 @@ struct gc_host {
     struct gc_heap public;
     struct gc_program program;
     struct gc_describer describer;
-    struct gc_extras extras;                 /* NULL where the collector offered nothing */
-    size_t roots, stack_roots, global_roots; /* slots shown by the latest visit */
-    bool roots_are_fresh;                    /* that visit was in this pause */
-    const gc_word *visited_root;             /* the one that a visitor has in hand, or NULL */
+    struct gc_extras extras;     /* NULL where the collector offered nothing */
+    size_t roots, stack_roots;   /* slots shown by the latest visit */
+    bool roots_are_fresh;        /* that visit was in this pause */
+    const gc_word *visited_root; /* the one that a visitor has in hand, or NULL */
     bool is_recorded;
     const char *reason; /* what to tell the program, should this pause fail */
 };
