@@ -38,15 +38,24 @@ static void shade_root(void *state, gc_word *slot, enum gc_root_kind kind, const
     shade(state, *slot);
 }
 
-static void mark(struct compactor *restrict compactor) {
-    for (gc_cell *object; (object = gc_worklist_pop(&compactor->grey)) != NULL;) {
-        gc_cell *end = object + gc_cells_in(object);
-        gc_set_remaining_bits(&compactor->marks, object);
-        for (gc_cell *cell = object; cell < end; cell++) {
-            shade(compactor, cell->word[0]);
-            shade(compactor, cell->word[1]);
+static inline void shade_words(struct compactor *compactor, gc_cell cell) {
+    shade(compactor, cell.word[0]);
+    shade(compactor, cell.word[1]);
+}
+
+/* A copy of the state can stay in registers. */
+static struct compactor mark(struct compactor compactor) {
+    for (gc_cell *object; (object = gc_worklist_pop(&compactor.grey)) != NULL;) {
+        size_t cells = gc_cells_in(object);
+        shade_words(&compactor, object[0]);
+        if (cells > 1) {
+            gc_set_remaining_bits(&compactor.marks, object);
+            for (size_t i = 1; i < cells; i++) {
+                shade_words(&compactor, object[i]);
+            }
         }
     }
+    return compactor;
 }
 
 /* Sliding */
@@ -57,35 +66,31 @@ static void plan_addresses(struct compactor *compactor) {
         gc_next_clear(&compactor->marks, compactor->space.start, compactor->top);
 }
 
-static inline void update(const struct compactor *compactor, gc_word *slot) {
-    gc_cell *object = gc_address(*slot);
-    if (gc_is_reference(*slot) && object >= compactor->first_dead) {
-        size_t live_before = gc_rank(&compactor->marks, &compactor->ranks, object);
-        *slot = gc_retarget(*slot, compactor->space.start + live_before);
+static inline gc_word updated(const struct compactor *compactor, gc_word word) {
+    if (word < (uintptr_t)compactor->first_dead || !gc_is_reference(word)) {
+        return word;
     }
+    size_t live_before = gc_rank(&compactor->marks, &compactor->ranks, gc_address(word));
+    return gc_retarget(word, compactor->space.start + live_before);
 }
 
 static void update_root(void *state, gc_word *slot, enum gc_root_kind kind, const char *name) {
     (void)kind, (void)name;
-    update(state, slot);
+    *slot = updated(state, *slot);
 }
 
 /* Takes each run of live cells in turn, and returns the new `top`. No header or raw word looks like
  * a reference, so the slide need not know where objects begin. */
-static gc_cell *slide(const struct compactor *restrict compactor) {
-    gc_cell *to = compactor->space.start;
+static gc_cell *slide(struct compactor compactor) {
+    gc_cell *to = compactor.space.start;
     gc_cell *from = to;
-    while (from < compactor->top) {
-        gc_cell *end = gc_next_clear(&compactor->marks, from, compactor->top);
+    while (from < compactor.top) {
+        gc_cell *end = gc_next_clear(&compactor.marks, from, compactor.top);
         for (; from < end; from++, to++) {
-            update(compactor, &from->word[0]);
-            update(compactor, &from->word[1]);
-            if (to < from) {
-                to->word[0] = from->word[0];
-                to->word[1] = from->word[1];
-            }
+            to->word[0] = updated(&compactor, from->word[0]);
+            to->word[1] = updated(&compactor, from->word[1]);
         }
-        from = gc_next_set(&compactor->marks, end, compactor->top);
+        from = gc_next_set(&compactor.marks, end, compactor.top);
     }
     return to;
 }
@@ -99,10 +104,10 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     (void)full;
     gc_clear_bitmap(&compactor->marks);
     gc_visit_roots(compactor->heap, GC_ALL_FRAMES, shade_root, compactor);
-    mark(compactor);
+    *compactor = mark(*compactor);
     plan_addresses(compactor);
     gc_visit_roots(compactor->heap, GC_ALL_FRAMES, update_root, compactor);
-    compactor->top = slide(compactor);
+    compactor->top = slide(*compactor);
     size_t live = cells_in_use(compactor);
     *report = (struct gc_report){.kind = GC_MAJOR, .live = live, .work = live};
     return true;

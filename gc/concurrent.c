@@ -25,6 +25,7 @@ enum {
     MOST_RUN_CELLS = 4096,        /* the log is handed over between runs */
     BATCH_CELLS = 1024,           /* the marker looks up from its work this often */
     RECORDED_RUNS = 8, /* a recorded cycle has at least so many, for the viewer to show */
+    SHORT_WORKLIST = 64,
     ZONE_BYTES = GC_BLOCK_CELLS * sizeof(gc_cell),
     NO_ZONE = 0,
 };
@@ -81,12 +82,25 @@ static void claim(struct concurrent *con, gc_cell *object, size_t cells) {
 
 /* Marking */
 
-static inline void shade(const struct gc_bitmap *marks, struct gc_worklist *grey, gc_word word) {
+/* Marks the first cell of a white object, and returns the object; or else NULL. */
+static inline gc_cell *mark_if_white(const struct gc_bitmap *marks, gc_word word) {
     gc_cell *object = gc_address(word);
-    if (gc_is_reference(word) && !gc_is_set(marks, object)) {
-        gc_set_bit(marks, object);
+    if (!gc_is_reference(word) || gc_is_set(marks, object)) {
+        return NULL;
+    }
+    gc_set_bit(marks, object);
+    return object;
+}
+
+static inline void push(struct gc_worklist *grey, gc_cell *object) {
+    if (object != NULL) {
         gc_worklist_push(grey, object);
     }
+}
+
+/* Changing zones is dear. A short worklist means a list or a tree, where the newest is nearest. */
+static inline gc_cell *pop(struct gc_worklist *grey) {
+    return grey->count < SHORT_WORKLIST ? gc_worklist_pop_newest(grey) : gc_worklist_pop(grey);
 }
 
 /* A short cut down a list, within a zone. Like `object`, the result is grey and unclaimed. */
@@ -107,11 +121,12 @@ static inline gc_cell *blacken_links(const struct gc_bitmap *marks, gc_cell *obj
  * object may be read, so each of its cells comes here by itself, from the log. */
 static void mark_until(struct concurrent *con, size_t goal) {
     struct gc_bitmap marks = con->marker.marks;
-    struct gc_worklist grey = {con->marker.stack, con->marker.greys, 0};
+    struct gc_worklist grey = {.room = con->marker.stack, .count = con->marker.greys};
     size_t marked = con->marker.marked;
     uintptr_t zone = NO_ZONE;
     uint64_t claims = 0;
-    for (gc_cell *object; marked < goal && (object = gc_worklist_pop(&grey)) != NULL;) {
+    gc_cell *object = NULL;
+    while (marked < goal && (object != NULL || (object = pop(&grey)) != NULL)) {
         if (zone != zone_of(object)) {
             zone = zone_of(object);
             atomic_store(&con->zone, zone);
@@ -119,6 +134,7 @@ static void mark_until(struct concurrent *con, size_t goal) {
         }
         if ((claims & gc_bit_of(&marks, object)) != 0) {
             marked++;
+            object = NULL;
             continue;
         }
         if (gc_is_simple_link(object) && goal - marked >= GC_BLOCK_CELLS) {
@@ -126,15 +142,19 @@ static void mark_until(struct concurrent *con, size_t goal) {
             object = blacken_links(&marks, head, claims);
             marked += (size_t)(head - object);
         }
-        gc_cell *end = object + gc_cells_in(object);
-        gc_set_remaining_bits(&marks, object);
-        for (gc_cell *cell = object; cell < end; cell++) {
-            shade(&marks, &grey, cell->word[0]);
-            shade(&marks, &grey, cell->word[1]);
+        gc_cell first = *object;
+        for (size_t i = 1; i < gc_cells_in(&first); i++, marked++) {
+            gc_cell cell = object[i];
+            gc_set_bit(&marks, &object[i]);
+            push(&grey, mark_if_white(&marks, cell.word[0]));
+            push(&grey, mark_if_white(&marks, cell.word[1]));
         }
-        marked += (size_t)(end - object);
+        marked++;
+        push(&grey, mark_if_white(&marks, first.word[0]));
+        object = mark_if_white(&marks, first.word[1]);
     }
     atomic_store(&con->zone, NO_ZONE);
+    push(&grey, object);
     con->marker.greys = grey.count;
     con->marker.marked = marked;
 }

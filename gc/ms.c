@@ -43,18 +43,28 @@ static void shade_root(void *state, gc_word *slot, enum gc_root_kind kind, const
     shade(state, *slot);
 }
 
-/* Turns grey objects black, until there are none. */
-static void mark(struct mark_sweep *restrict ms) {
-    for (gc_cell *object; (object = gc_worklist_pop(&ms->grey)) != NULL;) {
-        gc_cell *end = object + gc_cells_in(object);
-        gc_set_remaining_bits(&ms->marks, object);
-        for (gc_cell *cell = object; cell < end; cell++) {
-            shade(ms, cell->word[0]);
-            shade(ms, cell->word[1]);
+static inline void shade_words(struct mark_sweep *ms, gc_cell cell) {
+    shade(ms, cell.word[0]);
+    shade(ms, cell.word[1]);
+}
+
+/* Turns grey objects black, until there are none. A copy of the state can stay in registers. */
+static struct mark_sweep mark(struct mark_sweep ms) {
+    for (gc_cell *object; (object = gc_worklist_pop(&ms.grey)) != NULL;) {
+        size_t cells = gc_cells_in(object);
+        ms.live += cells;
+        if (object >= ms.top) {
+            ms.top = object + cells;
         }
-        ms->live += (size_t)(end - object);
-        ms->top = end > ms->top ? end : ms->top;
+        shade_words(&ms, object[0]);
+        if (cells > 1) {
+            gc_set_remaining_bits(&ms.marks, object);
+            for (size_t i = 1; i < cells; i++) {
+                shade_words(&ms, object[i]);
+            }
+        }
     }
+    return ms;
 }
 
 static bool collect(void *state, bool full, struct gc_report *report) {
@@ -64,7 +74,7 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     ms->live = 0;
     ms->top = ms->cursor = ms->space.start;
     gc_visit_roots(ms->heap, GC_ALL_FRAMES, shade_root, ms);
-    mark(ms);
+    *ms = mark(*ms);
     *report = (struct gc_report){.kind = GC_MAJOR, .live = ms->live, .work = ms->live};
     return true;
 }

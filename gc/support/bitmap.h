@@ -65,21 +65,15 @@ void gc_set_bits(const struct gc_bitmap *bitmap, struct gc_run run);
 void gc_clear_bits(const struct gc_bitmap *bitmap, struct gc_run run);
 void gc_clear_bitmap(const struct gc_bitmap *bitmap);
 
-/* Sets the rest of an object's bits, when the first is set. Most objects lie within one block. */
+/* Sets the rest of an object's bits, a block at a time, when the first is set. */
 static inline void gc_set_remaining_bits(const struct gc_bitmap *bitmap, gc_cell *object) {
-    size_t cells = gc_cells_in(object);
-    size_t first = (size_t)(object - bitmap->base) % GC_BLOCK_CELLS;
-    if (cells == 1) {
-        return;
+    const gc_cell *last = object + gc_cells_in(object) - 1;
+    uint64_t *block = &gc_blocks(bitmap)[gc_block_of(bitmap, object)];
+    uint64_t bits = -gc_bit_of(bitmap, object);
+    for (; block < &gc_blocks(bitmap)[gc_block_of(bitmap, last)]; bits = UINT64_MAX) {
+        *block++ |= bits;
     }
-    if (first + cells <= GC_BLOCK_CELLS) {
-        uint64_t bits = ~(uint64_t)0 >> (GC_BLOCK_CELLS - cells) << first;
-        gc_blocks(bitmap)[gc_block_of(bitmap, object)] |= bits;
-    } else {
-        struct gc_bitmap copy = *bitmap; /* so that the caller's can stay in registers */
-        struct gc_run run = {object, object + cells};
-        gc_set_bits(&copy, run);
-    }
+    *block |= bits & (2 * gc_bit_of(bitmap, last) - 1);
 }
 
 /* The first cell from `from` on whose bit is set, or clear; `end` if there is none before it. */

@@ -48,18 +48,26 @@ static inline void shade(const struct gc_bitmap *marks, struct gc_worklist *grey
     }
 }
 
-void gc_mark_some(struct gc_marker *marker, size_t cells) {
+static inline void shade_words(const struct gc_bitmap *marks, struct gc_worklist *grey,
+                               gc_cell cell) {
+    shade(marks, grey, cell.word[0]);
+    shade(marks, grey, cell.word[1]);
+}
+
+void gc_mark_some(struct gc_marker *marker, size_t most) {
     struct gc_bitmap marks = marker->marks;
-    struct gc_worklist grey = {marker->stack, marker->greys, 0};
+    struct gc_worklist grey = {.room = marker->stack, .count = marker->greys};
     size_t done = 0;
-    for (gc_cell *object; done < cells && (object = gc_worklist_pop(&grey)) != NULL;) {
-        gc_cell *end = object + gc_cells_in(object);
-        gc_set_remaining_bits(&marks, object);
-        for (gc_cell *cell = object; cell < end; cell++) {
-            shade(&marks, &grey, cell->word[0]);
-            shade(&marks, &grey, cell->word[1]);
+    for (gc_cell *object; done < most && (object = gc_worklist_pop(&grey)) != NULL;) {
+        size_t cells = gc_cells_in(object);
+        shade_words(&marks, &grey, object[0]);
+        if (cells > 1) {
+            gc_set_remaining_bits(&marks, object);
+            for (size_t i = 1; i < cells; i++) {
+                shade_words(&marks, &grey, object[i]);
+            }
         }
-        done += (size_t)(end - object);
+        done += cells;
     }
     marker->greys = grey.count;
     marker->marked += done;
