@@ -21,7 +21,6 @@ struct line {
 };
 typedef ARRAY(struct line) line_array;
 
-/* A run that was killed may leave its last line unfinished, and that one does not count. */
 static line_array find_lines(FILE *file) {
     line_array lines = {0};
     struct line line = {0};
@@ -31,6 +30,9 @@ static line_array find_lines(FILE *file) {
             array_push(&lines, line);
             line = (struct line){.start = ftell(file)};
         }
+    }
+    if (line.bytes_in_page > 0) {
+        array_push(&lines, line);
     }
     return lines;
 }
@@ -61,6 +63,9 @@ json_t *viewer_frames(FILE *snapshots, const char *name, size_t bytes) {
             fatal("cannot read %s twice: %s", name, strerror(errno));
         }
         json_t *frame = json_loadf(snapshots, JSON_DISABLE_EOF_CHECK, &error);
+        if (json_error_code(&error) == json_error_premature_end_of_input) {
+            break; /* a run that was killed left its last line unfinished */
+        }
         if (json_integer_value(json_object_get(frame, "format")) != 1 ||
             json_object_get(frame, "collection") == NULL) {
             fatal("%s:%zu: %s", name, line + 1, frame ? "no snapshot of format 1" : error.text);

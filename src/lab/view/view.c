@@ -160,7 +160,7 @@ static json_t *read_stored(const char *path) {
     json_t *frames = file != NULL ? viewer_frames(file, path, RECORDING_BYTES) : NULL;
     if (json_array_size(frames) == 0) {
         fatal("cannot read %s: %s", path,
-              file == NULL || ferror(file) ? strerror(errno) : "it holds no whole line");
+              file == NULL || ferror(file) ? strerror(errno) : "it holds no snapshot");
     }
     fclose(file);
     return json_pack("{so s[{so ss si so}]}", "program", text_json(path), "runs", "collector",

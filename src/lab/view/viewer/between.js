@@ -1,6 +1,5 @@
 // The scenes in which the program runs: between the pauses of a cycle, and during a lazy sweep.
 // These were recorded as they happened.
-"use strict";
 
 /** @type {Record<string, Look | undefined>} */
 const COLOURS = { w: "white", g: "grey", b: "black" };
@@ -40,9 +39,12 @@ function cycleScene(frame, now) {
     roots: [],
     ...(object.same_from > now && { words: [], pointers: [] }),
   });
-  const present = frame.all.filter(({ colours }) => colours[now] !== "-");
-  const grids = gridsOf(frame, "before").map((grid) => ({ ...grid, needed: grid.space.cells }));
-  const stage = () => ({ ...heapBefore(frame, changes, present), grids });
+  const stage = () => {
+    const heap = heapOn(frame, "before", (one) =>
+      one.colours[now] === "-" ? undefined : changes(one),
+    );
+    return { ...heap, grids: heap.grids.map((grid) => ({ ...grid, needed: grid.space.cells })) };
+  };
   return { title: "Recorded: the cycle", isBetween: true, caption, stage };
 }
 
@@ -78,18 +80,23 @@ function lazilySweptRuns(frame) {
  * @returns {Stage}
  */
 function sweepStage(frame, runs, cursor) {
-  /** @type {(object: HeapObject) => Partial<Piece>} */
-  const changes = ({ to, live }) =>
-    to >= 0 ? { look: "black", marks: live ? [] : ["dead"] } : { look: "white", pointers: [] };
-  const left = frame.all.filter(({ from, to }) => to >= 0 || from >= cursor);
-  const known = heapBefore(frame, changes, left).pieces.filter(({ look }) => look !== "gap");
+  const { pieces } = heapOn(frame, "before", ({ from, to, live }) => {
+    if (to >= 0) {
+      return { look: "black", marks: live ? [] : ["dead"], roots: [] };
+    }
+    return from >= cursor ? { look: "white", pointers: [] } : undefined;
+  });
+  /** @type {Piece} */
+  const fresh = { ...pieceOf(frame, new HeapObject(), "before"), look: "new" };
   const filled = runs.flatMap(([start, cells]) => range(start, cells)).filter((at) => at < cursor);
-  const fresh = filled.map((at) => blankPiece(frame, { side: "before", at }, "new"));
   const [space] = frame.after.spaces;
   return {
     frame,
     grids: [{ side: "before", space, heading: "", needed: space.cells }],
-    pieces: [...known.map((piece) => ({ ...piece, roots: [] })), ...fresh],
+    pieces: [
+      ...pieces.filter(({ look }) => look !== "gap"),
+      ...filled.map((at) => ({ ...fresh, at })),
+    ],
     cursors: [{ name: "sweep", side: "before", at: cursor }],
   };
 }

@@ -1,9 +1,7 @@
 // The controls. The page is at one step, which is a collection, and at one scene of that.
-"use strict";
 
-const REST_MS = 2500;
-const COLLECTION_MS = 30000;
-const [LEAST_SCENE_MS, MOST_SCENE_MS] = [250, 1800];
+/** Playing rests between collections, and hurries through one that has many scenes. */
+const MS = { rest: 2500, scene: 1800, collection: 30000, least: 250 };
 const PIXELS_SAVED_PER_PIXEL = 2;
 
 class Viewer {
@@ -14,8 +12,6 @@ class Viewer {
   scene = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} Set while the page plays. */
   timer;
-  /** @type {{pane: Pane, choice: Choice} | undefined} */
-  selected;
 
   /** @param {{program: string, opens_alone: boolean, runs: Parameters<typeof readRun>[0][]}} recording */
   constructor({ program, opens_alone: opensAlone, runs }) {
@@ -57,7 +53,7 @@ class Viewer {
       const action = actions[event.key.toLowerCase()];
       const isModified = event.ctrlKey || event.metaKey || event.altKey;
       // Space works the control that has the focus, and the arrows move a slider.
-      const owners = event.key === " " ? "button, summary" : "#progress";
+      const owners = event.key === " " ? "button" : "#progress";
       const isOwned = /^( |Arrow.*|Home|End)$/.test(event.key) && find(":focus")?.matches(owners);
       if (action && !isModified && !isOwned) {
         event.preventDefault();
@@ -71,10 +67,8 @@ class Viewer {
 
   /** @param {number} direction */
   chooseNeighbour(direction) {
-    const focused = this.panes.find(({ card }) => card.contains(document.activeElement));
-    const pane = focused ?? this.selected?.pane ?? this.panes[0];
-    const choice = this.selected?.pane === pane ? this.selected.choice : undefined;
-    this.choose(pane, pane.neighbour(choice, direction));
+    const pane = this.panes.find(({ card }) => card.matches(":focus")) ?? this.panes[0];
+    this.choose(pane, pane.neighbour(direction));
   }
 
   /**
@@ -83,7 +77,7 @@ class Viewer {
    */
   choose(pane, choice) {
     this.pause();
-    this.selected = choice && { pane, choice };
+    this.panes.forEach((each) => (each.choice = each === pane ? choice : undefined));
     this.draw();
   }
 
@@ -102,7 +96,6 @@ class Viewer {
   showStep(wanted) {
     const last = this.steps.length - 1;
     this.step = Math.max(Math.min(wanted, last), 0);
-    this.selected = undefined;
     const { frames, current } = this.steps[this.step];
     this.panes.forEach((pane, i) => pane.showFrame(frames[i], current[i]));
     Object.assign(find("#slider"), { max: last, value: this.step });
@@ -138,18 +131,15 @@ class Viewer {
     const small = frames.flatMap(({ block, objects }) => (block === 1 ? objects : []));
     const roots = [...new Set(small.map(({ root }) => root))];
     const kinds = [...new Set(frames.flatMap(({ block, kinds }) => (block > 1 ? kinds : [])))];
-    const { pane: chosen, choice } = this.selected ?? {};
-    const lines = chosen?.frame && choice ? tellSelection(chosen.frame, choice) : {};
-    const time = chosen?.scene?.isBetween && "the collection's last pause:";
+    const { frame, scene, choice } = this.panes.find((pane) => pane.choice) ?? {};
+    const lines = frame && choice ? tellSelection(frame, choice) : {};
+    const time = scene?.isBetween && "the collection's last pause:";
     find("footer").replaceChildren(...headedLines({ At: time, ...lines }));
-    this.panes.forEach((pane) => find(".stage", pane.card).replaceChildren());
-    const layouts = this.panes.map((pane) => pane.stage && chooseLayout(pane.stage, pane.room()));
-    this.panes.forEach((pane, i) => {
-      const names = pane.frame?.block === 1 ? roots : kinds;
-      const drawing =
-        layouts[i] && new Drawing(layouts[i], names, pane === chosen ? choice : undefined);
-      find(".stage", pane.card).append(drawing?.picture((next) => this.choose(pane, next)) ?? "");
-    });
+    this.panes.forEach(({ card }) => find(".stage", card).replaceChildren());
+    const pictures = this.panes.map((pane) =>
+      pane.picture(pane.frame?.block === 1 ? roots : kinds, (next) => this.choose(pane, next)),
+    );
+    this.panes.forEach(({ card }, i) => find(".stage", card).append(pictures[i]));
     find("#legend").replaceChildren(...legendOf(roots, kinds));
     scrollTo(0, scrollY);
     if (find("#legend").offsetHeight > legendHeight) {
@@ -162,20 +152,16 @@ class Viewer {
     const slide = find("#slide");
     slide.classList.add("saved");
     this.draw();
-    const [width, height] = [slide.offsetWidth, slide.offsetHeight];
+    const size = { width: slide.offsetWidth, height: slide.offsetHeight };
     const copies = [find("style"), slide].map((node) => node.cloneNode(true));
-    const picture = svg(
-      "svg",
-      { width, height },
-      svg("foreignObject", { width, height }, ...copies),
-    );
+    const picture = svg("svg", size, svg("foreignObject", size, ...copies));
     slide.classList.remove("saved");
     this.draw();
     const image = new Image();
     image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
     await image.decode();
     const canvas = document.createElement("canvas");
-    [canvas.width, canvas.height] = [width, height].map((size) => size * PIXELS_SAVED_PER_PIXEL);
+    [canvas.width, canvas.height] = Object.values(size).map((n) => n * PIXELS_SAVED_PER_PIXEL);
     canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
     const names = this.panes.map(({ run }) => run.collector);
     const download = `${names.join("-")}-${this.step + 1}-${this.scene}.png`;
@@ -192,10 +178,10 @@ class Viewer {
   play() {
     const playing = this.panes.filter((_, i) => this.steps[this.step].current[i]);
     const count = sceneCount(playing);
-    let delay = REST_MS;
+    let delay = MS.rest;
     if (this.scene + 1 < count) {
       this.showScene(this.scene + 1, playing);
-      delay = Math.min(Math.max(COLLECTION_MS / count, LEAST_SCENE_MS), MOST_SCENE_MS);
+      delay = Math.min(Math.max(MS.collection / count, MS.least), MS.scene);
     } else if (this.step + 1 < this.steps.length) {
       this.showStep(this.step + 1);
     } else {

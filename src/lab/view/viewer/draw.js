@@ -1,5 +1,4 @@
 // Draws a stage as SVG. How each look and mark appears is in style.css.
-"use strict";
 
 const HUES = [210, 35, 140, 325, 55, 270, 180, 8];
 const LEAST_TEXT_PIXELS = 9;
@@ -63,17 +62,18 @@ class Drawing {
     const cells = [...layout.cells.values()].map((cell) => {
       const piece = tenants.get(cell);
       const object = piece?.object.value ? piece.object : undefined;
-      const isChosen = choice?.object
-        ? choice.object === object
-        : choice && layout.corner(choice) === cell;
-      const group = svg("g", { transform: `translate(${cell.x} ${cell.y})` });
-      group.setAttribute("class", joined([focus.has(cell) && "focus", isChosen && "selected"]));
-      group.append(...(frame.block > 1 ? this.block(cell) : this.cell(cell, piece)));
+      const isChosen =
+        choice && (object ? choice.object === object : layout.corner(choice) === cell);
+      const [body, ...labels] = frame.block > 1 ? this.block(cell) : this.cell(cell, piece);
+      body.classList.toggle("focus", focus.has(cell));
+      body.classList.toggle("selected", Boolean(isChosen));
+      const group = svg("g", { transform: `translate(${cell.x} ${cell.y})` }, body, ...labels);
       group.onclick = () => choose({ ...cell, object });
       return group;
     });
-    const arrows = layout.route(this.pieces).arrows.map((arrow) => this.arrow(arrow));
-    arrows.sort((a, b) => b.classList[1].localeCompare(a.classList[1])); // the active ones last
+    /** @param {Arrow} arrow */
+    const rank = ({ isActive, piece }) => (isActive ? 2 : Number(piece.object.live));
+    const arrows = layout.route(this.pieces).arrows.sort((a, b) => rank(a) - rank(b));
     const style = joined([layout.hasBoxes ? "boxes" : "squares", this.isPartial && "partial"]);
     const size = { viewBox: `0 0 ${width} ${height}`, width: Math.floor(width * scale) };
     return svg(
@@ -82,7 +82,7 @@ class Drawing {
       ...layout.grids.map((grid) => this.title(grid)),
       ...cells,
       ...(layout.hasBand ? this.band() : []),
-      ...arrows,
+      ...arrows.map((arrow) => this.arrow(arrow)),
       ...(stage.cursors ?? []).flatMap((cursor) => this.cursor(cursor)),
     );
   }
@@ -116,53 +116,51 @@ class Drawing {
     const parts = [...kinds, other].flatMap((cells, kind, all) => {
       const name = this.frame.kinds[kind];
       const y = height * (1 - sum(all.slice(0, kind + 1)) / size);
-      const fill = name ? colour(this.names.indexOf(name)) : "url(#hatch)";
-      const share = {
-        class: name ? "" : "unreached",
-        y,
-        width,
-        height: (height * cells) / size,
-        fill,
-      };
-      return cells > 0 ? svg("rect", share) : [];
+      const style = `stroke: none; ${name ? `--fill: ${this.colourOf(name)}` : ""}`;
+      const share = { y, width, height: (height * cells) / size, style };
+      return cells > 0 ? svg("rect", { class: name ? "kind" : "unreached", ...share }) : [];
     });
-    return [
-      ...parts,
-      svg("g", { class: "free", style: "--fill: none" }, svg("rect", { width, height })),
-    ];
+    return [svg("g", { class: "free" }, svg("rect", { width, height })), ...parts];
   }
 
   /**
+   * The cell's body, and then what is written around it.
    * @param {Place} place
    * @param {Piece | undefined} piece
    */
   cell(place, piece) {
     const { width, height, left } = this.form;
     const { hasBoxes, stage } = this.layout;
-    const group = svg("g", { class: joined([piece?.look ?? "free", ...(piece?.marks ?? [])]) });
-    const address = hasBoxes
-      ? [svg("text", { class: "address", y: -4 }, this.frame.address(place))]
-      : [];
-    group.append(svg("rect", { width, height }));
+    const body = svg("g", { class: joined([piece?.look ?? "free", ...(piece?.marks ?? [])]) });
+    const address = svg("text", { class: "address", y: -4 }, this.frame.address(place));
+    const parts = hasBoxes ? [body, address] : [body];
+    body.append(svg("rect", { width, height }));
     if (!piece) {
-      return [...address, group];
+      return parts;
     }
     if (piece.look === "live") {
-      group.style.setProperty("--fill", colour(this.names.indexOf(piece.object.root)));
+      body.style.setProperty("--fill", this.colourOf(piece.object.root));
     }
     if (place.at > piece.at) {
-      group.prepend(svg("rect", { x: -left, y: height / 4, width: left, height: height / 2 }));
+      body.prepend(svg("rect", { x: -left, y: height / 4, width: left, height: height / 2 }));
     }
     const [from, to] = (stage.flight ?? []).map((end) => this.layout.corner(end));
     if (from && to && to === this.layout.corner(piece)) {
-      group.classList.add("flying");
-      group.style.setProperty("--from", `${from.x - to.x}px ${from.y - to.y}px`);
+      body.classList.add("flying");
+      body.style.setProperty("--from", `${from.x - to.x}px ${from.y - to.y}px`);
     }
-    const square = piece.look === "forwarded" ? "→" : piece.words[0] ? piece.object.label : "";
-    group.append(
-      ...(hasBoxes ? this.words(piece, place.at - piece.at) : this.label(square, width / 2, width)),
+    // A square has room for a pair's car, if the longest would fit.
+    const car = piece.look === "forwarded" ? "→" : piece.words[0] ? piece.object.label : "";
+    const room = 3 + (width - 3) * Math.min([...car].length / this.frame.longestWord, 1);
+    body.append(
+      ...(hasBoxes ? this.words(piece, place.at - piece.at) : this.label(car, width / 2, room)),
     );
-    return [...address, group, ...(place.at === piece.at ? this.tags(piece) : [])];
+    return place.at === piece.at ? [...parts, ...this.tags(piece)] : parts;
+  }
+
+  /** @param {string} name */
+  colourOf(name, lightness = 78) {
+    return colour(this.names.indexOf(name), lightness);
   }
 
   /**
@@ -183,11 +181,14 @@ class Drawing {
         return svg("circle", { cx: x, cy: height / 2, r: 3.2 });
       }
       if (word === "()") {
-        return svg("path", { d: `M${x - width / 4} ${height}l${width / 2} ${-height}` });
+        return svg("path", {
+          class: "word",
+          d: `M${x - width / 4} ${height}l${width / 2} ${-height}`,
+        });
       }
       return this.label(word, x, width / 2)[0] ?? this.label(word && "…", x, width / 2);
     });
-    return [svg("path", { d: `M${width / 2} 0v${height}` }), ...contents];
+    return [svg("path", { class: "word", d: `M${width / 2} 0v${height}` }), ...contents];
   }
 
   /** @param {Piece} piece Its roots' names stand beside its address, or cover that if they are long. */
@@ -218,11 +219,11 @@ class Drawing {
       return [];
     }
     const tip = { x: edge.x - 2, y: edge.y - form.above };
-    const bar = svg("path", { class: "bar", d: `M${tip.x} ${tip.y}V${edge.y + form.height}` });
+    const bar = svg("path", { d: `M${tip.x} ${tip.y}V${edge.y + form.height}` });
     return svg("g", { class: "cursor" }, bar, drawTag(name, tip, 13 / layout.scale, layout.width));
   }
 
-  /** @param {Arrow} arrow Round corners tell a turn from a crossing. The first path is an outline. */
+  /** @param {Arrow} arrow Round corners tell a turn from a crossing. */
   arrow({ points, piece, isActive }) {
     /** @type {(from: Point, to: Point) => string} */
     const near = (from, to) => {
@@ -230,25 +231,17 @@ class Drawing {
       return `${from.x + share * (to.x - from.x)} ${from.y + share * (to.y - from.y)}`;
     };
     const [last, end] = points.slice(-2);
-    const turns = points
-      .slice(1, -1)
-      .map(
-        (turn, i) => `L${near(turn, points[i])}Q${turn.x} ${turn.y} ${near(turn, points[i + 2])}`,
-      );
+    const turns = points.slice(1, -1).map((turn, i) => {
+      return `L${near(turn, points[i])}Q${turn.x} ${turn.y} ${near(turn, points[i + 2])}`;
+    });
     const d = `M${points[0].x} ${points[0].y}${turns.join("")}L${near(end, last)}`;
     const angle = (Math.atan2(end.y - last.y, end.x - last.x) * 180) / Math.PI;
     const transform = `translate(${end.x} ${end.y}) rotate(${angle})`;
     const head = svg("polygon", { points: "0,0 -7.5,-3.8 -7.5,3.8", transform });
     const kind = isActive ? "active" : piece.object.live ? "pointer" : "stale";
-    const hue =
-      piece.look === "live" ? `--hue: ${colour(this.names.indexOf(piece.object.root), 30)}` : "";
-    return svg(
-      "g",
-      { class: `arrow ${kind}`, style: hue },
-      svg("path", { d }),
-      svg("path", { d }),
-      head,
-    );
+    // A blue arrow shows on a black cell too.
+    const hue = piece.look === "live" ? this.colourOf(piece.object.root, 30) : colour(0, 52);
+    return svg("g", { class: `arrow ${kind}`, style: `--hue: ${hue}` }, svg("path", { d }), head);
   }
 
   /** The band unrolls each side's grids into one row, and joins each live object's two places. */
@@ -262,18 +255,16 @@ class Drawing {
     const longest = Math.max(...frame.sides.map((side) => along({ side, at: Infinity })));
     const bottom = layout.grids.find(({ side }) => side === "after")?.top ?? 0;
     const top = bottom - (PIXELS.band - 21) / layout.scale;
+    const thickness = Math.min(Math.max(120 / frame.objects.length, 0.4), 2) / layout.scale;
     const lines = frame.objects.map((object) => {
       const [from, to] = frame.sides.map((side) => (along(object.place(side)) + 0.5) / longest);
-      const name = frame.block > 1 ? frame.kinds[object.kind] : object.root;
-      const style = object === this.choice?.object ? "band bar" : "band";
+      const stroke = this.colourOf(frame.block > 1 ? frame.kinds[object.kind] : object.root, 50);
+      const style = object === this.choice?.object ? "band selected" : "band";
       const d = `M${from * layout.width} ${top}L${to * layout.width} ${bottom}`;
-      return svg("path", { class: style, d, stroke: colour(this.names.indexOf(name), 55) });
+      return svg("path", { class: style, d, stroke, "stroke-width": thickness });
     });
-    const which = frame.block > 1 ? "some live objects" : "each live object";
-    return [
-      svg("text", { class: "address", y: top, dy: "-0.4em" }, `Where ${which} went`),
-      ...lines,
-    ];
+    const title = `Where ${frame.block > 1 ? "some live objects" : "each live object"} went`;
+    return [svg("text", { class: "title", y: top, dy: "-0.4em" }, title), ...lines];
   }
 }
 

@@ -1,6 +1,5 @@
 // Where a stage's cells and arrows go. Its grids stand one above another, and addresses run like
 // text. Lengths are in the picture's own units, and `scale` turns them into pixels.
-"use strict";
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -12,9 +11,9 @@
 const BOX = { width: 72, height: 34, left: 26, above: 19, below: 27 };
 const SQUARE = { width: 22, height: 22, left: 2, above: 2, below: 0 };
 /** Boxes are legible from the least scale, and a grid is cut short to reach the good one. */
-const SCALES = { least: 0.62, good: 0.85, most: 1.7 };
+const SCALES = { least: 0.62, good: 0.85, most: 1.7, mostForSquares: 2.8 };
 const PIXELS = { title: 26, cursor: 16, band: 52 };
-const [MOST_COLUMNS, LETTER_WIDTH, LONGEST_WORD] = [200, 0.63, 7];
+const [MOST_COLUMNS, LETTER_WIDTH] = [200, 0.63];
 /** How far arrows keep from a cell, and from each other. */
 const TRACKS = { first: 12, closest: 3.9, widest: 7 };
 
@@ -38,10 +37,11 @@ class Layout {
     const heading = PIXELS.title + (cursors ? PIXELS.cursor : 0);
     const height = room.height - grids.length * heading - (this.hasBand ? PIXELS.band : 0);
     const counts = grids.map(({ needed, space }) => (isCut ? needed : space.cells / frame.block));
+    const most = this.hasBoxes ? SCALES.most : SCALES.mostForSquares;
     /** @param {number} columns */
     const rowsIn = (columns) => counts.map((count) => Math.ceil(count / columns));
     const scales = range(1, Math.min(Math.max(...counts) + 1, MOST_COLUMNS)).map((n) =>
-      Math.min(room.width / (n * across + 10), height / (sum(rowsIn(n)) * down), SCALES.most),
+      Math.min(room.width / (n * across + 10), height / (sum(rowsIn(n)) * down), most),
     );
     const columns = scales.lastIndexOf(Math.max(...scales)) + 1;
     const rows = rowsIn(columns);
@@ -166,9 +166,7 @@ function spreadOut(arrows, leg, room) {
  * @param {Size} room
  */
 function chooseLayout(stage, room) {
-  const { all, block } = stage.frame;
-  const lengths = all.flatMap(({ words, label }) => [label.length, words[1]?.length ?? 0]);
-  const longest = Math.max(0, ...lengths.filter((length) => length <= LONGEST_WORD));
+  const { all, block, longestWord: longest } = stage.frame;
   const width = Math.max(BOX.width, Math.round(32 * longest * LETTER_WIDTH) + 12);
   const choices = [false, true].flatMap((isCut) =>
     [2 * BOX.below, BOX.below].map(

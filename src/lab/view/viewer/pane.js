@@ -1,5 +1,4 @@
 // One collector's card, and the legend. Text from the program reaches the page only as text nodes.
-"use strict";
 
 /** @type {Record<string, string>} */
 const MEANINGS = {
@@ -59,25 +58,18 @@ function legendOf(roots, kinds) {
   const entry = (look, text, fill) => {
     const sign = { ...BADGES, counted: "1", rooted: "◤", partial: "→" }[look] ?? "";
     const style = fill ? `--fill: ${fill}` : "";
-    const parts = [svg("rect", { width: 20, height: 17 }), svg("text", { x: 10, y: 13 }, sign)];
-    return element("li", svg("svg", { class: look, style }, ...parts), text);
+    const size = { width: 20, height: 17 };
+    const parts = [svg("rect", size), svg("text", { x: 10, y: 13 }, sign)];
+    return element("li", svg("svg", { class: look, style, ...size }, ...parts), text);
   };
-  const others = roots.length > HUES.length && counted(roots.length - HUES.length, "other root");
-  const keepers = [
-    ...roots.slice(0, HUES.length).map((name) => cut(name)),
-    ...(others ? [others] : []),
-  ];
+  const others = counted(roots.length - HUES.length, "other root");
+  const keepers = roots.slice(0, isDrawn("live") ? HUES.length + 1 : 0);
+  const looks = Object.keys(MEANINGS).filter(isDrawn);
   return [
-    ...(isDrawn("live")
-      ? [
-          element("li", "Live, and kept by"),
-          ...keepers.map((name, i) => entry("live", name, colour(i))),
-        ]
-      : []),
+    keepers.length > 0 ? "Live, and kept by" : "",
+    ...keepers.map((name, i) => entry("live", i < HUES.length ? cut(name) : others, colour(i))),
     ...kinds.map((kind, i) => entry("live", `live ${kind}`, colour(i))),
-    ...Object.keys(MEANINGS)
-      .filter(isDrawn)
-      .map((look) => entry(look, MEANINGS[look])),
+    ...looks.map((look) => entry(look, MEANINGS[look])),
   ];
 }
 
@@ -88,8 +80,8 @@ class Pane {
   scenes = [];
   /** @type {Scene | undefined} */
   scene;
-  /** @type {Stage | undefined} */
-  stage;
+  /** @type {Choice | undefined} */
+  choice;
   card = /** @type {HTMLElement} */ (find("#pane section").cloneNode(true));
 
   /** @param {Run} run */
@@ -106,38 +98,38 @@ class Pane {
   showFrame(frame, isCurrent) {
     this.frame = frame;
     this.scenes = frame ? scenesOf(frame) : [];
-    this.card.className = joined([isCurrent && "current", frame?.finding && "failed"]);
+    this.choice = undefined;
+    this.card.className = joined(["column", isCurrent && "current", frame?.finding && "failed"]);
     find(".caveats", this.card).textContent = tellCaveats(this.run, frame);
     find(".finding", this.card).replaceChildren(...headedLines(tellFinding(this.run, frame)));
   }
 
   /** @param {number} wanted A collection with fewer scenes stays at its last. */
   showScene(wanted) {
-    const { frame, card } = this;
+    const { run, frame, card } = this;
     this.scene = this.scenes.at(Math.min(wanted, this.scenes.length - 1));
-    this.stage = frame?.before.used.length ? this.scene?.stage() : undefined;
-    find(".moment", card).textContent =
-      this.scene?.title || (frame ? tellMoment(this.run, frame) : "");
+    find(".moment", card).textContent = this.scene?.title || (frame ? tellMoment(run, frame) : "");
     find(".story", card).textContent = this.scene?.caption ?? "";
   }
 
-  /** The height that the page leaves; or if that is too little, one for which it scrolls. */
-  room() {
-    const { clientWidth: width, clientHeight: height } = find(".stage", this.card);
-    return { width, height: height >= 240 ? height - 2 : Math.min(1.6 * width, 600) };
+  /**
+   * The picture has the height that the page leaves; or if that is little, the page scrolls.
+   * @param {string[]} names In the order of their colours.
+   * @param {(choice: Choice) => void} choose
+   */
+  picture(names, choose) {
+    const { clientWidth: width, clientHeight: left } = find(".stage", this.card);
+    const height = left >= 240 ? left - 2 : Math.min(1.6 * width, 600);
+    const stage = this.frame?.before.used.length ? this.scene?.stage() : undefined;
+    const layout = stage && chooseLayout(stage, { width, height });
+    return layout ? new Drawing(layout, names, this.choice).picture(choose) : "";
   }
 
-  /**
-   * The next live object in address order, from wherever the selection is.
-   * @param {Choice | undefined} choice
-   * @param {number} direction
-   */
-  neighbour(choice, direction) {
-    const live = this.stage?.pieces.filter(({ object }) => object.live) ?? [];
-    const side = live.some((piece) => piece.side === choice?.side) ? choice?.side : "before";
-    const row = live.filter((piece) => piece.side === side);
-    const here = row.find(({ object }) => object === choice?.object)?.at ?? choice?.at ?? NaN;
-    row.sort((a, b) => direction * (a.at - b.at));
-    return row.find(({ at }) => direction * (at - here) > 0) ?? row.at(0);
+  /** @param {number} direction To the next live object in address order, from the selection. */
+  neighbour(direction) {
+    const row = this.frame?.objects.toSorted((a, b) => direction * (a.from - b.from)) ?? [];
+    const here = this.choice?.object?.from ?? NaN;
+    const object = row.find(({ from }) => direction * (from - here) > 0) ?? row.at(0);
+    return object && { ...object.place("before"), object };
   }
 }

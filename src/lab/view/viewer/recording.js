@@ -1,6 +1,5 @@
 // What was recorded. The manual says what each key of a snapshot means; a key that a snapshot lacks
 // keeps the value that it has here, with which the page says less.
-"use strict";
 
 /**
  * @typedef {"before" | "after"} Side
@@ -11,6 +10,9 @@
  * @typedef {{pause: number, ended: boolean, running?: boolean, allocated: number, work: number}} Moment
  * @typedef {{collector: string, summary: string, failure?: string, finding?: Record<string, string>, collections: number, frames: Frame[]}} Run
  */
+
+/** No room is made in a picture for a longer one. */
+const LONGEST_WORD = 7;
 
 /** @param {number[]} numbers */
 function sum(numbers) {
@@ -111,6 +113,8 @@ class Frame {
     this.all = records.map((one) => Object.assign(new HeapObject(), one, { live: "path" in one }));
     this.objects = this.all.filter(({ live }) => live);
     this.garbage = this.all.filter(({ live }) => !live);
+    const lengths = this.all.flatMap(({ words, label }) => [label.length, words[1]?.length ?? 0]);
+    this.longestWord = Math.max(1, ...lengths.filter((length) => length <= LONGEST_WORD));
     this.live = sum(this.before.live.map(sum));
     const startingAt = new Map(this.all.map((object) => [object.from, object]));
     records.forEach(({ pointers, targets, slots, fields }, i) => {

@@ -1,6 +1,5 @@
 // Nobody outside a collector can see the order of its work. So these run the textbook's algorithms
 // on the recorded heap, and a replay is offered only if it ends just as the real collection did.
-"use strict";
 
 /**
  * A replay yields a caption and a stage for each scene, and returns whether it was faithful. A stage
@@ -133,7 +132,7 @@ function* marking(frame) {
   const greys = [];
   /** @type {(subject?: HeapObject) => () => Stage} */
   const stage = (subject) => () => ({
-    ...heapBefore(frame, (object) => ({ look: colours.get(object) ?? "white" })),
+    ...heapOn(frame, "before", (object) => ({ look: colours.get(object) ?? "white" })),
     focus: subject && [subject.place("before")],
   });
   /** @param {HeapObject} object */
@@ -175,7 +174,9 @@ function* sliding(frame) {
   for (const [i, object] of inOrder.entries()) {
     const places = frame.sides.map((side) => object.place(side));
     const stage = () => {
-      const { pieces } = heapBefore(frame, ({ live }) => ({ look: live ? "black" : "white" }));
+      const { pieces } = heapOn(frame, "before", ({ live }) => ({
+        look: live ? "black" : "white",
+      }));
       const slid = inOrder.slice(0, i + 1).map((each) => pieceOf(frame, each, "after"));
       const { grids } = beforeAndAfter(frame);
       return { frame, grids, pieces: [...pieces, ...slid], focus: places, flight: places };
@@ -203,7 +204,9 @@ function* counting(frame) {
     }
     victims.forEach((victim) => counts.delete(victim));
     return () => ({
-      ...heapBefore(frame, (object) => ({ count: counts.get(object) }), [...counts.keys()]),
+      ...heapOn(frame, "before", (one) =>
+        counts.has(one) ? { count: counts.get(one) } : undefined,
+      ),
       focus: victims.map((victim) => victim.place("before")),
     });
   };

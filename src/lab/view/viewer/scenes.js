@@ -1,6 +1,5 @@
 // A collection as a list of scenes. A scene says what lies where, and knows nothing of how that is
 // drawn. between.js adds more scenes that were recorded, and replays.js some that are worked out.
-"use strict";
 
 /**
  * @typedef {Place & {object?: HeapObject}} Choice A selected cell.
@@ -38,13 +37,12 @@ function gridsOf(frame, side, heading = "") {
     used.slice(start / frame.block, Math.ceil((start + cells) / frame.block)).some(Boolean),
   );
   const notable = frame.objectsOn(side).filter(({ live, to }) => live || to >= 0);
-  return (busy.length > 0 ? busy : spaces.filter(({ cells }) => cells > 0).slice(0, 1)).map(
-    (space) => {
-      const inside = notable.filter((object) => frame.spaceAt(object.place(side)) === space);
-      const ends = inside.map((object) => object.place(side).at + object.cells - space.start);
-      return { side, space, heading, needed: Math.max(1, ...ends) };
-    },
-  );
+  const shown = busy.length > 0 ? busy : spaces.filter(({ cells }) => cells > 0).slice(0, 1);
+  return shown.map((space) => {
+    const inside = notable.filter((object) => frame.spaceAt(object.place(side)) === space);
+    const ends = inside.map((object) => object.place(side).at + object.cells - space.start);
+    return { side, space, heading, needed: Math.max(1, ...ends) };
+  });
 }
 
 /**
@@ -81,57 +79,36 @@ function pieceOf(frame, object, side) {
 }
 
 /**
- * The heap before the collection, with changes to each piece.
- * @param {Frame} frame
- * @param {(object: HeapObject) => Partial<Piece>} changes
- * @returns {Stage}
- */
-function heapBefore(frame, changes, objects = frame.all) {
-  const pieces = objects.map((one) => ({ ...pieceOf(frame, one, "before"), ...changes(one) }));
-  return {
-    frame,
-    grids: gridsOf(frame, "before"),
-    pieces: [...pieces, ...gapsOn(frame, "before")],
-  };
-}
-
-/**
- * @param {Frame} frame
- * @param {Place} place
- * @param {Look} look
- */
-function blankPiece(frame, place, look) {
-  return { ...pieceOf(frame, new HeapObject(), place.side), ...place, look };
-}
-
-/**
- * The cells that are in use, but hold no known object.
+ * All that lies on one side: the objects, each with its changes, and a gap for each other used cell.
  * @param {Frame} frame
  * @param {Side} side
+ * @param {(object: HeapObject) => Partial<Piece> | undefined} changes Undefined leaves it out.
+ * @returns {Stage}
  */
-function gapsOn(frame, side) {
+function heapOn(frame, side, changes = () => ({}), heading = "") {
   const objects = frame.objectsOn(side);
   const known = new Set(objects.flatMap((object) => range(object.place(side).at, object.cells)));
   const used = frame.block === 1 ? frame[side].used : [];
-  return used.flatMap((isUsed, at) =>
-    isUsed && !known.has(at) ? blankPiece(frame, { side, at }, "gap") : [],
-  );
+  /** @type {Piece} */
+  const gap = { ...pieceOf(frame, new HeapObject(), side), look: "gap" };
+  const pieces = used.flatMap((isUsed, at) => (isUsed && !known.has(at) ? { ...gap, at } : []));
+  for (const object of objects.filter(changes)) {
+    pieces.push({ ...pieceOf(frame, object, side), ...changes(object) });
+  }
+  return { frame, grids: gridsOf(frame, side, heading), pieces };
 }
 
-/**
- * @param {Frame} frame
- * @returns {Stage}
- */
+/** @param {Frame} frame */
 function beforeAndAfter(frame) {
-  const { sides } = frame;
+  const halves = frame.sides.map((side, i) =>
+    heapOn(frame, side, undefined, i ? "After" : "Before"),
+  );
+  const pieces = halves.flatMap(({ pieces }) => pieces);
   return {
     frame,
-    grids: sides.flatMap((side) => gridsOf(frame, side, side === "before" ? "Before" : "After")),
-    pieces: sides.flatMap((side) => [
-      ...frame.objectsOn(side).map((one) => pieceOf(frame, one, side)),
-      ...gapsOn(frame, side),
-    ]),
-    isSummary: sides.length === 2,
+    grids: halves.flatMap(({ grids }) => grids),
+    pieces,
+    isSummary: halves.length > 1,
   };
 }
 
@@ -166,7 +143,8 @@ function failureStage(frame) {
  */
 function scenesOf(frame) {
   if (frame.finding) {
-    return [{ title: "", caption: `${frame.finding.title}.`, stage: () => failureStage(frame) }];
+    const caption = `${frame.finding.title.replace(/^./, (first) => first.toUpperCase())}.`;
+    return [{ title: "", caption, stage: () => failureStage(frame) }];
   }
   const summary = { title: "", caption: tellStory(frame), stage: () => beforeAndAfter(frame) };
   const kinds = frame.block === 1 ? [cycleScenes, replayOf, sweepScenes] : [];

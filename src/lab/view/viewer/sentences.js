@@ -1,6 +1,5 @@
 // What the page says of a collection and of a cell. Each sentence rests on the record alone, never on
 // a collector's name, and is left out when the record does not support it.
-"use strict";
 
 const figure = new Intl.NumberFormat("en").format;
 
