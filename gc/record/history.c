@@ -1,3 +1,4 @@
+#include "base/map.h"
 #include "record/record.h"
 
 void gc_remember_run(struct gc_history *history, struct gc_run used) {
@@ -51,107 +52,91 @@ void gc_forget_notes(struct gc_history *history) {
 
 /* Moments */
 
-gc_word gc_digest(const gc_word *words) {
-    static const gc_word odd_multiplier = UINT64_C(0x9e3779b97f4a7c15);
-    gc_word digest = 0;
-    for (size_t i = 0; i < 2 * gc_cells_in((const gc_cell *)words); i++) {
-        digest = (digest + words[i]) * odd_multiplier;
-    }
-    return digest;
+gc_word gc_digest(const void *object) {
+    return hash_bytes(object, gc_cells_in(object) * sizeof(gc_cell));
 }
 
-static char colour_of(const struct gc_sight *sight, const gc_cell *object) {
-    if (sight->collector->colour_of == NULL) {
-        return 'o';
-    }
-    enum gc_colour colour = sight->collector->colour_of(sight->state, object);
-    return colour <= GC_BLACK ? "wgb"[colour] : (char)'o';
-}
-
-static int compare_glimpses(const void *left, const void *right) {
-    uintptr_t a = (uintptr_t)((const struct gc_glimpse *)left)->address;
-    uintptr_t b = (uintptr_t)((const struct gc_glimpse *)right)->address;
+static int compare_tracks(const void *left, const void *right) {
+    uintptr_t a = (uintptr_t)((const struct gc_track *)left)->address;
+    uintptr_t b = (uintptr_t)((const struct gc_track *)right)->address;
     return (a > b) - (a < b);
 }
 
-/* The moments have no gaps: once one is missed, so are all that follow. */
-static bool is_wanted(const struct gc_history *history, enum gc_when when, size_t objects) {
-    if (history->moment_count == 0) {
-        return history->steps == 0 && when == GC_PAUSE_ENDS;
-    }
-    const struct gc_moment *last = &history->moments[history->moment_count - 1];
-    return last->pause + (last->when == GC_PAUSE_ENDS) == history->steps + 1 &&
-           (last->when == GC_PAUSE_BEGINS) == (when == GC_PAUSE_ENDS) &&
-           history->moment_count < GC_MOST_MOMENTS && objects <= GC_SMALL_HEAP;
+struct gc_track *gc_track_of(const struct gc_history *history, const gc_cell *address) {
+    struct gc_track key = {.address = address};
+    return bsearch(&key, history->tracks.items, history->sorted_tracks, sizeof key, compare_tracks);
 }
 
-static void add_moment(struct gc_history *history, const struct gc_sight *sight, enum gc_when when,
-                       struct gc_glimpse *objects, size_t count) {
-    for (struct gc_glimpse *glimpse = objects; glimpse < objects + count; glimpse++) {
-        glimpse->colour = colour_of(sight, glimpse->address);
-        glimpse->digest = gc_digest((const gc_word *)glimpse->address);
+/* Makes room for a moment, if it is wanted. Once one is missed, so are all that follow. */
+static bool begin_moment(struct gc_history *history, enum gc_when when, size_t objects) {
+    bool is_wanted = history->steps == 0 && when == GC_PAUSE_ENDS;
+    if (history->moment_count > 0) {
+        const struct gc_moment *last = &history->moments[history->moment_count - 1];
+        is_wanted = last->pause + (last->when == GC_PAUSE_ENDS) == history->steps + 1 &&
+                    (last->when == GC_PAUSE_BEGINS) == (when == GC_PAUSE_ENDS) &&
+                    history->moment_count < GC_MOST_MOMENTS && objects <= GC_SMALL_HEAP;
     }
-    history->moments[history->moment_count++] =
-        (struct gc_moment){.when = when,
-                           .pause = history->steps + 1,
-                           .allocated = history->allocated,
-                           .work = when == GC_PAUSE_ENDS ? sight->report.work : 0,
-                           .objects = objects,
-                           .object_count = count};
+    return is_wanted && array_try_reserve(&history->tracks, history->tracks.count + objects + 1);
+}
+
+static void track(struct gc_history *history, const gc_cell *address, bool is_reachable) {
+    struct gc_track *found = gc_track_of(history, address);
+    if (found == NULL) {
+        found = &history->tracks.items[history->tracks.count++];
+        *found = (struct gc_track){.address = address, .digest = gc_digest(address)};
+        memset(found->colours, '-', history->moment_count);
+    }
+    found->is_reachable = is_reachable;
+}
+
+static void end_moment(struct gc_history *history, const struct gc_sight *sight,
+                       enum gc_when when) {
+    size_t now = history->moment_count++;
+    uint64_t work = when == GC_PAUSE_ENDS ? sight->report.work : 0;
+    history->moments[now] = (struct gc_moment){when, history->steps + 1, history->allocated, work};
+    history->sorted_tracks = history->tracks.count;
+    qsort(history->tracks.items, history->tracks.count, sizeof(struct gc_track), compare_tracks);
+    for (size_t i = 0; i < history->tracks.count; i++) {
+        struct gc_track *one = &history->tracks.items[i];
+        size_t colour = sight->collector->colour_of != NULL
+                            ? sight->collector->colour_of(sight->state, one->address)
+                            : GC_NONE;
+        one->colours[now] = (one->is_reachable ? "WGBO" : "wgbo")[gc_min(colour, GC_BLACK + 1)];
+        one->same_from = one->digest == gc_digest(one->address) ? one->same_from : (uint8_t)now;
+        one->digest = gc_digest(one->address);
+    }
 }
 
 void gc_remember_pause(struct gc_history *history, const struct gc_sight *sight,
                        enum gc_when when) {
-    size_t count = sight->before->object_count;
-    struct gc_glimpse *objects =
-        is_wanted(history, when, count) ? calloc(count + 1, sizeof *objects) : NULL;
-    if (objects == NULL) {
-        return;
+    const struct gc_snapshot *snapshot = sight->before;
+    if (begin_moment(history, when, snapshot->object_count)) {
+        /* This tells all that the end of the program's last run does, and takes its place. */
+        history->moment_count -=
+            when == GC_PAUSE_BEGINS &&
+            history->moments[history->moment_count - 1].when == GC_PROGRAM_RUNS;
+        for (size_t i = 0; i < snapshot->object_count; i++) {
+            track(history, snapshot->objects[i].address, snapshot->objects[i].is_reachable);
+        }
+        end_moment(history, sight, when);
     }
-    /* This tells all that the end of the program's last run does. */
-    if (history->moment_count > 0 &&
-        history->moments[history->moment_count - 1].when == GC_PROGRAM_RUNS) {
-        free(history->moments[--history->moment_count].objects);
-    }
-    for (size_t i = 0; i < count; i++) {
-        objects[i].address = sight->before->objects[i].address;
-        objects[i].is_reachable = sight->before->objects[i].is_reachable;
-    }
-    add_moment(history, sight, when, objects, count);
 }
 
-/* Nothing is traced between pauses, so an object counts as reachable until it is known not to be.
- */
+/* Nothing is traced between pauses, so an object counts as reachable until the next. */
 void gc_remember_progress(struct gc_history *history, const struct gc_sight *sight,
                           struct gc_run used) {
-    const struct gc_moment *last = &history->moments[gc_max(history->moment_count, 1) - 1];
-    size_t room = last->object_count + gc_run_size(used);
-    struct gc_glimpse *objects =
-        is_wanted(history, GC_PROGRAM_RUNS, room) ? calloc(room, sizeof *objects) : NULL;
-    if (objects == NULL) {
-        return;
+    if (begin_moment(history, GC_PROGRAM_RUNS, history->tracks.count + gc_run_size(used))) {
+        for (const gc_cell *object = used.start; object < used.end; object += gc_cells_in(object)) {
+            track(history, object, true);
+        }
+        end_moment(history, sight, GC_PROGRAM_RUNS);
     }
-    size_t count = last->object_count;
-    memcpy(objects, last->objects, count * sizeof *objects);
-    for (const gc_cell *object = used.start; object < used.end; object += gc_cells_in(object)) {
-        objects[count++] = (struct gc_glimpse){.address = object, .is_reachable = true};
-    }
-    qsort(objects, count, sizeof *objects, compare_glimpses);
-    add_moment(history, sight, GC_PROGRAM_RUNS, objects, count);
-}
-
-const struct gc_glimpse *gc_glimpse_at(const struct gc_moment *moment, const gc_cell *address) {
-    return bsearch(&(struct gc_glimpse){.address = address}, moment->objects, moment->object_count,
-                   sizeof *moment->objects, compare_glimpses);
 }
 
 void gc_forget_collection(struct gc_history *history) {
     gc_forget_notes(history);
-    while (history->moment_count > 0) {
-        free(history->moments[--history->moment_count].objects);
-    }
-    history->steps = 0;
-    history->run_count = 0;
+    history->tracks.count = history->sorted_tracks = history->moment_count = 0;
+    history->steps = history->run_count = 0;
 }
 
 void gc_forget_remains(struct gc_history *history) {

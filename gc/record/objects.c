@@ -157,25 +157,16 @@ static void put_pointers(json_t **json, const struct gc_picture *picture, size_t
     gc_json_put_flag(json, "more_pointers", has_more);
 }
 
-/* A letter for each moment, in capitals while the object is reachable. */
 static void put_moments(json_t **json, const struct gc_picture *picture, size_t object) {
-    const struct gc_history *history = picture->history;
-    char letters[GC_MOST_MOMENTS + 1] = "";
-    size_t same_from = 0;
-    for (size_t i = 0; i < history->moment_count; i++) {
-        const struct gc_glimpse *glimpse =
-            gc_glimpse_at(&history->moments[i], picture->snapshot->objects[object].address);
-        letters[i] = '-';
-        if (glimpse != NULL) {
-            letters[i] = (char)(glimpse->colour + (glimpse->is_reachable ? 'A' - 'a' : 0));
-            same_from = glimpse->digest == gc_digest(words_of(picture->snapshot, object))
-                            ? same_from
-                            : i + 1;
-        }
-    }
-    gc_json_put(json, "colours", json_string(letters));
-    if (same_from > 0) {
-        gc_json_put_count(json, "same_from", same_from);
+    size_t count = picture->history->moment_count;
+    const struct gc_track *track =
+        gc_track_of(picture->history, picture->snapshot->objects[object].address);
+    char dashes[GC_MOST_MOMENTS];
+    memset(dashes, '-', count);
+    gc_json_put(json, "colours", json_stringn(track != NULL ? track->colours : dashes, count));
+    if (track != NULL) {
+        bool is_changed = track->digest != gc_digest(words_of(picture->snapshot, object));
+        gc_json_put_count(json, "same_from", is_changed ? count : track->same_from);
     }
 }
 

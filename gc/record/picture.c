@@ -157,9 +157,10 @@ static void add_to_totals(struct totals *totals, const struct gc_picture *pictur
     } else if (after != NULL && after != object->address) {
         totals->garbage_moved += object->cells;
     } else if (after != NULL && history->moment_count > 0) {
-        const struct gc_glimpse *at_start = gc_glimpse_at(&history->moments[0], object->address);
-        totals->held_new += at_start == NULL ? object->cells : 0;
-        totals->held_reachable += at_start != NULL && at_start->is_reachable ? object->cells : 0;
+        const struct gc_track *track = gc_track_of(history, object->address);
+        char at_start = track != NULL ? track->colours[0] : (char)'-';
+        totals->held_new += at_start == '-' ? object->cells : 0;
+        totals->held_reachable += strchr("WGBO", at_start) != NULL ? object->cells : 0;
     }
 }
 

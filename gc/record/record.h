@@ -3,6 +3,7 @@
 #ifndef USCHEME_RECORD_RECORD_H
 #define USCHEME_RECORD_RECORD_H
 
+#include "base/array.h"
 #include "verify/names.h"
 #include "verify/observer.h"
 
@@ -33,20 +34,20 @@ struct gc_note {
     size_t count;
 };
 
-struct gc_glimpse {
-    const gc_cell *address;
-    bool is_reachable;
-    char colour;    /* w, g or b; o if the collector does not say */
-    gc_word digest; /* of its words, to tell whether the program changed it later */
-};
-
-/* The heap at one point of an incremental collection. */
+/* One point of an incremental collection. */
 struct gc_moment {
     enum gc_when { GC_PAUSE_BEGINS, GC_PAUSE_ENDS, GC_PROGRAM_RUNS } when;
     size_t pause; /* the one that ends, or is next; counted from 1 */
     uint64_t allocated, work;
-    struct gc_glimpse *objects; /* in address order */
-    size_t object_count;
+};
+
+/* One object through those moments. The manual explains `colours` and `same_from`. */
+struct gc_track {
+    const gc_cell *address;
+    gc_word digest; /* of its words, to tell when the program changes them */
+    bool is_reachable;
+    uint8_t same_from;
+    char colours[GC_MOST_MOMENTS + 1];
 };
 
 /* A dead object that a collection kept. The verifier forgets most of these. */
@@ -70,6 +71,8 @@ struct gc_history {
     /* The first is the end of the first pause. A large heap has no others. */
     struct gc_moment moments[GC_MOST_MOMENTS];
     size_t moment_count;
+    ARRAY(struct gc_track) tracks;
+    size_t sorted_tracks; /* the first so many are in address order */
     struct gc_remains remains[GC_SMALL_HEAP];
     size_t remains_count;
 };
@@ -83,9 +86,9 @@ void gc_remember_progress(struct gc_history *history, const struct gc_sight *sig
 void gc_forget_notes(struct gc_history *history);
 void gc_forget_collection(struct gc_history *history);
 void gc_forget_remains(struct gc_history *history);
-/* How an object of the snapshot was at that moment; NULL if it was not yet allocated. */
-const struct gc_glimpse *gc_glimpse_at(const struct gc_moment *moment, const gc_cell *address);
-gc_word gc_digest(const gc_word *words);
+/* NULL for an object that is newer than the last moment. */
+struct gc_track *gc_track_of(const struct gc_history *history, const gc_cell *address);
+gc_word gc_digest(const void *object);
 
 /* map.c turns a collector's regions into a map of bounded size. */
 

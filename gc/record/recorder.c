@@ -157,6 +157,7 @@ static void ended(void *context, const struct gc_sight *sight) {
     }
     gc_forget_collection(&recorder->history);
     gc_forget_remains(&recorder->history);
+    free(recorder->history.tracks.items);
     free(recorder);
 }
 

@@ -103,10 +103,11 @@ static json_t *finding_json(const struct gc_finding *finding) {
         printed = rest += strlen("\n  | ");
     }
     struct gc_phrase line = gc_phrase("%.*s", (int)strcspn(printed, "\n"), printed);
-    return json_pack("{so so so so so}", "path", text_json(finding->path.text), "found",
-                     text_json(finding->found.text), "mistake", text_json(finding->mistake.text),
-                     "place", text_json(finding->place.text), "printed",
-                     text_json(finding->kind == GC_CRASH ? line.text : ""));
+    return json_pack("{so so so so so so so}", "title", text_json(finding->title.text), "moment",
+                     text_json(finding->moment.text), "path", text_json(finding->path.text),
+                     "found", text_json(finding->found.text), "mistake",
+                     text_json(finding->mistake.text), "place", text_json(finding->place.text),
+                     "printed", text_json(finding->kind == GC_CRASH ? line.text : ""));
 }
 
 /* A run that fails is shown as far as it got. */

@@ -183,7 +183,7 @@ test("a selected cell has its value, path and fate, dead or alive", () => {
   assert.match(tell("copy-sharing", "(3)"), /moved from @(0 to @51|48 to @3)$/);
   assert.match(
     tell("generational-lecture", "(4)"),
-    /young; moved from @\d+ to @\d+, and was promoted/,
+    /young; moved from @\d+ to @\d+; promoted/,
   );
   assert.match(tell("refcount-lecture", "(2 3 4)"), /count 2; stayed/);
   assert.match(tell("refcount-lecture", "(200 . 200)"), /count 0; was at/);

@@ -48,11 +48,6 @@ function cycleScene(frame, now) {
   return { title: "Recorded: the cycle", isBetween: true, caption, stage };
 }
 
-/** @param {Frame} frame */
-function cycleScenes(frame) {
-  return frame.has("colours") ? frame.moments.map((_, now) => cycleScene(frame, now)) : [];
-}
-
 /**
  * The runs that the program filled next, if the collector's own count shows that it swept for them
  * outside the pause, upwards from the start of the heap. One that counts references has no marks.

@@ -34,14 +34,15 @@ class Drawing {
   constructor(layout, names, choice) {
     const { stage, form } = layout;
     const legible = new Set(layout.legiblePieces());
-    const lit = withPath(stage.pieces, stage.isSummary ? stage.frame.pathTo(choice?.object) : []);
-    this.pieces = lit.map((piece, i) => {
-      const showsAll = legible.has(stage.pieces[i]) || piece.object === choice?.object;
-      return { ...piece, pointers: piece.pointers.filter(({ isActive }) => showsAll || isActive) };
+    const path = stage.path ?? (stage.isSummary ? stage.frame.pathTo(choice?.object) : []);
+    const nextOnPath = new Map(path.slice(1).map((holder, i) => [holder, path[i]]));
+    this.isPartial = stage.pieces.some((piece) => piece.pointers[0] && !legible.has(piece));
+    this.pieces = stage.pieces.map((piece) => {
+      const next = nextOnPath.get(piece.object)?.place(piece.side).at;
+      const all = piece.pointers.map((one) => ({ isActive: one.to.at === next, ...one }));
+      const showsAll = legible.has(piece) || piece.object === choice?.object;
+      return { ...piece, pointers: all.filter(({ isActive }) => showsAll || isActive) };
     });
-    this.isPartial = this.pieces.some(
-      ({ pointers }, i) => pointers.length < lit[i].pointers.length,
-    );
     this.layout = layout;
     this.frame = stage.frame;
     this.form = form;

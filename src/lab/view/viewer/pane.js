@@ -101,7 +101,7 @@ class Pane {
     this.choice = undefined;
     this.card.className = joined(["column", isCurrent && "current", frame?.finding && "failed"]);
     find(".caveats", this.card).textContent = tellCaveats(this.run, frame);
-    find(".finding", this.card).replaceChildren(...headedLines(tellFinding(this.run, frame)));
+    find(".finding", this.card).replaceChildren(...headedLines(frame ? tellFinding(frame) : {}));
   }
 
   /** @param {number} wanted A collection with fewer scenes stays at its last. */

@@ -8,7 +8,7 @@
  * @typedef {{spaces: Space[], used: number[], live: number[][], holes: number, addresses?: number[]}} HeapMap
  * @typedef {{slot: number, field: string, target: HeapObject}} Link
  * @typedef {{pause: number, ended: boolean, running?: boolean, allocated: number, work: number}} Moment
- * @typedef {{collector: string, summary: string, failure?: string, finding?: Record<string, string>, collections: number, frames: Frame[]}} Run
+ * @typedef {{collector: string, summary: string, failure?: string, collections: number, frames: Frame[]}} Run
  */
 
 /** No room is made in a picture for a longer one. */
@@ -181,11 +181,17 @@ class Frame {
 }
 
 /**
- * @param {Omit<Run, "frames"> & {frames: object[]}} run
+ * The lab's finding adds to the verifier's last record, or else makes one with no heap.
+ * @param {Omit<Run, "frames"> & {frames: any[], finding?: object}} run
  * @returns {Run}
  */
 function readRun(run) {
-  const records = run.frames.map((record) => new Frame(record));
+  const { allocated = 0, finding } = run.frames.at(-1) ?? {};
+  const failure = run.finding && {
+    ...(finding ? run.frames.pop() : { allocated }),
+    finding: run.finding,
+  };
+  const records = [...run.frames, failure ?? []].flat().map((record) => new Frame(record));
   records.forEach((frame, i) => {
     frame.next = records[i + 1]?.collection === frame.collection + 1 ? records[i + 1] : undefined;
   });

@@ -15,6 +15,7 @@
  * @property {Piece[]} pieces
  * @property {(Place & {name: string})[]} [cursors]
  * @property {Place[]} [focus] What the caption speaks of.
+ * @property {HeapObject[]} [path] A path to light up, given from its end.
  * @property {Place[]} [flight] The two places of an object that has just moved.
  * @property {boolean} [isSummary] It has the whole heap, before and after.
  *
@@ -112,28 +113,15 @@ function beforeAndAfter(frame) {
   };
 }
 
-/**
- * Lights up the pointers that lead along a path, which is given from its end.
- * @param {Piece[]} pieces
- * @param {HeapObject[]} path
- */
-function withPath(pieces, path) {
-  const targets = new Map(path.slice(1).map((holder, i) => [holder, path[i]]));
-  return pieces.map((piece) => {
-    const at = targets.get(piece.object)?.place(piece.side).at;
-    const next = piece.pointers.find(({ to }) => to.at === at);
-    const pointers = piece.pointers.map((one) => (one === next ? { ...one, isActive: true } : one));
-    return { ...piece, pointers };
-  });
-}
-
 /** @param {Frame} frame */
 function failureStage(frame) {
   const { holder, object } = frame.pointer;
   const path = [frame.objects[object] ?? [], frame.pathTo(frame.objects[holder])].flat();
-  const stage = beforeAndAfter(frame);
-  const focus = path.slice(0, 1).map((end) => end.place("before"));
-  return { ...stage, pieces: withPath(stage.pieces, path), focus };
+  return {
+    ...beforeAndAfter(frame),
+    path,
+    focus: path.slice(0, 1).map((end) => end.place("before")),
+  };
 }
 
 /**
@@ -146,9 +134,13 @@ function scenesOf(frame) {
     const caption = `${frame.finding.title.replace(/^./, (first) => first.toUpperCase())}.`;
     return [{ title: "", caption, stage: () => failureStage(frame) }];
   }
-  const summary = { title: "", caption: tellStory(frame), stage: () => beforeAndAfter(frame) };
-  const kinds = frame.block === 1 ? [cycleScenes, replayOf, sweepScenes] : [];
-  return [summary, ...kinds.flatMap((scenes) => scenes(frame))];
+  const caption = joined([tellWork(frame), tellHeld(frame), tellMethod(frame)]);
+  const summary = { title: "", caption, stage: () => beforeAndAfter(frame) };
+  if (frame.block > 1) {
+    return [summary];
+  }
+  const cycle = frame.has("colours") ? frame.moments.map((_, now) => cycleScene(frame, now)) : [];
+  return [summary, ...cycle, ...replayOf(frame), ...sweepScenes(frame)];
 }
 
 /** @param {Frame | undefined} frame */
@@ -161,5 +153,5 @@ function whyNoScenes(frame) {
   }
   return isReplayable(frame)
     ? "no textbook algorithm ends as this collection did"
-    : "there are too many live objects, roots or pointers to replay";
+    : "a replay needs every root and pointer, and at most 200 live objects";
 }

@@ -24,51 +24,40 @@ function cut(text, length = 26) {
  * @param {Frame} frame
  */
 function tellMoment(run, frame) {
+  const when = `after ${counted(frame.allocated)} allocated`;
+  if (frame.finding) {
+    return frame.finding.moment ? `Failed ${frame.finding.moment}, ${when}` : "Failed";
+  }
   const kind = frame.kind === "minor" ? "Minor collection" : "Major collection";
   const name = frame.has("generations") ? kind : "Collection";
-  const which = frame.finding
-    ? `Failed ${frame.finding.moment}`
-    : `${name} ${figure(frame.collection)} of ${figure(run.collections)}`;
-  return `${which}, after ${counted(frame.allocated)} allocated`;
+  return `${name} ${figure(frame.collection)} of ${figure(run.collections)}, ${when}`;
 }
 
 /** @param {Frame} frame */
-function tellCensus({ live, occupied, ambiguous }) {
+function tellWork({ live, ambiguous, occupied, kept, moved, ordered, after: { holes } }) {
   const cells = occupied >= live ? `${figure(live)} of ${counted(occupied)}` : counted(live);
   const doubt = ambiguous > 0 ? `, ${figure(ambiguous)} only through an ambiguous word` : "";
-  return `The roots reach ${cells}${doubt}.`;
-}
-
-/** @param {Frame} frame */
-function tellWork({ live, occupied, kept, moved, ordered, after: { holes } }) {
-  const frees = occupied >= kept && `frees ${counted(occupied - kept)} and`;
+  const frees = occupied >= kept ? `frees ${counted(occupied - kept)} and ` : "";
   const none = kept === live ? "nothing" : "no live cell";
   const order = ordered ? "in their old order" : "in a new order";
   const moves = moved > 0 ? `${counted(moved, "live cell")}, ${order}` : none;
   const leaves = holes > 0 ? `, which leaves ${counted(holes, "hole")}` : "";
-  return joined(["The collector", frees, `moves ${moves}${leaves}.`]);
+  return `The roots reach ${cells}${doubt}. The collector ${frees}moves ${moves}${leaves}.`;
 }
 
-/** @param {Frame} frame */
-function tellGenerations({ promoted, remembered }) {
+/** @param {Frame} frame Its generations, its counts or its pauses. */
+function tellMethod(frame) {
+  const { promoted, remembered, pauses, freed_by_counts: byCounts } = frame;
+  const byTrial = `frees ${figure(frame.freed_by_trial_deletion)}`;
+  const trial = frame.kind === "minor" ? "does not run" : byTrial;
+  const since = frame.allocated - frame.moments[0]?.allocated;
+  const between = since >= 0 ? `, and the program allocates ${counted(since)} between them` : "";
   return joined([
     promoted > 0 && `It promotes ${counted(promoted, "live cell")}.`,
     remembered > 0 && `The barrier had remembered ${counted(remembered, "old object")}.`,
+    byCounts >= 0 && `Counting frees ${figure(byCounts)}, and trial deletion ${trial}.`,
+    (pauses > 1 || frame.has("colours")) && `The cycle takes ${counted(pauses, "pause")}${between}.`,
   ]);
-}
-
-/** @param {Frame} frame */
-function tellCycle(frame) {
-  const since = frame.allocated - frame.moments[0]?.allocated;
-  const meanwhile = since >= 0 ? `, and the program allocates ${counted(since)} between them` : "";
-  const isCycle = frame.pauses > 1 || frame.has("colours");
-  return isCycle && `The cycle takes ${counted(frame.pauses, "pause")}${meanwhile}.`;
-}
-
-/** @param {Frame} frame */
-function tellCounting({ freed_by_counts: byCounts, freed_by_trial_deletion: byTrial, kind }) {
-  const trial = kind === "minor" ? "does not run" : `frees ${figure(byTrial)}`;
-  return byCounts >= 0 && `Counting frees ${figure(byCounts)}, and trial deletion ${trial}.`;
 }
 
 /** @param {Frame} frame */
@@ -99,26 +88,12 @@ function tellHeld(frame) {
   ]);
 }
 
-/** @param {Frame} frame */
-function tellStory(frame) {
-  const tellers = [tellCensus, tellWork, tellHeld, tellGenerations, tellCounting, tellCycle];
-  return joined(tellers.map((tell) => tell(frame)));
-}
-
-/**
- * A heading and a text for each line.
- * @param {Run} run
- * @param {Frame | undefined} frame
- */
-function tellFinding(run, frame) {
-  const isElsewhere = !frame?.finding && run.frames.some(({ finding }) => finding);
-  const { path, found, place, mistake, printed } = {
-    ...(!isElsewhere && run.finding),
-    ...frame?.finding,
-  };
-  const target = frame?.objects[frame.pointer.object];
+/** @param {Frame} frame The result has a text for each heading. */
+function tellFinding({ finding = {}, pointer, objects }) {
+  const { path, found, place, mistake, printed } = finding;
+  const target = objects[pointer.object];
   return {
-    Path: joined([frame?.pointer.path || path, target && `which led to ${target.value}`], ", "),
+    Path: joined([path || pointer.path, target && `which led to ${target.value}`], ", "),
     Found: found,
     Where: place,
     "Last printed": printed,
@@ -143,19 +118,6 @@ function tellCaveats(run, frame) {
 }
 
 /**
- * @param {Frame} frame
- * @param {HeapObject} object
- */
-function tellFate(frame, object) {
-  const [from, to] = frame.sides.map((side) => frame.address(object.place(side)));
-  if (!(object.to >= 0)) {
-    return `was at ${from}`;
-  }
-  const journey = object.moved ? `moved from ${from} to ${to}` : `stayed at ${to}`;
-  return object.promoted ? `${journey}, and was promoted` : journey;
-}
-
-/**
  * A heading and a text for each line.
  * @param {Frame} frame
  * @param {Choice} choice
@@ -168,13 +130,16 @@ function tellSelection(frame, { side, at, object }) {
   if (!object) {
     return frame.block > 1 ? block : { Cell: `${frame.address(start)} holds no known object` };
   }
+  const [from, to] = frame.sides.map((end) => frame.address(object.place(end)));
+  const fate = object.moved ? `moved from ${from} to ${to}` : `stayed at ${to}`;
   const facts = [
     object.live && `${frame.kinds[object.kind]} of ${counted(object.cells)}`,
     object.young && "young",
     object.remembered && "remembered",
     object.count >= 0 && `count ${object.count}`,
     object.count_after >= 0 && object.count_after !== object.count && `then ${object.count_after}`,
-    tellFate(frame, object),
+    object.to >= 0 ? fate : `was at ${from}`,
+    object.promoted && "promoted",
   ];
   return {
     ...block,
