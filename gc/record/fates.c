@@ -25,19 +25,13 @@ size_t gc_target_of(const struct gc_snapshot *snapshot, struct gc_slot slot) {
     return gc_is_reference(word) ? gc_snapshot_find(snapshot, gc_address(word)) : GC_NONE;
 }
 
-static bool is_in_use(const struct gc_layout *layout, const gc_cell *address, size_t cells) {
-    const struct gc_region *first = gc_layout_find(layout, address);
-    const struct gc_region *last = gc_layout_find(layout, address + cells - 1);
-    return first != NULL && last != NULL && !first->is_free && !last->is_free;
-}
-
 /* A cell that is in use may also hold a free list's link, or an object that has moved there. */
 static bool seems_to_stay(const struct gc_picture *picture, const gc_cell *address, size_t cells,
                           const void *first_cell, bool is_young) {
     const struct gc_sight *sight = picture->sight;
     bool is_spared =
         sight->report.kind == GC_MINOR && sight->collector->is_young != NULL && !is_young;
-    return is_in_use(sight->layout, address, cells) &&
+    return gc_layout_keeps(sight->layout, address, cells) &&
            (is_spared ||
             (picture->moved == 0 && memcmp(address, first_cell, sizeof *address) == 0));
 }
@@ -48,7 +42,7 @@ bool gc_remains_were_there(const struct gc_picture *picture, const struct gc_rem
             return false;
         }
     }
-    return is_in_use(&picture->snapshot->layout, remains->address, remains->cells);
+    return gc_layout_keeps(&picture->snapshot->layout, remains->address, remains->cells);
 }
 
 bool gc_remains_stay(const struct gc_picture *picture, const struct gc_remains *remains) {
@@ -66,7 +60,8 @@ static size_t follow_pointers(struct gc_picture *picture, size_t holder, size_t 
         gc_word word = gc_words(picture->fates[holder].address)[i];
         if (target != GC_NONE && picture->fates[target].address == NULL && gc_is_reference(word) &&
             gc_address(word) != snapshot->objects[target].address &&
-            is_in_use(picture->sight->layout, gc_address(word), snapshot->objects[target].cells)) {
+            gc_layout_keeps(picture->sight->layout, gc_address(word),
+                            snapshot->objects[target].cells)) {
             picture->fates[target].address = gc_address(word);
             queue[length++] = target;
         }

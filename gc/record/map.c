@@ -7,10 +7,7 @@ static size_t cells_of(const struct gc_region *region) {
 }
 
 size_t gc_map_block_size(const struct gc_layout *layout) {
-    size_t cells = 0;
-    for (size_t i = 0; i < layout->count; i++) {
-        cells += cells_of(&layout->regions[i]);
-    }
+    size_t cells = gc_layout_cells(layout);
     size_t block = 1;
     while (cells > GC_SMALL_HEAP && cells > block * MOST_BLOCKS) {
         block *= 2;
@@ -18,22 +15,25 @@ size_t gc_map_block_size(const struct gc_layout *layout) {
     return block;
 }
 
-static size_t space_of(const struct gc_map *map, const struct gc_region *region) {
+/* A new space is added. */
+static struct gc_map_space *space_of(struct gc_map *map, const struct gc_region *region) {
     const char *name = region->space != NULL ? region->space : "heap";
     size_t i = 0;
     while (i < map->space_count && strcmp(map->spaces[i].name, name) != 0) {
         i++;
     }
-    return i < GC_MAP_SPACES ? i : GC_MAP_SPACES - 1;
+    if (i == map->space_count && i < GC_MAP_SPACES) {
+        map->spaces[map->space_count++].name = name;
+    }
+    return &map->spaces[gc_min(i, GC_MAP_SPACES - 1)];
 }
 
-/* Returns the region's offset in its space. */
+/* Returns the region's offset in its space. A hole is a free stretch with used cells after it. */
 static size_t add_region(struct gc_map *map, const struct gc_region *region) {
-    size_t index = space_of(map, region);
-    struct gc_map_space *space = &map->spaces[index];
-    if (index == map->space_count) {
-        space->name = region->space != NULL ? region->space : "heap";
-        map->space_count++;
+    struct gc_map_space *space = space_of(map, region);
+    if (cells_of(region) > 0) {
+        map->holes += space->ends_free && !region->is_free;
+        space->ends_free = region->is_free;
     }
     space->cells += cells_of(region);
     return space->cells - cells_of(region);
@@ -41,8 +41,7 @@ static size_t add_region(struct gc_map *map, const struct gc_region *region) {
 
 static void spread(size_t *blocks, size_t block, size_t position, size_t cells) {
     while (cells > 0) {
-        size_t room = block - position % block;
-        size_t share = cells < room ? cells : room;
+        size_t share = gc_min(cells, block - position % block);
         blocks[position / block] += share;
         position += share;
         cells -= share;
@@ -71,7 +70,7 @@ bool gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struc
     struct gc_numbering numbering = {.a = layout, .b = other};
     for (size_t i = 0; i < layout->count; i++) {
         const struct gc_region *region = &layout->regions[i];
-        map->starts[i] += map->spaces[space_of(map, region)].start;
+        map->starts[i] += space_of(map, region)->start;
         spread(map->used, block, map->starts[i], region->is_free ? 0 : cells_of(region));
         for (size_t at = (block - map->starts[i] % block) % block; at < cells_of(region);
              at += block) {
@@ -111,21 +110,6 @@ bool gc_map_add_live(struct gc_map *map, const gc_cell *address, size_t cells, s
     return is_first;
 }
 
-/* A hole is a free stretch with used cells after it in the same space. */
-static size_t count_holes(const struct gc_map *map) {
-    bool is_after_free[GC_MAP_SPACES] = {false};
-    size_t holes = 0;
-    for (size_t i = 0; i < map->layout->count; i++) {
-        const struct gc_region *region = &map->layout->regions[i];
-        size_t space = space_of(map, region);
-        if (cells_of(region) > 0) {
-            holes += is_after_free[space] && !region->is_free;
-            is_after_free[space] = region->is_free;
-        }
-    }
-    return holes;
-}
-
 static json_t *blocks_json(const struct gc_map *map, const size_t *blocks) {
     json_t *array = json_array();
     for (size_t i = 0; i < map->block_count; i++) {
@@ -147,6 +131,6 @@ json_t *gc_map_json(const struct gc_map *map, size_t kind_count) {
         gc_json_append(&live, blocks_json(map, map->live[kind]));
     }
     return json_pack("{so so so sI so}", "spaces", spaces, "used", blocks_json(map, map->used),
-                     "live", live, "holes", (json_int_t)count_holes(map), "addresses",
+                     "live", live, "holes", (json_int_t)map->holes, "addresses",
                      blocks_json(map, map->addresses));
 }

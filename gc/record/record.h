@@ -5,7 +5,7 @@
 
 #include "base/array.h"
 #include "verify/names.h"
-#include "verify/observer.h"
+#include "verify/verifier.h"
 
 #include <jansson.h>
 
@@ -104,8 +104,9 @@ struct gc_map {
     struct gc_map_space {
         const char *name;
         size_t start, cells;
+        bool ends_free;
     } spaces[GC_MAP_SPACES];
-    size_t space_count;
+    size_t space_count, holes;
     size_t addresses[GC_MAP_BLOCKS]; /* the number that a finding gives a block's first cell */
     size_t used[GC_MAP_BLOCKS], live[GC_MAP_KINDS][GC_MAP_BLOCKS];
     bool has_object[GC_MAP_BLOCKS]; /* a live one starts in the block */

@@ -171,7 +171,7 @@ test("generations and counts are shown", async () => {
 
 test("the page opens on a failure, with the finding, the path and the object", async () => {
   await open("no-car.html", PHONE);
-  assert.match(await text(".failed"), /Failed in collection 4[^]*a live object was lost/);
+  assert.match(await text(".failed"), /Failed in collection 4[^]*A live object was lost/);
   assert.match(await text(".finding"), /Path nested -> car, which led to \(7 8\)Found .*Likely/);
   const [story] = await boxes(".failed .story");
   assert.ok(story.top > 0 && story.bottom < PHONE.height);

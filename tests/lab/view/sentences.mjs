@@ -181,16 +181,22 @@ test("a selected cell has its value, path and fate, dead or alive", () => {
   assert.match(tell("ms-locals", "(b c)"), /by,add -> secret -> cdr\|.*stayed at @1$/);
   assert.match(tell("ms-locals", "(50 51)"), /by,mine in outer\|/);
   assert.match(tell("copy-sharing", "(3)"), /moved from @(0 to @51|48 to @3)$/);
-  assert.match(
-    tell("generational-lecture", "(4)"),
-    /young; moved from @\d+ to @\d+; promoted/,
-  );
+  assert.match(tell("generational-lecture", "(4)"), /young; moved from @\d+ to @\d+; promoted/);
   assert.match(tell("refcount-lecture", "(2 3 4)"), /count 2; stayed/);
   assert.match(tell("refcount-lecture", "(200 . 200)"), /count 0; was at/);
   const { frame, record } = load("ms-large")[0];
   const { Block: block } = viewer.tellSelection(frame, { side: "after", at: 0 });
   const [live, garbage, free] = said(block, "N live, N other used and N free");
   assert.deepEqual([live + garbage, live + garbage + free], [record.after.used[0], record.block]);
+});
+
+test("a closure's padding is blank, and no second pointer", () => {
+  const { frame } = load("copy-lesson")[0];
+  const closures = frame.all.filter(/** @type {Test} */ ({ value }) => value === "<closure>");
+  assert.ok(closures.length > 0);
+  for (const { words, links } of closures) {
+    assert.deepEqual([words.slice(2), links.length], [[null, ""], 1]);
+  }
 });
 
 test("a skipped hole is drawn as no object, and in no colour of marking", () => {

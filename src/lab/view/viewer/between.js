@@ -3,7 +3,6 @@
 
 /** @type {Record<string, Look | undefined>} */
 const COLOURS = { w: "white", g: "grey", b: "black" };
-const SWEEP_PARTS = 8;
 
 /**
  * One moment of an incremental collection. An object that the program changed later is shown
@@ -39,12 +38,8 @@ function cycleScene(frame, now) {
     roots: [],
     ...(object.same_from > now && { words: [], pointers: [] }),
   });
-  const stage = () => {
-    const heap = heapOn(frame, "before", (one) =>
-      one.colours[now] === "-" ? undefined : changes(one),
-    );
-    return { ...heap, grids: heap.grids.map((grid) => ({ ...grid, needed: grid.space.cells })) };
-  };
+  const stage = () =>
+    heapOn(frame, "before", (one) => (one.colours[now] === "-" ? undefined : changes(one)));
   return { title: "Recorded: the cycle", isBetween: true, caption, stage };
 }
 
@@ -63,69 +58,48 @@ function lazilySweptRuns(frame) {
   );
   const isOneSpace = after.spaces.length === 1 && before.used.length === after.used.length;
   const showsMarks = sum(after.used) === kept && moved === 0 && !frame.has("counts");
-  const inOldHeap = runs.map(([start], i) => [start, Math.min(ends[i], after.used.length) - start]);
-  return isLazy && fillsHoles && isOneSpace && showsMarks ? inOldHeap : [];
+  const holes = runs.map(([start], i) => ({ start, end: Math.min(ends[i], after.used.length) }));
+  const isSwept = isLazy && fillsHoles && isOneSpace && showsMarks;
+  return isSwept ? holes.filter(({ start, end }) => start < end) : [];
 }
 
 /**
  * The new cells are left blank, since the program may have changed them before the next record.
  * @param {Frame} frame
- * @param {number[][]} runs
- * @param {number} cursor
- * @returns {Stage}
+ * @param {{start: number, end: number}[]} filled
  */
-function sweepStage(frame, runs, cursor) {
-  const { pieces } = heapOn(frame, "before", ({ from, to, live }) => {
+function sweepStage(frame, filled) {
+  const at = filled.at(-1)?.end ?? 0;
+  const stage = heapOn(frame, "before", ({ from, to, live }) => {
     if (to >= 0) {
       return { look: "black", marks: live ? [] : ["dead"], roots: [] };
     }
-    return from >= cursor ? { look: "white", pointers: [] } : undefined;
+    return from >= at ? { look: "white", pointers: [] } : undefined;
   });
-  /** @type {Piece} */
-  const fresh = { ...pieceOf(frame, new HeapObject(), "before"), look: "new" };
-  const filled = runs.flatMap(([start, cells]) => range(start, cells)).filter((at) => at < cursor);
-  const [space] = frame.after.spaces;
-  return {
-    frame,
-    grids: [{ side: "before", space, heading: "", needed: space.cells }],
-    pieces: [
-      ...pieces.filter(({ look }) => look !== "gap"),
-      ...filled.map((at) => ({ ...fresh, at })),
-    ],
-    cursors: [{ name: "sweep", side: "before", at: cursor }],
-  };
+  const blank = pieceOf(frame, new HeapObject(), "before");
+  const fresh = filled.flatMap(({ start, end }) => range(start, end - start));
+  stage.pieces = stage.pieces.filter(({ look }) => look !== "gap");
+  fresh.forEach((cell) => stage.pieces.push({ ...blank, at: cell, look: "new" }));
+  return { ...stage, cursors: [{ name: "sweep", side: blank.side, at }] };
 }
 
-/**
- * A long run takes several scenes, in which the program fills it from its start.
- * @param {Frame} frame
- * @returns {Scene[]}
- */
+/** @param {Frame} frame A scene before the sweep, and then one for each hole that it finds. */
 function sweepScenes(frame) {
   const runs = lazilySweptRuns(frame);
-  const part = Math.max(Math.ceil(sum(runs.map(([, cells]) => cells)) / SWEEP_PARTS), 2);
-  const start = "The pause is over. The sweep moves on only when the program allocates.";
-  const stops = [{ cursor: 0, caption: start }];
-  for (const [first, cells] of runs) {
-    for (let at = first; at < first + cells; at += part) {
-      const { cursor: last } = stops[stops.length - 1];
-      const cursor = Math.min(at + part, first + cells);
-      const marked = sum(frame.after.used.slice(last, at));
-      const passed = [
-        marked > 0 && counted(marked, "marked cell"),
-        at - last > marked && `${counted(at - last - marked, "free cell")} that it does not use`,
-      ];
-      const caption = joined([
-        at > last && `The sweep passes ${joined(passed, " and ")}.`,
-        `The program fills ${counted(cursor - at, "unmarked cell")}.`,
-      ]);
-      stops.push({ cursor, caption });
-    }
-  }
-  return (runs.length > 0 ? stops : []).map(({ cursor, caption }) => ({
-    title: "Recorded: the lazy sweep",
-    isBetween: true,
-    caption,
-    stage: () => sweepStage(frame, runs, cursor),
-  }));
+  const captions = runs.map(({ start, end }, i) => {
+    const last = runs[i - 1]?.end ?? 0;
+    const marked = sum(frame.after.used.slice(last, start));
+    const passed = [
+      marked > 0 && counted(marked, "marked cell"),
+      start - last > marked &&
+        `${counted(start - last - marked, "free cell")} that it does not use`,
+    ];
+    const passing = start > last && `The sweep passes ${joined(passed, " and ")}.`;
+    return joined([passing, `The program fills ${counted(end - start, "unmarked cell")}.`]);
+  });
+  const opening = "The pause is over. The sweep moves on only when the program allocates.";
+  return (runs.length > 0 ? [opening, ...captions] : []).map((caption, i) => {
+    const stage = () => sweepStage(frame, runs.slice(0, i));
+    return { title: "Recorded: the lazy sweep", isBetween: true, caption, stage };
+  });
 }

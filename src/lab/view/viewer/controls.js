@@ -31,6 +31,7 @@ class Viewer {
   }
 
   listen() {
+    const focused = () => this.panes.find(({ card }) => card.matches(":focus")) ?? this.panes[0];
     /** @type {Record<string, (() => void) | undefined>} By the key, or by a button's data-key. */
     const actions = {
       arrowleft: () => this.showStep(this.step - 1),
@@ -41,8 +42,8 @@ class Viewer {
       ",": () => this.showScene(this.scene - 1),
       ".": () => this.showScene(this.scene + 1),
       v: () => this.showView(this.views[this.views.indexOf(this.panes) + 1] ?? this.views[0]),
-      j: () => this.chooseNeighbour(1),
-      k: () => this.chooseNeighbour(-1),
+      j: () => this.choose(focused(), focused().neighbour(1)),
+      k: () => this.choose(focused(), focused().neighbour(-1)),
       s: () => this.save(),
       escape: () => this.choose(this.panes[0], undefined),
     };
@@ -63,12 +64,6 @@ class Viewer {
     find("#slider").oninput = () => this.showStep(find("#slider").valueAsNumber);
     find("#progress").oninput = () => this.showScene(find("#progress").valueAsNumber);
     window.onresize = matchMedia("print").onchange = () => this.draw();
-  }
-
-  /** @param {number} direction */
-  chooseNeighbour(direction) {
-    const pane = this.panes.find(({ card }) => card.matches(":focus")) ?? this.panes[0];
-    this.choose(pane, pane.neighbour(direction));
   }
 
   /**

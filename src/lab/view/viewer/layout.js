@@ -165,10 +165,10 @@ function spreadOut(arrows, leg, room) {
  * @param {Stage} stage
  * @param {Size} room
  */
-function chooseLayout(stage, room) {
+function chooseLayout(stage, room, mayCut = true) {
   const { all, block, longestWord: longest } = stage.frame;
   const width = Math.max(BOX.width, Math.round(32 * longest * LETTER_WIDTH) + 12);
-  const choices = [false, true].flatMap((isCut) =>
+  const choices = [false, mayCut].flatMap((isCut) =>
     [2 * BOX.below, BOX.below].map(
       (below) => new Layout(stage, room, { ...BOX, width, below }, isCut),
     ),

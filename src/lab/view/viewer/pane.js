@@ -121,7 +121,7 @@ class Pane {
     const { clientWidth: width, clientHeight: left } = find(".stage", this.card);
     const height = left >= 240 ? left - 2 : Math.min(1.6 * width, 600);
     const stage = this.frame?.before.used.length ? this.scene?.stage() : undefined;
-    const layout = stage && chooseLayout(stage, { width, height });
+    const layout = stage && chooseLayout(stage, { width, height }, !this.scene?.isBetween);
     return layout ? new Drawing(layout, names, this.choice).picture(choose) : "";
   }
 

@@ -56,7 +56,8 @@ function tellMethod(frame) {
     promoted > 0 && `It promotes ${counted(promoted, "live cell")}.`,
     remembered > 0 && `The barrier had remembered ${counted(remembered, "old object")}.`,
     byCounts >= 0 && `Counting frees ${figure(byCounts)}, and trial deletion ${trial}.`,
-    (pauses > 1 || frame.has("colours")) && `The cycle takes ${counted(pauses, "pause")}${between}.`,
+    (pauses > 1 || frame.has("colours")) &&
+      `The cycle takes ${counted(pauses, "pause")}${between}.`,
   ]);
 }
 
