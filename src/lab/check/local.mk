@@ -1,13 +1,17 @@
 # uscheme-lab check.
 uscheme_lab_SOURCES += src/lab/check/check.c src/lab/check/cost.c src/lab/check/examples.c \
   src/lab/check/finding.c src/lab/check/finding.h src/lab/check/heap_size.c \
-  src/lab/check/homework.c src/lab/check/homework.h src/lab/check/model.c src/lab/check/model.h \
+  src/lab/check/homework.c src/lab/check/homework.h src/lab/check/interpreter.c \
+  src/lab/check/model.c src/lab/check/model.h \
   src/lab/check/mutator.c src/lab/check/random.c src/lab/check/rig.c src/lab/check/rig.h \
   src/lab/check/script.c src/lab/check/script.h src/lab/check/shrink.c src/lab/check/stages.c \
   src/lab/check/stages.h src/lab/check/subject.c src/lab/check/trial.c src/lab/check/trial.h \
   src/lab/check/true_figures.c src/lab/common/build.c src/lab/common/build.h
 uscheme_lab_CPPFLAGS += -DLAB_COLLECTOR_LDFLAGS='"$(COLLECTOR_LDFLAGS)"'
 lab_embedded += src/lab/check/programs/closures.scm src/lab/check/programs/lists.scm \
-  src/lab/check/programs/sort.scm src/lab/check/programs/stack.scm
+  src/lab/check/programs/sort.scm src/lab/check/programs/stack.scm src/lab/common/frame.sh
+lab_embedded += %D%/foreign/prelude.scm %D%/foreign/sharing.scm %D%/foreign/frames.scm \
+  %D%/foreign/cycles.scm %D%/foreign/quoted.scm %D%/foreign/deep.scm %D%/foreign/pending.scm \
+  %D%/foreign/steady.scm
 
 include tests/lab/check/local.mk

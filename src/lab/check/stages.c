@@ -16,17 +16,20 @@ static const struct stage {
     const char *name, *title;
     script_maker *make;
     const struct experiment *experiments;
+    const struct interpreter_trial *foreign; /* in their place, for a whole interpreter */
 } stages[] = {
-    {"heaps", "hand-built heaps", make_hand_built, NULL},
-    {"random", "random mutators against a model", make_random, NULL},
-    {"growth", "growth units from 1 up", make_growing, NULL},
-    {"large", "long lists, large objects and long runs", make_large, NULL},
-    {"exhaustion", "running out of memory", make_exhausting, NULL},
-    {"programs", "Scheme programs under stress", NULL, NULL},
-    {"statistics", "the figures that it reports", NULL, statistics_experiments},
-    {"sizing", "the use and growth of the heap", NULL, sizing_experiments},
-    {"cost", "time and memory", NULL, cost_experiments},
-    {"design", "what the homework demands", NULL, design_experiments},
+    {"heaps", "hand-built heaps", .make = make_hand_built},
+    {"random", "random mutators against a model", .make = make_random},
+    {"growth", "growth units from 1 up", .make = make_growing},
+    {"large", "long lists, large objects and long runs", .make = make_large},
+    {"exhaustion", "running out of memory", .make = make_exhausting},
+    {"programs", "Scheme programs under stress", .foreign = interpreter_programs},
+    {"statistics", "the figures that it reports", .experiments = statistics_experiments,
+     interpreter_statistics},
+    {"sizing", "the use and growth of the heap", .experiments = sizing_experiments,
+     interpreter_sizing},
+    {"cost", "time and memory", .experiments = cost_experiments},
+    {"design", "what the homework demands", .experiments = design_experiments},
 };
 
 size_t stage_count(void) {
@@ -39,6 +42,10 @@ const char *stage_name(size_t stage) {
 
 const char *stage_title(size_t stage) {
     return stages[stage].title;
+}
+
+bool stage_suits_interpreter(size_t stage) {
+    return stages[stage].foreign != NULL;
 }
 
 struct check check_create(const char *collector, enum homework homework) {
@@ -81,7 +88,9 @@ static void append_word(char **command, const char *before, const char *word) {
 static char *start_command(const struct check *check) {
     char *command = NULL;
     append_word(&command, "", check->lab);
-    append_word(&command, check->label[0] == '-' ? " check ./" : " check ", check->label);
+    const char *before = check->label[0] == '-' ? " check ./" : " check ";
+    append_word(&command, check->interpreter != NULL ? " check --interpreter=" : before,
+                check->label);
     if (check->patience != 1) {
         lab_append(&command, " --patience=%g", check->patience);
     }
@@ -226,6 +235,10 @@ void outcome_free(struct outcome *outcome) {
 /* Fills in the stage's `index`th trial, and returns its title; NULL follows the last. */
 static const char *choose_trial(const struct stage *stage, size_t index, struct trial *trial,
                                 struct script *script) {
+    if (trial->check.interpreter != NULL) {
+        trial->foreign = &stage->foreign[index];
+        return trial->foreign->title;
+    }
     if (stage->make != NULL) {
         trial->script = script;
         return stage->make(script, index, trial->check.seed);

@@ -15,9 +15,11 @@ struct check {
     const char *lab;       /* how replay commands name uscheme-lab */
     const char *label;     /* how they name the collector: a .c file will do */
     enum homework homework;
-    uint64_t seed;       /* 1 by default */
-    double patience;     /* multiplies every time limit; 1 by default */
-    bool own_sizing;     /* the homework includes choose_size */
+    const char *interpreter; /* if set, this program is judged, and there is no `collector` */
+    bool saves_programs;     /* that it fails on, in the current folder; or else they are quoted */
+    uint64_t seed;           /* 1 by default */
+    double patience;         /* multiplies every time limit; 1 by default */
+    bool own_sizing;         /* the homework includes choose_size */
     size_t memory_limit; /* on a trial's resident bytes; by default, 2 GiB or what the system has */
     FILE *log, *snapshots; /* for a script's heap to write to; NULL by default */
 
@@ -58,6 +60,9 @@ struct outcome {
 size_t stage_count(void);
 const char *stage_name(size_t stage);
 const char *stage_title(size_t stage);
+/* Only a few stages need no access to the heap. The text says what that leaves, in whole lines. */
+bool stage_suits_interpreter(size_t stage);
+extern const char interpreter_blind_spots[];
 
 /* Call this first. Returns why the collector does not load, or NULL if it does. */
 char *check_load(const struct check *check);

@@ -172,6 +172,9 @@ static struct gc_finding judge_program(const struct gc_finding *end,
 }
 
 struct gc_finding trial_run(struct trial trial) {
+    if (trial.foreign != NULL) {
+        return interpreter_trial_run(&trial.check, trial.foreign);
+    }
     if (trial.check.is_in_process) {
         return run_here(&trial);
     }

@@ -16,12 +16,27 @@ struct program_trial {
 /* One with no name ends the list. */
 extern const struct program_trial program_trials[];
 
+/* interpreter.c: a trial of a whole interpreter. One with no title ends a list. */
+struct exam;
+struct interpreter_trial {
+    const char *name, *title;
+    bool (*run)(struct exam *exam); /* false if there is a finding, or too little to judge by */
+    const char *program;            /* defines (step) */
+    int answer;                     /* which that returns every time */
+};
+
+extern const struct interpreter_trial interpreter_programs[], interpreter_statistics[],
+    interpreter_sizing[];
+struct gc_finding interpreter_trial_run(const struct check *check,
+                                        const struct interpreter_trial *trial);
+
 struct trial {
     struct check check;
     /* One of these is set; or none, just to load the collector. */
     const struct script *script;
     const struct experiment *experiment;
     const struct program_trial *program;
+    const struct interpreter_trial *foreign;
     bool draws_last_heap; /* of a script that passes */
 };
 

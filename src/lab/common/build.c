@@ -10,6 +10,8 @@
 
 enum { CPU_SECONDS = 30, SECONDS = 90, NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
 
+extern const char source_frame_sh[];
+
 static const char library_name[] = "collector.so";
 
 /* As in make, $CC may be several words. */
@@ -86,28 +88,78 @@ static char *messages_of(const struct process_result *result) {
                       result->ending == PROCESS_EXITED ? "" : "The compiler did not finish.\n");
 }
 
-/* C begins with ASCII, which has a zero beside it in UTF-16; or with a byte order mark. */
-static bool is_utf16(const char *source) {
-    char start[2] = "  ";
+/* Why no compiler should be given the source, or NULL. C begins with ASCII, which has a zero beside
+ * it in UTF-16; or with a byte order mark. */
+static char *refuse(const char *source, bool has_frame) {
+    enum { LONGEST_TEXT = 1 << 20 };
     FILE *file = fopen(source, "rb");
     if (file == NULL) {
-        return false;
+        return NULL;
     }
-    size_t size = fread(start, 1, sizeof start, file);
+    char *text = allocate(LONGEST_TEXT + 1);
+    size_t size = fread(text, 1, LONGEST_TEXT, file);
     fclose(file);
-    return size == sizeof start &&
-           ((start[0] == '\0') != (start[1] == '\0') || memcmp(start, "\xff\xfe", size) == 0 ||
-            memcmp(start, "\xfe\xff", size) == 0);
+    bool is_utf16 =
+        size >= 2 && ((text[0] == '\0') != (text[1] == '\0') || memcmp(text, "\xff\xfe", 2) == 0 ||
+                      memcmp(text, "\xfe\xff", 2) == 0);
+    bool is_ours = strstr(text, "gc_loaded_collector") != NULL;
+    bool is_books = !is_ours && (strstr(text, "allocloc") || strstr(text, "\"all.h\""));
+    free(text);
+    if (is_utf16) {
+        return lab_format("%s is in UTF-16, which a C compiler cannot read; save it as UTF-8\n",
+                          source);
+    }
+    if (is_books && !has_frame) {
+        return lab_format("%s is written for the book's interface, not for collector.h: grade it "
+                          "with --frame=DIR, "
+                          "the folder that was handed out\n"
+                          "Or run make there, and then: uscheme-lab check --interpreter=PROGRAM "
+                          "--homework=copy|ms\n",
+                          source);
+    }
+    return NULL;
 }
 
 struct build build_collector(const char *source, const char *folder) {
-    if (is_utf16(source)) {
-        return (struct build){
-            .messages = lab_format(
-                "%s is in UTF-16, which a C compiler cannot read; save it as UTF-8\n", source),
-            .is_refused = true};
+    char *refusal = refuse(source, false);
+    return refusal != NULL ? (struct build){NULL, refusal, true}
+                           : build_wrapped(source, NULL, folder);
+}
+
+static struct build run_make(const char *frame, const char *kind, const char *source,
+                             const char *folder) {
+    const char *words[] = {"/bin/sh", "-c", source_frame_sh, "sh", frame, kind, source, NULL};
+    struct process_result result =
+        process_run(&(struct process_request){words, .folder = folder, .timeout = 4 * SECONDS,
+                                              .cpu_seconds = CPU_SECONDS, .output_limit = 1 << 24});
+    int status = result.ending == PROCESS_EXITED ? result.code : 1;
+    struct build build = {status == 0 ? lab_format("%s", result.output.bytes) : NULL,
+                          messages_of(&result), .is_refused = status > 1};
+    process_free(&result);
+    return build;
+}
+
+/* A failure is the student's only if the frame builds without the student's file. */
+struct build build_in_frame(const char *frame, const char *kind, const char *source,
+                            const char *folder) {
+    char *refusal = refuse(source, true);
+    struct build build = refusal != NULL ? (struct build){NULL, refusal, true}
+                                         : run_make(frame, kind, source, folder);
+    if (build.library == NULL && !build.is_refused) {
+        char *other = scratch_folder();
+        struct build bare = run_make(frame, kind, NULL, other);
+        if (bare.library == NULL && !bare.is_refused) {
+            const char *error = strstr(bare.messages, "error: ");
+            build_free(&build);
+            build = (struct build){NULL,
+                                   lab_format("the frame does not build as it was handed out: %s",
+                                              error != NULL ? error : bare.messages),
+                                   true};
+        }
+        build_free(&bare);
+        free(other);
     }
-    return build_wrapped(source, NULL, folder);
+    return build;
 }
 
 struct build build_wrapped(const char *source, const char *wrapper, const char *folder) {

@@ -18,6 +18,10 @@ struct build {
 struct build build_collector(const char *source, const char *folder);
 /* The same, with a second file, which knows the source's descriptor as gc_wrapped_collector. */
 struct build build_wrapped(const char *source, const char *wrapper, const char *folder);
+/* Builds the book's interpreter in a copy of `frame`, with the source as its KIND.c. `library` is
+ * then the program. All three paths are absolute. */
+struct build build_in_frame(const char *frame, const char *kind, const char *source,
+                            const char *folder);
 void build_free(struct build *build);
 
 #endif

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *const headings[LINE_KINDS] = {"[GC stats", "[Mem stats", "[Total GC work"};
 
@@ -29,7 +30,7 @@ static bool read_figures(struct statistics_line *line, enum line_kind kind) {
 /* Adds the line that starts here, if one does. Returns its length, with the blanks that end it. */
 static size_t take_line(struct foreign_run *run, const char *start) {
     enum line_kind kind = GC_LINE;
-    while (kind < LINE_KINDS && strncmp(start, headings[kind], strlen(headings[kind])) != 0) {
+    while (kind < LINE_KINDS && strncasecmp(start, headings[kind], strlen(headings[kind])) != 0) {
         kind++;
     }
     if (kind == LINE_KINDS) {

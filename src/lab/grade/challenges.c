@@ -195,7 +195,7 @@ static void add_challenges(struct course *course, const struct submission *autho
 }
 
 void run_challenges(struct course *course) {
-    for (size_t i = 0; i < course->submissions.count; i++) {
+    for (size_t i = 0; course->frame == NULL && i < course->submissions.count; i++) {
         add_challenges(course, &course->submissions.items[i]);
     }
     for (size_t i = 0; i < course->entries.count; i++) {

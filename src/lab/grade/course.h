@@ -63,6 +63,7 @@ struct entry {
 struct course {
     ARRAY(enum homework) homeworks;
     ARRAY(struct part) parts;
+    char *frame; /* the absolute path of the book's interpreter, as handed out; or NULL */
     bool own_sizing;
     size_t seed, jobs;
     double patience;

@@ -44,7 +44,7 @@ static bool say_build(const struct examination *exam, const struct build *build)
     struct result result = {.standing = FORFEIT};
     result.report =
         lab_replace(build->messages, exam->entry->source->path, exam->entry->source->inner);
-    char *reason = build->library != NULL ? check_load(check) : NULL;
+    char *reason = build->library != NULL && check->interpreter == NULL ? check_load(check) : NULL;
     if (build->is_refused) {
         result.standing = UNGRADED;
         result.summary = lab_format("%s", result.report);
@@ -52,8 +52,10 @@ static bool say_build(const struct examination *exam, const struct build *build)
         const char *error = strstr(result.report, "error: ");
         char *word = lab_shell_word(check->label);
         result.summary = lab_format("compile %s", error != NULL ? error : "error");
-        lab_append(&result.report, "\nTo see it again:\n  %s check --homework=%s %s\n", check->lab,
-                   homework_name(check->homework), word);
+        if (exam->course->frame == NULL) {
+            lab_append(&result.report, "\nTo see it again:\n  %s check --homework=%s %s\n",
+                       check->lab, homework_name(check->homework), word);
+        }
         free(word);
     } else if (reason != NULL) {
         char *own = lab_replace(reason, check->collector, check->label);
@@ -183,10 +185,18 @@ static void examine(const struct course *course, size_t index) {
         return;
     }
     struct examination exam = {.course = course, .entry = entry};
-    struct build build = build_collector(entry->source->path, entry->folder);
+    struct build build = course->frame != NULL
+                             ? build_in_frame(course->frame, homework_name(entry->homework),
+                                              entry->source->path, entry->folder)
+                             : build_collector(entry->source->path, entry->folder);
     const char *inner = entry->source->inner;
     char *label = lab_format("%s%s", inner[0] == '-' ? "./" : "", inner);
     exam.check = check_create(build.library, entry->homework);
+    if (course->frame != NULL && build.library != NULL) {
+        free(label);
+        label = lab_format(".%s", strrchr(build.library, '/'));
+        exam.check.interpreter = build.library;
+    }
     exam.check.label = label;
     exam.check.seed = course->seed;
     exam.check.patience = course->patience;
@@ -198,7 +208,7 @@ static void examine(const struct course *course, size_t index) {
     for (size_t part = BUILD_PART + 1; has_merit && part < course->parts.count; part++) {
         examine_part(&exam, part);
     }
-    job_say("%s", loads ? exam.check.collector : "");
+    job_say("%s", loads && course->frame == NULL ? exam.check.collector : "");
     free(exam.corrected);
     free(label);
     build_free(&build);
@@ -269,7 +279,9 @@ static void add_entry(struct course *course, const struct submission *submission
 }
 
 void examine_submissions(struct course *course) {
-    require_working_compiler();
+    if (course->frame == NULL) {
+        require_working_compiler();
+    }
     for (size_t i = 0; i < course->submissions.count; i++) {
         for (size_t kind = 0; kind < course->homeworks.count; kind++) {
             add_entry(course, &course->submissions.items[i], course->homeworks.items[kind]);

@@ -1,4 +1,5 @@
 /* What a student gets: a text, or the same findings in Gradescope's JSON. */
+#include "lab/check/stages.h"
 #include "lab/common/text.h"
 #include "lab/grade/course.h"
 
@@ -114,6 +115,7 @@ void write_feedback(const struct course *course, size_t submission, const char *
     FILE *file = text_create(path, "w");
     fprintf(file, "Feedback on %s\nRun any command below in the folder that you handed in.\n",
             author->name);
+    fputs(course->frame != NULL ? interpreter_blind_spots : "", file);
     for (size_t i = 0; i < course->homeworks.count; i++) {
         write_entry(file, course, &entries_of(course, submission)[i]);
     }

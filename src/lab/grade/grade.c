@@ -4,6 +4,7 @@
 #include "lab/grade/course.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <math.h>
 
 enum { GREATEST_WEIGHT = 1000, GREATEST_SEED = 1000000000, GREATEST_PATIENCE = 1000 };
@@ -18,6 +19,9 @@ static void take_homework(void *context, const char *name) {
     enum homework homework = homework_named(name);
     if (homework == NO_HOMEWORK) {
         reject_usage("--homework takes copy, ms or compact, not '%s'", name);
+    }
+    if (homework == HOMEWORK_COMPACT && course.frame != NULL) {
+        reject_usage("with --frame, --homework takes copy or ms");
     }
     for (size_t i = 0; i < course.homeworks.count; i++) {
         if (course.homeworks.items[i] == homework) {
@@ -64,9 +68,15 @@ static void choose_parts(const char *weights) {
                (struct part){"build", "it loads, and tries to collect", .is_vital = true});
     for (size_t stage = 0; stage < stage_count(); stage++) {
         assert(strcmp(usual[stage].name, stage_name(stage)) == 0);
-        array_push(&course.parts, usual[stage]);
-        array_last(&course.parts).title = stage_title(stage);
-        array_last(&course.parts).stage = stage;
+        struct part part = usual[stage];
+        part.title = stage_title(stage);
+        part.stage = stage;
+        if (course.frame != NULL && part.is_vital) {
+            part.weight = 35; /* it stands for all the stages that cannot be run */
+        }
+        if (course.frame == NULL || stage_suits_interpreter(stage)) {
+            array_push(&course.parts, part);
+        }
     }
     if (weights != NULL) {
         for_each_item(weights, take_weight, NULL);
@@ -146,6 +156,7 @@ int lab_grade(int argc, char **argv) {
     char *homeworks = NULL;
     char *weights = NULL;
     const char *class = NULL;
+    const char *frame = NULL;
     const struct option_row rows[] = {
         {.help = "Usage: uscheme-lab grade --homework=KIND,... [OPTION...] [SUBMISSION...]\n"
                  "Build each student's collector, run the stages of check, and give a score out of "
@@ -156,6 +167,8 @@ int lab_grade(int argc, char **argv) {
          .context = &homeworks},
         {"--own-sizing", "require each collector to have its own choose_size",
          .flag = &course.own_sizing},
+        {"--frame=DIR", "the book's interpreter as you handed it out, to build each file in",
+         .text = &frame},
         {"--class=PATH", "a folder or archive of the whole class, as from Canvas or Moodle",
          .text = &class},
         {"--gradebook=FILE", "write the scores as CSV, with a row for each student",
@@ -180,6 +193,9 @@ int lab_grade(int argc, char **argv) {
     char **paths = parse_options(rows, argc, argv);
     if (homeworks == NULL) {
         reject_usage("say what to grade, as in --homework=copy,ms");
+    }
+    if (frame != NULL && (course.frame = realpath(frame, NULL)) == NULL) {
+        fatal("cannot read %s: %s", frame, strerror(errno));
     }
     for_each_item(homeworks, take_homework, NULL);
     choose_parts(weights);

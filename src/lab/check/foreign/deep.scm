@@ -1,0 +1,6 @@
+(define nest (n) (if (= n 0) '() (cons (nest (- n 1)) 1)))
+(define chain (n rest) (if (= n 0) rest (chain (- n 1) (lambda () (+ 1 (rest))))))
+(val long (range 250))
+(val nested (nest 150))
+(val chained (chain 100 (lambda () 0)))
+(define step () (begin (garbage 200) (+ (sum long) (+ (sum nested) (chained)))))

@@ -1,0 +1,11 @@
+(define make-box (n) (cons (lambda () n) (lambda (new) (set n new))))
+(val box (make-box 0))
+(val tail (range 5))
+(val both '())
+(define step ()
+  (begin
+    (set both (cons (cons 100 tail) (cons (range 3) tail)))
+    ((cdr box) 0)
+    (garbage 4)
+    ((cdr box) (sum both))
+    ((car box))))

@@ -1,0 +1,5 @@
+(define pairs (n) (if (= n 0) '() (cons (range 19) (pairs (- n 20)))))
+(val kept '())
+(define keep (n) (begin (set kept (pairs n)) n))
+(define step () (sum (range 10)))
+(garbage 100)

@@ -1,0 +1,379 @@
+/* Interpreters differ in their units, their speed and their first heap. So a program is lengthened
+ * until it has collected often enough, and figures are compared only with each other.
+ *
+ * The programs keep to what every edition of the book's interpreter can run. That includes one
+ * quoted list at most in a form, since its parser does not keep the first alive; and no long
+ * `while`, which there keeps a cell alive for each turn. */
+#include "common/outputs.h"
+#include "lab/check/trial.h"
+#include "lab/common/foreign.h"
+#include "lab/common/lab.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+
+/* Files that the build embeds. */
+extern const char source_prelude_scm[], source_sharing_scm[], source_frames_scm[],
+    source_cycles_scm[], source_quoted_scm[], source_deep_scm[], source_pending_scm[],
+    source_steady_scm[];
+
+enum { FEW = 4, MANY = 24, MOST_DOUBLINGS = 21, HANG_SECONDS = 10 };
+
+const char interpreter_blind_spots[] =
+    "From outside, the lab cannot see whether objects move, whether the sweep is lazy, whether\n"
+    "the counts are exact, or damage to the heap that changes no value.\n";
+
+struct exam {
+    const struct check *check;
+    const struct interpreter_trial *trial;
+    unsigned gamma;
+    const char *setup; /* forms that come before the steps */
+
+    char *program; /* of the latest run */
+    struct foreign_run run;
+    size_t start_up; /* the collections that come before the steps */
+    struct gc_finding finding;
+};
+
+/* Returns false, for the trial to return. */
+__attribute__((format(printf, 4, 5))) static bool
+object(struct exam *exam, enum gc_finding_kind kind, const char *title, const char *found, ...) {
+    va_list arguments;
+    va_start(arguments, found);
+    gc_state_finding(&exam->finding, kind, title, NULL, found, arguments);
+    va_end(arguments);
+    return false;
+}
+
+/* Running */
+
+static bool has_printed(const struct exam *exam, const char *text) {
+    const struct process_result *process = &exam->run.process;
+    return strstr(process->output.bytes, text) != NULL ||
+           strstr(process->errors.bytes, text) != NULL;
+}
+
+static size_t collections(const struct exam *exam) {
+    const struct statistics_line *total = foreign_last(&exam->run, TOTAL_LINE);
+    size_t lines = exam->run.lines[GC_LINE].count;
+    return lines == 0 && total != NULL ? (size_t)total->collections : lines;
+}
+
+/* Until they are written, the book's collect and printfinalstats are assert(0). The second is no
+ * fault in collecting. */
+static bool judge_ending(struct exam *exam, const char *answer) {
+    const struct process_result *process = &exam->run.process;
+    bool lacks_totals =
+        exam->run.lines[TOTAL_LINE].count == 0 && has_printed(exam, "printfinalstats");
+    bool lacks_collect =
+        has_printed(exam, " collect: Assertion `0'") || has_printed(exam, "(0), function collect,");
+    bool is_as_handed_out = exam->check->homework == HOMEWORK_COPY ? lacks_collect : lacks_totals;
+    if (is_as_handed_out && collections(exam) == 0) {
+        object(exam, GC_IDLE, "it behaves as the untouched starter does",
+               "it showed no collection, and stopped at the starter's assert(0)");
+    } else if (process->ending == PROCESS_SIGNALLED && process->code != SIGXCPU && !lacks_totals) {
+        object(exam, GC_CRASH, "the interpreter crashed", "%s", strsignal(process->code));
+    } else if (process->ending != PROCESS_EXITED && !lacks_totals) {
+        exam->finding = finding_of_ending(process);
+    } else if (!has_printed(exam, answer)) {
+        object(exam, GC_WRONG_RESULT, "a program went wrong", "it did not echo %s", answer);
+    } else if (has_printed(exam, "Check-expect failed") || (process->code != 0 && !lacks_totals)) {
+        object(exam, GC_WRONG_RESULT, "a program went wrong at its end",
+               "it echoed the right answer, and then failed a test or exited with an error");
+    } else {
+        return true;
+    }
+    finding_quote(&exam->finding, process);
+    return false;
+}
+
+/* With no doublings, it takes no step. */
+static bool run_once(struct exam *exam, int doublings) {
+    const struct check *check = exam->check;
+    struct gc_phrase answer = gc_phrase("(answer %d)", exam->trial->answer);
+    struct gc_phrase steps = doublings > 0 ? gc_phrase("(repeat step %d)", doublings)
+                                           : gc_phrase("%d", exam->trial->answer);
+    free(exam->program);
+    exam->program = lab_format("%s\n%s%s(list2 'answer %s) ; should echo %s\n", source_prelude_scm,
+                               exam->trial->program, exam->setup, steps.text, answer.text);
+    double seconds = check->patience * HANG_SECONDS / (check->has_reached_a_limit ? 2 : 1);
+    foreign_run_free(&exam->run);
+    exam->run = foreign_run(check->interpreter, exam->program, exam->gamma,
+                            (struct process_request){.cpu_seconds = (unsigned)ceil(seconds),
+                                                     .sleep_limit = 2 * seconds,
+                                                     .timeout = 20 * seconds,
+                                                     .output_limit = 64 << 20,
+                                                     .memory_limit = check->memory_limit});
+    return judge_ending(exam, answer.text);
+}
+
+/* Is the heap larger in the last third of the steps' collections than ever before? */
+static bool is_growing(const struct exam *exam) {
+    const statistics_lines *gc = &exam->run.lines[GC_LINE];
+    size_t largest = exam->start_up;
+    for (size_t i = largest; i < gc->count; i++) {
+        largest = gc->items[i].heap > gc->items[largest].heap ? i : largest;
+    }
+    return largest > exam->start_up && 3 * largest + 3 > exam->start_up + 2 * gc->count;
+}
+
+/* Doubles the steps until they cause enough collections, or a run takes long. */
+static bool run_long(struct exam *exam, size_t enough, bool waits_for_growth) {
+    bool is_right = run_once(exam, 0);
+    exam->start_up = collections(exam);
+    double start_up_seconds = exam->run.process.cpu_seconds;
+    bool is_done = false;
+    for (int doublings = 2; is_right && !is_done; doublings++) {
+        is_right = run_once(exam, doublings);
+        double long_seconds = collections(exam) == 0 ? 1 : waits_for_growth ? 0.25 : 0.06;
+        is_done =
+            collections(exam) >= exam->start_up + enough && !(waits_for_growth && is_growing(exam));
+        is_done |= doublings == MOST_DOUBLINGS ||
+                   exam->run.process.cpu_seconds > 2 * start_up_seconds + long_seconds;
+    }
+    return is_right;
+}
+
+/* A collection among the steady program's steps: not the last, which may be at exit. False if
+ * the lines show none. */
+static bool measure(struct exam *exam, const char *setup, size_t enough,
+                    struct statistics_line *line) {
+    exam->setup = setup;
+    const statistics_lines *gc = &exam->run.lines[GC_LINE];
+    if (!run_long(exam, enough, enough == MANY) || gc->count < exam->start_up + 2) {
+        return false;
+    }
+    *line = gc->items[gc->count - 2];
+    return line->is_readable;
+}
+
+static void save_program(struct exam *exam, const char *path) {
+    static const char heading[] = "; Saved by uscheme-lab check";
+    bool may_write = output_refusal((struct output_kind){"check", heading}, path, NULL) == NULL;
+    FILE *file = may_write ? fopen(path, "w") : NULL;
+    char *input = foreign_input(exam->program, exam->gamma);
+    bool is_saved = file != NULL && fprintf(file, "%s\n%s", heading, input) > 0;
+    if (file != NULL && fclose(file) == 0 && is_saved) {
+        char *word = lab_shell_word(exam->check->label);
+        snprintf(exam->finding.drawing, sizeof exam->finding.drawing,
+                 "The program is saved. To run it:\n  BPCOPTIONS=nothrottle %s -q < %s\n", word,
+                 path);
+        free(word);
+    } else {
+        snprintf(exam->finding.drawing, sizeof exam->finding.drawing, "The program:\n%s", input);
+    }
+    free(input);
+}
+
+struct gc_finding interpreter_trial_run(const struct check *check,
+                                        const struct interpreter_trial *trial) {
+    struct exam exam = {check, trial, check->homework == HOMEWORK_COPY ? 250 : 150, .setup = ""};
+    bool has_passed = trial->run(&exam);
+    if (is_fault(exam.finding.kind)) {
+        save_program(&exam,
+                     check->saves_programs ? gc_phrase("failed-%s.scm", trial->name).text : "");
+    } else if (!has_passed) {
+        exam.finding.kind = GC_NOT_APPLICABLE;
+    }
+    free(exam.program);
+    foreign_run_free(&exam.run);
+    return exam.finding;
+}
+
+/* Programs */
+
+static bool test_program(struct exam *exam) {
+    return run_long(exam, MANY, false) &&
+           (collections(exam) > 0 ||
+            object(exam, GC_GARBAGE_KEPT, "no collection was seen",
+                   "a long program printed no GC line, and no Total line that counts one"));
+}
+
+/* Only between forms does no frame lead to the globals. */
+static bool test_reading(struct exam *exam) {
+    char *setup = NULL;
+    for (int i = 0; i < 40; i++) {
+        lab_append(&setup, "(null? '(a b c d e f g h i j k l m n o p q r s t u v w x y z))\n");
+    }
+    exam->setup = setup;
+    bool is_right = run_once(exam, 1);
+    free(setup);
+    return is_right;
+}
+
+const struct interpreter_trial interpreter_programs[] = {
+    {"sharing", "globals, sharing and assignment", test_program, source_sharing_scm, 136},
+    {"stack", "values that wait on the stack", test_program, source_frames_scm, 55},
+    {"cycles", "cycles through closures", test_program, source_cycles_scm, 31},
+    {"quoted", "quoted data in functions", test_program, source_quoted_scm, 82},
+    {"reading", "collections while a form is read", test_reading, source_quoted_scm, 82},
+    {"deep", "deep lists and chains of closures", test_program, source_deep_scm, 31625},
+    {"test", "quoted data in a unit test that waits to be run", test_program, source_pending_scm,
+     55},
+    {0},
+};
+
+/* Statistics */
+
+static bool check_words(struct exam *exam, enum line_kind kind) {
+    bool copies = exam->check->homework == HOMEWORK_COPY;
+    const char *forms[LINE_KINDS] = {
+        "[GC stats: heap size N live data N ratio R]",
+        "[Mem stats: allocated N heap size N ratio R]",
+        copies ? "[Total GC work: N collections copied N objects; R copies/allocation]"
+               : "[Total GC work: N collections marked N objects; R marks/allocation]"};
+    const char *ending = strrchr(forms[kind], 'R') + 1;
+    const statistics_lines *lines = &exam->run.lines[kind];
+    for (size_t i = 0; i < lines->count; i++) {
+        const struct statistics_line *line = &lines->items[i];
+        if (!line->is_readable || strstr(line->text, ending) == NULL ||
+            strstr(forms[kind], line->verb) == NULL) {
+            return object(exam, GC_MISREPORT, "a line has the wrong words",
+                          "%.200s, in place of %s", line->text, forms[kind]);
+        }
+    }
+    return lines->count > 0 ||
+           object(exam, GC_MISREPORT, "a line is missing", "neither stream has %s", forms[kind]);
+}
+
+/* A ratio may be rounded or cut. `below` may be too small, unless `is_exact`. */
+static bool check_ratio(struct exam *exam, const struct statistics_line *line, int64_t above,
+                        int64_t below, bool is_exact) {
+    double right = (double)above / (double)below;
+    double printed = strtod(line->ratio, NULL);
+    bool is_close = printed < right + 0.0101 && (printed > right - 0.0101 || !is_exact);
+    struct gc_phrase wanted =
+        below == 0 ? gc_phrase("infinite") : gc_phrase("%.2f", is_close ? printed : right);
+    return strcmp(line->ratio, wanted.text) == 0 ||
+           object(exam, GC_MISREPORT, "a ratio is wrong",
+                  "%.200s, but %" PRId64 " / %" PRId64 " should be printed as %s", line->text,
+                  above, below, wanted.text);
+}
+
+static bool test_words(struct exam *exam) {
+    exam->setup = "(keep 40)\n";
+    return run_long(exam, MANY, false) && check_words(exam, GC_LINE) &&
+           check_words(exam, TOTAL_LINE) && check_words(exam, MEM_LINE);
+}
+
+/* The last Mem line is known to be from the exit only if there is one more than the tenths. */
+static bool test_ratios(struct exam *exam) {
+    bool is_right = test_words(exam);
+    for (enum line_kind kind = GC_LINE; kind <= MEM_LINE; kind++) {
+        for (size_t i = 0; is_right && i < exam->run.lines[kind].count; i++) {
+            const struct statistics_line *line = &exam->run.lines[kind].items[i];
+            is_right = kind == GC_LINE ? check_ratio(exam, line, line->heap, line->live, true)
+                                       : check_ratio(exam, line, line->allocated, line->heap, true);
+        }
+    }
+    const struct statistics_line *total = foreign_last(&exam->run, TOTAL_LINE);
+    return is_right &&
+           check_ratio(exam, total, total->work, foreign_last(&exam->run, MEM_LINE)->allocated,
+                       (int64_t)exam->run.lines[MEM_LINE].count > total->collections / 10);
+}
+
+/* A copier may copy again to grow, and give that a line, a count, both or neither. So may any
+ * collector its first and last collections. */
+static bool test_totals(struct exam *exam) {
+    if (!test_words(exam)) {
+        return false;
+    }
+    const statistics_lines *gc = &exam->run.lines[GC_LINE];
+    int64_t live = 0;
+    int64_t doubtful_lines = 2;
+    int64_t doubtful_live = 2 * gc->items[gc->count - 1 - (gc->count > 1)].live;
+    for (size_t i = 0; i < gc->count; i++) {
+        const struct statistics_line *line = &gc->items[i];
+        live += line->live;
+        if (i > 0 && line->heap != line[-1].heap) {
+            doubtful_lines++;
+            doubtful_live += line->live > line[-1].live ? line->live : line[-1].live;
+        }
+    }
+    const struct statistics_line *total = foreign_last(&exam->run, TOTAL_LINE);
+    return (llabs(total->collections - (int64_t)gc->count) <= doubtful_lines &&
+            llabs(total->work - live) <= doubtful_live) ||
+           object(exam, GC_MISREPORT, "the Total line disagrees with the GC lines",
+                  "%.200s, after %zu GC lines whose live data adds up to %" PRId64, total->text,
+                  gc->count, live);
+}
+
+static bool test_live_data(struct exam *exam) {
+    enum { PAIRS = 400 };
+    struct statistics_line none, some, more, dropped;
+    if (!measure(exam, "", FEW, &none) || !measure(exam, "(keep 400)\n", FEW, &some) ||
+        !measure(exam, "(keep 800)\n", FEW, &more)) {
+        return false;
+    }
+    int64_t rise = some.live - none.live;
+    if (rise < PAIRS / 2 || llabs(more.live - some.live - rise) > rise / 3) {
+        return object(exam, GC_MISREPORT, "live data does not rise with what the program keeps",
+                      "it was %" PRId64 " with no pairs kept, %" PRId64 " with %d, and %" PRId64
+                      " with %d",
+                      none.live, some.live, PAIRS, more.live, 2 * PAIRS);
+    }
+    return measure(exam, "(keep 800)\n(keep 0)\n", FEW, &dropped) &&
+           (dropped.live < none.live + rise / 2 ||
+            object(exam, GC_MISREPORT, "live data does not fall when the program drops it",
+                   "it was %" PRId64 " with no pairs kept, and %" PRId64 " after %d were dropped",
+                   none.live, dropped.live, 2 * PAIRS));
+}
+
+const struct interpreter_trial interpreter_statistics[] = {
+    {"lines", "the three lines and their ratios", test_ratios, source_steady_scm, 55},
+    {"total", "the Total line against the GC lines", test_totals, source_steady_scm, 55},
+    {"live", "live data that rises and falls", test_live_data, source_steady_scm, 55},
+    {0},
+};
+
+/* Sizing */
+
+/* A heap that grows by one unit a collection may still be on its way to a sensible size. */
+static bool test_steady_heap(struct exam *exam) {
+    enum { SENSIBLE_GAMMA = 10 };
+    struct statistics_line last;
+    if (!measure(exam, "(keep 40)\n", MANY, &last)) {
+        return false;
+    }
+    const struct statistics_line *first = &exam->run.lines[GC_LINE].items[exam->start_up];
+    return !is_growing(exam) || last.heap <= SENSIBLE_GAMMA * first->live ||
+           object(exam, GC_SIZING, "the heap grows without end",
+                  "while the program kept the same data, the lines went from %.200s to %.200s",
+                  first->text, last.text);
+}
+
+/* A heap that grows by doubling, or by large units, may be well above what was asked for. */
+static bool follows_gamma(struct exam *exam, double most, double *ratio) {
+    struct statistics_line last;
+    if (!measure(exam, "(keep 400)\n", MANY, &last) || last.live <= 0) {
+        return false;
+    }
+    *ratio = (double)last.heap / (double)last.live;
+    return (*ratio <= most && (*ratio >= 0.9 * exam->gamma / 100 || is_growing(exam))) ||
+           object(exam, GC_SIZING, "the heap does not follow &gamma-desired",
+                  "with &gamma-desired at %u, which asks for a ratio of %.2f, a steady program "
+                  "ended with %.200s",
+                  exam->gamma, exam->gamma / 100.0, last.text);
+}
+
+/* The first heap may be large for other reasons, and need not shrink. So the second gamma asks
+ * for more than that. */
+static bool test_gamma(struct exam *exam) {
+    enum { FIRST_GAMMA = 300, MOST_FIRST_RATIO = 40 };
+    double ratio = 0;
+    exam->gamma = FIRST_GAMMA;
+    /* A wrong figure for live data would be charged here a second time. */
+    if (!exam->check->own_sizing || (exam->check->has_failed && !test_live_data(exam)) ||
+        !follows_gamma(exam, MOST_FIRST_RATIO, &ratio)) {
+        return false;
+    }
+    exam->gamma = 200 * (unsigned)ceil(fmax(ratio, FIRST_GAMMA / 100.0));
+    return follows_gamma(exam, 3.0 * exam->gamma / 100, &ratio);
+}
+
+const struct interpreter_trial interpreter_sizing[] = {
+    {"steady", "a steady program", test_steady_heap, source_steady_scm, 55},
+    {"gamma", "two values of &gamma-desired", test_gamma, source_steady_scm, 55},
+    {0},
+};
