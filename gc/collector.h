@@ -4,6 +4,9 @@
  * the heap gives it back and asks for another; when there is none, it asks for a collection, and
  * then for a new size. A collector prints nothing and reads no option.
  *
+ * The program's words end in the bits ..00, 0001, 0010 or 0011. In a pause, a collector may put its
+ * own words in objects: those that end in 0111, 1011 or 1111 are neither references nor headers.
+ *
  * The toolkit in support/ comes with this header. A collector may use any part of it, or none.
  */
 #ifndef USCHEME_COLLECTOR_H
@@ -18,10 +21,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
+GC_BEGIN_EXPORTS
 
 enum { GC_ABI_VERSION = 1 };
 
@@ -60,6 +60,7 @@ enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
 /* The word that the statistics use for a collector's work. */
 enum gc_work_verb { GC_MARKED, GC_COPIED };
 
+/* Built collectors rely on this layout, so it never changes. Any new hook goes in gc_extras. */
 struct gc_collector {
     unsigned abi_version;
     const char *name;
@@ -78,7 +79,7 @@ struct gc_collector {
     void (*return_run)(void *state, struct gc_run used);
 
     /* Runs one pause, with no run handed out. If `full`, the pause is GC_MAJOR and judges every
-     * object afresh. False means that memory ran out, and the heap is still valid. */
+     * object afresh. False means that it failed, and the heap is still valid. */
     bool (*collect)(void *state, bool full, struct gc_report *report);
 
     /* The least heap size that holds today's objects and a run of `cells`. A collector that would
@@ -95,9 +96,10 @@ struct gc_collector {
 
     /* The rest may be NULL. */
 
-    /* Replaces the shared sizing rule. */
+    /* Replaces the shared sizing rule, and its floor. With no gamma set, it gets default_gamma. */
     size_t (*choose_size)(void *state, const struct gc_sizing *sizing);
-    /* Called before `*slot = value`, while the heap's `barrier_on` is set. */
+    /* Called before `*slot = value`, while the heap's `barrier_on` is set. That starts false, and
+     * only the collector changes it, in any hook from `create` on. */
     void (*barrier)(void *state, gc_cell *object, gc_word *slot, gc_word value);
     /* Cells swept so far. */
     uint64_t (*swept)(void *state);
@@ -119,7 +121,7 @@ struct gc_freed {
     size_t by_counts, by_trial_deletion;
 };
 
-/* Hooks that few collectors need. Each may be NULL. Unlike gc_collector, this struct can grow. */
+/* Optional hooks. Each may be NULL. Unlike gc_collector, this struct can grow. */
 struct gc_extras {
     size_t size; /* sizeof(struct gc_extras) */
     /* For the viewer: the references to an object from other objects, dead ones included. */
@@ -128,6 +130,9 @@ struct gc_extras {
     struct gc_freed (*freed)(void *state);
     /* For the viewer: a sentence on what the collector does differently if gc_is_recorded. */
     const char *when_recorded;
+    /* What the hooks receive, even when another collector is built on this one. NULL stands for the
+     * state of the heap's own collector. */
+    void *state;
 };
 
 /* A collector that has extras calls this from `create`. The struct is copied. */
@@ -140,6 +145,8 @@ void gc_explain_failure(struct gc_heap *heap, const char *reason);
 
 /* Roots */
 
+/* Shows each root slot once. Within a pause, the order is always the same, and a
+ * slot's address stays valid; after it, the program may move or drop the slot. */
 void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor *visitor,
                     void *visit);
 /* From now on, GC_CHANGED_FRAMES may leave out the frames that have not run since this call. False
@@ -165,9 +172,6 @@ static inline bool gc_is_simple_link(const gc_cell *object) {
     return (object->word[0] % 4 | (object->word[1] ^ cell_before)) == 0; /* one branch, not two */
 }
 
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+GC_END_EXPORTS
 
 #endif

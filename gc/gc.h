@@ -20,10 +20,18 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* The library exports what the installed headers declare between these, with C's linkage. */
 #ifdef __cplusplus
-extern "C" {
+#define GC_BEGIN_EXPORTS _Pragma("GCC visibility push(default)") extern "C" {
+#define GC_END_EXPORTS                                                                             \
+    }                                                                                              \
+    _Pragma("GCC visibility pop")
+#else
+#define GC_BEGIN_EXPORTS _Pragma("GCC visibility push(default)")
+#define GC_END_EXPORTS _Pragma("GCC visibility pop")
 #endif
-#pragma GCC visibility push(default)
+
+GC_BEGIN_EXPORTS
 
 /* Words and objects */
 
@@ -250,9 +258,6 @@ typedef void gc_write_failure_handler(void *context, FILE *file, int error);
  * as soon as that happens, or now if it already has. Nothing more is written there. */
 void gc_on_write_failure(struct gc_heap *heap, gc_write_failure_handler *handler, void *context);
 
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+GC_END_EXPORTS
 
 #endif

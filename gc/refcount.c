@@ -388,13 +388,6 @@ static struct gc_freed freed(void *state) {
     return rc->freed;
 }
 
-static const struct gc_extras extras = {
-    .size = sizeof extras,
-    .count_of = count_of,
-    .freed = freed,
-    .when_recorded = "While it is recorded, it pauses less often in a heap of over 65,536 cells.",
-};
-
 static void *create(struct gc_heap *heap, size_t max_cells) {
     struct refcount *rc = calloc(1, sizeof *rc);
     if (rc == NULL) {
@@ -407,6 +400,14 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
     rc->heap = heap;
     rc->top = rc->run.start = rc->run.end = rc->base.space.start;
     rc->until_pause = CELLS_BETWEEN_PAUSES;
+    struct gc_extras extras = {
+        .size = sizeof extras,
+        .count_of = count_of,
+        .freed = freed,
+        .when_recorded =
+            "While it is recorded, it pauses less often in a heap of over 65,536 cells.",
+        .state = rc,
+    };
     gc_offer_extras(heap, &extras);
     heap->barrier_on = true;
     return rc;

@@ -68,7 +68,9 @@ static bool start_collector(struct heap *heap) {
     if (heap->instance.state == NULL) {
         return false;
     }
-    heap->collector_state = heap->instance.state;
+    if (heap->host.extras.state == NULL) {
+        heap->host.extras.state = heap->instance.state;
+    }
     if (options->verify && !start_verifier(heap)) {
         return false;
     }

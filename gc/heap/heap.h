@@ -15,7 +15,6 @@ struct heap {
     struct gc_options options; /* with the defaults filled in, except for gamma */
     struct gc_profile profile;
     struct gc_instance instance; /* the collector, or the verifier that wraps it */
-    void *collector_state;       /* never the verifier's: for the extras */
     size_t ceiling; /* the size that the options allow, or less if address space is short */
 
     struct gc_run run;   /* the run that is handed out, or NULLs */

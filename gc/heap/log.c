@@ -65,7 +65,7 @@ void gc_log_pause(struct heap *heap, const struct pause *pause) {
     const char *collection = kind == GC_MINOR ? "minor" : "major";
     bool has_freed = heap->host.extras.freed != NULL;
     struct gc_freed freed =
-        has_freed ? heap->host.extras.freed(heap->collector_state) : (struct gc_freed){0};
+        has_freed ? heap->host.extras.freed(heap->host.extras.state) : (struct gc_freed){0};
     const struct count counts[] = {
         {"heap", pause->heap},
         {"live", heap->totals.live},

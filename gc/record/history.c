@@ -32,7 +32,7 @@ static struct gc_note take_note(const struct gc_history *history, const struct g
         note.is_remembered = !note.is_young && is_remembered(sight, object);
     }
     if (history->extras->count_of != NULL) {
-        note.count = history->extras->count_of(sight->state, object->address);
+        note.count = history->extras->count_of(history->extras->state, object->address);
     }
     return note;
 }

@@ -180,7 +180,7 @@ static void put_notes(json_t **json, const struct gc_picture *picture, size_t ob
         gc_json_put_count(json, "count", gc_note_on(picture, object).count);
         if (after != NULL) {
             gc_json_put_count(json, "count_after",
-                              history->extras->count_of(picture->sight->state, after));
+                              history->extras->count_of(history->extras->state, after));
         }
     }
 }

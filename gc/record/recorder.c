@@ -72,7 +72,7 @@ static json_t *collection_json(struct recorder *recorder, const struct gc_sight 
     gc_json_put_count(&record, "kept", sight->report.live);
     put_swept(&record, sight, history->swept);
     if (history->extras->freed != NULL) {
-        struct gc_freed freed = history->extras->freed(sight->state);
+        struct gc_freed freed = history->extras->freed(history->extras->state);
         gc_json_put_count(&record, "freed_by_counts", freed.by_counts);
         gc_json_put_count(&record, "freed_by_trial_deletion", freed.by_trial_deletion);
     }

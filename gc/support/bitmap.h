@@ -4,10 +4,7 @@
 
 #include "space.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
+GC_BEGIN_EXPORTS
 
 /* A block is the cells whose bits share one word; the lowest bit is the first cell's. */
 enum { GC_BLOCK_CELLS = 64 };
@@ -93,9 +90,6 @@ static inline size_t gc_rank(const struct gc_bitmap *bitmap, const struct gc_spa
     return gc_words(ranks->start)[block] + gc_popcount(before);
 }
 
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+GC_END_EXPORTS
 
 #endif

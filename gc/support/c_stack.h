@@ -4,10 +4,7 @@
 
 #include "../gc.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
+GC_BEGIN_EXPORTS
 
 typedef void gc_word_visitor(void *visit, gc_word word);
 
@@ -15,9 +12,6 @@ typedef void gc_word_visitor(void *visit, gc_word word);
  * caller is on another stack, such as a coroutine's, whose end cannot be known. */
 bool gc_visit_c_stack(gc_word_visitor *visitor, void *visit);
 
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+GC_END_EXPORTS
 
 #endif

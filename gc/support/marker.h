@@ -13,10 +13,7 @@
 #include "bitmap.h"
 #include "worklist.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
+GC_BEGIN_EXPORTS
 
 struct gc_marker {
     struct gc_bitmap marks;
@@ -58,9 +55,6 @@ static inline void gc_mark_all(struct gc_marker *marker) {
     gc_mark_some(marker, SIZE_MAX);
 }
 
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+GC_END_EXPORTS
 
 #endif

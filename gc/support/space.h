@@ -4,10 +4,7 @@
 
 #include "../gc.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
+GC_BEGIN_EXPORTS
 
 /* The cells from `start` to `end` can be used, and `end` can move up as far as `limit`. */
 struct gc_space {
@@ -31,9 +28,6 @@ void gc_space_destroy(struct gc_space *space);
  * whole pages back to the system; they hold zeros when they are next used. */
 bool gc_space_resize(struct gc_space *space, size_t cells);
 
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+GC_END_EXPORTS
 
 #endif

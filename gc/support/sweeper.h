@@ -9,10 +9,7 @@
 
 #include "bitmap.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
+GC_BEGIN_EXPORTS
 
 struct gc_sweeper {
     const struct gc_space *space;
@@ -76,9 +73,6 @@ size_t gc_swept_heap_resize(void *state, size_t cells);
 void gc_swept_heap_visit_regions(void *state, gc_region_visitor *visitor, void *visit);
 uint64_t gc_swept_heap_swept(void *state);
 
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+GC_END_EXPORTS
 
 #endif

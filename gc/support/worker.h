@@ -7,12 +7,9 @@
 #ifndef USCHEME_WORKER_H
 #define USCHEME_WORKER_H
 
-#include <stdbool.h>
+#include "../gc.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
+GC_BEGIN_EXPORTS
 
 struct gc_worker;
 
@@ -32,9 +29,6 @@ void gc_worker_park(struct gc_worker *worker);
 /* True if it was parked, or has parked itself for want of work. This never waits. */
 bool gc_worker_is_parked(struct gc_worker *worker);
 
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+GC_END_EXPORTS
 
 #endif
