@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #ifdef HAVE_MALLOPT /* glibc */
@@ -184,3 +185,22 @@ bool system_is_asleep(pid_t process) {
 }
 
 #endif
+
+/* POSIX does not name the processor. Where Linux does not either, its kind must do. */
+const char *system_description(void) {
+    static char text[BUFSIZ];
+    char model[128] = "";
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    if (file != NULL) {
+        while (fgets(text, sizeof text, file) != NULL) {
+            sscanf(text, "model name : %127[^\n]", model);
+        }
+        fclose(file);
+    }
+    struct utsname system = {0};
+    uname(&system);
+    snprintf(text, sizeof text, "%s, %zu cores, %.100s %.100s",
+             model[0] != '\0' ? model : system.machine, system_core_count(), system.sysname,
+             system.release);
+    return text;
+}

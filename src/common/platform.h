@@ -22,6 +22,8 @@ struct system_limits {
 struct system_limits system_limits(void);
 /* Whole cores, and at least 1. */
 size_t system_core_count(void);
+/* The processor, its cores and the system, for a reader. The text lasts until the next call. */
+const char *system_description(void);
 
 /* Makes a new thread share the first one's malloc arena. glibc would reserve 64 MiB of address
  * space for another. */

@@ -2,11 +2,11 @@
 #include "lab/check/trial.h"
 #include "lab/common/build.h"
 #include "lab/common/lab.h"
+#include "lab/common/setup.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { GREATEST_NUMBER = 1000000000, GREATEST_PATIENCE = 1000 };
@@ -187,20 +187,6 @@ static char *name_lab(void) {
 static bool has_suffix(const char *path, const char *suffix) {
     const char *dot = strrchr(path, '.');
     return dot != NULL && strcmp(dot, suffix) == 0;
-}
-
-/* Otherwise a forgotten make looks like a repair that did not work. */
-static void warn_if_stale(const char *library) {
-    char *path = lab_format("%.*s.c", (int)(strlen(library) - strlen(".so")), library);
-    struct stat source;
-    struct stat built;
-    if (stat(path, &source) == 0 && stat(library, &built) == 0 &&
-        source.st_mtime > built.st_mtime) {
-        fprintf(stderr,
-                "uscheme-lab: warning: %s is newer than %s; run make to test your changes\n", path,
-                library);
-    }
-    free(path);
 }
 
 static struct build build_source(const char *source) {

@@ -1,19 +1,19 @@
-/* Starts uscheme, judges how it ended, and checks its output against the program's first run. */
+/* Starts uscheme, judges how it ended, and checks its output against a built-in collector's. */
 #include "lab/common/run.h"
 
 #include "common/platform.h"
 #include "lab/common/lab.h"
-#include "lab/common/process.h"
 #include "lab/common/scratch.h"
 #include "lab/common/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ARGUMENTS = 12, LONGEST_MESSAGE = 300 };
+enum { MOST_ARGUMENTS = 13, LONGEST_MESSAGE = 300 };
 
 static FILE *open_scratch_file(const char *bytes, size_t size) {
     return lab_checked(fdopen(scratch_file(bytes, size), "r"));
@@ -45,6 +45,9 @@ static void make_arguments(char **argv, const struct run_request *request, const
     argv = add_option(argv, "--growth-unit", request->setup->growth_unit);
     argv = add_file_option(argv, "--gc-log", run->log);
     argv = add_file_option(argv, "--gc-snapshots", run->snapshots);
+    if (request->setup->is_debug) {
+        *argv++ = lab_format("--debug");
+    }
     if (request->gamma != 0) {
         *argv++ = lab_format("--gamma=%.2f", request->gamma / 100.0);
     }
@@ -73,17 +76,45 @@ static struct process_result start(const struct run_request *request, const stru
     return result;
 }
 
-/* The first line that differs, or 0. */
-static size_t find_difference(FILE *expected, const struct process_text *output) {
-    size_t line = 1;
-    rewind(expected);
-    for (size_t i = 0; i < output->size; i++) {
-        if (getc(expected) != (unsigned char)output->bytes[i]) {
-            return line;
+/* Passes over output until all of `line` has come, and returns false if it does not. A collector
+ * may print lines of its own in the middle of the program's, or some text in front of one. */
+static bool find_line(const char *line, size_t length, const char **output, const char *end) {
+    size_t seen = 0; /* at most this much of the line came before the collector's text */
+    while (*output < end) {
+        const char *start = *output;
+        const char *newline = memchr(start, '\n', (size_t)(end - start));
+        *output = newline != NULL ? newline + 1 : end;
+        size_t size = (size_t)(*output - start);
+        if (size <= length && length - size <= seen &&
+            memcmp(start, line + length - size, size) == 0) {
+            return true;
         }
-        line += output->bytes[i] == '\n';
+        if (size > length && memcmp(*output - length, line, length) == 0) {
+            unsigned char before = (unsigned char)start[size - length - 1];
+            if (!isalnum(before) && before != '-') {
+                return true;
+            }
+        }
+        for (size_t i = 0; i < size && seen < length && start[i] == line[seen]; i++) {
+            seen++;
+        }
     }
-    return getc(expected) == EOF ? 0 : line;
+    return false;
+}
+
+/* The number of the first expected line that the output lacks, or 0. */
+static size_t find_missing_line(FILE *expected, const struct process_text *output) {
+    const char *rest = output->bytes;
+    char *line = NULL;
+    size_t capacity = 0;
+    size_t number = 1;
+    ssize_t length = 0;
+    while ((length = getline(&line, &capacity, expected)) > 0 &&
+           find_line(line, (size_t)length, &rest, output->bytes + output->size)) {
+        number++;
+    }
+    free(line);
+    return length > 0 ? number : 0;
 }
 
 static char *run_settings(const struct run_request *request) {
@@ -97,26 +128,50 @@ static char *run_settings(const struct run_request *request) {
     return lab_format("%s", label);
 }
 
+FILE *run_expected_output(const struct run_request *request) {
+    struct program *program = request->program;
+    if (program->expected == NULL && !program->has_tried_builtin) {
+        program->has_tried_builtin = true;
+        struct collector builtin = {.argument = "copy", .label = "copy", .is_builtin = true};
+        struct run run = run_program(
+            &(struct run_request){program, &builtin, .setup = request->setup, .is_plain = true});
+        run_free(&run);
+    }
+    if (program->expected != NULL) {
+        rewind(program->expected);
+    }
+    return program->expected;
+}
+
+/* Only a built-in collector is trusted to set the standard, so that a wrong one gets the blame. */
 static void check_output(struct run *run, const struct run_request *request,
                          const struct process_text *output) {
     struct program *program = request->program;
-    if (program->expected == NULL) {
+    if (request->collector->is_builtin && program->expected == NULL) {
         program->expected = open_scratch_file(output->bytes, output->size);
         program->expected_from = run_settings(request);
         return;
     }
-    size_t line = find_difference(program->expected, output);
-    if (line != 0) {
+    FILE *expected = run_expected_output(request);
+    if (expected == NULL) {
+        return;
+    }
+    size_t line = find_missing_line(expected, output);
+    bool is_longer = (size_t)ftell(expected) < output->size;
+    if (line != 0 || (is_longer && request->collector->is_builtin)) {
         run->verdict = RUN_DISAGREED;
-        run->problem = lab_format("disagrees with %s: the output differs at line %zu",
-                                  program->expected_from, line);
+        run->problem = lab_format("disagrees with %s: the output ", program->expected_from);
+        lab_append(&run->problem, line != 0 ? "differs at line %zu" : "is longer", line);
+    } else {
+        run->has_extra_output = is_longer;
     }
 }
 
-/* The first line that is not a warning. */
-static char *first_error(const char *errors) {
+char *run_first_error(const char *errors) {
+    const char *word = strstr(errors, "error");
     size_t length = strcspn(errors, "\n");
-    while (errors[length] != '\0' && strncmp(errors, "warning: ", strlen("warning: ")) == 0) {
+    while (errors[length] != '\0' &&
+           (word != NULL ? word > errors + length : strncmp(errors, "warning: ", 9) == 0)) {
         errors += length + 1;
         length = strcspn(errors, "\n");
     }
@@ -133,7 +188,7 @@ static bool is_empty(FILE *file) {
 
 /* uscheme starts its log only after it has accepted the command line. */
 static char *explain_status(const struct run *run, const struct process_result *result) {
-    char *message = first_error(result->errors.bytes);
+    char *message = run_first_error(result->errors.bytes);
     if (result->code == LAB_BAD_INPUT && run->log != NULL && is_empty(run->log)) {
         progress_clear();
         lab_fail("%s", message);
@@ -154,8 +209,10 @@ static bool is_out_of_time(const struct run_request *request, const struct proce
     return result->ending == PROCESS_TIMED_OUT || (request->wants_snapshots && is_out_of_cpu);
 }
 
-static void judge(struct run *run, const struct run_request *request,
-                  const struct process_result *result) {
+void run_judge(struct run *run, const struct run_request *request,
+               const struct process_result *result) {
+    run->cpu_ms = 1e3 * result->cpu_seconds;
+    run->peak_rss_kb = (double)result->usage.ru_maxrss;
     if (result->ending == PROCESS_NOT_STARTED) {
         lab_fail("cannot start uscheme: %s", strerror(result->code));
     } else if (is_out_of_time(request, result)) {
@@ -168,13 +225,7 @@ static void judge(struct run *run, const struct run_request *request,
         set_problem(run, RUN_CRASHED, lab_format("crashed: %s", strsignal(result->code)));
     } else if (result->code != 0) {
         set_problem(run, RUN_FAILED, explain_status(run, result));
-    } else {
-        check_output(run, request, &result->output);
     }
-}
-
-static double milliseconds(struct timeval time) {
-    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
 /* On some systems a child's /dev/fd/N shares our offset. */
@@ -191,10 +242,11 @@ struct run run_program(const struct run_request *request) {
     struct run run = {.log = request->is_plain ? NULL : open_scratch_file(NULL, 0)};
     run.snapshots = request->wants_snapshots ? open_scratch_file(NULL, 0) : NULL;
     struct process_result result = start(request, &run);
-    run.cpu_ms = milliseconds(result.usage.ru_utime) + milliseconds(result.usage.ru_stime);
-    run.peak_rss_kb = (double)result.usage.ru_maxrss;
     rewind_files(&run);
-    judge(&run, request, &result);
+    run_judge(&run, request, &result);
+    if (run.verdict == RUN_SUCCEEDED) {
+        check_output(&run, request, &result.output);
+    }
     process_free(&result);
     return run;
 }
@@ -209,7 +261,7 @@ void run_free(struct run *run) {
     free(run->problem);
 }
 
-static char *run_name(const struct run_request *request) {
+char *run_name(const struct run_request *request) {
     char *settings = run_settings(request);
     char *name = lab_format("%s on %s", request->program->label, settings);
     free(settings);

@@ -2,6 +2,7 @@
 #ifndef USCHEME_MEASURE_RUN_H
 #define USCHEME_MEASURE_RUN_H
 
+#include "lab/common/process.h"
 #include "lab/common/setup.h"
 
 struct run_request {
@@ -16,7 +17,7 @@ struct run_request {
 
 enum run_verdict {
     RUN_SUCCEEDED,
-    RUN_DISAGREED, /* it succeeded, but printed other than the program's first run did */
+    RUN_DISAGREED, /* it ran to the end, but its output was wrong */
     RUN_FAILED,    /* with a status other than 0 */
     RUN_CRASHED,
     RUN_TIMED_OUT
@@ -27,12 +28,23 @@ struct run {
     char *problem;         /* what the run did, to follow its name; NULL if it succeeded */
     FILE *log, *snapshots; /* all that was written, however the run ended; NULL if not wanted */
     double cpu_ms, peak_rss_kb;
+    bool has_extra_output; /* its collector seems to print */
 };
 
 /* Fails if uscheme refuses the options. */
 struct run run_program(const struct run_request *request);
 void run_free(struct run *run);
 
+/* For a process that was started in another way: takes its costs, and judges how it ended. */
+void run_judge(struct run *run, const struct run_request *request,
+               const struct process_result *result);
+/* What the program prints on a built-in collector, rewound; NULL if it fails there. */
+FILE *run_expected_output(const struct run_request *request);
+
+/* The first line that tells of an error, or else the first that is no warning. */
+char *run_first_error(const char *errors);
+/* Such as "sort.scm on ms at gamma 3". The caller frees both. */
+char *run_name(const struct run_request *request);
 /* Prints a line on standard error, in place of the progress. */
 void run_tell(const char *sentence);
 /* Prints the problem on standard error, and returns the sentence, which the caller frees. */

@@ -16,38 +16,33 @@ struct setup setup_create(const char *verb) {
     return (struct setup){.verb = verb, .timeout = DEFAULT_TIMEOUT};
 }
 
-/* A built-in collector's place in the list; for a loaded one, the length of the list. */
-static size_t builtin_place(const struct gc_collector *descriptor) {
-    size_t place = 0;
-    while (gc_builtin_collector(place) != NULL && gc_builtin_collector(place) != descriptor) {
-        place++;
+/* Otherwise a forgotten make looks like a repair that did not work. */
+void warn_if_stale(const char *library) {
+    const char *dot = strrchr(library, '.');
+    char *path = lab_format("%.*s.c", dot != NULL ? (int)(dot - library) : 0, library);
+    struct stat source;
+    struct stat built;
+    if (stat(path, &source) == 0 && stat(library, &built) == 0 &&
+        source.st_mtime > built.st_mtime) {
+        fprintf(stderr,
+                "uscheme-lab: warning: %s is newer than %s; run make to test your changes\n", path,
+                library);
     }
-    return place;
+    free(path);
 }
 
-static bool is_builtin(const struct gc_collector *descriptor) {
-    return gc_builtin_collector(builtin_place(descriptor)) != NULL;
+static const struct gc_collector *builtin_named(const char *name) {
+    size_t i = 0;
+    while (gc_builtin_collector(i) != NULL && strcmp(gc_builtin_collector(i)->name, name) != 0) {
+        i++;
+    }
+    return gc_builtin_collector(i);
 }
 
-/* Loaded collectors follow the built-in ones, in the order given. */
-static size_t choose_style(const struct setup *setup, const struct gc_collector *descriptor) {
-    size_t style = builtin_place(descriptor);
-    for (size_t i = 0; i < setup->collector_count; i++) {
-        style += setup->collectors[i].style == style;
-    }
-    return style;
-}
-
-static bool is_name_taken(const struct setup *setup, const struct gc_collector *descriptor) {
-    bool is_taken = false;
-    for (size_t i = 0; gc_builtin_collector(i) != NULL; i++) {
-        const struct gc_collector *builtin = gc_builtin_collector(i);
-        is_taken |= builtin != descriptor && strcmp(builtin->name, descriptor->name) == 0;
-    }
-    for (size_t i = 0; i < setup->collector_count; i++) {
-        is_taken |= strcmp(setup->collectors[i].descriptor->name, descriptor->name) == 0;
-    }
-    return is_taken;
+void setup_add_collector(struct setup *setup, struct collector collector) {
+    setup->collectors =
+        lab_reallocate(setup->collectors, setup->collector_count + 1, sizeof collector);
+    setup->collectors[setup->collector_count++] = collector;
 }
 
 static void add_collector(void *context, const char *argument) {
@@ -55,28 +50,41 @@ static void add_collector(void *context, const char *argument) {
     struct gc_error error = {0};
     const struct gc_collector *descriptor = gc_find_collector(argument, &error);
     if (descriptor == NULL) {
-        lab_fail("%s", error.message);
+        fatal("%s", error.message);
     }
+    const struct gc_collector *namesake = builtin_named(descriptor->name);
+    bool is_name_taken = namesake != NULL && namesake != descriptor;
     for (size_t i = 0; i < setup->collector_count; i++) {
         if (setup->collectors[i].descriptor == descriptor) {
             return;
         }
+        is_name_taken |= strcmp(setup->collectors[i].label, descriptor->name) == 0;
     }
-    const char *label = is_name_taken(setup, descriptor) ? argument : descriptor->name;
-    struct collector collector = {descriptor, lab_format("%s", argument), text_printable(label),
-                                  choose_style(setup, descriptor)};
-    setup->collectors =
-        lab_reallocate(setup->collectors, setup->collector_count + 1, sizeof collector);
-    setup->collectors[setup->collector_count++] = collector;
+    struct collector collector = {descriptor,
+                                  lab_format("%s", argument),
+                                  text_printable(is_name_taken ? argument : descriptor->name),
+                                  gc_profile_of(descriptor),
+                                  descriptor->least_gamma,
+                                  .is_builtin = namesake == descriptor};
+    /* One that traces just the live data L, all at once, in a heap H of s equal spaces does L work
+     * for every H / s - L cells allocated. Its least gamma is s. */
+    collector.spaces = collector.profile.is_plain ? descriptor->least_gamma / 100.0 : 0;
+    if (!collector.is_builtin) {
+        warn_if_stale(argument);
+    }
+    setup_add_collector(setup, collector);
 }
 
-/* A path may hold a comma. */
-void setup_add_collectors(void *setup, const char *list) {
+void for_each_path(const char *list, void (*take)(void *context, const char *path), void *context) {
     if (access(list, F_OK) == 0) {
-        add_collector(setup, list);
+        take(context, list);
     } else {
-        for_each_item(list, add_collector, setup);
+        for_each_item(list, take, context);
     }
+}
+
+void setup_add_collectors(void *setup, const char *list) {
+    for_each_path(list, add_collector, setup);
 }
 
 void setup_add_builtin_collectors(struct setup *setup) {
@@ -85,7 +93,7 @@ void setup_add_builtin_collectors(struct setup *setup) {
     }
 }
 
-const char *setup_refusal(const struct setup *setup, struct output_kind kind, const char *path) {
+void setup_require_output(const struct setup *setup, struct output_kind kind, const char *path) {
     char **inputs = lab_allocate(setup->program_count + setup->collector_count + 1, sizeof *inputs);
     size_t count = 0;
     for (size_t i = 0; i < setup->program_count; i++) {
@@ -94,19 +102,14 @@ const char *setup_refusal(const struct setup *setup, struct output_kind kind, co
         }
     }
     for (size_t i = 0; i < setup->collector_count; i++) {
-        if (!is_builtin(setup->collectors[i].descriptor)) {
+        if (!setup->collectors[i].is_builtin) {
             inputs[count++] = setup->collectors[i].argument;
         }
     }
     const char *refusal = output_refusal(kind, path, inputs);
     free(inputs);
-    return refusal;
-}
-
-void setup_require_output(const struct setup *setup, struct output_kind kind, const char *path) {
-    const char *refusal = setup_refusal(setup, kind, path);
     if (refusal != NULL) {
-        lab_fail_usage(setup->verb, "%s", refusal);
+        reject_usage("%s", refusal);
     }
     struct stat status;
     bool is_new = lstat(path, &status) != 0;

@@ -2,8 +2,8 @@
 #ifndef USCHEME_MEASURE_SETUP_H
 #define USCHEME_MEASURE_SETUP_H
 
-#include "collector.h"
 #include "common/outputs.h"
+#include "host/profile.h"
 
 #define SETUP_PROGRAM_HELP                                                                         \
     "A PROGRAM is a file, - for standard input, mergetest:SIZES or inserttest:SIZES.\n"            \
@@ -14,6 +14,8 @@
 #define SETUP_OPTIONS(setup)                                                                       \
     {"--dialect=standard|classic", "as in uscheme", .text = &(setup)->dialect},                    \
     {"--growth-unit=N", "grow the heap by multiples of N cells", .text = &(setup)->growth_unit},   \
+    {"--debug", "as in uscheme: put nothing in line, keep every variable",                         \
+     .flag = &(setup)->is_debug},                                                                  \
     {"--timeout=SECONDS", "give up on a run after this long (60)", .number = &(setup)->timeout,    \
      .most = LONGEST_TIME_LIMIT}
 // clang-format on
@@ -30,22 +32,27 @@ struct program {
     char *path; /* NULL if the program is `text`, which each run gets on standard input */
     char *text; /* mapped */
     size_t size;
-    /* What the first run to succeed printed, and which run that was; NULL until then. */
+    /* The output that runs must match, and the run that printed it; NULL until there is one. */
     FILE *expected;
     char *expected_from;
+    bool has_tried_builtin;
 };
 
 struct collector {
-    const struct gc_collector *descriptor;
-    char *argument; /* for --gc */
+    const struct gc_collector *descriptor; /* NULL for the collector of a foreign interpreter */
+    char *argument;                        /* for --gc; or the interpreter's path */
     char *label;
-    size_t style; /* its colour and marker, the same in every chart and report */
+    struct gc_profile profile;
+    unsigned least_gamma; /* in hundredths */
+    double spaces;        /* the s of its formula, s / (gamma - s); 0 if it has none */
+    bool is_builtin, ignores_gamma;
 };
 
 struct setup {
     const char *verb;
     const char *dialect, *growth_unit; /* for uscheme to judge; NULL if not given */
     double timeout;
+    bool is_debug;
     struct program *programs;
     size_t program_count;
     struct collector *collectors;
@@ -57,11 +64,15 @@ struct setup setup_create(const char *verb);
 /* Each fails with a message on bad input. The first is the `take` of --gc. */
 void setup_add_collectors(void *setup, const char *list);
 void setup_add_builtin_collectors(struct setup *setup);
+void setup_add_collector(struct setup *setup, struct collector collector);
 void setup_add_programs(struct setup *setup, char **arguments);
 /* Fails now, and not after the runs, if `path` cannot be written or must not be. */
 void setup_require_output(const struct setup *setup, struct output_kind kind, const char *path);
-/* What output_refusal says of `path`, given the programs and collectors. */
-const char *setup_refusal(const struct setup *setup, struct output_kind kind, const char *path);
 void setup_free(struct setup *setup);
+
+/* As for_each_item, but one path may hold a comma. */
+void for_each_path(const char *list, void (*take)(void *context, const char *path), void *context);
+/* Warns if NAME.c is newer than the NAME.so beside it. */
+void warn_if_stale(const char *library);
 
 #endif

@@ -4,7 +4,6 @@
 #include "lab/common/lab.h"
 #include "lab/common/text.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,6 +21,10 @@ struct table table_create(const char *const headings[][2], size_t columns) {
 void table_add(struct table *table, char *text) {
     table->cells = lab_reallocate(table->cells, table->count + 1, sizeof *table->cells);
     table->cells[table->count++] = text;
+}
+
+bool table_has_rows(const struct table *table) {
+    return table->count > HEADING_ROWS * table->columns;
 }
 
 static size_t *measure_columns(const struct table *table) {
@@ -80,31 +83,53 @@ void table_write_text(const struct table *table, FILE *file) {
     free(widths);
 }
 
-/* A style sheet can cut short a name that the row above gave in full. */
-static void write_html_row(FILE *file, char **cells, size_t columns, bool repeats_name) {
-    fputs("<tr>", file);
-    for (size_t column = 0; column < columns; column++) {
-        fputs(column == 0 && repeats_name ? "<td class=\"repeated\">" : "<td>", file);
-        text_write_html(file, cells[column]);
-        fputs("</td>", file);
+static bool has_same_figures(char **row, char **other, size_t columns) {
+    bool is_same = strcmp(row[0], other[0]) == 0;
+    for (size_t column = NAME_COLUMNS; column < columns; column++) {
+        is_same = is_same && strcmp(row[column], other[column]) == 0;
     }
-    fputs("</tr>\n", file);
+    return is_same;
+}
+
+void table_join_last_row(struct table *table) {
+    char **last = &table->cells[table->count - table->columns];
+    for (char **row = &table->cells[HEADING_ROWS * table->columns]; row < last;
+         row += table->columns) {
+        if (has_same_figures(row, last, table->columns)) {
+            lab_append(&row[1], ", %s", last[1]);
+            while (table->cells + table->count > last) {
+                free(table->cells[--table->count]);
+            }
+            return;
+        }
+    }
+}
+
+static void write_html_cell(FILE *file, const char *before, const char *text, const char *after) {
+    fputs(before, file);
+    text_write_html(file, text);
+    fputs(after, file);
 }
 
 void table_write_html(const struct table *table, FILE *file) {
     fputs("<table>\n<thead><tr>", file);
-    for (size_t i = 0; i < table->columns; i++) {
-        fputs("<th>", file);
-        text_write_html(file, table->cells[i]);
-        fputs("<br>", file);
-        text_write_html(file, table->cells[table->columns + i]);
-        fputs("</th>", file);
+    for (size_t i = 1; i < table->columns; i++) {
+        write_html_cell(file, "<th>", table->cells[i], " ");
+        write_html_cell(file, "", table->cells[table->columns + i], "</th>");
     }
     fputs("</tr></thead>\n<tbody>\n", file);
     for (size_t i = HEADING_ROWS * table->columns; i < table->count; i += table->columns) {
-        write_html_row(file, &table->cells[i], table->columns, !starts_group(table, i));
+        if (starts_group(table, i) && table->cells[i][0] != '\0') {
+            fprintf(file, "<tr class=\"group\"><th colspan=\"%zu\">", table->columns - 1);
+            write_html_cell(file, "", table->cells[i], "</th></tr>\n");
+        }
+        fputs("<tr>", file);
+        for (size_t column = 1; column < table->columns; column++) {
+            write_html_cell(file, "<td>", table->cells[i + column], "</td>");
+        }
+        fputs("</tr>\n", file);
     }
-    fputs("</tbody>\n</table>", file);
+    fputs("</tbody>\n</table>\n", file);
 }
 
 void table_free(struct table *table) {

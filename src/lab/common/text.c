@@ -115,3 +115,17 @@ FILE *text_create(const char *path, const char *mode) {
     }
     return file;
 }
+
+char *text_read(const char *path) {
+    FILE *file = fopen(path, "r");
+    if (file == NULL) {
+        return NULL;
+    }
+    char *text = NULL;
+    if (getdelim(&text, &(size_t){0}, '\0', file) < 0) {
+        free(text);
+        text = lab_format("%s", "");
+    }
+    fclose(file);
+    return text;
+}

@@ -27,5 +27,7 @@ void template_fill(FILE *file, const char *source, const struct template_hole *h
 
 /* Opens a file for writing, or fails. */
 FILE *text_create(const char *path, const char *mode);
+/* The file's text, up to any NUL; NULL if it cannot be opened. The caller frees it. */
+char *text_read(const char *path);
 
 #endif

@@ -1,5 +1,4 @@
 /* Turns each PROGRAM argument into programs that can be run any number of times. */
-#include "common/numbers.h"
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
 #include "lab/common/scratch.h"
@@ -7,7 +6,6 @@
 #include "lab/common/text.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -69,27 +67,15 @@ struct sort_test {
     const char *generator;
 };
 
-/* Splits an item such as 500x20 into the generator's two arguments. */
-static bool parse_sort_size(const char *item, int64_t *size, int64_t *repeats) {
-    size_t length = strcspn(item, "x");
-    char *before = lab_format("%.*s", (int)length, item);
-    *repeats = 1;
-    bool is_valid = parse_whole(before, 0, INT32_MAX, size) &&
-                    (item[length] == '\0' || parse_whole(item + length + 1, 1, INT32_MAX, repeats));
-    free(before);
-    return is_valid;
-}
-
+/* An item such as 500x20 has the generator's two arguments. */
 static void add_sort_test(void *context, const char *item) {
     const struct sort_test *test = context;
-    struct sort sort = {test->generator, 0, 0};
-    if (!parse_sort_size(item, &sort.size, &sort.repeats)) {
-        lab_fail_usage(test->setup->verb, "%s: needs sizes such as 500,2000 or 500x20, not '%s'",
-                       test->generator, item);
-    }
+    size_t length = strcspn(item, "x");
+    char *size = lab_format("%.*s", (int)length, item);
+    const char *repeats = item[length] == 'x' ? item + length + 1 : "1";
+    struct sort sort = {test->generator, whole_value("a sort's size", size, 0, INT32_MAX),
+                        whole_value("the x of a sort's size", repeats, 1, INT32_MAX)};
     char *path = lab_program_path(test->generator);
-    char *size = lab_format("%" PRId64, sort.size);
-    char *repeats = lab_format("%" PRId64, sort.repeats);
     char *name =
         lab_format(sort.repeats > 1 ? "%s:%sx%s" : "%s:%s", test->generator, size, repeats);
     struct process_result made =
@@ -103,7 +89,6 @@ static void add_sort_test(void *context, const char *item) {
     test->setup->programs[test->setup->program_count - 1].sort = sort;
     process_free(&made);
     free(name);
-    free(repeats);
     free(size);
     free(path);
 }
@@ -119,12 +104,12 @@ static bool add_sort_tests(struct setup *setup, const char *generator, const cha
 
 void setup_add_programs(struct setup *setup, char **arguments) {
     if (arguments[0] == NULL) {
-        lab_fail_usage(setup->verb, "name a program: a file, -, or a test such as mergetest:1234");
+        reject_usage("name a program: a file, -, or a test such as mergetest:1234");
     }
     for (; *arguments != NULL; arguments++) {
         if (strcmp(*arguments, "-") == 0) {
             if (feof(stdin)) {
-                lab_fail_usage(setup->verb, "standard input can be named only once");
+                reject_usage("standard input can be named only once");
             }
             add_stream(setup, "stdin", stdin);
         } else if (!add_sort_tests(setup, "mergetest", *arguments) &&

@@ -1,195 +1,191 @@
-/* Chooses the points of each chart, and writes them into its gnuplot script. */
-#include "lab/compare/charts.h"
-
-#include "lab/common/lab.h"
-#include "lab/common/text.h"
-#include "lab/compare/race.h"
+/* Lays a question's series out in panels, writes the gnuplot script, and has gnuplot draw it. */
+#include "lab/compare/compare.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/* Files that the build embeds. */
-extern const char source_overview_gp[], source_work_gp[], source_touched_gp[], source_time_gp[],
-    source_pauses_gp[], source_heap_gp[], source_common_gp[];
+extern const char source_styles_gp[], source_layout_gp[]; /* the build embeds them */
 
-/* Points */
+/* styles.gp has a line style for each series of a panel. */
+enum { MOST_SERIES = 4, MOST_PROGRAMS = 6, GNUPLOT_TIMEOUT = 60 };
 
-struct point {
-    double x, y;
-    bool is_start_up;
-    double more[2]; /* what else the chart's script asks for */
-};
-
-/* In the order in which a line joins them. Start-up points, which it does not join, come last. */
-struct points {
-    struct point *items;
-    size_t count;
-};
-
-static bool comes_before(const struct point *a, const struct point *b) {
-    return a->is_start_up != b->is_start_up ? b->is_start_up : a->x < b->x;
-}
-
-/* Leaves out a point that has no value, or none that a logarithmic axis could show. */
-static void add_point(struct points *points, struct point point) {
-    if (point.x > 0 && point.y > 0) {
-        points->items = lab_reallocate(points->items, points->count + 1, sizeof point);
-        size_t place = points->count++;
-        for (; place > 0 && comes_before(&point, &points->items[place - 1]); place--) {
-            points->items[place] = points->items[place - 1];
-        }
-        points->items[place] = point;
-    }
-}
-
-static void add_against_gamma(struct points *points, struct rows series, row_figure *figure) {
-    for (const struct row *row = series.start; row < series.end; row++) {
-        if (row_is_measured(row)) {
-            add_point(points, (struct point){row_measured_gamma(row), figure(row),
-                                             .is_start_up = row_is_start_up(row)});
-        }
-    }
-}
-
-static void add_work(struct points *points, struct rows series) {
-    add_against_gamma(points, series, row_work_per_allocation);
-}
-
-static void add_work_with_formula(struct points *points, struct rows series) {
-    if (formula_spaces(series.start->request.collector) > 0) {
-        add_work(points, series);
-    }
-}
-
-static void add_touched(struct points *points, struct rows series) {
-    add_against_gamma(points, series, row_touched_per_allocation);
-}
-
-static void add_time(struct points *points, struct rows series) {
-    for (const struct row *row = series.start; row < series.end; row++) {
-        if (row_is_measured(row)) {
-            add_point(points,
-                      (struct point){row_peak_heap_kib(row), row_cpu_ms(row), row_is_start_up(row),
-                                     .more = {row_cpu_low(row), row_cpu_high(row)}});
-        }
-    }
-}
-
-static void add_pauses(struct points *points, struct rows series) {
-    const struct row *row = typical_row(series);
-    for (size_t i = 0; row != NULL && i < PERCENTILE_COUNT; i++) {
-        double ms = samples_median(&row->costs[PAUSE_MS + i]);
-        add_point(points, (struct point){.x = (double)i + 1, .y = ms});
-    }
-}
-
-static void add_moment(struct points *points, uint64_t allocated, uint64_t heap, double live) {
-    add_point(points, (struct point){(double)allocated, (double)heap, .more = {live}});
-}
-
-/* Live data is not known after the last collection. */
-static void add_history(struct points *points, struct rows series) {
-    const struct row *row = typical_row(series);
-    if (row == NULL) {
-        return;
-    }
-    for (size_t i = 0; i < HISTORY_SPANS; i++) {
-        const struct span *span = &row->figures.history[i];
-        add_moment(points, span->least.allocated, span->heap, (double)span->least.live);
-        if (span->most.live != span->least.live) {
-            add_moment(points, span->most.allocated, span->heap, (double)span->most.live);
-        }
-    }
-    add_moment(points, row->figures.whole_run.allocated, row->figures.last_heap, NAN);
-}
-
-const struct chart overview_chart = {"overview",
-                                     "Work per allocation against measured gamma, for all programs",
-                                     source_overview_gp, add_work_with_formula, NULL};
-
-const struct chart charts[CHART_KINDS] = {
-    [WORK_CHART] = {"work", "Work per allocation against measured gamma", source_work_gp, add_work,
-                    findings_on_work},
-    [TOUCHED_CHART] = {"touched", "Cells touched per allocation against measured gamma",
-                       source_touched_gp, add_touched, findings_on_crossing},
-    [TIME_CHART] = {"time", "CPU time against peak heap size", source_time_gp, add_time,
-                    findings_on_time},
-    [PAUSES_CHART] = {"pauses", "Percentiles of pause time", source_pauses_gp, add_pauses,
-                      findings_on_pauses},
-    [HEAP_CHART] = {"heap", "Heap size and live data over time", source_heap_gp, add_history,
-                    findings_on_heap},
-};
-
-/* Scripts */
-
-struct script {
-    const struct chart *chart;
+struct chart {
+    const struct question *question;
     struct rows rows;
-    const char *name;
+    collector_set collectors; /* those that have points */
+    bool is_shared;           /* each program has a panel; otherwise each collector has one */
 };
 
-/* Calls `write`, if it is not NULL, on each series that has points, and returns their number. */
-static size_t write_each(FILE *file, const struct script *script,
-                         void (*write)(FILE *file, size_t number, const struct row *first,
-                                       const struct points *points)) {
+/* A logarithmic axis cannot show 0. One run of a collector that ignores gamma makes no curve. */
+static bool has_point(const struct question *question, const struct row *row) {
+    return row->value[question->point[0]] > 0 && row->value[question->point[1]] > 0 &&
+           (question->is_of_typical_row || !row->request.collector->ignores_gamma);
+}
+
+static size_t count_points(const struct question *question, struct rows rows) {
     size_t count = 0;
-    for (struct rows series = series_at(script->rows, script->rows.start); has_rows(series);
-         series = series_at(script->rows, series.end)) {
-        struct points points = {0};
-        script->chart->add_points(&points, series);
-        count += points.count > 0;
-        if (points.count > 0 && write != NULL) {
-            write(file, count, series.start, &points);
-        }
-        free(points.items);
+    FOR_EACH_ROW(row, rows) {
+        count += has_point(question, row);
     }
     return count;
 }
 
-bool chart_has_points(const struct chart *chart, struct rows rows) {
-    return write_each(NULL, &(struct script){chart, rows, NULL}, NULL) > 0;
-}
+/* Scripts */
 
-static void write_name(FILE *file, size_t i, const struct row *first, const struct points *points) {
-    (void)points;
-    const struct collector *collector = first->request.collector;
-    fprintf(file, "\nstyle[%zu] = %zu; spaces[%zu] = %g; name[%zu] = ", i, collector->style + 1, i,
-            formula_spaces(collector), i);
-    text_write_gnuplot(file, collector->label);
-    fprintf(file, "; number[%zu] = %zu; program[%zu] = ", i, program_number(first), i);
-    text_write_gnuplot(file, first->request.program->label);
-}
-
-static void write_names(FILE *file, const void *context) {
-    const struct script *script = context;
-    fprintf(file, "chart = '%s.svg'\nseries = %zu\n", script->name, write_each(NULL, script, NULL));
-    if (script->chart == &charts[TIME_CHART]) {
-        fprintf(file, "is_sound = %d\n", timing_of(script->rows) == TIMING_SOUND);
+/* Live data is not known after the last collection. */
+static void write_history(FILE *file, const struct row *row) {
+    for (size_t i = 0; i < HISTORY_SPANS; i++) {
+        const struct span *span = &row->figures.history[i];
+        if (span->heap > 0) {
+            fprintf(file, "%.0f %.0f %.0f %.0f\n", span->end, span->heap, span->least_live,
+                    span->most_live);
+        }
     }
-    fputs("array style[series]; array spaces[series]; array name[series]\n"
-          "array number[series]; array program[series]",
-          file);
-    write_each(file, script, write_name);
+    if (!row_is_foreign(row)) {
+        fprintf(file, "%.0f %.0f NaN NaN\n", row->figures.whole_run.allocated,
+                row->figures.last_heap);
+    }
 }
 
-static void write_block(FILE *file, size_t number, const struct row *first,
-                        const struct points *points) {
-    (void)number;
-    (void)first;
-    for (const struct point *p = points->items; p < points->items + points->count; p++) {
-        fprintf(file, "%.10g %.10g %d %.10g %.10g\n", p->x, p->y, p->is_start_up, p->more[0],
-                p->more[1]);
+static void write_points(FILE *file, const struct question *question, struct rows series) {
+    const enum figure *columns = question->point;
+    FOR_EACH_ROW(row, series) {
+        if (question->answer == answer_heap) {
+            write_history(file, row);
+        } else if (has_point(question, row)) {
+            fprintf(file, "%.8g %.8g %.8g %.8g\n", row->value[columns[0]], row->value[columns[1]],
+                    row->value[columns[2]], row->value[columns[3]]);
+        }
     }
     fputs("\n\n", file);
 }
 
-static void write_data(FILE *file, const void *script) {
-    write_each(file, script, write_block);
+static void write_text(FILE *file, const char *array, size_t index, const char *text) {
+    fprintf(file, "; %s[%zu] = ", array, index);
+    text_write_gnuplot(file, text);
 }
 
-void chart_write_script(FILE *file, const struct chart *chart, struct rows rows, const char *name) {
-    static const struct template_hole holes[] = {
-        {"{{names}}", write_names}, {"{{data}}\n", write_data}, {0}};
-    template_fill(file, source_common_gp, holes, &(struct script){chart, rows, name});
-    fprintf(file, "\n%s", chart->script);
+/* Where it can, a collector keeps one style throughout the report. */
+static size_t style_of(struct chart *chart, const struct run_request *request) {
+    size_t place = request->setup->collector_count <= MOST_SERIES
+                       ? (size_t)(request->collector - request->setup->collectors)
+                       : set_add(&chart->collectors, request->collector);
+    return chart->is_shared ? place + 1 : 1;
+}
+
+static void write_names(FILE *file, struct chart *chart) {
+    bool has_programs = has_several_programs(chart->rows);
+    const struct program *last = NULL;
+    size_t count = 0;
+    size_t panels = 0;
+    FOR_EACH_GROUP(series, chart->rows, BY_COLLECTOR) {
+        const struct run_request *request = &series.start->request;
+        const char *program = has_programs ? request->program->label : "";
+        if (count_points(chart->question, series) == 0) {
+            continue;
+        }
+        count++;
+        if (!chart->is_shared || request->program != last) {
+            fprintf(file, "\nfirst[%zu] = %zu", ++panels, count);
+            write_text(file, "heading", panels,
+                       chart->is_shared ? program : request->collector->label);
+        }
+        last = request->program;
+        size_t style = style_of(chart, request);
+        fprintf(file, "\nstyle[%zu] = %zu; spaces[%zu] = %g", count, style, count,
+                request->collector->spaces);
+        write_text(file, "key", style, chart->is_shared ? request->collector->label : "");
+    }
+    fprintf(file, "\nseries = %zu; panels = %zu; first[panels + 1] = series + 1\ntitle = ", count,
+            panels);
+    text_write_gnuplot(file, has_programs ? "" : chart->rows.start->request.program->label);
+}
+
+static void write_script(FILE *file, struct chart *chart, char *const *names) {
+    fputs("# One chart of a uscheme-lab report. To redraw it, run gnuplot on this file, in this "
+          "folder.\n\n# A block of points for each series. The columns are explained below.\n"
+          "$data << END\n",
+          file);
+    FOR_EACH_GROUP(series, chart->rows, BY_COLLECTOR) {
+        if (count_points(chart->question, series) > 0) {
+            write_points(file, chart->question, series);
+        }
+    }
+    fprintf(file, "END\n\n%spictures = '%s %s'; is_foreign = %d", source_styles_gp, names[1],
+            names[2], row_is_foreign(chart->rows.start));
+    write_names(file, chart);
+    fprintf(file, "\n\n%s\n%s", chart->question->script, source_layout_gp);
+}
+
+/* Figures */
+
+/* A gnuplot that fails at one chart is likely to fail at all, so it is complained of once. */
+static bool run_gnuplot(struct report *report, const char *script) {
+    const char *argv[] = {"gnuplot", "-d", script, NULL};
+    struct process_result result = process_run(&(struct process_request){
+        .argv = argv, .folder = report->folder, .timeout = GNUPLOT_TIMEOUT});
+    bool is_drawn = result.ending == PROCESS_EXITED && result.code == 0;
+    if (result.ending == PROCESS_NOT_STARTED && !report->lacks_gnuplot) {
+        report->lacks_gnuplot = true;
+        fprintf(stderr,
+                "uscheme-lab: the report has no charts, since gnuplot cannot be run: %s\n"
+                "Install gnuplot (on Debian, the package gnuplot-nox).\n",
+                strerror(result.code));
+    } else if (!is_drawn && !report->lacks_gnuplot && !report->has_failed_chart) {
+        report->has_failed_chart = true;
+        fprintf(stderr, "uscheme-lab: gnuplot failed to draw %s/%s\n%s", report->folder, script,
+                result.errors.bytes);
+    }
+    process_free(&result);
+    return is_drawn;
+}
+
+static void write_figure(struct report *report, struct chart *chart) {
+    char *names[CHART_FILES];
+    for (size_t i = 0; i < CHART_FILES; i++) {
+        names[i] = folder_chart_file(chart->question, chart->rows.start, i);
+    }
+    FILE *script = folder_open(report->folder, names[0], "w");
+    write_script(script, chart, names);
+    close_written(script, names[0]);
+    if (run_gnuplot(report, names[0])) {
+        fprintf(report->page,
+                "<figure><picture><source media=\"screen and (max-width: 700px)\" srcset=\"%s\">\n"
+                "<img src=\"%s\" alt=\"A chart of the table below\"></picture>\n",
+                names[2], names[1]);
+    } else {
+        fprintf(report->page, "<figure><p class=\"note\">%s</p>\n",
+                report->lacks_gnuplot ? "This chart needs gnuplot (on Debian, gnuplot-nox)."
+                                      : "gnuplot failed to draw this chart.");
+    }
+    char *caption = chart->question->is_against_gamma
+                        ? tell_coincidences(chart->question->point[1], chart->rows)
+                        : NULL;
+    fprintf(report->page, "<figcaption><a href=\"%s\">%s</a>", names[0], names[0]);
+    text_write_html(report->page, caption != NULL ? caption : "");
+    fputs("</figcaption></figure>\n", report->page);
+    free(caption);
+    for (size_t i = 0; i < CHART_FILES; i++) {
+        folder_record(report->folder, names[i]);
+        free(names[i]);
+    }
+}
+
+void charts_write(struct report *report, const struct question *question, struct rows all) {
+    struct chart chart = {question, .rows = {all.start, all.start}};
+    FOR_EACH_ROW(row, all) {
+        if (has_point(question, row)) {
+            set_add(&chart.collectors, row->request.collector);
+        }
+    }
+    chart.is_shared = !question->is_of_typical_row && chart.collectors.count <= MOST_SERIES;
+    while (chart.rows.end < all.end) {
+        chart.rows.start = chart.rows.end;
+        for (size_t i = 0; i < (chart.is_shared ? MOST_PROGRAMS : 1); i++) {
+            chart.rows.end = group_at(all, chart.rows.end, BY_PROGRAM).end;
+        }
+        if (count_points(question, chart.rows) > 0) {
+            write_figure(report, &chart);
+        }
+    }
+    free(chart.collectors.items);
 }

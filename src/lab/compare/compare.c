@@ -1,47 +1,33 @@
 /* uscheme-lab compare: reads the options, plans the rows, and sends the results where asked. */
-#include "lab/common/lab.h"
-#include "lab/common/text.h"
-#include "lab/compare/folder.h"
-#include "lab/compare/page.h"
+#include "lab/compare/compare.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { MOST_RUNS = 1000, SWEEP_GAMMAS = 8, SWEEP_MARGIN = 25, SWEEP_TOP = 1000 };
 
+typedef ARRAY(char *) word_list;
+
 struct comparison {
     struct experiment experiment;
-    unsigned *gammas;
-    size_t gamma_count;
-    char **heaps;
-    size_t heap_count;
+    word_list gammas, heaps, interpreters;
     bool is_sweep;
     const char *csv, *report;
 };
 
-static void add_gamma(void *context, const char *text) {
-    struct comparison *comparison = context;
-    unsigned gamma = gamma_value("--gamma", text);
-    comparison->gammas =
-        lab_reallocate(comparison->gammas, comparison->gamma_count + 1, sizeof gamma);
-    comparison->gammas[comparison->gamma_count++] = gamma;
+static void add_word(void *words, const char *word) {
+    array_push((word_list *)words, lab_format("%s", word));
 }
 
-static void add_heap(void *context, const char *text) {
-    struct comparison *comparison = context;
-    cells_value("--heap", text);
-    comparison->heaps = lab_reallocate(comparison->heaps, comparison->heap_count + 1, sizeof text);
-    comparison->heaps[comparison->heap_count++] = lab_format("%s", text);
+static void add_words(void *words, const char *list) {
+    for_each_path(list, add_word, words);
 }
 
-static void add_gammas(void *comparison, const char *list) {
-    for_each_item(list, add_gamma, comparison);
-}
-
-static void add_heaps(void *comparison, const char *list) {
-    for_each_item(list, add_heap, comparison);
+static void free_words(word_list *words) {
+    for (size_t i = 0; i < words->count; i++) {
+        free(words->items[i]);
+    }
+    free(words->items);
 }
 
 static void read_command(struct comparison *comparison, int argc, char **argv) {
@@ -53,12 +39,14 @@ static void read_command(struct comparison *comparison, int argc, char **argv) {
         {.help = SETUP_PROGRAM_HELP},
         {"--gc=A,B", "these collectors, by name or path (all that are built in)",
          .take = setup_add_collectors, .context = setup},
-        {"--gamma=2.5,4", "these gammas (each collector's own sizing)", .take = add_gammas,
-         .context = comparison},
+        {"--interpreter=PATH,...", "these whole interpreters too, by their statistics lines",
+         .take = add_words, .context = &comparison->interpreters},
+        {"--gamma=2.5,4", "these gammas (each collector's own sizing)", .take = add_words,
+         .context = &comparison->gammas},
         {"--sweep", "eight gammas for each collector, from just above its least to 10",
          .flag = &comparison->is_sweep},
-        {"--heap=8K,64K", "these fixed heaps, in place of gammas", .take = add_heaps,
-         .context = comparison},
+        {"--heap=8K,64K", "these fixed heaps, in place of gammas", .take = add_words,
+         .context = &comparison->heaps},
         {"--steady", "leave out the collections before the heap last grew",
          .flag = &experiment->is_steady},
         {"--runs=N", "times are medians of N runs, with their spread (by default 1 to 9)",
@@ -69,24 +57,32 @@ static void read_command(struct comparison *comparison, int argc, char **argv) {
          .text = &comparison->report},
         {.help = "\nExamples:\n"
                  "  uscheme-lab compare mergetest:1234\n"
-                 "  uscheme-lab compare --sweep --report=report mergetest:500,2000 inserttest:500"},
+                 "  uscheme-lab compare --gc=copy,ms --sweep --report=report mergetest:1234x100"},
         {0},
     };
     char **programs = parse_options(rows, argc, argv);
-    if (comparison->is_sweep && comparison->gamma_count > 0) {
-        lab_fail_usage("compare", "--sweep chooses the gammas, so it cannot go with --gamma");
+    bool has_heaps = comparison->heaps.count > 0;
+    if (comparison->is_sweep && comparison->gammas.count > 0) {
+        reject_usage("--sweep chooses the gammas, so it cannot go with --gamma");
     }
-    if (comparison->heap_count > 0 && (comparison->is_sweep || comparison->gamma_count > 0)) {
-        lab_fail_usage("compare", "--heap fixes the heap, so it cannot go with --gamma or --sweep");
+    if (has_heaps && (comparison->is_sweep || comparison->gammas.count > 0)) {
+        reject_usage("--heap fixes the heap, so it cannot go with --gamma or --sweep");
     }
-    if (setup->collector_count == 0) {
+    if (comparison->interpreters.count > 0 && (has_heaps || experiment->is_steady)) {
+        reject_usage("%s needs uscheme's own heap, so it cannot go with --interpreter",
+                     has_heaps ? "--heap" : "--steady");
+    }
+    if (setup->collector_count + comparison->interpreters.count == 0) {
         setup_add_builtin_collectors(setup);
     }
     setup_add_programs(setup, programs);
+    for (size_t i = 0; i < comparison->interpreters.count; i++) {
+        interpreter_add(setup, comparison->interpreters.items[i]);
+    }
 }
 
 static unsigned sweep_gamma(const struct collector *collector, size_t index) {
-    double low = collector->descriptor->least_gamma + SWEEP_MARGIN;
+    double low = collector->least_gamma + SWEEP_MARGIN;
     double high = fmax(SWEEP_TOP, 4 * low);
     return (unsigned)round(low * pow(high / low, (double)index / (SWEEP_GAMMAS - 1)));
 }
@@ -94,18 +90,37 @@ static unsigned sweep_gamma(const struct collector *collector, size_t index) {
 static void plan_rows(struct comparison *comparison, struct program *program,
                       const struct collector *collector) {
     struct experiment *experiment = &comparison->experiment;
-    struct run_request request = {program, collector, .setup = &experiment->setup};
-    size_t gammas = comparison->is_sweep ? SWEEP_GAMMAS : comparison->gamma_count;
-    if (gammas == 0 && comparison->heap_count == 0) {
-        experiment_add_row(experiment, request);
+    struct row row = {.request = {program, collector, .setup = &experiment->setup}};
+    size_t gammas = comparison->is_sweep ? SWEEP_GAMMAS : comparison->gammas.count;
+    if (collector->descriptor == NULL && collector->spaces == 0) {
+        experiment_note(experiment,
+                        "%s has no formula, since a short test on it did not end with a Total line "
+                        "that says copied or marked",
+                        collector->label);
+    }
+    if (collector->ignores_gamma) {
+        experiment_note(experiment, "%s ignores &gamma-desired, so it has one run and no curve",
+                        collector->label);
+        gammas = 0;
+    }
+    if (gammas == 0 && comparison->heaps.count == 0) {
+        array_push(&experiment->rows, row);
     }
     for (size_t i = 0; i < gammas; i++) {
-        request.gamma = comparison->is_sweep ? sweep_gamma(collector, i) : comparison->gammas[i];
-        experiment_add_row(experiment, request);
+        unsigned gamma = comparison->is_sweep ? sweep_gamma(collector, i)
+                                              : gamma_value("--gamma", comparison->gammas.items[i]);
+        row.request.gamma = gamma;
+        if (gamma > collector->least_gamma) {
+            array_push(&experiment->rows, row);
+        } else {
+            experiment_note(experiment, "%s at gamma %g is skipped: it needs gamma above %g",
+                            collector->label, gamma / 100.0, collector->least_gamma / 100.0);
+        }
     }
-    for (size_t i = 0; i < comparison->heap_count; i++) {
-        request.heap = comparison->heaps[i];
-        experiment_add_row(experiment, request);
+    for (size_t i = 0; i < comparison->heaps.count; i++) {
+        row.request.heap = comparison->heaps.items[i];
+        cells_value("--heap", row.request.heap);
+        array_push(&experiment->rows, row);
     }
 }
 
@@ -120,11 +135,16 @@ static void plan(struct comparison *comparison) {
             plan_rows(comparison, &setup->programs[p], &setup->collectors[c]);
         }
     }
-    if (comparison->experiment.row_count == 0) {
-        lab_fail("nothing to run: every gamma is too low");
+    if (comparison->experiment.rows.count == 0) {
+        fatal("nothing to run: every gamma is too low");
+    }
+    if (comparison->interpreters.count > 0 && setup->collector_count > 1) {
+        experiment_note(&comparison->experiment,
+                        "each interpreter counts cells in its own way, so none is "
+                        "ranked against another");
     }
     if (comparison->report != NULL) {
-        folder_prepare(setup, comparison->report);
+        folder_prepare(&comparison->experiment, comparison->report);
     }
     if (comparison->csv != NULL && !prints_csv(comparison)) {
         setup_require_output(setup, (struct output_kind){"--csv", CSV_BEGINNING}, comparison->csv);
@@ -146,11 +166,16 @@ static bool deliver(const struct comparison *comparison, const char *command) {
     if (!prints_csv(comparison)) {
         print_table(&comparison->experiment);
     }
+    bool is_drawn = comparison->report == NULL ||
+                    page_write(&comparison->experiment, comparison->report, command);
     if (comparison->csv != NULL) {
-        results_write_csv(&comparison->experiment, comparison->csv);
+        FILE *file = prints_csv(comparison) ? stdout : text_create(comparison->csv, "w");
+        results_write_csv(&comparison->experiment, file);
+        if (file != stdout) {
+            close_written(file, comparison->csv);
+        }
     }
-    return comparison->report == NULL ||
-           page_write(&comparison->experiment, comparison->report, command);
+    return is_drawn;
 }
 
 /* The command as it could be typed again. */
@@ -166,15 +191,6 @@ static char *quote_command(char **argv) {
     return printable;
 }
 
-static void free_comparison(struct comparison *comparison) {
-    experiment_free(&comparison->experiment);
-    for (size_t i = 0; i < comparison->heap_count; i++) {
-        free(comparison->heaps[i]);
-    }
-    free(comparison->heaps);
-    free(comparison->gammas);
-}
-
 int lab_compare(int argc, char **argv) {
     struct comparison comparison = {.experiment = {.setup = setup_create(argv[0])}};
     char *command = quote_command(argv); /* before getopt_long reorders it */
@@ -184,7 +200,10 @@ int lab_compare(int argc, char **argv) {
     if (!deliver(&comparison, command)) {
         status = LAB_BAD_INPUT;
     }
-    free_comparison(&comparison);
+    experiment_free(&comparison.experiment);
+    free_words(&comparison.gammas);
+    free_words(&comparison.heaps);
+    free_words(&comparison.interpreters);
     free(command);
     return status;
 }

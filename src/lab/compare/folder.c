@@ -1,27 +1,82 @@
-#include "lab/compare/folder.h"
-
-#include "lab/common/lab.h"
-#include "lab/common/process.h"
-#include "lab/common/text.h"
+/* The files of a report. A list in the folder has the checksum of each file as the report wrote it,
+ * so that the next report can tell its own files from a user's, and from those that were edited. */
+#include "lab/compare/compare.h"
 
 #include <dirent.h>
-#include <stdlib.h>
-#include <string.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { GNUPLOT_TIMEOUT = 60 };
+static const char list_name[] = ".checksums";
+static const char list_heading[] = "The files that uscheme-lab compare wrote here:\n";
 
-static const struct output_kind report_kind = {
-    "--report", CSV_BEGINNING "|<!doctype html>\n<!-- The report's page\\."
-                              "|# One chart of a uscheme-lab report|<\\?xml .*<title>Gnuplot<"};
-
-char *folder_chart_name(const struct chart *chart, size_t program_number) {
-    return chart == &overview_chart ? lab_format("%s", chart->name)
-                                    : lab_format("%s-%zu", chart->name, program_number);
+char *folder_chart_file(const struct question *question, const struct row *first, size_t which) {
+    static const char *const suffixes[CHART_FILES] = {".gp", ".svg", "-narrow.svg"};
+    const struct run_request *request = &first->request;
+    char *name =
+        lab_format("%s-%td", question->name, request->program - request->setup->programs + 1);
+    if (row_is_foreign(first) && !question->is_against_gamma) {
+        lab_append(&name, "-%td", request->collector - request->setup->collectors + 1);
+    }
+    lab_append(&name, "%s", suffixes[which]);
+    return name;
 }
 
-/* Before the runs */
+/* NULL if it is no ordinary file. */
+static char *read_file(const char *folder, const char *name) {
+    char *path = lab_format("%s/%s", folder, name);
+    struct stat status;
+    char *text = lstat(path, &status) == 0 && S_ISREG(status.st_mode) ? text_read(path) : NULL;
+    free(path);
+    return text;
+}
+
+/* The line that the list would have for the file as it now is. */
+static char *list_line(const char *folder, const char *name) {
+    char *text = read_file(folder, name);
+    uint64_t checksum = text != NULL ? hash_bytes(text, strlen(text)) : 0;
+    free(text);
+    return checksum != 0 ? lab_format("%016" PRIx64 " %s\n", checksum, name) : NULL;
+}
+
+static bool is_as_written(const char *folder, const char *name) {
+    char *list = read_file(folder, list_name);
+    char *line = list != NULL && strstr(list, name) != NULL ? list_line(folder, name) : NULL;
+    bool is_listed = line != NULL && strstr(list, line) != NULL;
+    free(line);
+    free(list);
+    return is_listed;
+}
+
+FILE *folder_open(const char *folder, const char *name, const char *mode) {
+    char *path = lab_format("%s/%s", folder, name);
+    FILE *file = text_create(path, mode);
+    free(path);
+    return file;
+}
+
+void folder_record(const char *folder, const char *name) {
+    char *line = list_line(folder, name);
+    FILE *list = folder_open(folder, list_name, "a");
+    fputs(line != NULL ? line : "", list);
+    close_written(list, list_name);
+    free(line);
+}
+
+void folder_clear(const char *path) {
+    DIR *listing = opendir(path);
+    if (listing != NULL) {
+        for (const struct dirent *entry; (entry = readdir(listing)) != NULL;) {
+            if (is_as_written(path, entry->d_name)) {
+                unlinkat(dirfd(listing), entry->d_name, 0);
+            }
+        }
+        closedir(listing);
+    }
+    FILE *list = folder_open(path, list_name, "w");
+    fputs(list_heading, list);
+    close_written(list, list_name);
+}
 
 /* As mkdir -p. Whatever fails here is explained when the page cannot be written. */
 static void make_folders(const char *folder) {
@@ -34,110 +89,38 @@ static void make_folders(const char *folder) {
     free(path);
 }
 
-static void require_file(const struct setup *setup, const char *folder, const char *name,
-                         const char *suffix) {
-    char *path = lab_format("%s/%s%s", folder, name, suffix);
-    setup_require_output(setup, report_kind, path);
+/* The list itself is known by how it begins, as other outputs are. */
+static void require_file(const struct setup *setup, const char *folder, const char *name) {
+    char *path = lab_format("%s/%s", folder, name);
+    struct stat status;
+    bool is_list = name == list_name;
+    if (!is_list && lstat(path, &status) == 0 && status.st_size > 0 &&
+        !is_as_written(folder, name)) {
+        fatal("--report would overwrite %s, which is not as a report wrote it; rename or remove "
+              "that file, or choose another folder",
+              path);
+    }
+    setup_require_output(setup, (struct output_kind){"--report", is_list ? list_heading : "^"},
+                         path);
     free(path);
 }
 
-static void require_chart(const struct setup *setup, const char *folder, const struct chart *chart,
-                          size_t program_number) {
-    char *name = folder_chart_name(chart, program_number);
-    require_file(setup, folder, name, ".gp");
-    require_file(setup, folder, name, ".svg");
-    free(name);
-}
-
-void folder_prepare(const struct setup *setup, const char *path) {
+void folder_prepare(const struct experiment *experiment, const char *path) {
+    const struct setup *setup = &experiment->setup;
     if (path[0] == '\0') {
-        lab_fail_usage(setup->verb, "--report needs the name of a folder");
+        reject_usage("--report needs the name of a folder");
     }
     make_folders(path);
-    require_file(setup, path, "index", ".html");
-    require_file(setup, path, "results", ".csv");
-    require_chart(setup, path, &overview_chart, 0);
-    for (size_t i = 0; i < setup->program_count * CHART_KINDS; i++) {
-        require_chart(setup, path, &charts[i % CHART_KINDS], i / CHART_KINDS + 1);
-    }
-}
-
-/* Old charts */
-
-static bool is_file_of(const struct chart *chart, const char *file) {
-    size_t number = strtoul(file + strcspn(file, "123456789"), NULL, 10);
-    char *name = folder_chart_name(chart, number);
-    size_t length = strlen(name);
-    bool has_name = strncmp(file, name, length) == 0;
-    free(name);
-    return has_name && (strcmp(file + length, ".gp") == 0 || strcmp(file + length, ".svg") == 0);
-}
-
-static bool is_chart_file(const char *file) {
-    bool is_chart = is_file_of(&overview_chart, file);
-    for (size_t kind = 0; kind < CHART_KINDS; kind++) {
-        is_chart = is_chart || is_file_of(&charts[kind], file);
-    }
-    return is_chart;
-}
-
-/* What must not be overwritten must not be removed either. */
-void folder_clear(const struct folder *folder, const struct setup *setup) {
-    DIR *listing = opendir(folder->path);
-    if (listing == NULL) {
-        return;
-    }
-    for (const struct dirent *entry; (entry = readdir(listing)) != NULL;) {
-        char *path = lab_format("%s/%s", folder->path, entry->d_name);
-        if (is_chart_file(entry->d_name) && setup_refusal(setup, report_kind, path) == NULL) {
-            unlink(path);
+    require_file(setup, path, "index.html");
+    require_file(setup, path, "results.csv");
+    require_file(setup, path, list_name);
+    struct rows all = experiment_rows(experiment);
+    FOR_EACH_GROUP(group, all, BY_INTERPRETER) {
+        for (size_t i = 0; i < (size_t)QUESTION_COUNT * CHART_FILES; i++) {
+            char *name =
+                folder_chart_file(&questions[i / CHART_FILES], group.start, i % CHART_FILES);
+            require_file(setup, path, name);
+            free(name);
         }
-        free(path);
     }
-    closedir(listing);
-}
-
-/* New charts */
-
-/* A gnuplot that fails at one chart is likely to fail at all, so it is complained of once. */
-static void complain_of_gnuplot(struct folder *folder, const char *script,
-                                const struct process_result *result) {
-    if (result->ending == PROCESS_NOT_STARTED) {
-        folder->lacks_gnuplot = true;
-        fprintf(stderr,
-                "uscheme-lab: the report has no charts, since gnuplot cannot be run: %s\n"
-                "Install gnuplot (on Debian, the package gnuplot-nox).\n",
-                strerror(result->code));
-    } else if (!folder->has_failed_chart) {
-        folder->has_failed_chart = true;
-        fprintf(stderr, "uscheme-lab: gnuplot failed to draw %s\n%s", script, result->errors.bytes);
-    }
-}
-
-static bool run_gnuplot(struct folder *folder, const char *script, const char *picture) {
-    const char *argv[] = {"gnuplot", "-d", strrchr(script, '/') + 1, NULL};
-    struct process_result result = process_run(&(struct process_request){
-        .argv = argv, .folder = folder->path, .timeout = GNUPLOT_TIMEOUT});
-    struct stat status;
-    bool is_drawn = result.ending == PROCESS_EXITED && result.code == 0 &&
-                    stat(picture, &status) == 0 && status.st_size > 0;
-    if (!is_drawn) {
-        unlink(picture);
-        complain_of_gnuplot(folder, script, &result);
-    }
-    process_free(&result);
-    return is_drawn;
-}
-
-bool folder_draw(struct folder *folder, const struct chart *chart, struct rows rows,
-                 const char *name) {
-    char *script = lab_format("%s/%s.gp", folder->path, name);
-    char *picture = lab_format("%s/%s.svg", folder->path, name);
-    FILE *file = text_create(script, "w");
-    chart_write_script(file, chart, rows, name);
-    lab_close(file, script);
-    bool is_drawn = !folder->lacks_gnuplot && run_gnuplot(folder, script, picture);
-    free(picture);
-    free(script);
-    return is_drawn;
 }

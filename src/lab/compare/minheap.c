@@ -12,67 +12,44 @@ enum { MOST_DOUBLINGS = 8 };
 static const char *const headings[][2] = {
     {"", "program"}, {"", "collector"}, {"least heap", "cells"}, {"", "KiB"}};
 
-struct search {
-    struct run_request request;
-    size_t runs;
-    size_t too_small, enough;
-    bool is_abandoned;
-};
-
-static void abandon(struct search *search, const struct run_request *request, const char *problem) {
-    free(run_complain(request, problem));
-    search->is_abandoned = true;
+/* With 0 cells the run sizes its own heap, and logs the size that it chose. */
+static struct run run_in_heap(struct run_request *request, size_t cells, size_t number) {
+    static char heap[32];
+    snprintf(heap, sizeof heap, "%zu", cells);
+    request->heap = cells > 0 ? heap : NULL;
+    request->is_plain = cells > 0;
+    progress_show(request, number, 0);
+    return run_program(request);
 }
 
-/* A run that sizes its own heap shows that the program works, and gives the first guess. */
-static size_t guess_heap(struct search *search) {
-    progress_show(&search->request, ++search->runs, 0);
-    struct run run = run_program(&search->request);
-    size_t peak = figures_read(run.log, false).peak_heap;
-    if (run.verdict != RUN_SUCCEEDED) {
-        abandon(search, &search->request, run.problem);
-    }
-    run_free(&run);
-    return peak > 0 ? peak : 1;
-}
-
-/* Too small a heap makes errors, or changes what check-error sees. It never excuses a crash. */
-static void try_heap(struct search *search, size_t cells) {
-    struct run_request request = search->request;
-    char *heap = lab_format("%zu", cells);
-    request.heap = heap;
-    request.is_plain = true;
-    progress_show(&request, ++search->runs, 0);
-    struct run run = run_program(&request);
-    if (run.verdict == RUN_SUCCEEDED) {
-        search->enough = cells;
-    } else if (run.verdict == RUN_FAILED || run.verdict == RUN_DISAGREED) {
-        search->too_small = cells;
-    } else {
-        abandon(search, &request, run.problem);
-    }
-    run_free(&run);
-    free(heap);
-}
-
-/* Returns 0 after a message if there is no answer. */
-static size_t find_least_heap(struct search *search) {
-    size_t guess = guess_heap(search);
-    for (int i = 0; search->enough == 0 && !search->is_abandoned; i++) {
-        if (i <= MOST_DOUBLINGS) {
-            try_heap(search, guess << i);
-        } else {
-            abandon(search, &search->request, "failed in every fixed heap that was tried");
+/* Doubles the collector's own choice until that is enough, and then bisects. Too small a heap makes
+ * errors, or changes what check-error sees; it never excuses a crash. Returns 0 after a message if
+ * there is no answer. */
+static size_t find_least_heap(struct run_request request) {
+    size_t too_small = 0;
+    size_t enough = 0;
+    size_t cells = 0;
+    for (size_t number = 1; enough == 0 || enough - too_small > 1; number++) {
+        struct run run = run_in_heap(&request, cells, number);
+        bool may_be_small = cells > 0 && (enough > 0 || number <= 1 + MOST_DOUBLINGS);
+        if (run.verdict > (may_be_small ? RUN_FAILED : RUN_SUCCEEDED)) {
+            free(run_complain(&request, run.problem));
+            run_free(&run);
+            return 0;
         }
+        if (cells == 0) {
+            cells = gc_max(1, (size_t)figures_read(run.log, false).peak_heap);
+        } else {
+            *(run.verdict == RUN_SUCCEEDED ? &enough : &too_small) = cells;
+            cells = enough > 0 ? too_small + (enough - too_small) / 2 : 2 * cells;
+        }
+        run_free(&run);
     }
-    while (!search->is_abandoned && search->enough - search->too_small > 1) {
-        try_heap(search, search->too_small + (search->enough - search->too_small) / 2);
-    }
-    return search->is_abandoned ? 0 : search->enough;
+    return enough;
 }
 
 static bool add_row(struct table *table, struct run_request request) {
-    size_t cells = find_least_heap(&(struct search){.request = request});
+    size_t cells = find_least_heap(request);
     double kib = (double)(cells * sizeof(gc_cell)) / 1024;
     table_add(table, lab_format("%s", request.program->label));
     table_add(table, lab_format("%s", request.collector->label));

@@ -1,186 +1,130 @@
-/* Fills the holes of the report's page. */
-#include "lab/compare/page.h"
+/* The report's page: for each question an answer, charts and a table, and then all the results. */
+#include "common/platform.h"
+#include "lab/compare/compare.h"
 
-#include "lab/common/lab.h"
-#include "lab/common/text.h"
-#include "lab/compare/folder.h"
+#include <math.h>
 
-#include <stdlib.h>
-#include <sys/utsname.h>
-#include <unistd.h>
+extern const char source_report_css[]; /* the build embeds it */
 
-/* Files that the build embeds. */
-extern const char source_index_html[], source_overview_html[], source_questions_html[];
+enum { TYPICAL_GAMMA = 4 };
 
-struct page {
-    const struct experiment *experiment;
-    struct folder *folder;
-    const char *command;
-};
-
-/* Charts */
-
-static void write_picture(FILE *file, struct folder *folder, const struct chart *chart,
-                          struct rows rows) {
-    if (!chart_has_points(chart, rows)) {
-        return;
-    }
-    char *name = folder_chart_name(chart, program_number(rows.start));
-    fputs("<div class=\"chart\">\n", file);
-    if (folder_draw(folder, chart, rows, name)) {
-        fprintf(file, "<img src=\"%s.svg\" alt=\"%s\">\n", name, chart->description);
-    } else {
-        fprintf(file, "<p class=\"missing\">%s</p>\n",
-                folder->lacks_gnuplot ? "This chart needs gnuplot (on Debian, gnuplot-nox)."
-                                      : "gnuplot failed to draw this chart.");
-    }
-    fprintf(file, "<a class=\"script\" href=\"%s.gp\">%s.gp</a>\n</div>\n", name, name);
-    free(name);
-}
-
-static void write_figure(FILE *file, struct folder *folder, const struct chart *chart,
-                         struct rows program) {
-    fputs("<figure>\n", file);
-    write_picture(file, folder, chart, program);
-    fputs("<figcaption><h3>", file);
-    text_write_html(file, program.start->request.program->label);
-    fputs("</h3>\n<ul>\n", file);
-    chart->write_findings(file, program);
-    fputs("</ul></figcaption>\n</figure>\n", file);
-}
-
-/* A program that failed or never collected has its note, and nothing more. */
-static void write_figures(FILE *file, const struct page *page, enum chart_kind kind) {
-    struct rows all = experiment_rows(page->experiment);
-    for (struct rows program = collected_program_at(all, all.start); has_rows(program);
-         program = collected_program_at(all, program.end)) {
-        write_figure(file, page->folder, &charts[kind], program);
+/* Leaves the element out if there is no text. */
+static void write_element(FILE *file, const char *tag, const char *class, const char *text) {
+    if (text != NULL) {
+        fprintf(file, "<%s class=\"%s\">", tag, class);
+        text_write_html(file, text);
+        fprintf(file, "</%s>\n", tag);
     }
 }
 
-static void write_work(FILE *file, const void *page) {
-    write_figures(file, page, WORK_CHART);
+/* A fixed heap is judged by the gamma that it has at the peak of live data. */
+static double distance_from_typical(const struct row *row) {
+    double at_peak = row->value[PEAK_HEAP] / (row->value[PEAK_LIVE] + 1);
+    double gamma = row->request.gamma != 0 ? row->value[GAMMA] : at_peak;
+    return row_has_collected(row) && at_peak > 0 ? fabs(gamma - TYPICAL_GAMMA) : INFINITY;
 }
 
-static void write_touched(FILE *file, const void *page) {
-    write_figures(file, page, TOUCHED_CHART);
-}
-
-static void write_time(FILE *file, const void *page) {
-    write_figures(file, page, TIME_CHART);
-}
-
-static void write_pauses(FILE *file, const void *page) {
-    write_figures(file, page, PAUSES_CHART);
-}
-
-static void write_heap(FILE *file, const void *page) {
-    write_figures(file, page, HEAP_CHART);
-}
-
-static void write_questions(FILE *file, const void *context) {
-    static const struct template_hole holes[] = {
-        {"{{work}}", write_work},     {"{{touched}}", write_touched}, {"{{time}}", write_time},
-        {"{{pauses}}", write_pauses}, {"{{heap}}", write_heap},       {0},
-    };
-    const struct page *page = context;
-    if (rows_count(experiment_rows(page->experiment), row_has_collected) > 0) {
-        template_fill(file, source_questions_html, holes, page);
+/* A wrong answer casts doubt on all of a collector's runs. */
+static bool is_taken_by(const struct question *question, struct rows all, const struct row *row) {
+    bool has_collected = false;
+    bool is_typical = isfinite(distance_from_typical(row));
+    FOR_EACH_ROW(other, all) {
+        bool is_own = other->request.collector == row->request.collector;
+        if (is_own && other->verdict == RUN_DISAGREED) {
+            return false;
+        }
+        has_collected |= are_grouped(row, other, BY_INTERPRETER) && row_has_collected(other);
+        if (are_grouped(row, other, BY_COLLECTOR)) {
+            double gap = distance_from_typical(other) - distance_from_typical(row);
+            is_typical &= gap > 0 || (gap == 0 && row <= other);
+        }
     }
+    return row_is_measured(row) && has_collected && (is_typical || !question->is_of_typical_row) &&
+           (question->answer != answer_crossing || row_copies(row) || row_sweeps(row));
 }
 
-/* The overview */
-
-static void write_overview_chart(FILE *file, const void *context) {
-    const struct page *page = context;
-    write_picture(file, page->folder, &overview_chart, experiment_rows(page->experiment));
+static void write_question(struct report *report, const struct question *question,
+                           struct rows all) {
+    const char *heading = question->heading;
+    const char *explanation = NULL;
+    for (struct rows part = {all.start, all.start}; part.end < all.end;) {
+        part = question->is_against_gamma ? all : group_at(all, part.end, BY_INTERPRETER);
+        struct answer answer = {0};
+        question->answer(&answer, part);
+        if (answer.sentences != NULL) {
+            bool is_all = part.start == all.start && part.end == all.end;
+            char *name = lab_format(row_is_foreign(part.start) ? "%s on %s" : "%s",
+                                    part.start->request.program->label, collector_of(part)->label);
+            write_element(report->page, "h2", "question", heading);
+            write_element(report->page, "h3", "part", is_all ? NULL : name);
+            write_element(report->page, "p", "answer", answer.sentences);
+            heading = NULL;
+            free(name);
+        }
+        if (table_has_rows(&answer.table)) {
+            charts_write(report, question, part);
+            table_write_html(&answer.table, report->page);
+            explanation = question->explanation;
+        }
+        write_element(report->page, "p", "aside", answer.remark);
+        free(answer.sentences);
+        free(answer.remark);
+        table_free(&answer.table);
+    }
+    write_element(report->page, "p", "aside", explanation);
 }
 
-static void write_overview_table(FILE *file, const void *context) {
-    struct table table = overview_table(((const struct page *)context)->experiment);
+static void write_questions(struct report *report, struct rows all) {
+    struct row *taken = allocate_items((size_t)(all.end - all.start), sizeof *taken);
+    for (size_t i = 0; i < QUESTION_COUNT; i++) {
+        size_t count = 0;
+        FOR_EACH_ROW(row, all) {
+            if (is_taken_by(&questions[i], all, row)) {
+                taken[count++] = *row;
+            }
+        }
+        write_question(report, &questions[i], (struct rows){taken, taken + count});
+    }
+    free(taken);
+}
+
+static void write_results(FILE *file, const struct experiment *experiment) {
+    fprintf(
+        file,
+        "<h2>All results</h2>\n<p class=\"aside\">“Gamma” is what was asked for, and the counts "
+        "cover %s. A star marks a run that was start-up only: its heap grew after every "
+        "collection. Times are medians of interleaved runs, ± half their range. "
+        "<a href=\"results.csv\">results.csv</a> has more columns.</p>\n<div class=\"results\">",
+        experiment->is_steady ? "the collections since the heap last grew" : "whole runs");
+    struct table table = results_table(experiment, FOR_PAGE);
     table_write_html(&table, file);
     table_free(&table);
-}
-
-static void write_overview(FILE *file, const void *context) {
-    static const struct template_hole holes[] = {
-        {"{{chart}}", write_overview_chart}, {"{{table}}", write_overview_table}, {0}};
-    const struct experiment *experiment = ((const struct page *)context)->experiment;
-    struct rows all = experiment_rows(experiment);
-    struct rows first = collected_program_at(all, all.start);
-    if (has_rows(collected_program_at(all, first.end)) && chart_has_points(&overview_chart, all)) {
-        template_fill(file, source_overview_html, holes, context);
-    }
-}
-
-/* The rest */
-
-static void write_results(FILE *file, const void *context) {
-    struct table table = results_table(((const struct page *)context)->experiment, FOR_PAGE);
-    table_write_html(&table, file);
-    table_free(&table);
-}
-
-static void write_notes(FILE *file, const void *context) {
-    const struct experiment *experiment = ((const struct page *)context)->experiment;
-    for (size_t i = 0; i < experiment->note_count; i++) {
-        fputs("<li>", file);
-        text_write_html(file, experiment->notes[i]);
-        fputs("</li>\n", file);
-    }
-}
-
-static void write_fact(FILE *file, const char *name, char *text) {
-    fprintf(file, "<dt>%s</dt><dd>", name);
-    text_write_html(file, text);
-    fputs("</dd>\n", file);
-    free(text);
-}
-
-/* POSIX does not name the processor. Where Linux does not either, its kind must do. */
-static char *describe_machine(void) {
-    struct utsname system = {0};
-    uname(&system);
-    char model[BUFSIZ] = "";
-    char line[BUFSIZ];
-    FILE *file = fopen("/proc/cpuinfo", "r");
-    while (file != NULL && fgets(line, sizeof line, file) != NULL) {
-        sscanf(line, "model name : %[^\n]", model);
-    }
-    if (file != NULL) {
-        fclose(file);
-    }
-    return lab_format("%s, %ld cores, %s %s", model[0] != '\0' ? model : system.machine,
-                      sysconf(_SC_NPROCESSORS_ONLN), system.sysname, system.release);
-}
-
-static void write_method(FILE *file, const void *context) {
-    const struct page *page = context;
-    write_fact(file, "Command", lab_format("%s", page->command));
-    write_fact(file, "Version", lab_format("%s", PACKAGE_STRING));
-    write_fact(file, "Machine", describe_machine());
-    write_fact(file, "Counts",
-               lab_format("from the interpreter's log, over %s",
-                          page->experiment->is_steady ? "the collections since the heap last grew"
-                                                      : "the whole run"));
+    fputs("</div>\n<p class=\"aside\">Measured by " PACKAGE_STRING " on ", file);
+    text_write_html(file, system_description());
+    fputs(".</p>\n", file);
 }
 
 bool page_write(const struct experiment *experiment, const char *folder, const char *command) {
-    static const struct template_hole holes[] = {
-        {"{{notes}}", write_notes},         {"{{overview}}", write_overview},
-        {"{{questions}}", write_questions}, {"{{results}}", write_results},
-        {"{{method}}", write_method},       {0},
-    };
-    struct page page = {experiment, &(struct folder){.path = folder}, command};
-    char *csv = lab_format("%s/results.csv", folder);
-    char *path = lab_format("%s/index.html", folder);
-    folder_clear(page.folder, &experiment->setup);
+    folder_prepare(experiment, folder); /* again, for an edit that was saved during the runs */
+    folder_clear(folder);
+    FILE *csv = folder_open(folder, "results.csv", "w");
     results_write_csv(experiment, csv);
-    FILE *file = text_create(path, "w");
-    template_fill(file, source_index_html, holes, &page);
-    lab_close(file, path);
-    fprintf(stderr, "Wrote %s; open it in a browser.\n", path);
-    free(path);
-    free(csv);
-    return !page.folder->has_failed_chart;
+    close_written(csv, "results.csv");
+    folder_record(folder, "results.csv");
+
+    struct report report = {folder, .page = folder_open(folder, "index.html", "w")};
+    fprintf(report.page,
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+            "<title>Garbage collectors compared</title>\n<style>\n%s</style>\n"
+            "<h1>Garbage collectors compared</h1>\n",
+            source_report_css);
+    write_element(report.page, "code", "aside", command);
+    write_element(report.page, "p", "note", experiment->notes);
+    write_questions(&report, experiment_rows(experiment));
+    write_results(report.page, experiment);
+    close_written(report.page, "index.html");
+    folder_record(folder, "index.html");
+    fprintf(stderr, "Wrote %s/index.html; open it in a browser.\n", folder);
+    return !report.has_failed_chart;
 }

@@ -1,76 +1,138 @@
-/* Writes the rows of an experiment as a table, and as CSV. */
-#include "lab/common/lab.h"
-#include "lab/common/text.h"
-#include "lab/compare/experiment.h"
+/* Names and formats the figures, and writes the rows of an experiment as a table and as CSV. */
+#include "lab/compare/compare.h"
 
 #include <math.h>
-#include <string.h>
 
-static const char *const headings[][2] = {
-    {"", "program"}, {"", "collector"},  {"", "gamma"},       {"measured", "gamma"},
-    {"", "GCs"},     {"work/", "alloc"}, {"", "formula"},     {"peak heap", "cells"},
-    {"CPU", "ms"},   {"GC", "ms"},       {"max pause", "ms"}, {"timed", "runs"},
+static const struct {
+    const char *heading[2];
+    int decimals; /* a time has as many as its size needs */
+    bool is_time;
+    const char *csv;
+    int csv_decimals;
+} formats[FIGURE_COUNT] = {
+    [GAMMA] = {{"", "gamma"}, 2, .csv = "gamma", 2},
+    [MEASURED_GAMMA] = {{"measured", "gamma"}, 2, .csv = "measured_gamma", 4},
+    [COLLECTIONS] = {{"", "GCs"}, .csv = "collections"},
+    [ALLOCATED] = {.csv = "allocated"},
+    [WORK] = {.csv = "work"},
+    [SWEPT] = {.csv = "swept"},
+    [WORK_PER_CELL] = {{"work/", "alloc"}, 3, .csv = "work_per_allocation", 6},
+    [PREDICTED] = {{"", "formula"}, 3, .csv = "predicted", 6},
+    [PEAK_HEAP] = {{"peak heap", "cells"}, .csv = "peak_heap"},
+    [PEAK_LIVE] = {{"peak live", "cells"}, .csv = "peak_live"},
+    [CPU_MS] = {{"CPU", "ms"}, .is_time = true, "cpu_ms", 3},
+    [GC_MS] = {{"GC", "ms"}, .is_time = true, "gc_ms", 3},
+    [LONGEST_PAUSE] = {{"max pause", "ms"}, .is_time = true, "max_pause_ms", 4},
+    [PEAK_RSS_KB] = {.csv = "peak_rss_kb"},
+    [MEDIAN_PAUSE] = {{"median", "ms"}, .is_time = true},
+    [PAUSE_90] = {{"90%", "ms"}, .is_time = true},
+    [PAUSE_99] = {{"99%", "ms"}, .is_time = true},
+    [TIMED_RUNS] = {.heading = {"timed", "runs"}},
+    [FORMULA] = {.heading = {"", "formula"}},
+    [ERROR] = {.heading = {"", "error"}},
 };
 
-static double count_of(const struct row *row, uint64_t count) {
-    return row->figures.has_counts ? (double)count : NAN;
+struct phrase format_value(enum figure figure, double value) {
+    struct phrase phrase = {"-"};
+    int time_decimals = value < 0.01 ? 4 : value < 1 ? 3 : value < 100;
+    int decimals = formats[figure].is_time ? time_decimals : formats[figure].decimals;
+    if (isnan(value)) {
+        return phrase;
+    }
+    if (figure == FORMULA) {
+        snprintf(phrase.text, sizeof phrase.text, "%g/(γ−%g)", value, value);
+    } else if (figure == ERROR) {
+        snprintf(phrase.text, sizeof phrase.text, fabs(value) < 0.05 ? "0.0%%" : "%+.1f%%", value);
+    } else {
+        snprintf(phrase.text, sizeof phrase.text, "%.*f", decimals, value);
+    }
+    return phrase;
 }
 
-/* The table */
-
-static char *format_number(double number, int decimals) {
-    return isnan(number) ? lab_format("-") : lab_format("%.*f", decimals, number);
+struct phrase format_range(enum figure figure, double low, double high) {
+    struct phrase first = format_value(figure, low);
+    struct phrase second = format_value(figure, high);
+    struct phrase both;
+    snprintf(both.text, sizeof both.text, "%.30s to %.30s", first.text, second.text);
+    return strcmp(first.text, second.text) == 0 ? first : both;
 }
 
-static char *format_time(const struct row *row, size_t cost, bool shows_spread) {
-    const struct samples *samples = &row->costs[cost];
-    double ms = samples_median(samples);
-    char *text = format_number(ms, ms < 1 && cost == MAX_PAUSE_MS ? 3 : ms < 100);
-    if (shows_spread && samples->count > 1) {
-        lab_append(&text, "±%.0f%%", 100 * samples_spread(samples));
+struct phrase format_rows(enum figure figure, struct rows rows) {
+    return format_range(figure, least_value(rows, figure), greatest_value(rows, figure));
+}
+
+struct table table_of_figures(const char *first, const char *second, const enum figure *columns) {
+    const char *headings[FIGURE_COUNT][2] = {{"", first}, {"", second}};
+    size_t count = 2;
+    for (; *columns != NO_FIGURE; columns++) {
+        memcpy(headings[count++], formats[*columns].heading, sizeof *headings);
+    }
+    return table_create((const char *const(*)[2])headings, count);
+}
+
+/* The table of all rows */
+
+static char *format_cell(const struct row *row, enum figure figure, bool has_star,
+                         bool has_spread) {
+    char *text = lab_format("%s", format_value(figure, row->value[figure]).text);
+    if (figure == COLLECTIONS && has_star && row_is_start_up(row)) {
+        lab_append(&text, "*");
+    } else if (has_spread && !isnan(row->value[figure]) && row->samples[figure].count > 1) {
+        lab_append(&text, "±%.0f%%", 100 * samples_spread(&row->samples[figure]));
     }
     return text;
 }
 
-static void add_figures(struct table *table, const struct row *row, enum medium medium,
-                        bool shows_spread) {
-    char *collections = format_number(count_of(row, row->figures.counts.collections), 0);
-    if (medium != FOR_SCRIPT && row_is_start_up(row)) {
-        lab_append(&collections, "*");
-    }
-    table_add(table, format_number(row_measured_gamma(row), 2));
-    table_add(table, collections);
-    table_add(table, format_number(row_work_per_allocation(row), 3));
-    table_add(table, format_number(row_predicted(row), 3));
-    table_add(table, format_number((double)row->figures.peak_heap, 0));
-    table_add(table, format_time(row, CPU_MS, shows_spread));
-    table_add(table, format_time(row, GC_MS, shows_spread));
-    table_add(table, format_time(row, MAX_PAUSE_MS, shows_spread));
+/* A page has the first two names as one heading, to leave room for the figures. */
+static void add_names(struct table *table, struct rows rows, enum medium medium) {
+    const struct run_request *request = &rows.start->request;
+    bool is_series = request->collector == rows.end[-1].request.collector;
+    const char *collector = is_series ? request->collector->label : "all";
     if (medium == FOR_PAGE) {
-        table_add(table, lab_format("%zu", row->costs[CPU_MS].count));
+        table_add(table, lab_format("%s on %s", request->program->label, collector));
+    } else {
+        table_add(table, lab_format("%s", request->program->label));
+        table_add(table, lab_format("%s", collector));
     }
+    struct phrase gamma = format_value(GAMMA, request->gamma / 100.0);
+    const char *setting = request->gamma != 0 ? gamma.text : request->heap ? "fixed" : "auto";
+    table_add(table, lab_format("%s", rows.end - rows.start > 1 ? "all" : setting));
 }
 
-static void add_names(struct table *table, const struct run_request *request) {
-    table_add(table, lab_format("%s", request->program->label));
-    table_add(table, lab_format("%s", request->collector->label));
-    table_add(table, request->gamma != 0 ? format_number(request->gamma / 100.0, 2)
-                                         : lab_format(request->heap != NULL ? "fixed" : "auto"));
+/* A program or a series that failed throughout, and in one way, is one line. */
+static struct rows line_at(struct rows all, const struct row *from) {
+    for (enum grouping grouping = BY_PROGRAM; grouping <= BY_COLLECTOR; grouping++) {
+        struct rows group = group_at(all, from, grouping);
+        bool is_whole = from == all.start || group_at(all, from - 1, grouping).end == from;
+        FOR_EACH_ROW(row, group) {
+            is_whole = is_whole && !row_is_measured(row) && row->verdict == from->verdict;
+        }
+        if (is_whole && grouping != BY_INTERPRETER) {
+            return group;
+        }
+    }
+    return (struct rows){from, from + 1};
 }
 
 struct table results_table(const struct experiment *experiment, enum medium medium) {
-    size_t columns = sizeof headings / sizeof *headings;
-    struct table table = table_create(headings, medium == FOR_PAGE ? columns : columns - 1);
-    for (size_t i = 0; i < experiment->row_count; i++) {
-        const struct row *row = &experiment->rows[i];
-        add_names(&table, &row->request);
-        if (row_is_measured(row)) {
-            add_figures(&table, row, medium, medium == FOR_PAGE || experiment->runs > 1);
-        } else {
-            table_add(&table, lab_format(row->verdict == RUN_TIMED_OUT ? "timeout" : "failed"));
-        }
-        while (table.count % table.columns != 0) {
-            table_add(&table, lab_format("%s", ""));
+    bool is_page = medium == FOR_PAGE;
+    const enum figure columns[] = {
+        GAMMA,     MEASURED_GAMMA, COLLECTIONS, WORK_PER_CELL, PREDICTED,
+        PEAK_HEAP, CPU_MS,         GC_MS,       LONGEST_PAUSE, is_page ? TIMED_RUNS : NO_FIGURE,
+        NO_FIGURE};
+    struct table table = is_page ? table_of_figures("", "gamma", columns + 1)
+                                 : table_of_figures("program", "collector", columns);
+    struct rows all = experiment_rows(experiment);
+    for (const struct row *row = all.start; row < all.end; row = line_at(all, row).end) {
+        add_names(&table, line_at(all, row), medium);
+        const char *failure = row->verdict == RUN_DISAGREED   ? "wrong"
+                              : row->verdict == RUN_TIMED_OUT ? "timeout"
+                                                              : "failed";
+        for (size_t i = 1; columns[i] != NO_FIGURE; i++) {
+            table_add(&table, row_is_measured(row)
+                                  ? format_cell(row, columns[i], medium != FOR_SCRIPT,
+                                                is_page || experiment->runs > 1)
+                                  : lab_format("%s", i == 1 ? failure : ""));
         }
     }
     return table;
@@ -78,47 +140,27 @@ struct table results_table(const struct experiment *experiment, enum medium medi
 
 /* CSV */
 
-static void write_number(FILE *file, double number, int decimals) {
-    fputc(',', file);
-    if (!isnan(number)) {
-        fprintf(file, "%.*f", decimals, number);
-    }
-}
-
 static void write_csv_row(FILE *file, const struct row *row) {
-    const struct counts *counts = &row->figures.counts;
     text_write_csv(file, row->request.program->label);
     fputc(',', file);
     text_write_csv(file, row->request.collector->label);
-    write_number(file, row->request.gamma == 0 ? NAN : row->request.gamma / 100.0, 2);
-    write_number(file, row_measured_gamma(row), 4);
-    write_number(file, count_of(row, counts->collections), 0);
-    write_number(file, count_of(row, counts->allocated), 0);
-    write_number(file, count_of(row, counts->work), 0);
-    write_number(file, count_of(row, counts->swept), 0);
-    write_number(file, row_work_per_allocation(row), 6);
-    write_number(file, row_predicted(row), 6);
-    write_number(file, (double)row->figures.peak_heap, 0);
-    write_number(file, (double)row->figures.peak_live, 0);
-    write_number(file, row_cpu_ms(row), 3);
-    write_number(file, samples_median(&row->costs[GC_MS]), 3);
-    write_number(file, samples_median(&row->costs[MAX_PAUSE_MS]), 4);
-    write_number(file, samples_median(&row->costs[PEAK_RSS_KB]), 0);
+    for (enum figure figure = GAMMA; figure <= PEAK_RSS_KB; figure++) {
+        double value = row->value[figure];
+        fprintf(file, isnan(value) ? "," : ",%.*f", formats[figure].csv_decimals, value);
+    }
     fputc('\n', file);
 }
 
-void results_write_csv(const struct experiment *experiment, const char *path) {
-    FILE *file = strcmp(path, "-") == 0 ? stdout : text_create(path, "w");
-    fputs("program,collector,gamma,measured_gamma,collections,allocated,work,swept,"
-          "work_per_allocation,predicted,peak_heap,peak_live,cpu_ms,gc_ms,max_pause_ms,"
-          "peak_rss_kb\n",
-          file);
-    for (size_t i = 0; i < experiment->row_count; i++) {
-        if (row_is_measured(&experiment->rows[i])) {
-            write_csv_row(file, &experiment->rows[i]);
-        }
+void results_write_csv(const struct experiment *experiment, FILE *file) {
+    fputs("program,collector", file);
+    for (enum figure figure = GAMMA; figure <= PEAK_RSS_KB; figure++) {
+        fprintf(file, ",%s", formats[figure].csv);
     }
-    if (file != stdout) {
-        lab_close(file, path);
+    fputc('\n', file);
+    struct rows all = experiment_rows(experiment);
+    FOR_EACH_ROW(row, all) {
+        if (row_is_measured(row)) {
+            write_csv_row(file, row);
+        }
     }
 }

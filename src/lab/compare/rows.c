@@ -1,14 +1,10 @@
 /* The figures that follow from a row's counts, and ways to group, pick and name rows. */
-#include "lab/compare/rows.h"
-
-#include "lab/common/lab.h"
+#include "lab/compare/compare.h"
 
 #include <math.h>
 
-enum { TYPICAL_GAMMA = 4 };
-
 bool row_is_measured(const struct row *row) {
-    return row->verdict <= RUN_DISAGREED;
+    return row->verdict == RUN_SUCCEEDED;
 }
 
 bool row_has_collected(const struct row *row) {
@@ -16,177 +12,134 @@ bool row_has_collected(const struct row *row) {
 }
 
 bool row_is_start_up(const struct row *row) {
-    return row_has_collected(row) && !row->figures.is_past_start_up;
+    return row->figures.whole_run.heap_sum > 0 && !row->figures.is_past_start_up;
 }
 
-size_t program_number(const struct row *row) {
-    return (size_t)(row->request.program - row->request.setup->programs) + 1;
+bool row_is_foreign(const struct row *row) {
+    return row->request.collector->descriptor == NULL;
 }
 
 /* Figures */
 
-static double ratio(uint64_t numerator, uint64_t denominator) {
-    return denominator > 0 ? (double)numerator / (double)denominator : NAN;
+static double ratio(double numerator, double denominator) {
+    return denominator > 0 ? numerator / denominator : NAN;
 }
 
-double row_measured_gamma(const struct row *row) {
-    return ratio(row->figures.counts.heap_sum, row->figures.counts.live_sum);
-}
-
-double row_work_per_allocation(const struct row *row) {
-    return ratio(row->figures.counts.work, row->figures.counts.allocated);
-}
-
-double row_touched_per_allocation(const struct row *row) {
+static void summarise_counts(double *value, const struct row *row) {
+    const struct collector *collector = row->request.collector;
     const struct counts *counts = &row->figures.counts;
-    bool traces = (row->request.collector->descriptor->traits & GC_COUNTS_REFERENCES) == 0;
-    return traces ? ratio(counts->work + counts->swept, counts->allocated) : NAN;
-}
-
-double row_peak_heap_kib(const struct row *row) {
-    return (double)(row->figures.peak_heap * sizeof(gc_cell)) / 1024;
-}
-
-double row_cpu_ms(const struct row *row) {
-    return samples_median(&row->costs[CPU_MS]);
-}
-
-double row_cpu_low(const struct row *row) {
-    return samples_low(&row->costs[CPU_MS]);
-}
-
-double row_cpu_high(const struct row *row) {
-    return samples_high(&row->costs[CPU_MS]);
-}
-
-double row_curve_gamma(const struct row *row) {
-    return row->figures.is_past_start_up ? row_measured_gamma(row) : NAN;
-}
-
-/* The formula */
-
-const char *formula_obstacle(const struct collector *collector) {
-    const struct gc_collector *descriptor = collector->descriptor;
-    if (descriptor->traits & GC_COUNTS_REFERENCES) {
-        return "it counts references, so its work cannot be ranked with cells copied or marked";
+    value[GAMMA] = row->request.gamma != 0 ? row->request.gamma / 100.0 : NAN;
+    value[MEASURED_GAMMA] = ratio(counts->heap_sum, counts->live_sum);
+    value[COLLECTIONS] = counts->collections;
+    value[ALLOCATED] = counts->allocated;
+    value[WORK] = counts->work;
+    value[SWEPT] = counts->swept;
+    value[WORK_PER_CELL] = ratio(counts->work, counts->allocated);
+    value[FORMULA] = collector->spaces > 0 ? collector->spaces : NAN;
+    value[PREDICTED] = ratio(value[FORMULA], value[MEASURED_GAMMA] - value[FORMULA]);
+    value[PEAK_HEAP] = row->figures.peak_heap;
+    value[PEAK_LIVE] = row->figures.peak_live;
+    value[EXACT_LIVE] = collector->profile.is_plain ? value[PEAK_LIVE] : NAN;
+    if (row->figures.is_past_start_up) {
+        value[CURVE_GAMMA] = value[MEASURED_GAMMA];
+        value[TOUCHED] = ratio(counts->work + counts->swept, counts->allocated);
+        value[ERROR] = 100 * (value[WORK_PER_CELL] / value[PREDICTED] - 1);
+        value[MISS] = fabs(value[ERROR]);
     }
-    if (descriptor->traits & (GC_FLOATING_GARBAGE | GC_CONSERVATIVE)) {
-        return "what it counts as live data may include dead objects";
+}
+
+void row_summarise(struct row *row) {
+    double *value = row->value;
+    for (size_t i = 0; i < FIGURE_COUNT; i++) {
+        value[i] = samples_median(&row->samples[i]);
     }
-    return descriptor->barrier != NULL ? "it has a barrier, so it need not trace all at once"
-                                       : NULL;
-}
-
-/* A collector that traces just the live data L, all at once, in a heap H of s equal spaces does L
- * work for every H / s - L cells allocated. Its least gamma is s. */
-double formula_spaces(const struct collector *collector) {
-    return formula_obstacle(collector) == NULL ? collector->descriptor->least_gamma / 100.0 : 0;
-}
-
-double row_predicted(const struct row *row) {
-    double spaces = formula_spaces(row->request.collector);
-    double gamma = row_measured_gamma(row);
-    return spaces > 0 && gamma > spaces ? spaces / (gamma - spaces) : NAN;
-}
-
-double row_formula_error(const struct row *row) {
-    double error = 100 * (row_work_per_allocation(row) / row_predicted(row) - 1);
-    return row->figures.is_past_start_up ? error : NAN;
+    summarise_counts(value, row);
+    value[CPU_LOW] = samples_low(&row->samples[CPU_MS]);
+    value[CPU_HIGH] = samples_high(&row->samples[CPU_MS]);
+    value[TIMED_RUNS] = (double)row->samples[CPU_MS].count;
+    /* These two come from different runs. If the pauses do not fit, something slowed them. */
+    if (value[GC_MS] > value[CPU_MS]) {
+        value[GC_MS] = value[LONGEST_PAUSE] = value[MEDIAN_PAUSE] = NAN;
+        value[PAUSE_90] = value[PAUSE_99] = NAN;
+    }
 }
 
 /* Groups */
 
-struct rows program_at(struct rows rows, const struct row *start) {
-    const struct row *end = start;
-    while (end < rows.end && end->request.program == start->request.program) {
+bool are_grouped(const struct row *a, const struct row *b, enum grouping grouping) {
+    bool are_ours = !row_is_foreign(a) && !row_is_foreign(b);
+    return a->request.program == b->request.program &&
+           (grouping == BY_PROGRAM || (grouping == BY_INTERPRETER && are_ours) ||
+            a->request.collector == b->request.collector);
+}
+
+struct rows group_at(struct rows rows, const struct row *from, enum grouping grouping) {
+    const struct row *end = from;
+    while (end < rows.end && are_grouped(from, end, grouping)) {
         end++;
     }
-    return (struct rows){start, end};
+    return (struct rows){from, end};
 }
 
-struct rows series_at(struct rows rows, const struct row *start) {
-    const struct row *end = start;
-    while (end < rows.end && end->request.program == start->request.program &&
-           end->request.collector == start->request.collector) {
-        end++;
-    }
-    return (struct rows){start, end};
+bool has_several_programs(struct rows rows) {
+    return group_at(rows, rows.start, BY_PROGRAM).end < rows.end;
 }
 
-struct rows collected_program_at(struct rows rows, const struct row *start) {
-    struct rows program = program_at(rows, start);
-    while (has_rows(program) && rows_count(program, row_has_collected) == 0) {
-        program = program_at(rows, program.end);
-    }
-    return program;
-}
-
-size_t rows_count(struct rows rows, bool (*test)(const struct row *row)) {
+size_t rows_count(struct rows rows, row_test *test) {
     size_t count = 0;
-    for (const struct row *row = rows.start; row < rows.end; row++) {
+    FOR_EACH_ROW(row, rows) {
         count += test(row);
     }
     return count;
 }
 
-static const struct row *extreme(struct rows rows, row_figure *figure, int sign) {
+static const struct row *extreme(struct rows rows, enum figure figure, int sign) {
     const struct row *best = NULL;
-    for (const struct row *row = rows.start; row < rows.end; row++) {
-        if (row_is_measured(row) && !isnan(figure(row)) &&
-            (best == NULL || sign * figure(row) < sign * figure(best))) {
+    FOR_EACH_ROW(row, rows) {
+        if (row_is_measured(row) && !isnan(row->value[figure]) &&
+            (best == NULL || sign * row->value[figure] < sign * best->value[figure])) {
             best = row;
         }
     }
     return best;
 }
 
-const struct row *rows_least(struct rows rows, row_figure *figure) {
+const struct row *rows_least(struct rows rows, enum figure figure) {
     return extreme(rows, figure, 1);
 }
 
-const struct row *rows_greatest(struct rows rows, row_figure *figure) {
+const struct row *rows_greatest(struct rows rows, enum figure figure) {
     return extreme(rows, figure, -1);
 }
 
-/* A fixed heap is judged by the gamma that it has at the peak of live data. */
-static double distance_from_typical(const struct row *row) {
-    double at_peak = ratio(row->figures.peak_heap, row->figures.peak_live + 1);
-    double gamma = row->request.gamma != 0 ? row->request.gamma / 100.0 : at_peak;
-    return row_has_collected(row) ? fabs(gamma - TYPICAL_GAMMA) : NAN;
+double least_value(struct rows rows, enum figure figure) {
+    const struct row *row = rows_least(rows, figure);
+    return row != NULL ? row->value[figure] : NAN;
 }
 
-const struct row *typical_row(struct rows series) {
-    return rows_least(series, distance_from_typical);
+double greatest_value(struct rows rows, enum figure figure) {
+    const struct row *row = rows_greatest(rows, figure);
+    return row != NULL ? row->value[figure] : NAN;
 }
 
-/* Names */
+/* Sets of collectors */
 
-static void append_setting(char **text, const struct run_request *request, bool is_first) {
-    if (request->heap != NULL) {
-        lab_append(text, "%s%s", is_first ? " with --heap=" : ", ", request->heap);
-    } else if (request->gamma != 0) {
-        lab_append(text, "%s%g", is_first ? " with --gamma=" : ", ", request->gamma / 100.0);
-    }
-}
-
-char *row_name(const struct row *row) {
-    char *text = lab_format("%s", row->request.collector->label);
-    append_setting(&text, &row->request, true);
-    return text;
-}
-
-char *rows_name(struct rows program, row_likeness *is_like, const struct row *model) {
-    char *text = NULL;
-    const struct collector *named = NULL;
-    for (const struct row *row = program.start; row < program.end; row++) {
-        if (is_like(row, model)) {
-            bool is_first = row->request.collector != named;
-            named = row->request.collector;
-            if (is_first) {
-                lab_append(&text, "%s%s", text != NULL ? "; " : "", named->label);
-            }
-            append_setting(&text, &row->request, is_first);
+size_t set_add(collector_set *set, const struct collector *collector) {
+    for (size_t i = 0; i < set->count; i++) {
+        if (set->items[i] == collector) {
+            return i;
         }
     }
+    array_push(set, collector);
+    return set->count - 1;
+}
+
+char *set_names(collector_set *set) {
+    char *text = lab_format("%s", "");
+    for (size_t i = 0; i < set->count; i++) {
+        const char *separator = i + 1 < set->count ? ", " : " and ";
+        lab_append(&text, "%s%s", i > 0 ? separator : "", set->items[i]->label);
+    }
+    free(set->items);
     return text;
 }

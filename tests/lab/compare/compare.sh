@@ -4,11 +4,6 @@
 # shellcheck source=measuring.sh
 source "${srcdir:?}/tests/lab/compare/measuring.sh"
 
-column() {
-    awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) c[$i] = i; next }
-        { printf "%s%s", (NR > 2 ? " " : ""), $c[name] }' "${2:--}"
-}
-
 echo "The table has every collector, in 100 columns"
 compare mergetest:1234 >table
 same collectors "$(awk 'NR > 2 { print $2 }' table)" "$(collectors)"
@@ -66,20 +61,42 @@ same "figures with no steady state" \
 compare --gc=copy,ms --heap=16000 --steady --csv=fixed.csv steady.scm >/dev/null
 every_row fixed.csv "$off < 0.001 ^ 2"
 
+echo "One or two cycles, or live data that drifts, make no steady state"
+expect 0 'no steady state' compare --gc=copy,ms --sweep --steady --csv=short.csv inserttest:1000
+every_row short.csv "\$c[\"predicted\"] == \"\" || (\$c[\"collections\"] >= 3 && $off < 0.021 ^ 2)"
+
+# A lab that runs a stand-in for uscheme, which adds a line to the file `runs`.
+mkdir spy
+cp "$builddir/uscheme-lab" "$builddir/mergetest" spy
+cat >spy/uscheme <<END
+#!/bin/sh
+case "\$*" in *--gc-log*) echo logged ;; *--gc=copy*) ;; *) echo plain ;; esac >>runs
+exec "$builddir/uscheme" "\$@"
+END
+chmod +x spy/uscheme
+
 echo "CPU time is taken from runs that write no log, and they are repeated"
-MOOD=counting uscheme-lab compare --gc=./moody.so --runs=4 mergetest:9 >/dev/null
+spy/uscheme-lab compare --gc=ms --runs=4 mergetest:9 >/dev/null
 same "runs of each kind" "$(sort runs | uniq -c | xargs)" "4 logged 4 plain"
 rm runs
-MOOD=counting uscheme-lab compare --gc=./moody.so mergetest:9 >/dev/null
+spy/uscheme-lab compare --gc=ms mergetest:9 >/dev/null
 (($(grep -c plain runs) > 1)) || fail "a short run was not repeated"
 
 echo "A long run is timed along with its log, but only if that is short"
-for case in 'mergetest:9 1 logged' 'mergetest:20x300 1 logged 1 plain'; do
+for case in 'mergetest:20 1 logged' 'mergetest:20x300 1 logged 1 plain'; do
     rm runs
-    MOOD=slow compare --gc=./moody.so --gamma=2.1 --csv=- "${case%% *}" >slow.csv
+    MOOD=slow spy/uscheme-lab compare --runs=1 --gc=./moody.so --gamma=2.1 --csv=- "${case%% *}" >slow.csv
     same "runs of each kind" "$(uniq -c runs | xargs)" "${case#* }"
     every_row slow.csv '$c["cpu_ms"] >= 290'
 done
+
+echo "--debug keeps a variable alive after its last use"
+echo "(define up (n) (if (= n 0) '() (cons n (up (- n 1)))))
+(define f (unused) (begin (up 20) (up 20) (up 20) (up 20) (up 20) (up 20) 0)) (f (up 60))" >unused.scm
+compare --gc=ms --heap=100 --csv=- unused.scm >plain.csv
+compare --gc=ms --heap=100 --csv=- --debug unused.scm >debug.csv
+every_row plain.csv '$c["peak_live"] < 60'
+every_row debug.csv '$c["peak_live"] >= 60'
 
 echo "Heaps, dialects, growth units and repeats"
 same heaps "$(compare --gc=ms --heap=2000,64K --csv=- sort.scm | column peak_heap)" "2000 4096"
@@ -126,13 +143,34 @@ echo '(val &gamma-desired 1) (val i 0) (while (< i 99) (set i (car (cons (+ i 1)
 expect 1 'failed with status 1: .*car' compare --gc=ms warns.scm
 expect 1 'likewise all its other runs' compare --gc=copy,ms --sweep bad.scm
 same notes "$(grep -c ^uscheme-lab: expect.out)" 1
-expect 1 'heap=9 failed .*likewise copy with --heap=20; ms with --heap=9, 20\)' \
+same "lines for a failed program" "$(grep -c '^bad.scm  *all  *all  *failed$' expect.out)" 1
+expect 1 'heap=9 failed .*likewise 3 more runs, on copy and ms\)' \
     compare --gc=copy,ms --heap=9,20,9000 sort.scm
-moody=(compare '--gc=ms,./moody.so,compact' --csv=c --timeout=1 mergetest:9)
-MOOD=chatty expect 1 'moody.so disagrees with ms: .* line [0-9]' "${moody[@]}"
+moody=(compare '--gc=ms,./moody.so,compact' --csv=c --timeout=1 mergetest:20)
 MOOD=crashing expect 1 'moody.so crashed' "${moody[@]}"
 MOOD=sleepy expect 1 'moody.so timed out' "${moody[@]}"
 same survivors "$(column collector c)" "ms compact"
+
+echo "A collector that prints is measured, and one that gives wrong output is blamed, even if it is first"
+echo "(define up (n) (if (= n 0) '() (cons n (up (- n 1))))) (length (up 99))" >length.scm
+echo "(define say (n) (if (= n 0) 0 (begin (print (length (up n))) (say (- n 1))))) (say 30)" |
+    cat length.scm - >printing.scm
+for case in chatty:printing dotty:length; do
+    MOOD=${case%:*} expect 0 'moody.so prints text of its own' \
+        compare --gc=./moody.so,copy --gamma=3 --csv=c "${case#*:}.scm"
+    same "different counts" "$(tail -n +2 c | cut -d, -f3-12 | uniq -c | awk '{ print $1 }')" 2
+done
+MOOD=wrong expect 1 'moody.so disagrees with copy: the output differs at line 2' \
+    compare --gc=./moody.so,ms --csv=c length.scm
+same survivors "$(column collector c)" ms
+
+echo "A library that is older than its source gets a warning"
+touch -t 200001010000 moody.so
+touch moody.c
+for verb in compare minheap; do
+    expect 0 'moody.c is newer than ./moody.so' uscheme-lab $verb --gc=./moody.so mergetest:9
+done
+rm moody.c
 
 echo "Ctrl-C leaves no child behind"
 allow_sigint
@@ -167,7 +205,8 @@ echo "Bad usage"
 for bad in --gamma=x --gamma=2.505 '--gamma=3,' --gamma=1 '--gamma=3 --sweep' --runs=0 --runs=1x \
     --timeout=0 --timeout=nan --gc=nope --gc=./no.so --nope --csv=no/x --csv=sort.scm \
     --csv=/dev/full --report=sort.scm --report= no.scm folder mergetest: mergetest:-1 '- -' \
-    mergetest:5x mergetest:5x0 --heap=x '--heap=99 --sweep' '--heap=99 --gamma=3'; do
+    mergetest:5x mergetest:5x0 --heap=x --interpreter=./none '--interpreter=uscheme-ms --steady' \
+    '--interpreter=uscheme-ms --heap=99' '--heap=99 --sweep' '--heap=99 --gamma=3'; do
     # shellcheck disable=SC2086 # some are two words
     expect 2 '^uscheme-lab: ' compare --gc=ms $bad sort.scm </dev/null
 done
@@ -180,7 +219,7 @@ for output in plain-name link.csv classic.scm moody.so; do
     cmp $output before
 done
 mkdir r
-for name in results.csv index.html overview.svg work-1.gp heap-2.svg; do
+for name in results.csv index.html time-1-narrow.svg work-1.gp heap-2.svg; do
     cp sort.scm r/$name
     expect 2 'would overwrite' compare --gc=ms --report=r mergetest:9 r/$name
     cmp r/$name sort.scm
@@ -198,3 +237,6 @@ done < <(tail -n +3 least)
 expect 0 ' 1 ' uscheme-lab minheap --gc=ms - <<<'(+ 1 2)'
 expect 1 'failed with status 1' uscheme-lab minheap --gc=ms bad.scm
 MOOD=crashing expect 1 crashed uscheme-lab minheap --gc=./moody.so sort.scm
+MOOD=wrong expect 1 'output differs' uscheme-lab minheap --gc=./moody.so length.scm
+MOOD=chatty uscheme-lab minheap --gc=./moody.so,copy printing.scm >least
+same "different heaps" "$(awk 'NR > 2 { print $3 }' least | uniq -c | awk '{ print $1 }')" 2

@@ -29,3 +29,9 @@ every_row() {
         !('"$2"') { print; bad = 1 }
         END { exit bad || NR < 2 }' "$1" || fail "not every row of $1 has $2"
 }
+
+# column NAME [FILE]: that column of a CSV, on one line.
+column() {
+    awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) c[$i] = i; next }
+        { printf "%s%s", (NR > 2 ? " " : ""), $c[name] }' "${2:--}"
+}

@@ -1,41 +1,35 @@
-/* The copying collector as a loadable one. As uscheme exits, it misbehaves as $MOOD says. */
-#define gc_copy_collector gc_loaded_collector
-#include "copy.c" // NOLINT(bugprone-suspicious-include)
+/* The copying collector as a loadable one, which misbehaves as $MOOD says. */
+#include "collector.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
+static bool has_collected; /* the lab loads it too, but never collects */
+
 static bool is_mood(const char *mood) {
     const char *wanted = getenv("MOOD");
-    return wanted != NULL && strcmp(wanted, mood) == 0 &&
-           strcmp(program_invocation_short_name, "uscheme") == 0;
+    return has_collected && wanted != NULL && strcmp(wanted, mood) == 0;
 }
 
-/* Adds a line to the file `runs`. */
-static void count_run(void) {
-    char arguments[BUFSIZ] = "";
-    FILE *command = fopen("/proc/self/cmdline", "r");
-    FILE *runs = fopen("runs", "a");
-    if (command == NULL || runs == NULL) {
-        abort();
+static void visit_roots_moodily(struct gc_heap *heap, enum gc_frames frames,
+                                gc_root_visitor *visitor, void *visit) {
+    has_collected = true;
+    if (is_mood("chatty")) {
+        puts("collecting 7");
+        fputs("collecting\n", stderr);
     }
-    size_t size = fread(arguments, 1, sizeof arguments, command);
-    fputs(memmem(arguments, size, "--gc-log", strlen("--gc-log")) ? "logged\n" : "plain\n", runs);
-    fclose(command);
-    fclose(runs);
+    if (is_mood("dotty")) {
+        putchar('.');
+    }
+    if (is_mood("wrong")) {
+        putchar('1'); /* the next number that the program prints has a digit too many */
+    }
+    gc_visit_roots(heap, frames, visitor, visit);
 }
 
-__attribute__((destructor)) static void misbehave(void) {
-    if (is_mood("counting") || is_mood("slow")) {
-        count_run();
-    }
+__attribute__((destructor)) static void misbehave_at_exit(void) {
     while (is_mood("slow") && clock() < CLOCKS_PER_SEC * 3 / 10) {
-    }
-    if (is_mood("chatty") && write(STDOUT_FILENO, "hello\n", strlen("hello\n")) < 0) {
-        abort();
     }
     if (is_mood("crashing")) {
         raise(SIGKILL);
@@ -44,3 +38,7 @@ __attribute__((destructor)) static void misbehave(void) {
         pause();
     }
 }
+
+#define gc_visit_roots visit_roots_moodily
+#define gc_copy_collector gc_loaded_collector
+#include "copy.c" // NOLINT(bugprone-suspicious-include)

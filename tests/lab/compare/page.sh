@@ -8,6 +8,9 @@ needs_browser gnuplot
 
 long=$(printf 'x%.0s' {1..66}).scm
 mergetest 100 >"$long"
-compare --runs=2 --gamma=3 --report=report "$hostile" "$long" >/dev/null
-compare --gc=copy,ms --gamma=2.5,4 --report=sizes mergetest:100,1600 >/dev/null
+cp moody.so "${long%scm}so"
+cp moody.so other.so
+compare --runs=2 --gamma=3,6 --gc="$(collectors | paste -sd, -),./other.so,./${long%scm}so" \
+    --report=report "$hostile" "$long" >/dev/null
+compare --gc="copy,ms,./${long%scm}so" --gamma=2.5,4 --report=sizes mergetest:100,1600 "$long" >/dev/null
 use_browser "$srcdir/tests/lab/compare/page.mjs"

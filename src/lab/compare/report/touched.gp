@@ -1,8 +1,7 @@
 # Columns: measured gamma; cells copied, marked or swept for each cell allocated.
-eval canvas(370, series + int(start_up_max))
-set xlabel 'Measured gamma, γ'
-set ylabel 'Cells touched per cell allocated'
-eval log_axis('x', 1, data_max_x * 1.15)
-eval log_axis('y', data_min_y / 1.5, data_max_y * 1.5)
-
-plot @curves, @stars
+x_label = 'Measured gamma, γ'
+y_label = 'Cells touched per cell allocated'
+x_low = 1; x_high = data_max_x * 1.15
+y_low = data_min_y / 2; y_high = data_max_y * 1.5
+parts = "for [i = from:to] $data index i - 1 using 1:2 smooth unique \
+        with linespoints linestyle style[i]"
