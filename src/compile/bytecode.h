@@ -158,9 +158,9 @@ static inline struct instruction *target_of(struct instruction *instruction) {
     return (struct instruction *)((char *)instruction + instruction->a);
 }
 
-/* A header and the function, then the captures in pairs. */
+/* A header and the function, then the captures in pairs: at least one pair. */
 static inline size_t closure_cells(const struct function *function) {
-    return 1 + ((size_t)function->capture_count + 1) / 2;
+    return function->capture_count > 0 ? 1 + ((size_t)function->capture_count + 1) / 2 : 2;
 }
 
 static inline size_t cells_allocated_by(const struct instruction *instruction) {

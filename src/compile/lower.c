@@ -123,7 +123,7 @@ static struct term *capture_of(struct body *body, const struct node *node,
 static struct term *storage_of(struct body *body, const struct node *node,
                                struct variable *variable) {
     const struct function *function = variable->is_assigned ? NULL : variable->function;
-    if (function != NULL && function->capture_count == 0) {
+    if (function != NULL && function->capture_count == 0 && !body->c->runtime->is_debugging) {
         return lower_constant(body, node, function_value(function));
     }
     if (variable == body->function->self) {
@@ -200,18 +200,21 @@ static struct term *lower_let(struct body *body, const struct node *node) {
 
 /* Closures */
 
+/* Under --debug, a user's lambda that captures nothing has a closure too, with a filler in it. A
+ * fact would turn that back into a constant. */
 static struct term *lower_lambda(struct body *body, const struct node *node) {
     struct function *function = node->function;
-    if (function->capture_count == 0) {
+    int count = function->capture_count;
+    if (count == 0 && (!body->c->runtime->is_debugging || function->is_predefined)) {
         return lower_constant(body, node, function_value(function));
     }
-    struct term *term =
-        new_term(body->c, TERM_CLOSURE, site_at(body, node), function->capture_count);
+    struct term *term = new_term(body->c, TERM_CLOSURE, site_at(body, node), count > 0 ? count : 1);
     for (int i = 0; i < term->count; i++) {
-        term->children[i] = storage_of(body, node, function->captures[i]);
+        term->children[i] = i < count ? storage_of(body, node, function->captures[i])
+                                      : lower_constant(body, node, make_integer(0));
     }
     term->function = function;
-    term->known = fact_about_closure(body->c, term);
+    term->known = count > 0 ? fact_about_closure(body->c, term) : NULL;
     return finish_term(term);
 }
 

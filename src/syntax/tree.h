@@ -127,13 +127,13 @@ static inline value function_value(const struct function *function) {
     return (uintptr_t)function + FUNCTION_TAG;
 }
 
-/* The name of a closure's capture: "" for the padding after an odd number, and NULL past that. */
+/* The name of a closure's capture: "" for the padding of its last cell, and NULL past that. */
 static inline const char *capture_name(const struct function *function, size_t index) {
     size_t count = (size_t)function->capture_count;
     if (index < count) {
         return function->captures[index]->name->name;
     }
-    return index == count && count % 2 == 1 ? "" : NULL;
+    return index < 2 || (index == count && count % 2 == 1) ? "" : NULL;
 }
 
 #endif

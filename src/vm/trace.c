@@ -32,11 +32,13 @@ void set_traced(struct machine *machine, struct symbol *name, bool is_traced) {
 }
 
 /* A name stands for the user's functions that it defines, local ones too, and its global's value.
- */
-static bool stands_for(const struct symbol *name, value callee) {
-    const struct function *function = function_of(callee);
+ * A closure of nothing is not passed to its function, so all such closures count as the same. */
+static bool stands_for(const struct symbol *name, const struct function *function,
+                       const value *closure) {
+    value global = name->global != NULL ? name->global->contents : VALUE_FALSE;
     return (function->name == name && !function->is_predefined) ||
-           (name->global != NULL && name->global->contents == callee);
+           (is_function(global) && function_of(global) == function &&
+            (function->capture_count == 0 || global == *closure));
 }
 
 /* Printing */
@@ -97,13 +99,12 @@ void enter_function(struct machine *machine) {
     value *callers = machine->fp - call->b;
     int arity = function->arity;
     bool has_closure = function->capture_count > 0;
-    value callee = has_closure ? machine->fp[arity] : function_value(function);
     forget_frames_above(machine, callers);
     if (is_tail_site(info_of(call)->site) && function->body != NULL) {
         machine->fp = memmove(callers, machine->fp, (size_t)(arity + has_closure) * sizeof(value));
     }
     for (size_t i = 0; i < machine->traced.count; i++) {
-        if (stands_for(machine->traced.items[i], callee)) {
+        if (stands_for(machine->traced.items[i], function, &machine->fp[arity])) {
             trace_call(machine, machine->traced.items[i], arity);
             break;
         }

@@ -31,6 +31,10 @@ echo 'Under --debug every closure is made.'
 echo '(define f (x) (let ([g (lambda () x)]) ((lambda () (g))))) (f 1)' >closures.scm
 expect 0 'allocated 0 ' uscheme closures.scm
 expect 0 'allocated 4 ' uscheme --debug closures.scm
+echo "(letrec ([id (lambda (x) x)]) (length (list1 ((lambda () id)))))" >empty.scm
+expect 0 'allocated 1 ' uscheme empty.scm
+expect 0 'allocated 5 ' uscheme --debug --gc-verify --gc-stress empty.scm
+expect 0 '^ +2  id: a closure of id' uscheme -qq --debug --profile-heap <<<'(val id (lambda (x) x))'
 
 # slowest PATTERN FORM: the form is repeated for 0.2 s, and the profile's first row matches.
 slowest() {
