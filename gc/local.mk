@@ -58,7 +58,7 @@ EXTRA_DIST += tests/gc/headers.sh
 check_PROGRAMS += tests/gc/check-gc
 if HAVE_CHECK
 tests_gc_check_gc_SOURCES = tests/gc/check-gc.c tests/gc/fixture.c tests/gc/fixture.h \
-  tests/gc/test_conservative.c tests/gc/test_model.c tests/gc/test_options.c \
+  tests/gc/test_model.c tests/gc/test_options.c \
   tests/gc/test_output.c tests/gc/test_scarcity.c tests/gc/test_shapes.c tests/gc/test_sizing.c \
   tests/gc/test_work.c
 tests_gc_check_gc_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DBUILD_FOLDER='"$(abs_builddir)"'

@@ -1,18 +1,19 @@
-# Tests of what only refcount and concurrent do. tests/gc and scheme-tests run on them too.
+# Tests of single collectors, and of the toolkit. tests/gc and scheme-tests run on all the collectors.
 
-TESTS += tests/collectors/check-collectors tests/collectors/mid-cycle.sh tests/collectors/repeat.sh
-SLOW_TESTS += tests/collectors/races.sh
-EXTRA_DIST += tests/collectors/mid-cycle.sh tests/collectors/races.sh tests/collectors/repeat.sh
+TESTS += %D%/check-collectors %D%/built-on.sh %D%/concurrent-mid-cycle.sh %D%/repeat.sh
+SLOW_TESTS += %D%/concurrent-races.sh
+EXTRA_DIST += %D%/built-on.sh %D%/wrapper.c %D%/concurrent-mid-cycle.sh %D%/concurrent-races.sh \
+  %D%/repeat.sh
 
-check_PROGRAMS += tests/collectors/shuffle tests/collectors/check-collectors
-tests_collectors_shuffle_SOURCES = tests/collectors/shuffle.c
+check_PROGRAMS += %D%/shuffle %D%/check-collectors
+tests_collectors_shuffle_SOURCES = %D%/shuffle.c
 tests_collectors_shuffle_LDADD = libheap.la
 
 if HAVE_CHECK
 # This program has its own worker, whose thread the tests can refuse.
-tests_collectors_check_collectors_SOURCES = tests/collectors/counting.c tests/collectors/marking.c \
-  tests/collectors/pauses.c tests/collectors/pauses.h tests/collectors/refusable-worker.c \
-  tests/gc/fixture.c
+tests_collectors_check_collectors_SOURCES = %D%/check-collectors.c %D%/collectors.h \
+  %D%/concurrent.c %D%/conservative.c %D%/generational.c %D%/ms.c %D%/refcount.c \
+  %D%/refusable-worker.c %D%/sizing.c %D%/support.c tests/gc/fixture.c
 tests_collectors_check_collectors_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 tests_collectors_check_collectors_LDADD = libheap.la $(CHECK_LIBS)
 else

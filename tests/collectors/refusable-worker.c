@@ -1,5 +1,5 @@
 /* The worker, built so that a test can refuse it a thread. It takes the place of the library's. */
-#include "pauses.h"
+#include "collectors.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -11,7 +11,6 @@ int main(void) {
     add_sizing_tests(suite);
     add_output_tests(suite);
     add_option_tests(suite);
-    add_conservative_tests(suite);
     add_scarcity_tests(suite);
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);

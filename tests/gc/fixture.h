@@ -71,7 +71,6 @@ void add_work_tests(Suite *suite);
 void add_sizing_tests(Suite *suite);
 void add_output_tests(Suite *suite);
 void add_option_tests(Suite *suite);
-void add_conservative_tests(Suite *suite);
 void add_scarcity_tests(Suite *suite);
 
 #endif

@@ -1,6 +1,8 @@
 /* What only the conservative collector does. */
-#include "fixture.h"
+#include "collectors.h"
 
+#include <signal.h>
+#include <string.h>
 #include <sys/resource.h>
 
 /* The second time, no file can be opened, which is how a system without /proc looks. */
@@ -74,7 +76,35 @@ START_TEST(wild_words_keep_only_real_objects) {
 }
 END_TEST
 
+static struct fixture elsewhere;
+static volatile sig_atomic_t has_collected;
+
+static void collect_in_handler(int signal) {
+    (void)signal;
+    has_collected = gc_collect(elsewhere.heap);
+}
+
+/* A signal's stack stands in for a coroutine's, which not every C library can make. The second
+ * time, the thread's own stack is already known. */
+START_TEST(it_refuses_a_stack_that_is_not_the_threads) {
+    static char stack[1 << 18];
+    open_heap(&elsewhere, CONSERVATIVE, (struct gc_options){.fixed_heap = 1000});
+    push_numbers(&elsewhere, 0, 100);
+    ck_assert(_i == 0 || gc_collect(elsewhere.heap));
+    struct sigaction action = {.sa_handler = collect_in_handler, .sa_flags = SA_ONSTACK};
+    ck_assert_int_eq(sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL), 0);
+    ck_assert_int_eq(sigaction(SIGUSR1, &action, NULL), 0);
+    ck_assert_int_eq(raise(SIGUSR1), 0);
+    ck_assert(!has_collected);
+    ck_assert_ptr_nonnull(strstr(gc_failure(elsewhere.heap), "coroutine"));
+    make_garbage(&elsewhere, 10000);
+    assert_numbers(elsewhere.roots[0], 100);
+    close_heap(&elsewhere);
+}
+END_TEST
+
 void add_conservative_tests(Suite *suite) {
+    add_test(suite, it_refuses_a_stack_that_is_not_the_threads, 2);
     add_test(suite, a_c_program_needs_no_root_callback, 2);
     add_test(suite, a_pointer_to_any_byte_keeps_the_whole_object, 1);
     add_test(suite, a_pointer_to_a_freed_object_is_ignored, 1);

@@ -1,5 +1,5 @@
 /* concurrent: its two pauses, its thread, and what a process may do in mid-cycle. */
-#include "pauses.h"
+#include "collectors.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -151,7 +151,36 @@ START_TEST(the_marker_takes_no_signal) {
 }
 END_TEST
 
-void add_marking_tests(Suite *suite) {
+/* Recorded or not, the figures are the same. But a thread would finish while the program waits. */
+START_TEST(a_recorded_marker_advances_only_with_allocation) {
+    enum { PAIRS = 400 };
+    FILE *snapshots = tmpfile();
+    struct gc_totals totals[2];
+    for (int is_recorded = 0; is_recorded < 2; is_recorded++) {
+        struct fixture f;
+        struct gc_options options = {.fixed_heap = 10 * PAIRS,
+                                     .snapshots = is_recorded ? snapshots : NULL};
+        open_logged_heap(&f, CONCURRENT, options);
+        push_numbers(&f, 0, PAIRS);
+        live_cells(&f);
+        live_cells(&f);
+        ck_assert_str_eq(run_pause(&f).kind, "step");
+        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+        make_garbage(&f, PAIRS / 5);
+        ck_assert(!is_recorded || f.heap->barrier_on);
+        make_garbage(&f, 30 * PAIRS);
+        totals[is_recorded] = gc_totals(f.heap);
+        close_heap(&f);
+    }
+    ck_assert_uint_eq(totals[0].work, totals[1].work);
+    ck_assert_uint_eq(totals[0].live, totals[1].live);
+    ck_assert_uint_eq(totals[0].collections, totals[1].collections);
+    fclose(snapshots);
+}
+END_TEST
+
+void add_concurrent_tests(Suite *suite) {
+    add_test(suite, a_recorded_marker_advances_only_with_allocation, 1);
     add_test(suite, the_marker_works_between_the_pauses, 1);
     add_test(suite, the_snapshot_is_marked_with_a_thread_or_without, 2);
     add_test(suite, what_dies_or_is_born_in_a_cycle_lasts_until_the_next, 1);

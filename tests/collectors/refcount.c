@@ -1,5 +1,5 @@
 /* refcount: what counts alone free, what takes trial deletion, and at what cost in work. */
-#include "pauses.h"
+#include "collectors.h"
 
 static void set_word(struct fixture *fixture, gc_word object, size_t index, gc_word value) {
     gc_store(fixture->heap, gc_address(object), index, value);
@@ -206,7 +206,28 @@ START_TEST(the_heap_shrinks_after_a_long_list_is_dropped) {
 }
 END_TEST
 
-void add_counting_tests(Suite *suite) {
+/* The holes are of one cell, and the garbage is of two. The second time, the first holes are
+ * larger, so that no pause sees a sweep that is nearly all waste. */
+START_TEST(allocation_pays_for_passing_useless_holes) {
+    enum { LENGTH = 1500000, VECTORS = 1000000 };
+    struct fixture f;
+    open_heap(&f, REFCOUNT, (struct gc_options){.gamma = 101, .shrink_gamma = 102});
+    f.roots[1] = _i == 1 ? vector(&f, 40000) : NIL;
+    push_numbers(&f, 0, LENGTH);
+    drop_every_other_pair(&f, 0);
+    f.roots[1] = NIL;
+    struct gc_totals before = gc_totals(f.heap);
+    for (size_t i = 0; i < VECTORS; i++) {
+        f.roots[1] = vector(&f, 2);
+    }
+    struct gc_totals after = gc_totals(f.heap);
+    ck_assert_uint_le(after.swept - before.swept, 16 * (after.allocated - before.allocated));
+    close_heap(&f);
+}
+END_TEST
+
+void add_refcount_tests(Suite *suite) {
+    add_test(suite, allocation_pays_for_passing_useless_holes, 2);
     add_test(suite, counts_alone_free_a_chain_in_linear_work, 2);
     add_test(suite, only_trial_deletion_frees_a_ring, 1);
     add_test(suite, the_log_tells_the_two_ways_apart, 1);

@@ -1,5 +1,5 @@
-/* Reading pauses from the log, and the runner. CK_RUN_CASE=NAME runs one test. */
-#include "pauses.h"
+/* The runner, and what the tests share. CK_RUN_CASE=NAME runs one test. */
+#include "collectors.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -7,6 +7,20 @@
 static FILE *log_file;
 static char *log_text;
 static size_t log_length;
+
+void open_heap_on(struct fixture *fixture, struct gc_options options) {
+    struct gc_error error;
+    struct gc_program program = program_for(fixture);
+    *fixture = (struct fixture){0};
+    fixture->heap = gc_heap_create(&options, &program, &error);
+    ck_assert_msg(fixture->heap != NULL, "%s", error.message);
+}
+
+void drop_every_other_pair(struct fixture *fixture, int root) {
+    for (gc_word pair = fixture->roots[root]; pair != NIL; pair = cdr(pair)) {
+        gc_store(fixture->heap, gc_address(pair), 1, cdr(cdr(pair)));
+    }
+}
 
 void open_logged_heap(struct fixture *fixture, int collector, struct gc_options options) {
     options.log = log_file = open_memstream(&log_text, &log_length);
@@ -43,8 +57,13 @@ struct logged_pause run_pause(struct fixture *fixture) {
 
 int main(void) {
     Suite *suite = suite_create("collectors");
-    add_counting_tests(suite);
-    add_marking_tests(suite);
+    add_support_tests(suite);
+    add_own_sizing_tests(suite);
+    add_ms_tests(suite);
+    add_generational_tests(suite);
+    add_conservative_tests(suite);
+    add_refcount_tests(suite);
+    add_concurrent_tests(suite);
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);
