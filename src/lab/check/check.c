@@ -126,6 +126,8 @@ static char **read_options(struct request *request, int argc, char **argv) {
                  "failure is\nshrunk to a few objects, and explained.\n"},
         {"--homework=copy|ms|compact", "demand what that assignment does; warnings fail",
          .text = &kind},
+        {"--own-sizing", "with --homework: demand that it size its own heap",
+         .flag = &check->own_sizing},
         {"--keep-going", "run every stage, even after a failure", .flag = &request->keeps_going},
         {"--stage=NAME",
          "only this stage: heaps, random, growth, large, exhaustion, programs, statistics, "
@@ -168,6 +170,9 @@ static void check_combination(const struct request *request) {
     }
     if (request->only_stage == stage_count() - 1 && check->homework == NO_HOMEWORK) {
         reject_usage("--stage=design needs --homework");
+    }
+    if (check->own_sizing && check->homework == NO_HOMEWORK) {
+        reject_usage("--own-sizing needs --homework");
     }
 }
 

@@ -167,7 +167,8 @@ static void examine_part(struct examination *exam, size_t index) {
     }
     exam->check.counts_trials = part->is_vital;
     struct outcome outcome = check_stage(&exam->check, part->stage);
-    if (outcome.kind == GC_MISREPORT && part->is_vital && !exam->has_misreported) {
+    bool may_be_a_figure = outcome.kind == GC_MISREPORT || outcome.kind == GC_BREACH;
+    if (may_be_a_figure && part->is_vital && !exam->has_misreported) {
         retry_with_true_figures(exam, index, &outcome);
     }
     if (outcome.verdict == VERDICT_PASSED) {

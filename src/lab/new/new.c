@@ -31,7 +31,7 @@ static const struct starter {
     unsigned step_count;
 } starters[HOMEWORK_END] = {
     [HOMEWORK_COPY] = {source_copy_starter_in, "/* Allocation", source_copy_steps_md, 3},
-    [HOMEWORK_MS] = {source_ms_starter_in, "static uint64_t swept(", source_ms_steps_md, 5},
+    [HOMEWORK_MS] = {source_ms_starter_in, "static size_t resize(", source_ms_steps_md, 5},
     [HOMEWORK_COMPACT] = {source_compact_starter_in, "/* Allocation", source_compact_steps_md, 4},
 };
 
@@ -102,7 +102,9 @@ static char *starter_text(const struct request *request) {
     const char *rest =
         strstr(builtin_source(homework_name(request->homework)), starter->start_of_rest);
     assert(rest != NULL);
-    char *text = lab_format("%s%s", starter->to_write, rest);
+    /* The starter's size_needed relies on nothing that the student writes, so it needs no `top`. */
+    char *text =
+        fill(lab_format("%s%s", starter->to_write, rest), "ms->top = ", lab_format("%s", ""));
     return request->own_sizing ? leave_sizing(text, request->homework) : text;
 }
 
