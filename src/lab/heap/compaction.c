@@ -8,15 +8,15 @@ typedef unsigned __int128 wide_address;
 
 struct object {
     uint64_t start, size;
-    json_t *fields;
     size_t input_index;
     wide_address new_start;
 };
 
 struct compaction {
     struct object *objects; /* in address order, as the graph numbers them */
+    size_t count;
     struct graph graph;
-    json_t *roots;
+    ARRAY(json_t *) pointers; /* each of the graph's edges, as it was written */
 };
 
 /* Reading */
@@ -28,7 +28,6 @@ static struct object read_object(const struct place *list, size_t index) {
     struct place size = input_element(&object, 1);
     return (struct object){.start = input_integer(&start, 0, "an address"),
                            .size = input_integer(&size, 1, "a size"),
-                           .fields = input_element(&object, 2).value,
                            .input_index = index};
 }
 
@@ -57,7 +56,7 @@ static void require_apart(const struct place *list, const struct object *low,
 }
 
 static struct object *read_objects(const struct place *list, size_t count) {
-    struct object *objects = lab_allocate(count, sizeof *objects);
+    struct object *objects = allocate_items(count, sizeof *objects);
     for (size_t i = 0; i < count; i++) {
         objects[i] = read_object(list, i);
     }
@@ -75,42 +74,38 @@ static int compare_address_with_object(const void *key, const void *element) {
 }
 
 static size_t owner_of(const struct compaction *compaction, uint64_t address) {
-    const struct object *owner =
-        bsearch(&address, compaction->objects, compaction->graph.object_count, sizeof *owner,
-                compare_address_with_object);
+    const struct object *owner = bsearch(&address, compaction->objects, compaction->count,
+                                         sizeof *owner, compare_address_with_object);
     return owner != NULL ? (size_t)(owner - compaction->objects) : NO_OBJECT;
 }
 
-static struct edges read_pointers(const struct compaction *compaction, const struct place *list) {
-    struct edges edges = graph_edges(input_length(list));
-    for (size_t i = 0; i < edges.count; i++) {
+static void read_pointers(struct compaction *compaction, const struct place *list) {
+    for (size_t i = 0; i < input_length(list); i++) {
         struct place pointer = input_element(list, i);
         uint64_t address = 0;
-        edges.targets[i] =
-            input_pointer(&pointer, &address) ? owner_of(compaction, address) : NO_OBJECT;
+        bool is_address = input_pointer(&pointer, &address);
+        array_push(&compaction->graph.targets,
+                   is_address ? owner_of(compaction, address) : NO_OBJECT);
+        array_push(&compaction->pointers, pointer.value);
     }
-    return edges;
 }
 
 /* Answering */
 
-static json_t *first_dangling_in(json_t *pointers, const struct edges *edges) {
-    for (size_t i = 0; i < edges->count; i++) {
-        if (edges->targets[i] == NO_OBJECT && !json_is_null(json_array_get(pointers, i))) {
-            return json_array_get(pointers, i);
+/* Among the roots, and the fields of live objects. */
+static json_t *first_dangling(const struct compaction *compaction) {
+    const struct graph *graph = &compaction->graph;
+    for (size_t next = 0, edge = 0; edge < graph->targets.count; edge++) {
+        while (first_edge(graph, next) <= edge) {
+            next++;
+        }
+        json_t *pointer = compaction->pointers.items[edge];
+        bool is_live = next == 0 || graph->is_live[next - 1];
+        if (is_live && graph->targets.items[edge] == NO_OBJECT && !json_is_null(pointer)) {
+            return pointer;
         }
     }
     return NULL;
-}
-
-static json_t *first_dangling(const struct compaction *compaction) {
-    const struct graph *graph = &compaction->graph;
-    json_t *dangling = first_dangling_in(compaction->roots, &graph->roots);
-    for (size_t i = 0; i < graph->survivor_count && dangling == NULL; i++) {
-        size_t number = graph->survivors[i];
-        dangling = first_dangling_in(compaction->objects[number].fields, &graph->objects[number]);
-    }
-    return dangling;
 }
 
 static void print_address(wide_address address) {
@@ -121,16 +116,16 @@ static void print_address(wide_address address) {
     }
 }
 
-static void print_pointers(const struct compaction *compaction, json_t *pointers,
-                           const struct edges *edges) {
+static void print_pointers(const struct compaction *compaction, size_t start, size_t end) {
+    const uint64_t *targets = compaction->graph.targets.items;
     putchar('[');
-    for (size_t i = 0; i < edges->count; i++) {
-        fputs(i > 0 ? ", " : "", stdout);
-        if (edges->targets[i] == NO_OBJECT) {
+    for (size_t i = start; i < end; i++) {
+        fputs(i > start ? ", " : "", stdout);
+        if (targets[i] == NO_OBJECT) {
             fputs("null", stdout);
         } else {
-            const struct object *target = &compaction->objects[edges->targets[i]];
-            uint64_t old_address = (uint64_t)json_integer_value(json_array_get(pointers, i));
+            const struct object *target = &compaction->objects[targets[i]];
+            uint64_t old_address = (uint64_t)json_integer_value(compaction->pointers.items[i]);
             print_address(target->new_start + (old_address - target->start));
         }
     }
@@ -139,8 +134,8 @@ static void print_pointers(const struct compaction *compaction, json_t *pointers
 
 /* Returns the top. */
 static wide_address add_up_sizes(const struct compaction *compaction, wide_address base) {
-    for (size_t i = 0; i < compaction->graph.survivor_count; i++) {
-        struct object *object = &compaction->objects[compaction->graph.survivors[i]];
+    for (size_t i = 0; i < compaction->graph.survivors.count; i++) {
+        struct object *object = &compaction->objects[compaction->graph.survivors.items[i]];
         object->new_start = base;
         base += object->size;
     }
@@ -151,16 +146,17 @@ static void print_layout(const struct compaction *compaction, uint64_t base) {
     const struct graph *graph = &compaction->graph;
     wide_address top = add_up_sizes(compaction, base);
     fputs("{\"layout\": [", stdout);
-    for (size_t i = 0; i < graph->survivor_count; i++) {
-        const struct object *object = &compaction->objects[graph->survivors[i]];
+    for (size_t i = 0; i < graph->survivors.count; i++) {
+        size_t number = graph->survivors.items[i];
+        const struct object *object = &compaction->objects[number];
         fputs(i > 0 ? ", [" : "[", stdout);
         print_address(object->new_start);
         printf(", %" PRIu64 ", ", object->start);
-        print_pointers(compaction, object->fields, &graph->objects[graph->survivors[i]]);
+        print_pointers(compaction, first_edge(graph, number), first_edge(graph, number + 1));
         putchar(']');
     }
     fputs("], \"roots\": ", stdout);
-    print_pointers(compaction, compaction->roots, &graph->roots);
+    print_pointers(compaction, 0, first_edge(graph, 0));
     fputs(", \"top\": ", stdout);
     print_address(top);
     puts("}");
@@ -172,12 +168,13 @@ static int answer(const struct place *file) {
     struct place base = input_member(file, "base");
     uint64_t base_address = input_integer(&base, 0, "an address");
     size_t count = input_length(&list);
-    struct compaction compaction = {read_objects(&list, count), graph_create(count), roots.value};
-    compaction.graph.roots = read_pointers(&compaction, &roots);
+    struct compaction compaction = {read_objects(&list, count), .count = count};
+    read_pointers(&compaction, &roots);
     for (size_t i = 0; i < count; i++) {
         struct place object = input_element(&list, compaction.objects[i].input_index);
         struct place fields = input_element(&object, 2);
-        compaction.graph.objects[i] = read_pointers(&compaction, &fields);
+        graph_add_object(&compaction.graph);
+        read_pointers(&compaction, &fields);
     }
     graph_collect(&compaction.graph);
     json_t *dangling = first_dangling(&compaction);
@@ -187,6 +184,7 @@ static int answer(const struct place *file) {
         print_layout(&compaction, base_address);
     }
     graph_free(&compaction.graph);
+    free(compaction.pointers.items);
     free(compaction.objects);
     return dangling != NULL ? LAB_FINDING : LAB_SUCCESS;
 }

@@ -2,29 +2,17 @@
  * groups of them that keep each other's reference counts above zero. */
 #include "lab/heap/heap.h"
 
-/* Collects, and returns a flag for each object. */
-static bool *find_live(struct graph *graph) {
-    graph_collect(graph);
-    bool *is_live = lab_allocate(graph->object_count, sizeof *is_live);
-    for (size_t i = 0; i < graph->survivor_count; i++) {
-        is_live[graph->survivors[i]] = true;
-    }
-    return is_live;
-}
-
 int answer_unreachable(struct input input) {
     struct description heap = description_read(input);
-    bool *is_live = find_live(&heap.graph);
     const char *comma = "";
     putchar('[');
-    for (size_t i = 0; i < heap.graph.object_count; i++) {
-        if (!is_live[i]) {
-            printf("%s%" PRIu64, comma, heap.addresses[i]);
+    for (size_t i = 0; i < heap.graph.objects.count; i++) {
+        if (!heap.graph.is_live[i]) {
+            printf("%s%" PRIu64, comma, heap.objects.items[i].address);
             comma = ", ";
         }
     }
     puts("]");
-    free(is_live);
     description_free(&heap);
     return LAB_SUCCESS;
 }
@@ -37,9 +25,9 @@ struct node {
     size_t order;  /* in which the search reached it, from 1; 0 until then */
     size_t lowest; /* the least order of an open object that it is known to lead to */
     size_t parent; /* where the search goes back to, in place of a call stack */
-    size_t edges_done;
-    size_t below; /* the next on the stack of open objects */
-    bool is_closed;
+    size_t edge;   /* the next to look at */
+    size_t below;  /* the next on the stack of open objects */
+    bool is_closed, refers_to_itself;
     size_t leader; /* the same for all the members of a group */
     /* In input order: for a leader the group's first member, and for each member the next. */
     size_t first, next;
@@ -47,7 +35,6 @@ struct node {
 
 struct search {
     const struct graph *graph;
-    const bool *is_live;
     struct node *nodes;
     size_t reached;
     size_t top; /* of the stack of open objects */
@@ -58,6 +45,7 @@ static void open_object(struct search *search, size_t object, size_t parent) {
     search->nodes[object] = (struct node){.order = order,
                                           .lowest = order,
                                           .parent = parent,
+                                          .edge = first_edge(search->graph, object),
                                           .below = search->top,
                                           .first = NO_OBJECT};
     search->top = object;
@@ -76,15 +64,15 @@ static void close_group(struct search *search, size_t leader) {
  * looked at twice: on the way down, and again when the search has come back. */
 static size_t step(struct search *search, size_t object) {
     struct node *node = &search->nodes[object];
-    const struct edges *edges = &search->graph->objects[object];
-    if (node->edges_done == edges->count) {
+    if (node->edge == first_edge(search->graph, object + 1)) {
         if (node->lowest == node->order) {
             close_group(search, object);
         }
         return node->parent;
     }
-    size_t target = edges->targets[node->edges_done];
-    if (target != NO_OBJECT && !search->is_live[target]) {
+    size_t target = search->graph->targets.items[node->edge];
+    node->refers_to_itself |= target == object;
+    if (target != NO_OBJECT && !search->graph->is_live[target]) {
         const struct node *other = &search->nodes[target];
         if (other->order == 0) {
             open_object(search, target, object);
@@ -94,14 +82,14 @@ static size_t step(struct search *search, size_t object) {
             node->lowest = other->lowest;
         }
     }
-    node->edges_done++;
+    node->edge++;
     return object;
 }
 
 static void find_groups(struct search *search) {
-    size_t count = search->graph->object_count;
+    size_t count = search->graph->objects.count;
     for (size_t i = 0; i < count; i++) {
-        if (!search->is_live[i] && search->nodes[i].order == 0) {
+        if (!search->graph->is_live[i] && search->nodes[i].order == 0) {
             open_object(search, i, NO_OBJECT);
             for (size_t object = i; object != NO_OBJECT;) {
                 object = step(search, object);
@@ -109,7 +97,7 @@ static void find_groups(struct search *search) {
         }
     }
     for (size_t i = count; i-- > 0;) {
-        if (!search->is_live[i]) {
+        if (!search->graph->is_live[i]) {
             struct node *leader = &search->nodes[search->nodes[i].leader];
             search->nodes[i].next = leader->first;
             leader->first = i;
@@ -120,26 +108,18 @@ static void find_groups(struct search *search) {
 /* A group of one has a cycle only if the object refers to itself. */
 static bool starts_a_cycle(const struct search *search, size_t object) {
     const struct node *node = &search->nodes[object];
-    if (search->is_live[object] || search->nodes[node->leader].first != object) {
-        return false;
-    }
-    const struct edges *edges = &search->graph->objects[object];
-    for (size_t i = 0; i < edges->count; i++) {
-        if (edges->targets[i] == object) {
-            return true;
-        }
-    }
-    return node->next != NO_OBJECT;
+    return !search->graph->is_live[object] && search->nodes[node->leader].first == object &&
+           (node->next != NO_OBJECT || node->refers_to_itself);
 }
 
-static void print_cycles(const struct search *search, const uint64_t *addresses) {
+static void print_cycles(const struct search *search, const struct listed *objects) {
     const char *comma = "";
     putchar('[');
-    for (size_t i = 0; i < search->graph->object_count; i++) {
+    for (size_t i = 0; i < search->graph->objects.count; i++) {
         if (starts_a_cycle(search, i)) {
             printf("%s[", comma);
             for (size_t member = i; member != NO_OBJECT; member = search->nodes[member].next) {
-                printf("%s%" PRIu64, member != i ? ", " : "", addresses[member]);
+                printf("%s%" PRIu64, member != i ? ", " : "", objects[member].address);
             }
             putchar(']');
             comma = ", ";
@@ -150,13 +130,11 @@ static void print_cycles(const struct search *search, const uint64_t *addresses)
 
 int answer_cycles(struct input input) {
     struct description heap = description_read(input);
-    bool *is_live = find_live(&heap.graph);
-    struct node *nodes = lab_allocate(heap.graph.object_count, sizeof *nodes);
-    struct search search = {&heap.graph, is_live, nodes, 0, NO_OBJECT};
+    struct node *nodes = allocate_items(heap.graph.objects.count, sizeof *nodes);
+    struct search search = {&heap.graph, nodes, 0, NO_OBJECT};
     find_groups(&search);
-    print_cycles(&search, heap.addresses);
+    print_cycles(&search, heap.objects.items);
     free(nodes);
-    free(is_live);
     description_free(&heap);
     return LAB_SUCCESS;
 }

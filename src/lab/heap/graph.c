@@ -10,27 +10,23 @@ struct roots {
     size_t count;
 };
 
-struct graph graph_create(size_t object_count) {
-    return (struct graph){.objects = lab_allocate(object_count, sizeof(struct edges)),
-                          .object_count = object_count,
-                          .survivors = lab_allocate(object_count, sizeof(size_t))};
+void graph_add_object(struct graph *graph) {
+    array_push(&graph->objects, graph->targets.count);
 }
 
-struct edges graph_edges(size_t count) {
-    return (struct edges){count > 0 ? lab_allocate(count, sizeof(size_t)) : NULL, count};
+size_t first_edge(const struct graph *graph, size_t object) {
+    return object < graph->objects.count ? graph->objects.items[object] : graph->targets.count;
 }
 
 void graph_free(struct graph *graph) {
-    for (size_t i = 0; i < graph->object_count; i++) {
-        free(graph->objects[i].targets);
-    }
-    free(graph->objects);
-    free(graph->roots.targets);
-    free(graph->survivors);
+    free(graph->targets.items);
+    free(graph->objects.items);
+    free(graph->survivors.items);
+    free(graph->is_live);
 }
 
-static size_t cells_for(const struct edges *object) {
-    return (FIRST_EDGE_WORD + object->count + 1) / 2;
+static size_t cells_for(const struct graph *graph, size_t object) {
+    return (FIRST_EDGE_WORD + first_edge(graph, object + 1) - first_edge(graph, object) + 1) / 2;
 }
 
 static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *visitor,
@@ -47,19 +43,17 @@ static struct gc_heap *make_heap(const struct graph *graph, struct roots *roots)
     struct gc_error error;
     struct gc_options options = {.collector = gc_find_collector("compact", &error),
                                  .fixed_heap = 1};
-    for (size_t i = 0; i < graph->object_count; i++) {
-        options.fixed_heap += cells_for(&graph->objects[i]);
+    for (size_t i = 0; i < graph->objects.count; i++) {
+        options.fixed_heap += cells_for(graph, i);
     }
     struct gc_program program = {.context = roots, .visit_roots = visit_roots};
-    return lab_checked(gc_heap_create(&options, &program, &error));
+    return checked(gc_heap_create(&options, &program, &error));
 }
 
 static gc_cell *allocate_object(struct gc_heap *heap, size_t number, size_t cells) {
-    gc_cell *object = lab_checked(gc_allocate(heap, cells));
+    gc_cell *object = checked(gc_allocate(heap, cells));
+    memset(object, 0, cells * sizeof *object);
     object[0] = (gc_cell){{gc_header(cells, 0), number << IMMEDIATE_SHIFT}};
-    for (size_t i = 1; i < cells; i++) {
-        object[i] = (gc_cell){{0, 0}};
-    }
     return object;
 }
 
@@ -69,18 +63,19 @@ static gc_word reference_to(gc_cell *const *addresses, size_t target) {
 
 /* Returns the lowest address. */
 static gc_cell *build(const struct graph *graph, struct gc_heap *heap, struct roots *roots) {
-    gc_cell **addresses = lab_allocate(graph->object_count, sizeof(gc_cell *));
-    for (size_t i = 0; i < graph->object_count; i++) {
-        addresses[i] = allocate_object(heap, i, cells_for(&graph->objects[i]));
+    const uint64_t *targets = graph->targets.items;
+    gc_cell **addresses = allocate_items(graph->objects.count, sizeof(gc_cell *));
+    for (size_t i = 0; i < graph->objects.count; i++) {
+        addresses[i] = allocate_object(heap, i, cells_for(graph, i));
     }
-    for (size_t i = 0; i < graph->object_count; i++) {
-        for (size_t edge = 0; edge < graph->objects[i].count; edge++) {
-            gc_store(heap, addresses[i], FIRST_EDGE_WORD + edge,
-                     reference_to(addresses, graph->objects[i].targets[edge]));
+    for (size_t i = 0; i < graph->objects.count; i++) {
+        size_t word = FIRST_EDGE_WORD;
+        for (size_t edge = first_edge(graph, i); edge < first_edge(graph, i + 1); edge++) {
+            gc_store(heap, addresses[i], word++, reference_to(addresses, targets[edge]));
         }
     }
     for (size_t i = 0; i < roots->count; i++) {
-        roots->slots[i] = reference_to(addresses, graph->roots.targets[i]);
+        roots->slots[i] = reference_to(addresses, targets[i]);
     }
     gc_cell *lowest = addresses[0];
     free(addresses);
@@ -91,23 +86,28 @@ static size_t number_of(const gc_cell *object) {
     return object->word[NUMBER_WORD] >> IMMEDIATE_SHIFT;
 }
 
-static void read_edges(const struct edges *edges, const gc_word *words) {
-    for (size_t i = 0; i < edges->count; i++) {
-        edges->targets[i] = gc_is_reference(words[i]) ? number_of(gc_address(words[i])) : NO_OBJECT;
+static void read_edges(struct graph *graph, size_t start, size_t end, const gc_word *word) {
+    for (size_t i = start; i < end; i++, word++) {
+        graph->targets.items[i] = gc_is_reference(*word) ? number_of(gc_address(*word)) : NO_OBJECT;
     }
 }
 
 void graph_collect(struct graph *graph) {
-    struct roots roots = {lab_allocate(graph->roots.count, sizeof(gc_word)), graph->roots.count};
+    size_t root_count = first_edge(graph, 0);
+    struct roots roots = {allocate_items(root_count, sizeof(gc_word)), root_count};
     struct gc_heap *heap = make_heap(graph, &roots);
     gc_cell *object = build(graph, heap, &roots);
     if (!gc_collect(heap)) {
-        lab_fail("%s", gc_failure(heap));
+        fatal("%s", gc_failure(heap));
     }
-    read_edges(&graph->roots, roots.slots);
+    read_edges(graph, 0, root_count, roots.slots);
+    graph->is_live = allocate_items(graph->objects.count, sizeof(bool));
     for (size_t left = gc_totals(heap).live; left > 0; object += gc_cells_in(object)) {
-        graph->survivors[graph->survivor_count++] = number_of(object);
-        read_edges(&graph->objects[number_of(object)], gc_words(object) + FIRST_EDGE_WORD);
+        size_t number = number_of(object);
+        array_push(&graph->survivors, number);
+        graph->is_live[number] = true;
+        read_edges(graph, first_edge(graph, number), first_edge(graph, number + 1),
+                   gc_words(object) + FIRST_EDGE_WORD);
         left -= gc_cells_in(object);
     }
     gc_heap_destroy(heap);

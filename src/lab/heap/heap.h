@@ -65,22 +65,20 @@ _Noreturn void lines_fail_repeat(const char *name, uint64_t address, uint64_t li
 
 #define NO_OBJECT SIZE_MAX
 
-/* Each target is an object's number, or NO_OBJECT. */
-struct edges {
-    size_t *targets;
-    size_t count;
-};
-
+/* A zeroed graph is empty. Push the targets of the roots, and then add each object and push its
+ * own. A target is an object's number, or NO_OBJECT. */
 struct graph {
-    struct edges *objects;
-    size_t object_count;
-    struct edges roots;
-    size_t *survivors; /* after graph_collect: their numbers, from the lowest address up */
-    size_t survivor_count;
+    ARRAY(uint64_t) targets;
+    ARRAY(size_t) objects; /* the index of each one's first target */
+
+    /* After graph_collect: */
+    ARRAY(size_t) survivors; /* their numbers, from the lowest address up */
+    bool *is_live;
 };
 
-struct graph graph_create(size_t object_count);
-struct edges graph_edges(size_t count);
+void graph_add_object(struct graph *graph);
+/* The edges of an object end where those of the next start, and the roots at those of object 0. */
+size_t first_edge(const struct graph *graph, size_t object);
 /* Allocates the objects in order, and collects. The edges of the roots and of the survivors are
  * then read back from the heap. */
 void graph_collect(struct graph *graph);
@@ -88,12 +86,18 @@ void graph_free(struct graph *graph);
 
 /* description.c: reads a heap of addresses and references, in either format. */
 
+struct listed {
+    uint64_t address;
+    uint64_t place; /* its line, or its index in a document */
+};
+
 /* Objects are numbered in the order of the input. */
 struct description {
     struct graph graph;
-    uint64_t *addresses;
+    ARRAY(struct listed) objects;
 };
 
+/* Reads it, and collects it. */
 struct description description_read(struct input input);
 void description_free(struct description *description);
 

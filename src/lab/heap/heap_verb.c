@@ -32,7 +32,7 @@ static question *find_question(const char *name) {
     if (strcmp(name, "compact") == 0) {
         return answer_compact;
     }
-    lab_fail_usage("heap", "heap knows 'unreachable', 'cycles' and 'compact', not '%s'", name);
+    reject_usage("heap knows 'unreachable', 'cycles' and 'compact', not '%s'", name);
 }
 
 /* A number with no unit is bytes here, since no cells are being counted. */
@@ -42,8 +42,7 @@ static size_t read_memory(const char *text) {
         size *= sizeof(gc_cell);
     }
     if (size < LEAST_MEMORY_BYTES) {
-        lab_fail_usage("heap", "--memory takes a size of 8M or more, such as 64M or 1G, not '%s'",
-                       text);
+        reject_usage("--memory takes a size of 8M or more, such as 64M or 1G, not '%s'", text);
     }
     return size;
 }
@@ -51,8 +50,8 @@ static size_t read_memory(const char *text) {
 #ifndef WITH_SQLITE
 int answer_unreachable_within(struct input input, size_t bytes) {
     (void)input, (void)bytes;
-    lab_fail("--memory needs SQLite, and this lab was built without it; install SQLite (Debian's "
-             "libsqlite3-dev), and configure and build again");
+    fatal("--memory needs SQLite, and this lab was built without it; install SQLite (Debian's "
+          "libsqlite3-dev), and configure and build again");
 }
 #endif
 
@@ -75,7 +74,7 @@ int lab_heap(int argc, char **argv) {
     }
     question *answer = find_question(operands[0]);
     if (memory != 0 && answer != answer_unreachable) {
-        lab_fail_usage("heap", "--memory is only for 'unreachable'");
+        reject_usage("--memory is only for 'unreachable'");
     }
     struct input input = input_open(operands[1]);
     int status = memory != 0 ? answer_unreachable_within(input, memory) : answer(input);

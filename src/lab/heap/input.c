@@ -1,11 +1,10 @@
 #include "lab/heap/heap.h"
 
 #include <errno.h>
-#include <stdarg.h>
 
 /* Jansson would report a failed allocation as bad syntax. */
 static void *allocate_for_json(size_t size) {
-    return lab_checked(malloc(size > 0 ? size : 1));
+    return checked(malloc(size > 0 ? size : 1));
 }
 
 static bool take_byte(FILE *file, int wanted) {
@@ -17,7 +16,7 @@ static bool take_byte(FILE *file, int wanted) {
 }
 
 static _Noreturn void fail_binary(const char *name) {
-    lab_fail("%s: this is UTF-16 or binary data; save it as UTF-8", name);
+    fatal("%s: this is UTF-16 or binary data; save it as UTF-8", name);
 }
 
 /* No JSON text starts with any of these bytes, so none needs to be put back. */
@@ -33,7 +32,7 @@ struct input input_open(const char *path) {
     const char *name = is_standard ? "standard input" : path;
     FILE *file = is_standard ? stdin : fopen(path, "rb");
     if (file == NULL) {
-        lab_fail("cannot read %s: %s", name, strerror(errno));
+        fatal("cannot read %s: %s", name, strerror(errno));
     }
     skip_byte_order_mark(file, name);
     return (struct input){file, name};
@@ -69,8 +68,8 @@ struct place input_parse(const char *text, const char *name) {
     json_t *value = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     if (value == NULL) {
         bool is_too_big = json_error_code(&error) == json_error_numeric_overflow;
-        lab_fail("%s: line %d, column %d: %s%s", name, error.line, error.column, error.text,
-                 is_too_big ? "; the greatest is 2^63 - 1" : "");
+        fatal("%s: line %d, column %d: %s%s", name, error.line, error.column, error.text,
+              is_too_big ? "; the greatest is 2^63 - 1" : "");
     }
     return (struct place){.value = value, .name = name};
 }
@@ -88,13 +87,11 @@ static char *name_place(const struct place *place) {
 }
 
 void input_fail(const struct place *place, const char *format, ...) {
-    char problem[300];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(problem, sizeof problem, format, arguments);
+    char *problem = lab_vformat(format, arguments);
     va_end(arguments);
-    char *name = name_place(place);
-    lab_fail("%s: %s", name, problem);
+    fatal("%s: %s", name_place(place), problem);
 }
 
 struct place input_member(const struct place *object, const char *name) {
@@ -122,32 +119,24 @@ void input_require_shape(const struct place *list, size_t length, const char *sh
     }
 }
 
-/* The start of a value's text. */
-struct excerpt {
-    char text[48];
-};
-
-static struct excerpt excerpt(const struct place *place) {
+/* The message ends with the start of the value's text. */
+static _Noreturn void reject_value(const struct place *place, const char *rule) {
     enum { MOST_BYTES = 40 };
-    struct excerpt start;
-    char *text = lab_checked(json_dumps(place->value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
-    snprintf(start.text, sizeof start.text, "%.*s%s", MOST_BYTES, text,
-             strlen(text) > MOST_BYTES ? "..." : "");
-    free(text);
-    return start;
+    char *text = checked(json_dumps(place->value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
+    input_fail(place, "%s, not %.*s%s", rule, MOST_BYTES, text,
+               strlen(text) > MOST_BYTES ? "..." : "");
 }
 
 uint64_t input_integer(const struct place *place, int least, const char *what) {
     if (!json_is_integer(place->value) || json_integer_value(place->value) < least) {
-        input_fail(place, "%s must be an integer, and at least %d, not %s", what, least,
-                   excerpt(place).text);
+        reject_value(place, lab_format("%s must be an integer, and at least %d", what, least));
     }
     return (uint64_t)json_integer_value(place->value);
 }
 
 bool input_pointer(const struct place *place, uint64_t *address) {
     if (!json_is_integer(place->value) && !json_is_null(place->value)) {
-        input_fail(place, "a pointer must be an integer or null, not %s", excerpt(place).text);
+        reject_value(place, "a pointer must be an integer or null");
     }
     *address = (uint64_t)json_integer_value(place->value);
     return json_is_integer(place->value) && json_integer_value(place->value) >= 0;

@@ -45,9 +45,8 @@ static bool is_at_line_end(const struct scanner *scanner) {
 
 static _Noreturn void fail_expecting(const struct scanner *scanner, const char *wanted) {
     const char *quote = is_at_line_end(scanner) ? "" : "'";
-    lab_fail("%s: line %" PRIu64 ": expected %s, not %s%s%s", scanner->input.name, scanner->line,
-             wanted, quote, is_at_line_end(scanner) ? "the end of the line" : scanner->token,
-             quote);
+    fatal("%s: line %" PRIu64 ": expected %s, not %s%s%s", scanner->input.name, scanner->line,
+          wanted, quote, is_at_line_end(scanner) ? "the end of the line" : scanner->token, quote);
 }
 
 static bool take(struct scanner *scanner, const char *token) {
@@ -142,6 +141,6 @@ bool lines_are_in(const char *text) {
 }
 
 void lines_fail_repeat(const char *name, uint64_t address, uint64_t line, uint64_t first) {
-    lab_fail("%s: line %" PRIu64 ": the address %" PRIu64 " is repeated from line %" PRIu64, name,
-             line, address, first);
+    fatal("%s: line %" PRIu64 ": the address %" PRIu64 " is repeated from line %" PRIu64, name,
+          line, address, first);
 }

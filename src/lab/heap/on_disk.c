@@ -80,10 +80,10 @@ static int sql_checked(struct database *database, int result) {
     }
     begin_stage(database, NULL);
     if (result == SQLITE_NOMEM) {
-        lab_fail("out of memory: the system allows less than --memory; lower it");
+        fatal("out of memory: the system allows less than --memory; lower it");
     }
-    lab_fail("cannot write the temporary database: %s; set TMPDIR to a folder with more room",
-             sqlite3_errstr(result));
+    fatal("cannot write the temporary database: %s; set TMPDIR to a folder with more room",
+          sqlite3_errstr(result));
 }
 
 static void execute(struct database *database, const char *sql) {
@@ -159,7 +159,6 @@ static void load(struct database *database, struct input input) {
     database->piece.address = database->lowest_address = ROOTS;
     lines_read(input, &(struct heap_sink){database, add_object, add_reference});
     store_piece(database, 0);
-    sqlite3_finalize(database->add_piece);
 }
 
 static void index_addresses(struct database *database, const char *name) {
@@ -221,7 +220,7 @@ static int compare_addresses(const void *left, const void *right) {
 
 static void mark(struct database *database, size_t batch_bytes) {
     size_t capacity = batch_bytes / sizeof(int64_t);
-    int64_t *batch = lab_allocate(capacity, sizeof *batch);
+    int64_t *batch = allocate_items(capacity, sizeof *batch);
     database->get_piece = prepare(database, "SELECT targets, rest FROM white WHERE address = ?");
     database->remove_piece = prepare(database, "DELETE FROM white WHERE address = ?");
     database->enqueue = prepare(database, "INSERT INTO found VALUES (?)");
@@ -234,10 +233,6 @@ static void mark(struct database *database, size_t batch_bytes) {
             mark_object(database, batch[i]);
         }
     }
-    sqlite3_finalize(database->get_piece);
-    sqlite3_finalize(database->remove_piece);
-    sqlite3_finalize(database->enqueue);
-    sqlite3_finalize(database->dequeue);
     free(batch);
 }
 
@@ -251,7 +246,6 @@ static void print_dead(struct database *database) {
         printf("%s%" PRIu64, comma, column(dead, 0));
     }
     puts("]");
-    sqlite3_finalize(dead);
 }
 
 /* The cache takes a share, and so may each of two sorts, or a batch and qsort's copy of it. The
@@ -274,6 +268,9 @@ int answer_unreachable_within(struct input input, size_t bytes) {
     mark(&database, share_of(bytes));
     begin_stage(&database, "4/4 sweeping");
     print_dead(&database);
+    for (sqlite3_stmt *statement; (statement = sqlite3_next_stmt(database.connection, NULL));) {
+        sqlite3_finalize(statement);
+    }
     sqlite3_close(database.connection);
     return LAB_SUCCESS;
 }
