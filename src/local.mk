@@ -6,7 +6,7 @@ libinterpreter_la_LIBADD = libcommon.la libheap.la
 libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \
-  src/runtime/census.c src/runtime/deep_stack.c \
+  src/runtime/census.c src/runtime/tally.c src/runtime/deep_stack.c \
   src/runtime/failure.c src/runtime/failure.h src/runtime/memory.c \
   src/runtime/print.c src/runtime/print.h \
   src/runtime/runtime.c src/runtime/runtime.h \

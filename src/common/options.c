@@ -123,8 +123,7 @@ static _Noreturn void show_help(const struct option_row *rows) {
             puts(rows->help);
         }
     }
-    close_written(stdout, "standard output");
-    exit_early(EXIT_SUCCESS);
+    exit_after_printing();
 }
 
 /* Parsing */

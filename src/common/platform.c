@@ -149,15 +149,9 @@ long system_peak_kib(const struct rusage *usage) {
 
 /* The second number in statm counts the resident pages. */
 size_t system_resident_bytes(pid_t process) {
-    char text[64];
-    snprintf(text, sizeof text, "/proc/%ld/statm", (long)process);
-    FILE *file = fopen(text, "r");
-    if (file == NULL) {
-        return 0;
-    }
-    int count = fscanf(file, "%*s %20s", text);
-    fclose(file);
-    return count == 1 ? strtoul(text, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
+    char folder[64];
+    snprintf(folder, sizeof folder, "/proc/%ld", (long)process);
+    return (size_t)read_number(folder, "statm", 1) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
 /* In a thread's stat, the state follows its name, which is in brackets. */

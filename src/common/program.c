@@ -47,6 +47,17 @@ void close_written(FILE *file, const char *name) {
     }
 }
 
+void exit_after_printing(void) {
+    close_written(stdout, "standard output");
+    exit_early(EXIT_SUCCESS);
+}
+
+double clock_seconds(clockid_t clock) {
+    struct timespec time = {0};
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 void out_of_system_memory(void) {
     fatal("%s", this_program.out_of_memory);
 }

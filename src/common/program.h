@@ -1,4 +1,4 @@
-/* How a program starts, gets memory, and ends on an error that it cannot go on from. */
+/* What every program needs: memory, the time, and ways to end on an error. */
 #ifndef COMMON_PROGRAM_H
 #define COMMON_PROGRAM_H
 
@@ -7,6 +7,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <time.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -28,6 +29,10 @@ _Noreturn void fatal(const char *format, ...) __attribute__((format(printf, 1, 2
 _Noreturn void reject_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Closes a file that was written. It is fatal if any of the writing failed. */
 void close_written(FILE *file, const char *name);
+/* Ends a program whose whole job was to print something, such as its version. */
+_Noreturn void exit_after_printing(void);
+
+double clock_seconds(clockid_t clock);
 
 /* With no memory, all of these are fatal. */
 _Noreturn void out_of_system_memory(void);

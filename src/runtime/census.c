@@ -7,38 +7,19 @@ enum { MOST_SHOWN = 10, MOST_BLAMED = 5, PAIRS = 0, KINDS = OBJECT_BOX + 1 };
 /* Only the keepers that are shown have marks of their own, so that a mark fits in a byte. */
 enum { UNSEEN, SHARED, UNRANKED, FIRST_RANK };
 
-struct keeper {
-    const struct symbol *name;
-    size_t cells;
-    uint8_t mark;
-};
-
 struct census {
     struct runtime *runtime;
     const char *name_of_quoted;
-    struct map by_name;
-    ARRAY(struct keeper *) keepers; /* after a count, the largest is first */
+    struct tally keepers; /* their cells; after a count, the largest is first */
 
     struct walk walk;
-    struct keeper *current;
+    struct tally_row *current;
     value it;
-    struct tally {
+    struct totals {
         size_t objects[KINDS], cells[KINDS];
         size_t shared[FIRST_RANK + MOST_SHOWN]; /* for each mark */
-    } tally;
+    } totals;
 };
-
-static struct keeper *keeper_named(struct census *census, const char *text) {
-    const struct symbol *name = symbol_named(&census->runtime->symbols, text);
-    struct keeper *keeper = map_get(&census->by_name, (uintptr_t)name);
-    if (keeper == NULL) {
-        keeper = allocate(sizeof *keeper);
-        *keeper = (struct keeper){.name = name, .mark = UNRANKED};
-        array_push(&census->keepers, keeper);
-        map_put(&census->by_name, (uintptr_t)name, keeper);
-    }
-    return keeper;
-}
 
 static int kind_of(const gc_cell *object) {
     if (!gc_has_header(object)) {
@@ -54,12 +35,12 @@ static bool count_object(void *context, gc_cell *object, uint8_t *mark) {
         return false;
     }
     if (*mark == UNSEEN) {
-        census->tally.objects[kind_of(object)]++;
-        census->tally.cells[kind_of(object)] += cells;
-        census->current->cells += cells;
+        census->totals.objects[kind_of(object)]++;
+        census->totals.cells[kind_of(object)] += cells;
+        census->current->amount += cells;
         *mark = census->current->mark;
     } else {
-        census->tally.shared[*mark] += cells;
+        census->totals.shared[*mark] += cells;
         *mark = SHARED;
     }
     return true;
@@ -67,7 +48,11 @@ static bool count_object(void *context, gc_cell *object, uint8_t *mark) {
 
 static void count_from(struct census *census, const char *name, value root) {
     if (gc_is_reference(root) && !census->walk.has_given_up) {
-        census->current = keeper_named(census, name);
+        name = symbol_named(&census->runtime->symbols, name)->name;
+        census->current = tally_row(&census->keepers, name, (struct place){0});
+        if (census->current->mark == UNSEEN) {
+            census->current->mark = UNRANKED;
+        }
         walk_from(&census->walk, root);
     }
 }
@@ -83,44 +68,27 @@ static void count_root(void *context, gc_word *slot, enum gc_root_kind kind, con
     }
 }
 
-static int largest_first(const void *a, const void *b) {
-    const struct keeper *first = *(struct keeper *const *)a;
-    const struct keeper *second = *(struct keeper *const *)b;
-    int order = (first->cells < second->cells) - (first->cells > second->cells);
-    return order != 0 ? order : strcmp(first->name->name, second->name->name);
-}
-
 /* False if it had to give up. `it` comes last, since it often holds what has a better name. */
 static bool count_all(struct census *census) {
     struct runtime *runtime = census->runtime;
-    census->tally = (struct tally){0};
-    for (size_t i = 0; i < census->keepers.count; i++) {
-        census->keepers.items[i]->cells = 0;
+    census->totals = (struct totals){0};
+    for (size_t i = 0; i < census->keepers.rows.count; i++) {
+        census->keepers.rows.items[i]->amount = 0;
     }
     census->walk = (struct walk){.runtime = runtime, .enter = count_object, .context = census};
     visit_runtime_roots(runtime, count_root, census);
     runtime->visit_locals(runtime->machine, count_root, census);
     count_from(census, "it", census->it);
     end_walk(&census->walk);
-    if (census->keepers.count > 0) {
-        qsort(census->keepers.items, census->keepers.count, sizeof(struct keeper *), largest_first);
-    }
+    sort_tally(&census->keepers);
     return !census->walk.has_given_up;
-}
-
-static void end_census(struct census *census) {
-    for (size_t i = 0; i < census->keepers.count; i++) {
-        free(census->keepers.items[i]);
-    }
-    free(census->keepers.items);
-    free(census->by_name.entries);
 }
 
 /* How many of the largest keepers hold anything, up to `most`. */
 static size_t count_leaders(const struct census *census, size_t most) {
     size_t count = 0;
-    while (count < most && count < census->keepers.count &&
-           census->keepers.items[count]->cells > 0) {
+    while (count < most && count < census->keepers.rows.count &&
+           census->keepers.rows.items[count]->amount > 0) {
         count++;
     }
     return count;
@@ -129,12 +97,12 @@ static size_t count_leaders(const struct census *census, size_t most) {
 static void print_tables(const struct census *census, FILE *out) {
     static const char *const kinds[KINDS] = {
         [PAIRS] = "pairs", [OBJECT_CLOSURE] = "closures", [OBJECT_BOX] = "boxes"};
-    const struct tally *tally = &census->tally;
+    const struct totals *totals = &census->totals;
     size_t live = 0;
     fprintf(out, "%10s %10s  %s\n", "cells", "objects", "kind");
     for (int kind = 0; kind < KINDS; kind++) {
-        fprintf(out, "%10zu %10zu  %s\n", tally->cells[kind], tally->objects[kind], kinds[kind]);
-        live += tally->cells[kind];
+        fprintf(out, "%10zu %10zu  %s\n", totals->cells[kind], totals->objects[kind], kinds[kind]);
+        live += totals->cells[kind];
     }
     fprintf(out, "%10zu %10s  live, in a heap of %zu\n", live, "",
             (size_t)gc_totals(census->runtime->heap).heap);
@@ -142,9 +110,9 @@ static void print_tables(const struct census *census, FILE *out) {
         fprintf(out, "\n%10s %10s  %s\n", "cells", "shared", "kept alive by");
     }
     for (size_t i = 0; i < count_leaders(census, MOST_SHOWN); i++) {
-        const struct keeper *keeper = census->keepers.items[i];
-        fprintf(out, "%10zu %10zu  %s\n", keeper->cells, tally->shared[keeper->mark],
-                brief_text(keeper->name->name).text);
+        const struct tally_row *keeper = census->keepers.rows.items[i];
+        fprintf(out, "%10zu %10zu  %s\n", (size_t)keeper->amount, totals->shared[keeper->mark],
+                brief_text(keeper->name).text);
     }
 }
 
@@ -154,7 +122,7 @@ void print_census(struct runtime *runtime, FILE *out,
     struct census census = {.runtime = runtime, .name_of_quoted = "(lists quoted in functions)"};
     bool is_whole = count_all(&census);
     for (size_t i = 0; i < count_leaders(&census, MOST_SHOWN); i++) {
-        census.keepers.items[i]->mark = (uint8_t)(FIRST_RANK + i);
+        census.keepers.rows.items[i]->mark = (uint8_t)(FIRST_RANK + i);
     }
     is_whole = is_whole && count_all(&census);
     if (is_whole) {
@@ -162,10 +130,11 @@ void print_census(struct runtime *runtime, FILE *out,
     }
     size_t found = 0;
     for (size_t i = 0; i < count_leaders(&census, MOST_SHOWN) && found < HEAVIEST_GLOBALS; i++) {
-        heaviest[found] = census.keepers.items[i]->name->global;
+        heaviest[found] =
+            symbol_named(&runtime->symbols, census.keepers.rows.items[i]->name)->global;
         found += heaviest[found] != NULL;
     }
-    end_census(&census);
+    free_tally(&census.keepers);
     if (!is_whole) {
         check_interrupt(runtime);
         fail(&runtime->failure, FAILURE_RUN_TIME, "out of memory: there is no room for a census");
@@ -177,14 +146,14 @@ void fail_out_of_memory(struct runtime *runtime) {
     size_t count = count_all(&census) ? count_leaders(&census, MOST_BLAMED) : 0;
     struct brief keepers = brief_text(count > 0 ? "kept alive by: " : "");
     for (size_t i = 0; i < count; i++) {
-        const struct keeper *keeper = census.keepers.items[i];
+        const struct tally_row *keeper = census.keepers.rows.items[i];
         char cells[64];
-        snprintf(cells, sizeof cells, " (%zu cell%s)%s", keeper->cells,
-                 keeper->cells == 1 ? "" : "s", i + 1 < count ? ", " : "");
-        brief_append(&keepers, keeper->name->name);
+        snprintf(cells, sizeof cells, " (%zu cell%s)%s", (size_t)keeper->amount,
+                 keeper->amount == 1 ? "" : "s", i + 1 < count ? ", " : "");
+        brief_append(&keepers, keeper->name);
         brief_append(&keepers, cells);
     }
-    end_census(&census);
+    free_tally(&census.keepers);
     runtime->failure.detail = keepers;
     fail(&runtime->failure, FAILURE_RUN_TIME, "%s", gc_failure(runtime->heap));
 }

@@ -145,6 +145,30 @@ struct walk {
 void walk_from(struct walk *walk, value root);
 void end_walk(struct walk *walk);
 
+/* tally.c: amounts by name and place, for a census or a profile. A zeroed tally is empty. */
+
+/* It outlives the function that it speaks of, so its strings are the names of symbols, or static.
+ */
+struct tally_row {
+    const char *name;
+    struct place place;
+    uint64_t amount;
+    uint8_t mark; /* for the caller's own use; it starts as 0 */
+    struct tally_row *same_hash;
+};
+
+struct tally {
+    ARRAY(struct tally_row *) rows;
+    struct map by_hash;
+    struct arena arena;
+};
+
+/* Adds the row if it is new. Strings are compared by address. */
+struct tally_row *tally_row(struct tally *tally, const char *name, struct place place);
+/* Puts the largest amount first. */
+void sort_tally(struct tally *tally);
+void free_tally(struct tally *tally);
+
 /* census.c: what is alive in the heap, and which roots keep it so. */
 
 enum { HEAVIEST_GLOBALS = 3 };

@@ -14,5 +14,5 @@ static const struct sort_test insert_test = {
 };
 
 int main(int argc, char **argv) {
-    return sort_test_main(&insert_test, argc, argv);
+    sort_test_main(&insert_test, argc, argv);
 }

@@ -25,5 +25,5 @@ static const struct sort_test merge_test = {
 };
 
 int main(int argc, char **argv) {
-    return sort_test_main(&merge_test, argc, argv);
+    sort_test_main(&merge_test, argc, argv);
 }

@@ -2,16 +2,11 @@
 #include "sort-test.h"
 
 #include "common/numbers.h"
+#include "common/program.h"
 
-#include <errno.h>
 #include <getopt.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { EXIT_USAGE = 2, NUMBERS_PER_LINE = 12, NUMBER_RANGE = 1000000 };
+enum { NUMBERS_PER_LINE = 12, NUMBER_RANGE = 1000000 };
 
 static const char repeat_definition[] =
     "(define sort-repeatedly (times xs)\n"
@@ -59,58 +54,35 @@ static void print_help(const struct sort_test *test) {
            test->program, test->algorithm, test->program);
 }
 
-static int usage_error(const struct sort_test *test) {
-    fprintf(stderr, "usage: %s N [REPEATS]\n", test->program);
-    return EXIT_USAGE;
-}
-
 /* The greatest count is uScheme's greatest integer. */
-static bool parse_count(const struct sort_test *test, const char *name, const char *text, int least,
-                        int64_t *count) {
-    if (parse_whole(text, least, INT32_MAX, count)) {
-        return true;
+static long read_count(const char *name, const char *text, int least) {
+    int64_t count = 0;
+    if (!parse_whole(text, least, INT32_MAX, &count)) {
+        reject_usage("%s must be a whole number from %d to %d, not '%s'", name, least, INT32_MAX,
+                     text);
     }
-    fprintf(stderr, "%s: %s must be a whole number from %d to %d, not '%s'\n", test->program, name,
-            least, INT32_MAX, text);
-    return false;
+    return (long)count;
 }
 
-static int close_output(const struct sort_test *test) {
-    bool failed = ferror(stdout);
-    if (fclose(stdout) != 0 || failed) {
-        fprintf(stderr, "%s: cannot write standard output: %s\n", test->program, strerror(errno));
-        return EXIT_FAILURE;
-    }
-    return EXIT_SUCCESS;
-}
-
-static int print_test(const struct sort_test *test, int operand_count, char **operands) {
-    int64_t count, repeats = 1;
-    if (operand_count < 1 || operand_count > 2 || !parse_count(test, "N", operands[0], 0, &count) ||
-        (operand_count == 2 && !parse_count(test, "REPEATS", operands[1], 1, &repeats))) {
-        return usage_error(test);
-    }
-    print_program(test, count, repeats);
-    return close_output(test);
-}
-
-int sort_test_main(const struct sort_test *test, int argc, char **argv) {
+void sort_test_main(const struct sort_test *test, int argc, char **argv) {
     static const struct option options[] = {
         {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'v'}, {0}};
+    this_program.name = this_program.command = test->program;
     /* The digits are listed so that -5 is explained as a bad count, not as a bad option. */
-    switch (getopt_long(argc, argv, "h0123456789", options, NULL)) {
-    case -1:
-        return print_test(test, argc - optind, argv + optind);
-    case 'h':
+    int code = getopt_long(argc, argv, "h0123456789", options, NULL);
+    int operands = argc - optind;
+    if (code == 'h') {
         print_help(test);
-        return close_output(test);
-    case 'v':
+    } else if (code == 'v') {
         printf("%s %s\n", test->program, PACKAGE_VERSION);
-        return close_output(test);
-    case '?':
-        return usage_error(test);
-    default:
-        fprintf(stderr, "%s: a count cannot be negative\n", test->program);
-        return usage_error(test);
+    } else if (code >= '0' && code <= '9') {
+        reject_usage("a count cannot be negative");
+    } else if (code != -1 || operands < 1 || operands > 2) {
+        fprintf(stderr, "usage: %s N [REPEATS]\n", test->program);
+        exit_early(EXIT_USAGE);
+    } else {
+        long count = read_count("N", argv[optind], 0);
+        print_program(test, count, operands == 2 ? read_count("REPEATS", argv[optind + 1], 1) : 1);
     }
+    exit_after_printing();
 }

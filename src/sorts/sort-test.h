@@ -8,7 +8,7 @@ struct sort_test {
     const char *definitions; /* uScheme source that defines (sort xs) */
 };
 
-/* Does the whole job of main, and returns the exit status. */
-int sort_test_main(const struct sort_test *test, int argc, char **argv);
+/* Does the whole job of main. */
+_Noreturn void sort_test_main(const struct sort_test *test, int argc, char **argv);
 
 #endif

@@ -4,26 +4,12 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
-#include <time.h>
 
 enum { MOST_SHOWN = 10, FEWEST_SAMPLES = 10 };
 
 /* A sample costs more when the code is large. The next one waits this many times as long as it
  * took, and at least half a tick. It looks through only so many frames for the user's call. */
 enum { SAMPLE_SPACING = 10, MOST_FRAMES = 1000 };
-
-/* It outlives the function that it speaks of, so its strings are the names of symbols. */
-struct row {
-    const char *name; /* empty in the allocation profile */
-    struct place place;
-    uint64_t amount;
-    struct row *same_hash;
-};
-
-struct table {
-    struct map by_hash;
-    ARRAY(struct row *) rows;
-};
 
 /* A user's call, and the frame that it made. */
 struct request {
@@ -32,13 +18,13 @@ struct request {
 };
 
 struct allocation_profile {
-    struct table cells;
+    struct tally cells;
     ARRAY(struct request) requests; /* a stack, so that no allocation has to walk the frames */
 };
 
 /* Times are the nanoseconds that this thread has run. */
 struct time_profile {
-    struct table times;
+    struct tally times;
     uint64_t collecting, outside, samples;
     uint64_t charged_to, paused_at; /* all time before the first has been charged to something */
     volatile uint64_t next_sample;
@@ -47,47 +33,12 @@ struct time_profile {
 
 /* Tables */
 
-static void add_to_row(struct table *table, const char *name, struct place place, uint64_t amount) {
-    uint64_t hash = hash_number((uintptr_t)place.file) + (uintptr_t)name + place.line;
-    struct row *first = map_get(&table->by_hash, hash);
-    struct row *row = first;
-    while (row != NULL &&
-           (row->name != name || row->place.file != place.file || row->place.line != place.line)) {
-        row = row->same_hash;
-    }
-    if (row == NULL) {
-        row = allocate(sizeof *row);
-        *row = (struct row){name, place, .same_hash = first};
-        map_put(&table->by_hash, hash, row);
-        array_push(&table->rows, row);
-    }
-    row->amount += amount;
-}
-
-static uint64_t sum_of(const struct table *table) {
+static uint64_t sum_of(const struct tally *table) {
     uint64_t sum = 0;
     for (size_t i = 0; i < table->rows.count; i++) {
         sum += table->rows.items[i]->amount;
     }
     return sum;
-}
-
-static void free_table(struct table *table) {
-    for (size_t i = 0; i < table->rows.count; i++) {
-        free(table->rows.items[i]);
-    }
-    free(table->rows.items);
-    free(table->by_hash.entries);
-}
-
-static int largest_first(const void *first, const void *second) {
-    const struct row *a = *(struct row *const *)first;
-    const struct row *b = *(struct row *const *)second;
-    int order = (a->amount < b->amount) - (a->amount > b->amount);
-    order = order != 0
-                ? order
-                : strcmp(a->place.file ? a->place.file : "", b->place.file ? b->place.file : "");
-    return order != 0 ? order : (a->place.line > b->place.line) - (a->place.line < b->place.line);
 }
 
 /* The amount is shown in this unit, and as a share of the total. */
@@ -100,14 +51,12 @@ static void print_amount(uint64_t amount, struct scale scale) {
             100.0 * (double)amount / (double)scale.total);
 }
 
-static void print_rows(struct table *table, struct scale scale, const char *noun) {
+static void print_rows(struct tally *table, struct scale scale, const char *noun) {
     size_t count = table->rows.count;
     uint64_t rest = sum_of(table);
-    if (count > 0) {
-        qsort(table->rows.items, count, sizeof(struct row *), largest_first);
-    }
+    sort_tally(table);
     for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
-        const struct row *row = table->rows.items[i];
+        const struct tally_row *row = table->rows.items[i];
         rest -= row->amount;
         print_amount(row->amount, scale);
         fprintf(stderr, "%s%s\n", row->name, row->place.file ? place_text(row->place).text : "");
@@ -123,9 +72,10 @@ static void print_rows(struct table *table, struct scale scale, const char *noun
 
 static void count_cells(struct allocation_profile *profile, struct place place, size_t cells) {
     if (place.file != NULL) {
-        add_to_row(&profile->cells, "", place, cells);
+        tally_row(&profile->cells, "", place)->amount += cells;
     } else {
-        add_to_row(&profile->cells, "the error messages of records", (struct place){0}, cells);
+        tally_row(&profile->cells, "the error messages of records", (struct place){0})->amount +=
+            cells;
     }
 }
 
@@ -169,7 +119,7 @@ static void finish_allocation_profile(struct allocation_profile *profile) {
     fprintf(stderr, "%12s %6s  %s\n", "cells", "share", "allocated");
     print_rows(&profile->cells, (struct scale){1, total}, "line");
     fprintf(stderr, "%" PRIu64 " cells in all\n", total);
-    free_table(&profile->cells);
+    free_tally(&profile->cells);
     free(profile->requests.items);
     free(profile);
 }
@@ -221,9 +171,7 @@ static void choose_all_handlers(const struct machine *machine) {
  * to the observer, and the very next one takes the sample and puts the handlers back. */
 
 static uint64_t thread_time(void) {
-    struct timespec used = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (uint64_t)used.tv_sec * 1000000000 + (uint64_t)used.tv_nsec;
+    return (uint64_t)(clock_seconds(CLOCK_THREAD_CPUTIME_ID) * 1e9);
 }
 
 void request_sample(struct machine *machine) {
@@ -251,13 +199,13 @@ static const struct instruction *last_to_run(const struct instruction *pc) {
 }
 
 static void charge_function(struct machine *machine, struct frame frame, uint64_t time) {
-    struct table *times = &machine->time_profile->times;
+    struct tally *times = &machine->time_profile->times;
     struct site site = info_of(frame.pc)->site;
     bool is_users = site.node != NULL && site.node->source->file != NULL;
     for (int i = 0; user_call_of(site) == NULL; i++) {
         if (i == MOST_FRAMES || !step_out(machine, &frame)) {
-            add_to_row(times, "predefined functions, too deep to name their caller",
-                       (struct place){0}, time);
+            const char *name = "predefined functions, too deep to name their caller";
+            tally_row(times, name, (struct place){0})->amount += time;
             return;
         }
         site = info_of(frame.pc)->site;
@@ -272,7 +220,8 @@ static void charge_function(struct machine *machine, struct frame frame, uint64_
     }
     brief_append(&name, function_title(user).text);
     brief_append(&name, ", ");
-    add_to_row(times, symbol_named(&machine->runtime->symbols, name.text)->name, place, time);
+    tally_row(times, symbol_named(&machine->runtime->symbols, name.text)->name, place)->amount +=
+        time;
 }
 
 void take_sample(struct machine *machine, const struct frame *frame) {
@@ -341,7 +290,7 @@ static void finish_time_profile(struct time_profile *profile) {
         fprintf(stderr, "%" PRIu64 " ms of CPU time in all, from %" PRIu64 " samples\n",
                 (ms.total + ms.unit / 2) / ms.unit, profile->samples);
     }
-    free_table(&profile->times);
+    free_tally(&profile->times);
     free(profile);
 }
 
