@@ -62,5 +62,6 @@ void report_failure(const struct failure *failure);
 /* Writes just the indented lines: the test, the place, the callers, the detail and the hint. */
 void report_details(const struct failure *failure);
 void report_test_place(struct place test);
+void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

@@ -35,10 +35,17 @@ static const char *collector_in_name(const char *path) {
     return renamed;
 }
 
+static _Noreturn void list_collectors(void) {
+    for (size_t i = 0; gc_builtin_collector(i) != NULL; i++) {
+        const struct gc_collector *collector = gc_builtin_collector(i);
+        printf("%-13s %s\n", gc_collector_name(collector), gc_collector_summary(collector));
+    }
+    exit_after_printing();
+}
+
 static void choose_collector(struct options *options, const char *name) {
     if (strcmp(name, "list") == 0) {
-        options->task = LIST_COLLECTORS;
-        return;
+        list_collectors();
     }
     options->collector_path = strpbrk(name, "/.") != NULL ? (char *)name : NULL;
     struct gc_error error;
@@ -55,17 +62,12 @@ struct request {
     const char *collector, *dialect, *stats;
     size_t stack_cells;
     int quietness;
-    bool lists_names, lists_primitives, shows_version;
+    bool is_silent, shows_version;
 };
 
 static void be_quiet(void *quietness, const char *unused) {
     (void)unused;
     *(int *)quietness += 1;
-}
-
-static void be_silent(void *quietness, const char *unused) {
-    (void)unused;
-    *(int *)quietness += 2;
 }
 
 static void choose_listing(void *options, const char *text) {
@@ -75,16 +77,12 @@ static void choose_listing(void *options, const char *text) {
     ((struct options *)options)->listing = text != NULL ? LIST_TERMS_AND_CODE : LIST_CODE;
 }
 
-static void add_traced_name(void *context, const char *name) {
+static void add_traced(void *context, const char *names) {
     struct options *options = context;
-    if (name[0] == '\0') {
+    if (names[0] == '\0' || names[strlen(names) - 1] == ',') {
         reject_usage("--trace takes the names of functions, as in --trace=split,merge");
     }
-    array_push(&options->traced, checked(strdup(name)));
-}
-
-static void add_traced(void *options, const char *names) {
-    for_each_item(names, add_traced_name, options);
+    array_push(&options->traced, names);
 }
 
 static void read_table(struct options *options, struct request *request, int argc, char **argv) {
@@ -94,8 +92,7 @@ static void read_table(struct options *options, struct request *request, int arg
                  "Runs uScheme programs. With no file, or with -, reads standard input.\n"},
         {"-q", "print no prompts; and no statistics, unless a collector is named", .take = be_quiet,
          .context = &request->quietness},
-        {"-qq", "print no prompts, no echoes and no statistics", .take = be_silent,
-         .context = &request->quietness},
+        {"-qq", "print no prompts, no echoes and no statistics", .flag = &request->is_silent},
         {"--dialect=standard|classic", "classic is the language of the book's older drafts",
          .text = &request->dialect},
         {"--time-limit=SECONDS",
@@ -149,8 +146,8 @@ static void read_table(struct options *options, struct request *request, int arg
          .text = &options->snapshot_file},
 
         {.help = "\nThen exit:"},
-        {"-names", "list the predefined names", .flag = &request->lists_names},
-        {"-primitives", "list the primitives", .flag = &request->lists_primitives},
+        {"-names", "list the predefined names", .flag = &options->lists_names},
+        {"-primitives", "list the primitives", .flag = &options->lists_primitives},
         {"--version", "show the version", .flag = &request->shows_version},
 
         {.help = "\nA SIZE is a number of 16-byte cells, or of bytes with K, M or G.\n"
@@ -191,8 +188,8 @@ struct options read_command_line(int argc, char **argv) {
     read_table(&options, &request, argc, argv);
     set_memory_limits(&options, request.stack_cells);
     options.is_classic = is_word(request.dialect, "classic");
-    options.prompts = request.quietness == 0;
-    options.echoes = request.quietness < 2;
+    options.prompts = request.quietness == 0 && !request.is_silent;
+    options.echoes = request.quietness < 2 && !request.is_silent;
     options.heap.summary_only = is_word(request.stats, "summary");
     if (request.stats != NULL) {
         options.prints_stats = !is_word(request.stats, "none");
@@ -200,13 +197,12 @@ struct options read_command_line(int argc, char **argv) {
         options.prints_stats = options.stats_file != NULL || options.prompts ||
                                (options.echoes && request.collector != NULL);
     }
-    if (request.shows_version) {
-        options.task = SHOW_VERSION;
-    } else if (request.lists_names || request.lists_primitives) {
-        options.task = request.lists_names ? LIST_NAMES : LIST_PRIMITIVES;
-    }
     if (request.collector != NULL) {
         choose_collector(&options, request.collector);
+    }
+    if (request.shows_version) {
+        puts(PACKAGE_STRING);
+        exit_after_printing();
     }
     return options;
 }

@@ -2,8 +2,6 @@
 #include "toplevel/toplevel.h"
 
 #include <inttypes.h>
-#include <string.h>
-#include <time.h>
 
 static void show_help(struct session *session, struct form *form);
 
@@ -33,17 +31,11 @@ static void show_heap(struct session *session, struct form *form) {
     }
 }
 
-static double milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static void time_form(struct session *session, struct form *form) {
     struct gc_totals before = gc_totals(session->runtime.heap);
-    double start = milliseconds_now();
+    double start = clock_seconds(CLOCK_MONOTONIC);
     run_form(session, form);
-    double elapsed = milliseconds_now() - start;
+    double elapsed = 1e3 * (clock_seconds(CLOCK_MONOTONIC) - start);
     struct gc_totals after = gc_totals(session->runtime.heap);
     uint64_t cells = after.allocated - before.allocated;
     uint64_t collections = after.collections - before.collections;
@@ -85,26 +77,13 @@ static bool line_has_more(const struct input *input) {
     return strchr(";\n", input->next[strspn(input->next, " \t")]) == NULL;
 }
 
-static void trace_name(void *context, const char *name) {
-    struct session *session = context;
-    if (name[0] != '\0') {
-        set_traced(&session->machine, symbol_named(&session->runtime.symbols, name), true);
-    }
-}
-
-static void untrace_name(void *context, const char *name) {
-    struct session *session = context;
-    set_traced(&session->machine, symbol_named(&session->runtime.symbols, name), false);
-}
-
 /* Blanks or commas separate the names. */
-static void change_traces(struct session *session, struct form *form,
-                          void (*change)(void *session, const char *name)) {
+static void change_traces(struct session *session, struct form *form, bool is_traced) {
     struct source *source = session->source;
     for (bool has_more = form != NULL; has_more;
          has_more = line_has_more(&source->input) && read_form(&source->reader, form)) {
         if (is_name(form->source)) {
-            for_each_item(symbol_of(form->source->atom)->name, change, session);
+            trace_names(session, symbol_of(form->source->atom)->name, is_traced);
         } else {
             printf("%s is not the name of a function.\n", brief_sexp(form->source).text);
         }
@@ -118,22 +97,26 @@ static void change_traces(struct session *session, struct form *form,
 }
 
 static void trace(struct session *session, struct form *form) {
-    change_traces(session, form, trace_name);
+    bool was_debugging = session->runtime.is_debugging;
+    change_traces(session, form, true);
+    if (session->runtime.is_debugging && !was_debugging) {
+        puts("Debugging is on while you trace, which changes time, allocation and live data.");
+    }
 }
 
 static void untrace(struct session *session, struct form *form) {
     while (form == NULL && is_tracing(&session->machine)) {
         set_traced(&session->machine, array_last(&session->machine.traced), false);
     }
-    change_traces(session, form, untrace_name);
+    change_traces(session, form, false);
 }
 
 static void run_pending_tests(struct session *session, struct form *form) {
     (void)form;
-    if (session->tests->started == session->tests->forms.count) {
+    if (session->source->tests.started == session->source->tests.forms.count) {
         puts("No tests are pending.");
     }
-    run_tests(session, session->tests);
+    run_tests(session);
 }
 
 static void quit(struct session *session, struct form *form) {

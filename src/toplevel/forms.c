@@ -17,23 +17,20 @@ struct pending {
     value result;
 };
 
-static void compute_val(void *argument) {
+static void compute(void *argument) {
     struct pending *pending = argument;
+    struct session *session = pending->session;
     struct form *form = pending->form;
-    pending->result = evaluate(pending->session, form, &form->source->items[2]);
-}
-
-static void compute_define(void *argument) {
-    struct pending *pending = argument;
-    struct runtime *runtime = &pending->session->runtime;
-    struct form *form = pending->form;
-    pending->result = function_value(resolve_definition(runtime, form, form->source));
+    if (starts_with(form->source, "val")) {
+        pending->result = evaluate(session, form, &form->source->items[2]);
+    } else {
+        pending->result = function_value(resolve_definition(&session->runtime, form, form->source));
+    }
 }
 
 /* A new name is bound first, so that a function can call itself. If the definition fails, the
  * name is unbound again, but its slot stays: a closure that escaped may refer to it. */
-static value define(struct session *session, struct form *form, void (*compute)(void *),
-                    const char *shape) {
+static value define(struct session *session, struct form *form, const char *shape) {
     struct runtime *runtime = &session->runtime;
     struct symbol *name = expect_name(runtime, form->source, &form->source->items[1], shape);
     struct global *old = name->global;
@@ -58,13 +55,10 @@ static void echo_function(struct session *session, value function, const struct 
 }
 
 static void run_val(struct session *session, struct form *form) {
-    value result = define(session, form, compute_val, "(val x e)");
+    value result = define(session, form, "(val x e)");
     if (strcmp(symbol_of(form->source->items[1].atom)->name, "&trace-stack") == 0) {
-        fflush(stdout);
-        fputs("warning: &trace-stack has no effect here\n  hint: to see the calls of f, use "
-              "--trace=f, or "
-              ",trace f at the prompt\n",
-              stderr);
+        print_warning("&trace-stack has no effect here\n"
+                      "  hint: to see the calls of f, use --trace=f, or ,trace f at the prompt");
     }
     if (starts_with(&form->source->items[2], "lambda")) {
         echo_function(session, result, &form->source->items[1]);
@@ -74,23 +68,17 @@ static void run_val(struct session *session, struct form *form) {
 }
 
 static void run_define(struct session *session, struct form *form) {
-    value result = define(session, form, compute_define, "(define f (x ...) e)");
+    value result = define(session, form, "(define f (x ...) e)");
     echo_function(session, result, &form->source->items[1]);
-}
-
-/* The other forms */
-
-static void put_test_aside(struct session *session, struct form *form) {
-    add_test(&session->runtime, session->tests, form);
 }
 
 static const struct top_level_form top_level_forms[] = {
     {{"val", true, 2, 2, "(val x e)", NULL}, run_val},
     {{"define", true, 2, ANY_NUMBER, "(define fun (formals) body)", NULL}, run_define},
     {{"record", false, 2, 2, "(record name [field ...])", NULL}, run_record},
-    {{"check-expect", true, 2, 2, "(check-expect exp-to-run exp-expected)", NULL}, put_test_aside},
-    {{"check-assert", true, 1, 1, "(check-assert exp)", NULL}, put_test_aside},
-    {{"check-error", true, 1, 1, "(check-error exp)", NULL}, put_test_aside},
+    {{"check-expect", true, 2, 2, "(check-expect exp-to-run exp-expected)", NULL}, add_test},
+    {{"check-assert", true, 1, 1, "(check-assert exp)", NULL}, add_test},
+    {{"check-error", true, 1, 1, "(check-error exp)", NULL}, add_test},
 };
 
 void install_top_level_keywords(struct runtime *runtime) {

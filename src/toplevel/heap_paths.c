@@ -4,8 +4,7 @@
 
 enum { MOST_STEPS = 16 };
 
-/* An object's mark is the last step that counted it. The path's own objects keep it out of rings.
- */
+/* An object's mark is the last step that counted it. The path's own marks keep it from rings. */
 enum { ON_PATH = MOST_STEPS + 1 };
 
 /* An item or the tail of a list, or a capture of a closure. */
@@ -31,18 +30,13 @@ static bool count_object(void *context, gc_cell *object, uint8_t *mark) {
     return path->mark != ON_PATH;
 }
 
-static value unboxed(value v) {
-    bool is_box =
-        gc_is_reference(v) && !is_pair(v) && gc_header_kind(fields_of(v)[0]) == OBJECT_BOX;
-    return is_box ? fields_of(v)[BOX_CONTENTS] : v;
-}
-
 static void weigh_part(struct path *path, value word, size_t index) {
     size_t before = path->cells;
     walk_from(&path->walk, word);
-    size_t cells = path->cells - before - (unboxed(word) != word && path->cells > before);
+    size_t cells = path->cells - before - (is_box(word) && path->cells > before);
     if (cells > path->heaviest.cells) {
-        path->heaviest = (struct part){unboxed(word), index, cells};
+        value contents = is_box(word) ? fields_of(word)[BOX_CONTENTS] : word;
+        path->heaviest = (struct part){contents, index, cells};
     }
 }
 
@@ -88,7 +82,7 @@ void print_heaviest_path(struct runtime *runtime, const struct global *global) {
     struct brief name = brief_text(global->name->name);
     value whole = global->contents;
     if (!gc_is_reference(whole)) {
-        fprintf(stderr, "%s keeps nothing in the heap.\n", name.text);
+        fprintf(stderr, "The value of %s takes no cells.\n", name.text);
         return;
     }
     fprintf(stderr, "%10s  %s\n", "cells", "reached from");
@@ -112,7 +106,8 @@ void print_heaviest_path(struct runtime *runtime, const struct global *global) {
     end_walk(&path.walk);
 }
 
-void print_heap_profile(struct runtime *runtime) {
+void print_heap_profile(void *context) {
+    struct runtime *runtime = context;
     const struct global *heaviest[HEAVIEST_GLOBALS] = {NULL};
     release_quoted(runtime);
     print_census(runtime, stderr, heaviest);

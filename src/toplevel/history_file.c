@@ -4,10 +4,7 @@
 #include "toplevel/toplevel.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include <readline/history.h> /* needs stdio.h */
 
@@ -18,7 +15,7 @@ static const struct output_kind history_kind = {"USCHEME_HISTORY", "#[0-9]+\r?\n
 static char history_path[PATH_MAX]; /* empty if there is no file */
 
 static void give_up_file(const char *reason) {
-    fprintf(stderr, "warning: cannot keep history in %s: %s\n", history_path, reason);
+    print_warning("cannot keep history in %s: %s", history_path, reason);
     history_path[0] = '\0';
 }
 

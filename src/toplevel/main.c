@@ -2,8 +2,6 @@
 #include "common/outputs.h"
 #include "toplevel/toplevel.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 struct argument {
@@ -44,37 +42,11 @@ static bool run_files(struct session *session, char *const *paths) {
     return was_interactive || !session->has_failed;
 }
 
-static void list_names(const struct runtime *runtime, size_t count) {
-    while (count-- > 0) {
+static void list_names(const struct runtime *runtime, bool lists_all) {
+    for (size_t count = lists_all ? runtime->globals.count : PRIMITIVE_END - 1; count-- > 0;) {
         puts(runtime->globals.items[count]->name->name);
     }
-}
-
-static void list_collectors(void) {
-    for (size_t i = 0; gc_builtin_collector(i) != NULL; i++) {
-        const struct gc_collector *collector = gc_builtin_collector(i);
-        printf("%-13s %s\n", gc_collector_name(collector), gc_collector_summary(collector));
-    }
-}
-
-static bool do_task(struct session *session) {
-    switch (session->options->task) {
-    case RUN_FILES:
-        return run_files(session, session->options->files);
-    case LIST_NAMES:
-        list_names(&session->runtime, session->runtime.globals.count);
-        break;
-    case LIST_PRIMITIVES:
-        list_names(&session->runtime, PRIMITIVE_END - 1);
-        break;
-    case LIST_COLLECTORS:
-        list_collectors();
-        break;
-    case SHOW_VERSION:
-        puts(PACKAGE_STRING);
-        break;
-    }
-    return true;
+    exit_after_printing();
 }
 
 static int run_session(const struct options *options) {
@@ -85,10 +57,13 @@ static int run_session(const struct options *options) {
         return error.is_usage ? EXIT_USAGE : EXIT_FAILURE;
     }
     load_predefined(&session);
+    if (options->lists_names || options->lists_primitives) {
+        list_names(&session.runtime, options->lists_names);
+    }
     install_use(&session.runtime);
     watch_session(&session);
     start_reports(&session);
-    bool succeeded = do_task(&session);
+    bool succeeded = run_files(&session, options->files);
     flush_output(&session);
     end_session(&session);
     return close_reports() && succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -105,7 +80,7 @@ int main(int argc, char **argv) {
     survive_failed_writes();
     reserve_standard_descriptors();
     struct options options = read_command_line(argc, argv);
-    if (options.task == RUN_FILES) {
+    if (!options.lists_names && !options.lists_primitives) {
         open_reports(&options);
     }
     run_on_deep_stack(run_and_exit, &options);

@@ -3,8 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { STATS, LOG, SNAPSHOTS, STANDARD_OUTPUT, STANDARD_ERROR, OUTPUT_COUNT };
@@ -27,40 +25,49 @@ static bool is_open_in(const char *path, FILE *stream) {
     return stream != NULL && is_open_as(path, fileno(stream));
 }
 
-static FILE *open_report(const struct options *options, struct output *output, const char *path) {
-    struct output_kind kind = output->kind;
-    if (path == NULL) {
-        return NULL;
-    }
+static FILE *standard_stream(const char *path) {
     if (strcmp(path, "-") == 0 || is_open_in(path, stdout)) {
         return stdout;
     }
-    if (is_open_in(path, stderr)) {
-        return stderr;
-    }
-    const char *refusal = output_refusal(kind, path, options->files);
-    if (refusal != NULL) {
-        reject_usage("%s", refusal);
+    return is_open_in(path, stderr) ? stderr : NULL;
+}
+
+static FILE *open_report(const struct options *options, struct output *output) {
+    const char *path = output->name;
+    if (path == NULL || standard_stream(path) != NULL) {
+        return path != NULL ? standard_stream(path) : NULL;
     }
     if (is_open_in(path, options->heap.stats) || is_open_in(path, options->heap.log)) {
-        reject_usage("%s names %s, which another option already writes", kind.option, path);
+        reject_usage("%s names %s, which another option already writes", output->kind.option, path);
     }
     int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    output->name = path;
     output->file = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
     if (output->file == NULL) {
-        reject_usage("%s cannot write %s: %s", kind.option, path, strerror(errno));
+        reject_usage("%s cannot write %s: %s", output->kind.option, path, strerror(errno));
     }
     return output->file;
 }
 
+/* No file is made until every name has been allowed. */
 void open_reports(struct options *options) {
-    if (options->prints_stats) {
-        FILE *file = open_report(options, &outputs[STATS], options->stats_file);
-        options->heap.stats = file != NULL ? file : stderr;
+    outputs[STATS].name = options->prints_stats ? options->stats_file : NULL;
+    outputs[LOG].name = options->log_file;
+    outputs[SNAPSHOTS].name = options->snapshot_file;
+    for (int i = STATS; i <= SNAPSHOTS; i++) {
+        const char *path = outputs[i].name;
+        const char *refusal = path != NULL && standard_stream(path) == NULL
+                                  ? output_refusal(outputs[i].kind, path, options->files)
+                                  : NULL;
+        if (refusal != NULL) {
+            reject_usage("%s", refusal);
+        }
     }
-    options->heap.log = open_report(options, &outputs[LOG], options->log_file);
-    options->heap.snapshots = open_report(options, &outputs[SNAPSHOTS], options->snapshot_file);
+    options->heap.stats = open_report(options, &outputs[STATS]);
+    options->heap.log = open_report(options, &outputs[LOG]);
+    options->heap.snapshots = open_report(options, &outputs[SNAPSHOTS]);
+    if (options->prints_stats && options->heap.stats == NULL) {
+        options->heap.stats = stderr;
+    }
 }
 
 /* After a signal, signals.c closes an output that nobody reads. "Bad file" would then mislead. */

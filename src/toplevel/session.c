@@ -28,15 +28,6 @@ static struct gc_stack stack(void *context) {
     return stack_in_use(&((struct session *)context)->machine);
 }
 
-static bool is_first_warning(bool *has_warned) {
-    bool is_first = !*has_warned;
-    *has_warned = true;
-    if (is_first) {
-        fflush(stdout);
-    }
-    return is_first;
-}
-
 static unsigned desired_gamma(void *context, unsigned least) {
     struct session *session = context;
     const struct global *global = session->gamma_name->global;
@@ -44,32 +35,24 @@ static unsigned desired_gamma(void *context, unsigned least) {
         return 0;
     }
     if (!is_integer(global->contents)) {
-        if (is_first_warning(&session->has_warned_of_odd_gamma)) {
-            fprintf(stderr, "warning: &gamma-desired is %s, not an integer, and is ignored\n",
-                    brief_value(&session->runtime, global->contents).text);
+        if (!session->has_warned_of_odd_gamma) {
+            print_warning("&gamma-desired is %s, not an integer, and is ignored",
+                          brief_value(&session->runtime, global->contents).text);
         }
+        session->has_warned_of_odd_gamma = true;
         return 0;
     }
     int32_t wish = integer_of(global->contents);
     if (wish > (int32_t)least) {
         return (unsigned)wish;
     }
-    if (is_first_warning(&session->has_warned_of_low_gamma)) {
-        fprintf(stderr,
-                "warning: &gamma-desired is 100 times gamma, and must be above %u for this "
-                "collector; %d counts as %u\n",
-                least, wish, least + GAMMA_MARGIN);
+    if (!session->has_warned_of_low_gamma) {
+        print_warning("&gamma-desired is 100 times gamma, and must be above %u for this "
+                      "collector; %d counts as %u",
+                      least, wish, least + GAMMA_MARGIN);
     }
+    session->has_warned_of_low_gamma = true;
     return least + GAMMA_MARGIN;
-}
-
-static struct gc_program program_for_heap(struct session *session) {
-    return (struct gc_program){.context = session,
-                               .visit_roots = visit_roots,
-                               .set_watermark = mark_frames_unchanged,
-                               .stack = stack,
-                               .desired_gamma = desired_gamma,
-                               .describe = describe_word};
 }
 
 /* Starting and ending */
@@ -84,7 +67,12 @@ bool start_session(struct session *session, const struct options *options, struc
     }
     runtime->visit_locals = visit_locals;
     runtime->lifetimes.keeps_dead = is_verified(options);
-    struct gc_program program = program_for_heap(session);
+    struct gc_program program = {.context = session,
+                                 .visit_roots = visit_roots,
+                                 .set_watermark = mark_frames_unchanged,
+                                 .stack = stack,
+                                 .desired_gamma = desired_gamma,
+                                 .describe = describe_word};
     runtime->heap = gc_heap_create(&options->heap, &program, error);
     if (runtime->heap == NULL) {
         stop_machine(&session->machine);
@@ -98,6 +86,21 @@ bool start_session(struct session *session, const struct options *options, struc
     return true;
 }
 
+void trace_names(struct session *session, const char *names, bool is_traced) {
+    for (const char *name = names; *(name += strspn(name, ",")) != '\0';) {
+        size_t length = strcspn(name, ",");
+        set_traced(&session->machine, intern(&session->runtime.symbols, name, length), is_traced);
+        name += length;
+    }
+}
+
+/* Whether the run has figures to show, or a heap to fit in, that --debug would change. */
+static bool is_measured(const struct options *options) {
+    return options->prints_stats || options->log_file != NULL || options->snapshot_file != NULL ||
+           options->profiles_time || options->profiles_allocation || options->profiles_heap ||
+           options->heap.fixed_heap != 0 || options->time_limit != 0;
+}
+
 void apply_options(struct session *session) {
     const struct options *options = session->options;
     struct machine *machine = &session->machine;
@@ -107,8 +110,11 @@ void apply_options(struct session *session) {
     machine->listing = options->listing;
     set_debugging(machine, options->debugs);
     for (size_t i = 0; i < options->traced.count; i++) {
-        set_traced(machine, symbol_named(&session->runtime.symbols, options->traced.items[i]),
-                   true);
+        trace_names(session, options->traced.items[i], true);
+    }
+    if (is_tracing(machine) && !options->debugs && is_measured(options)) {
+        print_warning("--trace turns on --debug, so this run's time, allocation and live data are "
+                      "not those of a plain one");
     }
     if (options->profiles_allocation) {
         start_allocation_profile(machine);
@@ -128,20 +134,16 @@ static void explain_empty_traces(const struct machine *machine) {
     for (size_t i = 0; i < machine->traced.count; i++) {
         const struct symbol *name = machine->traced.items[i];
         if (!name->was_traced) {
-            fprintf(stderr, "warning: no function named %s was called, so none was traced\n",
-                    name->name);
+            print_warning("no function named %s was called, so none was traced", name->name);
         }
     }
-}
-
-static void profile_heap(void *runtime) {
-    print_heap_profile(runtime);
 }
 
 void end_session(struct session *session) {
     struct runtime *runtime = &session->runtime;
     runtime->interrupt = NOT_INTERRUPTED; /* a run that a signal ends has its profile too */
-    if (session->options->profiles_heap && !attempt(&runtime->failure, profile_heap, runtime)) {
+    if (session->options->profiles_heap &&
+        !attempt(&runtime->failure, print_heap_profile, runtime)) {
         report_failure(&runtime->failure);
     }
     explain_empty_traces(&session->machine);

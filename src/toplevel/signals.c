@@ -10,7 +10,6 @@
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/time.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { MICROSECONDS = 1000000, TICKER_STACK_BYTES = 1 << 18 };
@@ -49,12 +48,6 @@ static void unblock(int signal) {
     pthread_sigmask(SIG_UNBLOCK, &set, NULL);
 }
 
-static double cpu_seconds(void) {
-    struct timespec used = {0};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-}
-
 /* Never zero, which would stop a timer. */
 static struct timeval timer_value(double seconds) {
     long long microseconds = 1 + (seconds > 0 ? (long long)(seconds * MICROSECONDS) : 0);
@@ -65,7 +58,7 @@ static struct timeval timer_value(double seconds) {
 
 static void notice_tick(int signal) {
     (void)signal;
-    if (deadline > 0 && cpu_seconds() >= deadline &&
+    if (deadline > 0 && clock_seconds(CLOCK_PROCESS_CPUTIME_ID) >= deadline &&
         watched->runtime.interrupt == NOT_INTERRUPTED) {
         interrupt_machine(&watched->machine, INTERRUPTED_BY_TIMER);
     }
@@ -109,7 +102,7 @@ void start_clock(struct session *session, double seconds) {
     if (seconds > 0) {
         handle(SIGVTALRM, notice_tick, SA_RESTART);
         struct timeval period = timer_value(seconds < CHECK_PERIOD ? seconds : CHECK_PERIOD);
-        deadline = cpu_seconds() + seconds;
+        deadline = clock_seconds(CLOCK_PROCESS_CPUTIME_ID) + seconds;
         setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
     }
 }
@@ -227,7 +220,9 @@ static void notice_hard_limit(int signal) {
 static void forestall_cpu_limit(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_CPU, &limit) == 0 && limit.rlim_max < LONGEST_TIME_LIMIT) {
-        after_cpu_time((double)limit.rlim_max - CPU_MARGIN - cpu_seconds(), notice_hard_limit);
+        after_cpu_time((double)limit.rlim_max - CPU_MARGIN -
+                           clock_seconds(CLOCK_PROCESS_CPUTIME_ID),
+                       notice_hard_limit);
     }
 }
 

@@ -70,11 +70,6 @@ static bool recover(struct source *source) {
     return true;
 }
 
-static void run_pending_tests(void *argument) {
-    struct source *source = argument;
-    run_tests(source->session, &source->tests);
-}
-
 bool run_source(struct source *source) {
     struct session *session = source->session;
     struct failure *failure = &session->runtime.failure;
@@ -82,18 +77,16 @@ bool run_source(struct source *source) {
     source->reader = start_reading(&session->runtime, &source->input);
     source->user = session->source;
     session->source = source;
-    session->tests = &source->tests;
 
     bool goes_on = true;
     while (goes_on && !turn.has_ended) {
         goes_on = take_turn(&turn) || recover(source);
     }
-    goes_on = goes_on && (attempt(failure, run_pending_tests, source) || recover(source));
+    goes_on = goes_on && (attempt(failure, run_tests, session) || recover(source));
 
     free_tests(&session->runtime, &source->tests);
     stop_reading(&source->reader);
     session->source = source->user;
-    session->tests = source->user != NULL ? &source->user->tests : NULL;
     return goes_on;
 }
 

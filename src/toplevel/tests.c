@@ -6,11 +6,11 @@
 /* Course files test that a loop for ever is an error, since the book's interpreter stops one. */
 enum { CHECK_ERROR_SECONDS = 5 };
 
-void add_test(struct runtime *runtime, struct tests *tests, struct form *form) {
+void add_test(struct session *session, struct form *form) {
     for (int i = 1; i < form->source->count; i++) {
-        check_syntax(runtime, &form->source->items[i]);
+        check_syntax(&session->runtime, &form->source->items[i]);
     }
-    array_push(&tests->forms, *form);
+    array_push(&session->source->tests.forms, *form);
     *form = (struct form){0};
 }
 
@@ -168,7 +168,9 @@ static void print_summary(size_t passed, size_t count) {
     }
 }
 
-void run_tests(struct session *session, struct tests *tests) {
+void run_tests(void *context) {
+    struct session *session = context;
+    struct tests *tests = &session->source->tests;
     size_t count = tests->forms.count - tests->started;
     size_t passed = 0;
     while (tests->started < tests->forms.count) {

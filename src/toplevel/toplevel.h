@@ -11,16 +11,14 @@
 
 /* command_line.c */
 
-enum task { RUN_FILES, LIST_NAMES, LIST_PRIMITIVES, LIST_COLLECTORS, SHOW_VERSION };
-
 struct options {
-    enum task task;
-    char **files; /* ends with NULL */
+    char **files;                       /* ends with NULL */
+    bool lists_names, lists_primitives; /* in place of running the files */
     bool prompts, echoes, is_classic, debugs;
     enum listing listing;
     bool profiles_allocation, profiles_time, profiles_heap;
-    ARRAY(char *) traced;
-    double time_limit; /* in seconds; 0 for none */
+    ARRAY(const char *) traced; /* lists of names, with commas */
+    double time_limit;          /* in seconds; 0 for none */
     size_t stack_bytes;
 
     struct gc_options heap; /* all but its files, which are named below */
@@ -34,7 +32,7 @@ static inline bool is_verified(const struct options *options) {
     return options->heap.verify || options->heap.snapshots != NULL;
 }
 
-/* On a bad command line, says why and exits. */
+/* Exits after a bad command line, or one that it can answer itself, such as --version. */
 struct options read_command_line(int argc, char **argv);
 
 /* describe.c: values in words, for the verifier and for snapshots. The context is the runtime. */
@@ -47,8 +45,8 @@ extern const struct gc_describer scheme_describer;
 /* heap_paths.c: what holds the memory. Both write to standard error. */
 
 void print_heaviest_path(struct runtime *runtime, const struct global *global);
-/* The census, and the paths from its heaviest globals. It may raise an error. */
-void print_heap_profile(struct runtime *runtime);
+/* The runtime's census, and the paths from its heaviest globals. It may raise an error. */
+void print_heap_profile(void *context);
 
 /* session.c: one interpreter, with its heap and its machine */
 
@@ -61,7 +59,6 @@ struct session {
     bool has_failed;   /* an error or a failed test so far */
 
     struct source *source;           /* the innermost one being read */
-    struct tests *tests;             /* that wait for its end */
     const struct global *unfinished; /* new, and inside its own val */
     const struct symbol *gamma_name;
     bool has_warned_of_low_gamma, has_warned_of_odd_gamma;
@@ -72,6 +69,8 @@ struct session {
 bool start_session(struct session *session, const struct options *options, struct gc_error *error);
 /* Applies the options that are for the user's program alone, not for the predefined functions. */
 void apply_options(struct session *session);
+/* Starts or stops tracing the functions in a list with commas. */
+void trace_names(struct session *session, const char *names, bool is_traced);
 /* Stops the running form, and lets no other start. Safe in a signal handler. */
 void end_early(struct session *session);
 /* Writes the closing statistics and log record. */
@@ -123,10 +122,11 @@ struct tests {
     size_t started; /* the rest are pending */
 };
 
-/* Checks the syntax, then takes over the form's memory. */
-void add_test(struct runtime *runtime, struct tests *tests, struct form *form);
-/* Runs the pending ones, reports each failure, and prints the summary. Raises only an interrupt. */
-void run_tests(struct session *session, struct tests *tests);
+/* Checks the syntax, then gives the form, with its memory, to the source that is being read. */
+void add_test(struct session *session, struct form *form);
+/* Runs that source's pending tests, reports each failure, and prints the summary. It raises only an
+ * interrupt, and its argument is the session. */
+void run_tests(void *context);
 void free_tests(struct runtime *runtime, struct tests *tests);
 
 /* record_form.c: (record r [f ...]) defines make-r, r? and each r-f, or none of them */
@@ -143,7 +143,6 @@ struct top_level_form {
 /* All but `use`, which is in files.c. */
 void install_top_level_keywords(struct runtime *runtime);
 
-/* A test is only put aside, and takes the form's memory with it. */
 void run_form(struct session *session, struct form *form);
 
 /* source.c: running a source of forms to its end */

@@ -50,6 +50,8 @@ cp own--gc-log log
 expect 2 gamma uscheme --stats-file=stats --gc-log=log --gamma=1 a.scm
 expect 2 'cannot write' uscheme --stats-file=stats --gc-log=absent/log a.scm
 expect 2 'would overwrite' uscheme --stats-file=stats --gc-log=mine.c a.scm
+expect 2 'would overwrite' uscheme --stats-file=fresh --gc-log=mine.c a.scm
+[[ ! -e fresh ]] || fail 'a refused run made a file'
 cmp own--stats-file stats
 cmp own--gc-log log
 uscheme -qq --stats-file=stats --gc-log=log a.scm

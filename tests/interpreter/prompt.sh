@@ -53,7 +53,7 @@ never_shown 'car applied'
 
 echo 'Tracing and debugging can start and stop between forms.'
 session "<(define f (x) (list1 (car x))) (define g (y) (list1 (f y))) (g '(1))$enter" '>((1))' \
-    "$prompt" "<,trace f g,h$enter" '>Tracing: f g h (no such global yet)' \
+    "$prompt" "<,trace f g,h$enter" '>Tracing: f g h (no such global yet)' '>Debugging is on' \
     "$prompt" "<(g '(2))$enter" $'>\n  (f (2))' "$prompt" "<,untrace f$enter" '>Tracing: g h' \
     "$prompt" "<(g '(3))$enter" '>=> ((3))' "$prompt" "<,untrace$enter" '>Nothing is traced' \
     "$prompt" "<(g 4)$enter" '>non-pair' "$prompt" "<,debug$enter" '>is on' \
