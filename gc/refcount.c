@@ -307,7 +307,13 @@ static bool trial_is_due(const struct refcount *rc) {
            growth > 3 * (gc_space_size(&rc->base.space) - rc->live);
 }
 
-/* This and the sweep that follows may search the whole bitmap, so not every pause does it. */
+/* A sweep may search the whole bitmap and pass many holes, so allocation must have paid for it. */
+static bool restart_is_due(const struct refcount *rc) {
+    size_t cost =
+        gc_max(gc_space_size(&rc->base.space) / RESTART_SHARE, rc->base.sweeper.passed_over);
+    return rc->since_restart >= cost || rc->base.sweeper.cursor == rc->base.space.end;
+}
+
 static void restart_sweep(struct refcount *rc) {
     gc_cell *last = gc_previous_set(&rc->base.occupied, rc->top);
     rc->top = last != NULL ? last + 1 : rc->base.space.start;
@@ -326,8 +332,7 @@ static bool collect(void *state, bool full, struct gc_report *report) {
         rc->freed.by_trial_deletion = free_by_trial_deletion(rc);
     }
     release_roots(rc);
-    if (tries_deletion || rc->base.sweeper.cursor == rc->base.space.end ||
-        rc->since_restart >= gc_space_size(&rc->base.space) / RESTART_SHARE) {
+    if (tries_deletion || restart_is_due(rc)) {
         restart_sweep(rc);
     }
     size_t work = rc->work + rc->freed.by_counts + rc->freed.by_trial_deletion;
@@ -359,7 +364,7 @@ static void return_run(void *state, struct gc_run used) {
 
 /* The heap never shrinks below `top`, even if the objects there have been freed since. A sweep
  * outlasts many pauses, so the sizing rule cannot see what holes that are too small cost it. To pay
- * for passing them, the program gets room for a quarter as many cells. */
+ * for passing them, the program gets room for as many cells again. */
 static size_t size_needed(void *state, size_t cells) {
     struct refcount *rc = state;
     size_t below_top = (size_t)(rc->top - rc->base.space.start);
@@ -367,7 +372,7 @@ static size_t size_needed(void *state, size_t cells) {
                         ? below_top + cells
                         : gc_max(gc_swept_size_needed(&rc->base.sweeper, cells), below_top);
     size_t stranded = cells > 0 ? gc_max(rc->stranded, rc->base.sweeper.passed_over) : 0;
-    return gc_max(needed, rc->live + stranded + stranded / 4);
+    return gc_max(needed, rc->live + 2 * stranded);
 }
 
 /* For the verifier, the log and the viewer */

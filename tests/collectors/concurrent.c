@@ -151,7 +151,8 @@ START_TEST(the_marker_takes_no_signal) {
 }
 END_TEST
 
-/* Recorded or not, the figures are the same. But a thread would finish while the program waits. */
+/* The cycle expects 400 marks, in 101 allocations, and finds 100. Recorded or not, the figures are
+ * the same. */
 START_TEST(a_recorded_marker_advances_only_with_allocation) {
     enum { PAIRS = 400 };
     FILE *snapshots = tmpfile();
@@ -164,10 +165,13 @@ START_TEST(a_recorded_marker_advances_only_with_allocation) {
         push_numbers(&f, 0, PAIRS);
         live_cells(&f);
         live_cells(&f);
+        f.roots[0] = NIL;
+        push_numbers(&f, 0, PAIRS / 4);
         ck_assert_str_eq(run_pause(&f).kind, "step");
-        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
-        make_garbage(&f, PAIRS / 5);
+        make_garbage(&f, 30);
         ck_assert(!is_recorded || f.heap->barrier_on);
+        make_garbage(&f, 20);
+        ck_assert(!is_recorded || !f.heap->barrier_on);
         make_garbage(&f, 30 * PAIRS);
         totals[is_recorded] = gc_totals(f.heap);
         close_heap(&f);

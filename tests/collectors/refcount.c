@@ -206,28 +206,25 @@ START_TEST(the_heap_shrinks_after_a_long_list_is_dropped) {
 }
 END_TEST
 
-/* The holes are of one cell, and the garbage is of two. The second time, the first holes are
- * larger, so that no pause sees a sweep that is nearly all waste. */
+/* The holes are of one cell, and the garbage is of two. */
 START_TEST(allocation_pays_for_passing_useless_holes) {
-    enum { LENGTH = 1500000, VECTORS = 1000000 };
+    enum { LENGTH = 400000, VECTORS = 400000 };
     struct fixture f;
-    open_heap(&f, REFCOUNT, (struct gc_options){.gamma = 101, .shrink_gamma = 102});
-    f.roots[1] = _i == 1 ? vector(&f, 40000) : NIL;
+    open_heap(&f, REFCOUNT, (struct gc_options){.gamma = 200, .shrink_gamma = 210});
     push_numbers(&f, 0, LENGTH);
     drop_every_other_pair(&f, 0);
-    f.roots[1] = NIL;
     struct gc_totals before = gc_totals(f.heap);
     for (size_t i = 0; i < VECTORS; i++) {
         f.roots[1] = vector(&f, 2);
     }
     struct gc_totals after = gc_totals(f.heap);
-    ck_assert_uint_le(after.swept - before.swept, 16 * (after.allocated - before.allocated));
+    ck_assert_uint_le(after.swept - before.swept, 4 * (after.allocated - before.allocated));
     close_heap(&f);
 }
 END_TEST
 
 void add_refcount_tests(Suite *suite) {
-    add_test(suite, allocation_pays_for_passing_useless_holes, 2);
+    add_test(suite, allocation_pays_for_passing_useless_holes, 1);
     add_test(suite, counts_alone_free_a_chain_in_linear_work, 2);
     add_test(suite, only_trial_deletion_frees_a_ring, 1);
     add_test(suite, the_log_tells_the_two_ways_apart, 1);
