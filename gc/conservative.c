@@ -12,6 +12,7 @@
 #include "collector.h"
 
 #include <assert.h>
+#include <errno.h>
 
 struct conservative {
     struct gc_swept_heap base;
@@ -54,9 +55,11 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     (void)full;
     gc_clear_marks(&con->marker);
     if (!gc_visit_c_stack(shade_if_pointer, con)) {
-        gc_explain_failure(con->heap,
-                           "the conservative collector cannot tell where this stack ends; "
-                           "it runs only on a thread's own stack, not on a coroutine's");
+        if (errno == ERANGE) {
+            gc_explain_failure(con->heap,
+                               "the conservative collector cannot collect here: it knows "
+                               "the end of a thread's stack, but not of a coroutine's");
+        }
         return false;
     }
     shade_program_roots(con);

@@ -3,6 +3,8 @@
 
 #include "system.h"
 
+#include <errno.h>
+
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
 #else
@@ -25,6 +27,7 @@ bool gc_visit_c_stack(gc_word_visitor *visitor, void *visit) {
     if (frame < known.start || frame >= known.end) {
         struct gc_stack stack = gc_thread_stack();
         if (frame < stack.start || frame >= stack.end) {
+            errno = stack.end != NULL ? ERANGE : ENOMEM;
             return false;
         }
         known = (struct gc_stack){frame, stack.end};

@@ -10,6 +10,12 @@ from race import CELLS_PER_MIB, Program, Times, collectors, least_times, log_of
 from race import on_each_collector, print_table, race_on, suite, uscheme
 
 TREE_DEPTH, TREE_NODES = "18", "68332206"
+SHAPE_ANSWERS = {
+    "wide": "1398101",
+    "graph": "4115362492",
+    "cache": "15679598021832",
+    "queue": "111611388",
+}
 
 LISTS = """
 (define build (n xs) (if (= n 0) xs (build (- n 1) (cons n xs))))
@@ -99,6 +105,30 @@ def trees(runs: int) -> None:
     print_table(header, rows)
 
 
+def shapes(runs: int) -> None:
+    """Heaps of other shapes in C, with about 64 MiB live in 192"""
+    if not builds("shapes-heap"):
+        sys.exit("`make shapes-heap` failed")
+    programs = {name: ["./shapes-heap"] for name in collectors()}
+    if builds("shapes-libgc"):
+        programs["libgc"] = ["env", "GC_MARKERS=1", "./shapes-libgc"]
+    rival = "libgc" if "libgc" in programs else "copy"
+    speeds: dict[str, list[float]] = {name: [] for name in programs if name != rival}
+    rival_row = [f"{rival}, CPU seconds"]
+    for shape, answer in SHAPE_ANSWERS.items():
+        commands = {name: ([*words, shape, name], answer) for name, words in programs.items()}
+        times = least_times(commands, runs)
+        rival_row.append(f"{times[rival].cpu:.3f}")
+        for name, row in speeds.items():
+            row.append(times[rival].cpu / times[name].cpu)
+    rows = [
+        [name, *(f"{speed:.2f}" for speed in (*row, geometric_mean(row), min(row)))]
+        for name, row in speeds.items()
+    ]
+    header = [f"speed / {rival}'s", *SHAPE_ANSWERS, "mean", "worst"]
+    print_table(header, [*rows, [*rival_row, "", ""]])
+
+
 def pause_row(collector: str, times: Times, runs: int) -> list[str]:
     """Pauses fall at the same allocations in every run, so each has a least time of its own."""
     logs = [log_of(LONG_AND_SHORT_LIVED, f"--gc={collector}", "--gamma=3") for _ in range(runs)]
@@ -175,6 +205,7 @@ def gamma(runs: int) -> None:
 SECTIONS: dict[str, Callable[[int], None]] = {
     "memory": memory,
     "trees": trees,
+    "shapes": shapes,
     "long-lived": long_lived,
     "recursion": recursion,
     "retention": retention,

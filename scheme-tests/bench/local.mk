@@ -21,3 +21,12 @@ binary_trees_heap_LDADD = libheap.la
 binary_trees_malloc_SOURCES = $(trees_driver) %D%/binary-trees/on_malloc.c %D%/binary-trees/nodes.h
 binary_trees_libgc_SOURCES = $(trees_driver) %D%/binary-trees/on_libgc.c %D%/binary-trees/nodes.h
 binary_trees_libgc_LDADD = -lgc
+
+# Heaps of other shapes, likewise.
+EXTRA_PROGRAMS += shapes-heap shapes-libgc
+CLEANFILES += shapes-heap shapes-libgc
+shapes_heap_SOURCES = %D%/shapes/shapes.c %D%/shapes/objects.h
+shapes_heap_LDADD = libheap.la
+shapes_libgc_SOURCES = $(shapes_heap_SOURCES)
+shapes_libgc_CPPFLAGS = -DLIBGC
+shapes_libgc_LDADD = -lgc
