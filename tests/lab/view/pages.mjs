@@ -189,7 +189,7 @@ test("the page opens on a failure, with the finding, the path and the object", a
 
 test("large heaps, idle programs and stored snapshots open", async () => {
   await open("large.html");
-  assert.match(await text(".title"), /16 to a square/);
+  assert.match(await text(".caveats"), /block of 16 cells/);
   assert.match(await text("#scene"), /No scenes: the heap is too large/);
   await press("j");
   assert.doesNotMatch(await text("#legend"), /kept by/);

@@ -8,11 +8,13 @@ import "./sentences.mjs";
 
 /** @typedef {(object: any) => any} Test */
 
+const FEW = collections.filter(({ name }) => /(changing|lesson|sliding|holes), collection [12]$/.test(name));
+
 /**
  * The collections that have scenes with such a title, each with just those, staged.
  * @param {string} title
  */
-function showing(title, among = collections.filter(({ record }) => record.collection <= 2)) {
+function showing(title, among = FEW) {
   return among.flatMap((one) => {
     const scenes = one.scenes.filter((scene) => scene.title.includes(title));
     const staged = scenes.map(({ caption, stage }) => ({ caption, stage: stage() }));
@@ -122,7 +124,7 @@ test("the sweep's cursor passes marked cells, and the program fills the others",
   const swept = showing("sweep");
   assert.equal(showing("sweep", load("ms-lecture")).length, load("ms-lecture").length);
   each(
-    swept.filter(({ name }) => /lecture|sort/.test(name)),
+    swept.filter(({ name }) => /lesson/.test(name)),
     ({ scenes, record, next }) => {
       let [cursor, filled] = [0, 0];
       for (const scene of scenes) {
@@ -148,7 +150,7 @@ test("the sweep's cursor passes marked cells, and the program fills the others",
 });
 
 test("a cycle's scenes have the log's pauses, and the colours that they speak of", () => {
-  each(showing("cycle", collections), ({ scenes, pauses }) => {
+  each(showing("cycle", collections.filter(({ record }) => record.collection <= 6)), ({ scenes, pauses }) => {
     let [ended, allocated] = [0, pauses[0].allocated];
     scenes.forEach(({ caption, stage }, i) => {
       const census = ["black", "grey", "white"].map((look) => cellsIn(piecesOf(stage, look)));

@@ -24,6 +24,15 @@ function colour(index, lightness = 78) {
     : `hsl(90 20% ${lightness}%)`;
 }
 
+/** @param {Size} size Lines, since a browser takes minutes to print many patterns. */
+function hatch({ width, height }) {
+  const lines = range(1, Math.floor((width + height) / 8)).map((n) => {
+    const [x, y] = [Math.min(8 * n, width), Math.min(8 * n, height)];
+    return `M${x} ${8 * n - x}L${8 * n - y} ${y}`;
+  });
+  return svg("path", { class: "hatch", d: lines.join("") });
+}
+
 class Drawing {
   /**
    * The chosen object's own pointers, and those that keep it alive, are always drawn.
@@ -92,10 +101,9 @@ class Drawing {
   title({ heading, space, top, shown }) {
     const { block } = this.frame;
     const part = shown * block < space.cells ? `the first ${shown} of ` : "";
-    const unit = block > 1 ? `, ${figure(block)} to a square` : "";
     const at = { class: "title", x: this.form.left, y: top, dy: "1.35em" };
     const name = svg("tspan", { "font-weight": "bold" }, heading && `${heading}: `);
-    return svg("text", at, name, `${space.name}, ${part}${counted(space.cells)}${unit}`);
+    return svg("text", at, name, `${space.name}, ${part}${counted(space.cells)}`);
   }
 
   /**
@@ -135,7 +143,7 @@ class Drawing {
     const body = svg("g", { class: joined([piece?.look ?? "free", ...(piece?.marks ?? [])]) });
     const address = svg("text", { class: "address", y: -4 }, this.frame.address(place));
     const parts = hasBoxes ? [body, address] : [body];
-    body.append(svg("rect", { width, height }));
+    body.append(svg("rect", { width, height }), piece?.look === "garbage" ? hatch(this.form) : "");
     if (!piece) {
       return parts;
     }
@@ -228,7 +236,10 @@ class Drawing {
   arrow({ points, piece, isActive }) {
     /** @type {(from: Point, to: Point) => string} */
     const near = (from, to) => {
-      const share = Math.min(6 / Math.hypot(to.x - from.x, to.y - from.y), 0.5);
+      const share = Math.min(
+        Math.min(7 / this.layout.scale, 6) / Math.hypot(to.x - from.x, to.y - from.y),
+        0.5,
+      );
       return `${from.x + share * (to.x - from.x)} ${from.y + share * (to.y - from.y)}`;
     };
     const [last, end] = points.slice(-2);
@@ -237,7 +248,8 @@ class Drawing {
     });
     const d = `M${points[0].x} ${points[0].y}${turns.join("")}L${near(end, last)}`;
     const angle = (Math.atan2(end.y - last.y, end.x - last.x) * 180) / Math.PI;
-    const transform = `translate(${end.x} ${end.y}) rotate(${angle})`;
+    const size = Math.min(1.3 / this.layout.scale, 1);
+    const transform = `translate(${end.x} ${end.y}) rotate(${angle}) scale(${size})`;
     const head = svg("polygon", { points: "0,0 -7.5,-3.8 -7.5,3.8", transform });
     const kind = isActive ? "active" : piece.object.live ? "pointer" : "stale";
     // A blue arrow shows on a black cell too.
@@ -256,7 +268,7 @@ class Drawing {
     const longest = Math.max(...frame.sides.map((side) => along({ side, at: Infinity })));
     const bottom = layout.grids.find(({ side }) => side === "after")?.top ?? 0;
     const top = bottom - (PIXELS.band - 21) / layout.scale;
-    const thickness = Math.min(Math.max(120 / frame.objects.length, 0.4), 2) / layout.scale;
+    const thickness = Math.min(Math.max(120 / frame.objects.length, 0.4), 2);
     const lines = frame.objects.map((object) => {
       const [from, to] = frame.sides.map((side) => (along(object.place(side)) + 0.5) / longest);
       const stroke = this.colourOf(frame.block > 1 ? frame.kinds[object.kind] : object.root, 50);

@@ -98,8 +98,9 @@ class Layout {
    */
   path(from, word, to) {
     const { width, height, left } = this.form;
-    const start = { x: from.x + width * (word ? 0.75 : 0.25), y: from.y + height / 2 };
-    const end = { x: to.x, y: to.y + height / 2 };
+    const middle = height * (this.hasBoxes ? 0.5 : 0.85); // in a square, below the label
+    const start = { x: from.x + width * (word ? 0.75 : 0.25), y: from.y + middle };
+    const end = { x: to.x, y: to.y + middle };
     const isNext = word === 1 && to.y === from.y && to.x === from.x + width + left;
     if (isNext || !this.hasBoxes) {
       return [start, this.hasBoxes ? end : { ...end, x: to.x + width / 2 }];

@@ -59,7 +59,7 @@ function legendOf(roots, kinds) {
     const sign = { ...BADGES, counted: "1", rooted: "◤", partial: "→" }[look] ?? "";
     const style = fill ? `--fill: ${fill}` : "";
     const size = { width: 20, height: 17 };
-    const parts = [svg("rect", size), svg("text", { x: 10, y: 13 }, sign)];
+    const parts = [svg("rect", size), look === "garbage" ? hatch(size) : svg("text", { x: 10, y: 13 }, sign)];
     return element("li", svg("svg", { class: look, style, ...size }, ...parts), text);
   };
   const others = counted(roots.length - HUES.length, "other root");

@@ -113,6 +113,7 @@ function tellCaveats(run, frame) {
     isIdle && "No collection was recorded. Try a smaller heap, or a longer program.",
     run.failure && !frame?.finding && `The run ${run.failure.replace(/\.$/, "")}.`,
     frame?.note,
+    frame && frame.block > 1 && `Each square is a block of ${counted(frame.block)}.`,
     shown < run.collections &&
       `The page has ${shown} of ${counted(run.collections, "collection")}.`,
   ]);
