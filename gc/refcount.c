@@ -405,12 +405,12 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
     rc->heap = heap;
     rc->top = rc->run.start = rc->run.end = rc->base.space.start;
     rc->until_pause = CELLS_BETWEEN_PAUSES;
+    const char *note = "While it is recorded, it pauses less often in a heap of over 65,536 cells.";
     struct gc_extras extras = {
         .size = sizeof extras,
         .count_of = count_of,
         .freed = freed,
-        .when_recorded =
-            "While it is recorded, it pauses less often in a heap of over 65,536 cells.",
+        .when_recorded = max_cells > 2 * CELLS_BETWEEN_PAUSES ? note : NULL,
         .state = rc,
     };
     gc_offer_extras(heap, &extras);

@@ -115,7 +115,7 @@ def analyse() -> None:
 
 
 def picture_the_viewer() -> None:
-    run("uscheme-lab view --heap=96 two-lists.scm")
+    run("uscheme-lab view")
     subprocess.run([HERE.parents[1] / "tests/web/install"], check=True)
     run("node", HERE / "screenshot.mjs", "heap.html", HERE / "viewer.png")
 

@@ -4,6 +4,5 @@ import { startBrowser } from "../../tests/web/browser.mjs";
 const [file, picture] = process.argv.slice(2);
 const { page, open, close } = await startBrowser();
 await open(file);
-await page.keyboard.type("cjjjjj");
 await page.screenshot({ path: picture });
 await close();

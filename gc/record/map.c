@@ -2,10 +2,6 @@
 
 enum { MOST_BLOCKS = 512 };
 
-static size_t cells_of(const struct gc_region *region) {
-    return gc_run_size(region->run);
-}
-
 size_t gc_map_block_size(const struct gc_layout *layout) {
     size_t cells = gc_layout_cells(layout);
     size_t block = 1;
@@ -31,20 +27,21 @@ static struct gc_map_space *space_of(struct gc_map *map, const struct gc_region 
 /* Returns the region's offset in its space. A hole is a free stretch with used cells after it. */
 static size_t add_region(struct gc_map *map, const struct gc_region *region) {
     struct gc_map_space *space = space_of(map, region);
-    if (cells_of(region) > 0) {
+    if (gc_run_size(region->run) > 0) {
         map->holes += space->ends_free && !region->is_free;
         space->ends_free = region->is_free;
     }
-    space->cells += cells_of(region);
-    return space->cells - cells_of(region);
+    space->cells += gc_run_size(region->run);
+    return space->cells - gc_run_size(region->run);
 }
 
-static void spread(size_t *blocks, size_t block, size_t position, size_t cells) {
-    while (cells > 0) {
-        size_t share = gc_min(cells, block - position % block);
-        blocks[position / block] += share;
+/* A broken collector may have put an object where part of it is outside the heap. */
+static void spread(const struct gc_map *map, size_t *blocks, size_t position, size_t cells) {
+    size_t end = gc_min(position + cells, map->block_count * map->block);
+    while (position < end) {
+        size_t share = gc_min(end - position, map->block - position % map->block);
+        blocks[position / map->block] += share;
         position += share;
-        cells -= share;
     }
 }
 
@@ -71,9 +68,9 @@ bool gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struc
     for (size_t i = 0; i < layout->count; i++) {
         const struct gc_region *region = &layout->regions[i];
         map->starts[i] += space_of(map, region)->start;
-        spread(map->used, block, map->starts[i], region->is_free ? 0 : cells_of(region));
-        for (size_t at = (block - map->starts[i] % block) % block; at < cells_of(region);
-             at += block) {
+        size_t cells = gc_run_size(region->run);
+        spread(map, map->used, map->starts[i], region->is_free ? 0 : cells);
+        for (size_t at = (block - map->starts[i] % block) % block; at < cells; at += block) {
             map->addresses[(map->starts[i] + at) / block] =
                 gc_number_cell(&numbering, region->run.start + at);
         }
@@ -90,21 +87,16 @@ size_t gc_map_position(const struct gc_map *map, const gc_cell *address) {
     return map->starts[region - map->layout->regions] + (size_t)(address - region->run.start);
 }
 
-/* A broken collector may have put an object where part of it is outside the heap. */
-static void spread_object(const struct gc_map *map, size_t *blocks, size_t position, size_t cells) {
-    spread(blocks, map->block, position, gc_min(cells, map->block_count * map->block - position));
-}
-
 void gc_map_add_object(struct gc_map *map, const gc_cell *address, size_t cells) {
     const struct gc_region *region = gc_layout_find(map->layout, address);
     if (region != NULL && region->is_free) {
-        spread_object(map, map->used, gc_map_position(map, address), cells);
+        spread(map, map->used, gc_map_position(map, address), cells);
     }
 }
 
 bool gc_map_add_live(struct gc_map *map, const gc_cell *address, size_t cells, size_t kind) {
     size_t position = gc_map_position(map, address);
-    spread_object(map, map->live[kind], position, cells);
+    spread(map, map->live[kind], position, cells);
     bool is_first = !map->has_object[position / map->block];
     map->has_object[position / map->block] = true;
     return is_first;

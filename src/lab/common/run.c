@@ -69,7 +69,8 @@ static struct process_result start(const struct run_request *request, const stru
         process.timeout = 0;
     }
     return_free_memory(); /* the lab's own size at the fork counts in the child's peak */
-    struct process_result result = process_run(&process);
+    struct process_result result =
+        request->launch != NULL ? request->launch(&process) : process_run(&process);
     for (size_t i = 0; argv[i] != NULL; i++) {
         free(argv[i]);
     }

@@ -13,6 +13,7 @@ struct run_request {
     const struct setup *setup;
     bool is_plain; /* to be timed, so it writes no log */
     bool wants_snapshots;
+    struct process_result (*launch)(const struct process_request *); /* NULL is process_run */
 };
 
 enum run_verdict {

@@ -21,18 +21,17 @@ struct line {
 };
 typedef ARRAY(struct line) line_array;
 
+/* Blank lines do not count, and the last needs no newline. */
 static line_array find_lines(FILE *file) {
     line_array lines = {0};
     struct line line = {0};
-    for (int byte = 0; (byte = getc(file)) != EOF;) {
-        line.bytes_in_page += byte == '<' ? strlen(less_than) : 1;
-        if (byte == '\n') {
+    for (int byte = 0; byte != EOF;) {
+        byte = getc(file);
+        line.bytes_in_page += byte == '<' ? strlen(less_than) : byte >= ' ';
+        if ((byte == '\n' || byte == EOF) && line.bytes_in_page > 0) {
             array_push(&lines, line);
             line = (struct line){.start = ftell(file)};
         }
-    }
-    if (line.bytes_in_page > 0) {
-        array_push(&lines, line);
     }
     return lines;
 }
@@ -53,7 +52,7 @@ json_t *viewer_frames(FILE *snapshots, const char *name, size_t bytes) {
     line_array lines = find_lines(snapshots);
     size_t kept = lines.count;
     while (bytes_of(&lines, kept) > bytes) {
-        kept--;
+        kept -= 1 + kept / 100;
     }
     json_t *frames = json_array();
     for (size_t i = 0; i < kept; i++) {
@@ -68,7 +67,8 @@ json_t *viewer_frames(FILE *snapshots, const char *name, size_t bytes) {
         }
         if (json_integer_value(json_object_get(frame, "format")) != 1 ||
             json_object_get(frame, "collection") == NULL) {
-            fatal("%s:%zu: %s", name, line + 1, frame ? "no snapshot of format 1" : error.text);
+            fatal("%s, record %zu: %s", name, line + 1,
+                  frame ? "no snapshot of format 1" : error.text);
         }
         require_memory(json_array_append_new(frames, frame) == 0);
     }

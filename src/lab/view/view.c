@@ -1,7 +1,6 @@
 /* uscheme-lab view: records a program on each collector, and writes one page that replays it. */
 #include "lab/view/view.h"
 
-#include "host/profile.h"
 #include "lab/check/trial.h"
 #include "lab/common/figures.h"
 #include "lab/common/lab.h"
@@ -18,7 +17,7 @@ struct view {
     struct setup setup;
     const char *output, *heap, *script, *snapshots;
     unsigned gamma;
-    bool is_lesson, has_finding;
+    bool is_lesson, has_own_collectors, has_finding;
 };
 
 static void read_command(struct view *view, int argc, char **argv) {
@@ -46,7 +45,8 @@ static void read_command(struct view *view, int argc, char **argv) {
     for (; view->script != NULL && *operands != NULL; operands++) {
         setup_add_collectors(&view->setup, *operands);
     }
-    if (view->setup.collector_count == 0) {
+    view->has_own_collectors = view->setup.collector_count > 0;
+    if (!view->has_own_collectors) {
         setup_add_collectors(&view->setup, "copy,ms,compact");
     }
     if (*operands != NULL) {
@@ -68,8 +68,8 @@ static void read_command(struct view *view, int argc, char **argv) {
 
 /* The lesson's 24 cells fill the heap, or the half of it that the program can use. */
 static const char *heap_for(const struct view *view, const struct collector *collector) {
-    struct gc_profile profile = gc_profile_of(collector->descriptor);
-    const char *lesson_heap = profile.copies || profile.has_generations ? "48" : "24";
+    bool is_halved = collector->profile.copies || collector->profile.has_generations;
+    const char *lesson_heap = is_halved ? "48" : "24";
     return view->is_lesson && view->heap == NULL && view->gamma == 0 ? lesson_heap : view->heap;
 }
 
@@ -80,8 +80,18 @@ static json_t *text_json(const char *bytes) {
     return json;
 }
 
-static struct run run_script(const struct view *view, const struct collector *collector,
-                             struct gc_finding *finding) {
+/* What went wrong in the latest run. */
+static struct gc_finding finding;
+
+/* Only the verifier can tell a collector's failure from the program's, and only it has a moment. */
+static struct process_result launch(const struct process_request *request) {
+    struct process_result result;
+    finding = finding_run(request, &result);
+    finding.kind = finding.moment.text[0] != '\0' ? finding.kind : GC_NOTHING_FOUND;
+    return result;
+}
+
+static struct run run_script(const struct view *view, const struct collector *collector) {
     struct script script = {0};
     script_add(&script, "%s", view->script);
     struct run run = {.log = checked(fdopen(scratch_file(NULL, 0), "r+")),
@@ -89,41 +99,47 @@ static struct run run_script(const struct view *view, const struct collector *co
     struct check check = check_create(collector->argument, NO_HOMEWORK);
     check.log = run.log;
     check.snapshots = run.snapshots;
-    *finding = trial_run((struct trial){check, .script = &script});
+    finding = trial_run((struct trial){check, .script = &script});
     rewind(run.log);
     rewind(run.snapshots);
     free(script.items);
     return run;
 }
 
-/* The last line that a collector printed may be the text of its failed assertion. */
-static json_t *finding_json(const struct gc_finding *finding) {
-    const char *printed = "";
-    for (const char *rest = finding->printed; (rest = strstr(rest, "\n  | ")) != NULL;) {
-        printed = rest += strlen("\n  | ");
+/* After a crash, this may be the text of a failed assertion. */
+static struct gc_phrase last_printed(void) {
+    const char *line = "";
+    for (const char *rest = finding.printed; (rest = strstr(rest, "\n  | ")) != NULL;) {
+        line = rest += strlen("\n  | ");
     }
-    struct gc_phrase line = gc_phrase("%.*s", (int)strcspn(printed, "\n"), printed);
-    return json_pack("{so so so so so so so}", "title", text_json(finding->title.text), "moment",
-                     text_json(finding->moment.text), "path", text_json(finding->path.text),
-                     "found", text_json(finding->found.text), "mistake",
-                     text_json(finding->mistake.text), "place", text_json(finding->place.text),
-                     "printed", text_json(finding->kind == GC_CRASH ? line.text : ""));
+    return gc_phrase("%.*s", finding.kind == GC_CRASH ? (int)strcspn(line, "\n") : 0, line);
+}
+
+static json_t *finding_json(void) {
+    return json_pack("{so so so so so so so}", "title", text_json(finding.title.text), "moment",
+                     text_json(finding.moment.text), "path", text_json(finding.path.text), "found",
+                     text_json(finding.found.text), "mistake", text_json(finding.mistake.text),
+                     "place", text_json(finding.place.text), "printed",
+                     text_json(last_printed().text));
 }
 
 /* A run that fails is shown as far as it got. */
 static json_t *record_run(struct view *view, struct program *program, size_t index) {
     const struct setup *setup = &view->setup;
     const struct collector *collector = &setup->collectors[index];
-    struct gc_finding finding = {0};
-    struct run_request request = {
-        program, collector, view->gamma, heap_for(view, collector), setup, .wants_snapshots = true};
+    struct run_request request = {program,         collector,
+                                  view->gamma,     heap_for(view, collector),
+                                  setup,           .wants_snapshots = true,
+                                  .launch = launch};
     progress_show(&request, index + 1, setup->collector_count);
-    struct run run =
-        view->script != NULL ? run_script(view, collector, &finding) : run_program(&request);
+    struct run run = view->script != NULL ? run_script(view, collector) : run_program(&request);
     json_int_t collections = (json_int_t)figures_read(run.log, false).counts.collections;
     if (is_fault(finding.kind)) {
+        struct gc_phrase line = last_printed();
         free(run.problem);
-        run.problem = lab_format("failed: %s", finding.title.text);
+        run.problem = text_printable(
+            gc_phrase("failed: %s%s%s", finding.title.text, line.text[0] ? ": " : "", line.text)
+                .text);
     }
     if (run.problem != NULL) {
         free(run_complain(&request, run.problem));
@@ -134,8 +150,7 @@ static json_t *record_run(struct view *view, struct program *program, size_t ind
     json_t *json = json_pack(
         "{ss so ss? so? sI so}", "collector", collector->label, "summary",
         text_json(gc_collector_summary(collector->descriptor)), "failure", run.problem, "finding",
-        is_fault(finding.kind) ? finding_json(&finding) : NULL, "collections", collections,
-        "frames",
+        is_fault(finding.kind) ? finding_json() : NULL, "collections", collections, "frames",
         viewer_frames(run.snapshots, "the snapshots", RECORDING_BYTES / setup->collector_count));
     run_free(&run);
     return json;
@@ -153,7 +168,7 @@ static json_t *record(struct view *view) {
     progress_clear();
     return json_pack("{so sb so}", "program",
                      view->script != NULL ? text_json(view->script) : json_string(program->label),
-                     "opens_alone", view->is_lesson, "runs", runs);
+                     "opens_alone", view->is_lesson && !view->has_own_collectors, "runs", runs);
 }
 
 static json_t *read_stored(const char *path) {

@@ -18,6 +18,8 @@ break_copy no-car '/forward_slot(&scan->word\[0\]/d'
 break_copy no-cdr '/forward_slot(&scan->word\[1\]/d'
 break_copy no-top 's/copier->top = used.end;//'
 break_copy hangs 's/forward_slot(&scan->word\[1\].*/for (;;) {}/'
+break_copy asserts 's/forward_slot(&scan->word\[1\].*/puts("scanning"); assert(scan == NULL);/'
+expect 1 'scan == ' uscheme-lab view --gc=./asserts.so --output=asserts.html
 expect 1 lost uscheme-lab view --gc=ms,./no-car.so --heap=96 -o no-car.html \
     "$programs/late-failure.scm"
 expect 1 lost uscheme-lab view --gc=./no-cdr.so,./no-top.so,./hangs.so --timeout=1 -o early.html \

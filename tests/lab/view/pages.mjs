@@ -110,7 +110,7 @@ test("a cell shows its value and its path, by click or by key", async () => {
 test("labels and arrows that could not be read wait until a cell is selected", async () => {
   await open("sort.html");
   assert.deepEqual(await texts(".arrow, .stage .live text"), []);
-  assert.match(await text("#legend"), /Select a cell to see the arrows/);
+  assert.match(await text("#legend"), /arrows are left out/);
   await press("j");
   await press("j");
   assert.ok((await texts(".arrow")).length > 0);
@@ -176,9 +176,14 @@ test("the page opens on a failure, with the finding, the path and the object", a
   const [story] = await boxes(".failed .story");
   assert.ok(story.top > 0 && story.bottom < PHONE.height);
   await open("script.html");
-  const [address] = await texts(".failed .focus .address");
+  const [address] = await texts(".failed .focus + .address");
   assert.match(await text(".finding"), new RegExp(`Path ys -> car.*Found .*${address}\\b`));
   assert.match(await text("#scene"), /No scenes: the collection failed/);
+  await open("asserts.html");
+  assert.match(
+    await text(".finding"),
+    /Last printed .*(asserts.c:\d+.*scan == |scan == .*asserts.c)/,
+  );
   await open("early.html");
   const [noCdr, noTop, hangs] = await texts("section");
   assert.match(noCdr, /Failed in collection 1[^]*-> cdr/);

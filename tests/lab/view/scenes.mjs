@@ -8,7 +8,9 @@ import "./sentences.mjs";
 
 /** @typedef {(object: any) => any} Test */
 
-const FEW = collections.filter(({ name }) => /(changing|lesson|sliding|holes), collection [12]$/.test(name));
+const FEW = collections.filter(({ name }) =>
+  /(changing|lesson|sliding|holes), collection [12]$/.test(name),
+);
 
 /**
  * The collections that have scenes with such a title, each with just those, staged.
@@ -150,26 +152,32 @@ test("the sweep's cursor passes marked cells, and the program fills the others",
 });
 
 test("a cycle's scenes have the log's pauses, and the colours that they speak of", () => {
-  each(showing("cycle", collections.filter(({ record }) => record.collection <= 6)), ({ scenes, pauses }) => {
-    let [ended, allocated] = [0, pauses[0].allocated];
-    scenes.forEach(({ caption, stage }, i) => {
-      const census = ["black", "grey", "white"].map((look) => cellsIn(piecesOf(stage, look)));
-      assert.deepEqual(said(caption, "N black, N grey, N white"), census);
-      if (caption.startsWith("Pause")) {
-        const pause = pauses[ended++];
-        const figures = [...said(caption, "Pause N of N"), ...said(caption, "does N"), allocated];
-        assert.deepEqual(figures, [ended, pauses.length, pause.work, pause.allocated]);
-      } else {
-        allocated += said(caption, "allocates N")[0];
-        const wereWhite = piecesOf(scenes[i - 1].stage, "white");
-        const shaded = wereWhite.filter((piece) => pieceAt(stage, piece).look !== "white");
-        assert.deepEqual(said(caption, "marks N"), [cellsIn(shaded)]);
-      }
-      const dead = stage.pieces.filter(/** @type {Test} */ ({ marks }) => marks.includes("dead"));
-      assert.ok([0, cellsIn(dead)].includes(said(caption, "unreachable: N")[0]));
-    });
-    assert.ok(allocated <= pauses[ended].allocated);
-  });
+  each(
+    showing(
+      "cycle",
+      collections.filter(({ record }) => record.collection <= 6),
+    ),
+    ({ scenes, pauses }) => {
+      let [ended, allocated] = [0, pauses[0].allocated];
+      scenes.forEach(({ caption, stage }, i) => {
+        const census = ["black", "grey", "white"].map((look) => cellsIn(piecesOf(stage, look)));
+        assert.deepEqual(said(caption, "N black, N grey, N white"), census);
+        if (caption.startsWith("Pause")) {
+          const pause = pauses[ended++];
+          const figures = [...said(caption, "Pause N of N"), ...said(caption, "does N"), allocated];
+          assert.deepEqual(figures, [ended, pauses.length, pause.work, pause.allocated]);
+        } else {
+          allocated += said(caption, "allocates N")[0];
+          const wereWhite = piecesOf(scenes[i - 1].stage, "white");
+          const shaded = wereWhite.filter((piece) => pieceAt(stage, piece).look !== "white");
+          assert.deepEqual(said(caption, "marks N"), [cellsIn(shaded)]);
+        }
+        const dead = stage.pieces.filter(/** @type {Test} */ ({ marks }) => marks.includes("dead"));
+        assert.ok([0, cellsIn(dead)].includes(said(caption, "unreachable: N")[0]));
+      });
+      assert.ok(allocated <= pauses[ended].allocated);
+    },
+  );
 });
 
 test("a recorded marker advances beside the program, in every cycle, and the page says so", () => {

@@ -68,11 +68,23 @@ expect 0 'never collected' uscheme-lab view --replay='garbage 2'
 expect 2 'frobnicate' uscheme-lab view --replay=frobnicate
 expect 2 'its own heap' uscheme-lab view --heap=48 --replay=collect
 
+echo "--debug keeps a variable that is never used"
+cat >unused.scm <<'END'
+(define churn (n) (while (> n 0) (begin (cons 0 0) (set n (- n 1)))))
+(define f (unused) (begin (churn 100) 0))
+(f (list1 1))
+END
+uscheme-lab view --gc=ms --debug --output=debug.html unused.scm >/dev/null
+has debug.html '"root":"unused in f"'
+
 echo "Stored snapshots"
 expect 0 '^Wrote' uscheme-lab view --snapshots=ms.jsonl
 has heap.html '"value":"(1 2 3 4)"'
-expect 2 'lists.scm:1: ' uscheme-lab view --snapshots=lists.scm
-expect 2 'log.jsonl:1: no snapshot' uscheme-lab view --snapshots="$srcdir/tests/release/1.0/log.jsonl"
+printf '%s' "$(awk '{ printf "%s\r\n\r\n", $0 }' ms.jsonl)" >edited.jsonl
+uscheme-lab view --snapshots=edited.jsonl --output=edited.html >/dev/null
+same "the page of an edited file" "$(sed s/edited.jsonl/ms.jsonl/g edited.html)" "$(<heap.html)"
+expect 2 'lists.scm, record 1: ' uscheme-lab view --snapshots=lists.scm
+expect 2 'log.jsonl, record 1: no snapshot' uscheme-lab view --snapshots="$srcdir/tests/release/1.0/log.jsonl"
 expect 2 'cannot read absent' uscheme-lab view --snapshots=absent
 expect 2 'one program' uscheme-lab view --snapshots=ms.jsonl lists.scm
 

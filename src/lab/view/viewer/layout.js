@@ -47,10 +47,8 @@ class Layout {
     const rows = rowsIn(columns);
     this.scale = Math.max(...scales, 0.1);
     this.width = columns * across + 10;
-    this.spare = Math.max(
-      Math.min(height / this.scale / sum(rows) - down, this.hasBoxes ? BOX.below : 0),
-      0,
-    );
+    const slack = Math.max(height / this.scale / sum(rows) - down, 0);
+    this.spare = this.hasBoxes ? Math.min(slack, BOX.below) : 0;
     this.grids = grids.map((grid, i) => {
       const { side, space } = grid;
       const hasBand = this.hasBand && i > 0 && side !== grids[i - 1].side;

@@ -18,7 +18,7 @@ const MEANINGS = {
   rooted: "a root points here",
   gap: "not free, but no known object: a skipped hole, say",
   free: "free",
-  partial: "Select a cell to see the arrows that are left out.",
+  partial: "some arrows are left out: select a cell",
 };
 
 /**
@@ -59,7 +59,10 @@ function legendOf(roots, kinds) {
     const sign = { ...BADGES, counted: "1", rooted: "◤", partial: "→" }[look] ?? "";
     const style = fill ? `--fill: ${fill}` : "";
     const size = { width: 20, height: 17 };
-    const parts = [svg("rect", size), look === "garbage" ? hatch(size) : svg("text", { x: 10, y: 13 }, sign)];
+    const parts = [
+      svg("rect", size),
+      look === "garbage" ? hatch(size) : svg("text", { x: 10, y: 13 }, sign),
+    ];
     return element("li", svg("svg", { class: look, style, ...size }, ...parts), text);
   };
   const others = counted(roots.length - HUES.length, "other root");
