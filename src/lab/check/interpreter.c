@@ -18,7 +18,7 @@ extern const char source_prelude_scm[], source_sharing_scm[], source_frames_scm[
     source_cycles_scm[], source_quoted_scm[], source_deep_scm[], source_pending_scm[],
     source_steady_scm[];
 
-enum { FEW = 4, MANY = 24, MOST_DOUBLINGS = 21, HANG_SECONDS = 10 };
+enum { FEW = 4, MANY = 24, MOST_DOUBLINGS = 20, HANG_SECONDS = 10 };
 
 const char interpreter_blind_spots[] =
     "From outside, the lab cannot see whether objects move, whether the sweep is lazy, whether\n"
@@ -124,12 +124,13 @@ static bool run_long(struct exam *exam, size_t enough, bool waits_for_growth) {
     exam->start_up = collections(exam);
     double start_up_seconds = exam->run.process.cpu_seconds;
     bool is_done = false;
-    for (int doublings = 2; is_right && !is_done; doublings++) {
+    for (int doublings = 0; is_right && !is_done;) {
+        doublings += collections(exam) > exam->start_up ? 1 : 2;
         is_right = run_once(exam, doublings);
         double long_seconds = collections(exam) == 0 ? 1 : waits_for_growth ? 0.25 : 0.06;
         is_done =
             collections(exam) >= exam->start_up + enough && !(waits_for_growth && is_growing(exam));
-        is_done |= doublings == MOST_DOUBLINGS ||
+        is_done |= doublings >= MOST_DOUBLINGS ||
                    exam->run.process.cpu_seconds > 2 * start_up_seconds + long_seconds;
     }
     return is_right;
@@ -166,9 +167,10 @@ static void save_program(struct exam *exam, const char *path) {
     free(input);
 }
 
+/* A low gamma brings collections sooner. A whole one is safe even if the interpreter rounds it. */
 struct gc_finding interpreter_trial_run(const struct check *check,
                                         const struct interpreter_trial *trial) {
-    struct exam exam = {check, trial, check->homework == HOMEWORK_COPY ? 250 : 150, .setup = ""};
+    struct exam exam = {check, trial, check->homework == HOMEWORK_COPY ? 300 : 200, .setup = ""};
     bool has_passed = trial->run(&exam);
     if (is_fault(exam.finding.kind)) {
         save_program(&exam,
@@ -260,12 +262,13 @@ static bool test_words(struct exam *exam) {
 /* The last Mem line is known to be from the exit only if there is one more than the tenths. */
 static bool test_ratios(struct exam *exam) {
     bool is_right = test_words(exam);
-    for (enum line_kind kind = GC_LINE; kind <= MEM_LINE; kind++) {
-        for (size_t i = 0; is_right && i < exam->run.lines[kind].count; i++) {
-            const struct statistics_line *line = &exam->run.lines[kind].items[i];
-            is_right = kind == GC_LINE ? check_ratio(exam, line, line->heap, line->live, true)
-                                       : check_ratio(exam, line, line->allocated, line->heap, true);
-        }
+    for (size_t i = 0; is_right && i < exam->run.lines[GC_LINE].count; i++) {
+        const struct statistics_line *line = &exam->run.lines[GC_LINE].items[i];
+        is_right = check_ratio(exam, line, line->heap, line->live, true);
+    }
+    for (size_t i = 0; is_right && i < exam->run.lines[MEM_LINE].count; i++) {
+        const struct statistics_line *line = &exam->run.lines[MEM_LINE].items[i];
+        is_right = line->heap == 0 || check_ratio(exam, line, line->allocated, line->heap, true);
     }
     const struct statistics_line *total = foreign_last(&exam->run, TOTAL_LINE);
     return is_right &&
@@ -343,18 +346,26 @@ static bool test_steady_heap(struct exam *exam) {
                   first->text, last.text);
 }
 
-/* A heap that grows by doubling, or by large units, may be well above what was asked for. */
+/* A heap that grows by doubling, or by large units, may be well above what was asked for. One too
+ * large to fill again shows its size only at exit, and can then be judged only from above. */
 static bool follows_gamma(struct exam *exam, double most, double *ratio) {
-    struct statistics_line last;
-    if (!measure(exam, "(keep 400)\n", MANY, &last) || last.live <= 0) {
+    struct statistics_line last = {0};
+    bool is_steady = measure(exam, "(keep 400)\n", MANY, &last);
+    if (!is_steady && foreign_last(&exam->run, GC_LINE) && foreign_last(&exam->run, MEM_LINE)) {
+        last.live = foreign_last(&exam->run, GC_LINE)->live;
+        last.heap = foreign_last(&exam->run, MEM_LINE)->heap;
+    }
+    if (is_fault(exam->finding.kind) || last.live <= 0) {
         return false;
     }
     *ratio = (double)last.heap / (double)last.live;
-    return (*ratio <= most && (*ratio >= 0.9 * exam->gamma / 100 || is_growing(exam))) ||
-           object(exam, GC_SIZING, "the heap does not follow &gamma-desired",
-                  "with &gamma-desired at %u, which asks for a ratio of %.2f, a steady program "
-                  "ended with %.200s",
-                  exam->gamma, exam->gamma / 100.0, last.text);
+    if (*ratio > most || (is_steady && *ratio < 0.9 * exam->gamma / 100 && !is_growing(exam))) {
+        return object(exam, GC_SIZING, "the heap does not follow &gamma-desired",
+                      "a steady program ended with heap size %" PRId64 " for live data %" PRId64
+                      ", a ratio of %.2f, though &gamma-desired was %u, which asks for %.2f",
+                      last.heap, last.live, *ratio, exam->gamma, exam->gamma / 100.0);
+    }
+    return is_steady;
 }
 
 /* The first heap may be large for other reasons, and need not shrink. So the second gamma asks

@@ -9,9 +9,10 @@
 
 static const char *const headings[LINE_KINDS] = {"[GC stats", "[Mem stats", "[Total GC work"};
 
-/* 18 digits cannot overflow. */
-#define FIGURE "%18" SCNd64
+/* Neither a figure of 12 digits nor the sum of a run's figures can overflow. */
+#define FIGURE "%12" SCNd64
 
+/* NOLINTBEGIN(cert-err34-c) */
 static bool read_figures(struct statistics_line *line, enum line_kind kind) {
     const char *text = line->text + strlen(headings[kind]);
     switch (kind) {
@@ -26,6 +27,7 @@ static bool read_figures(struct statistics_line *line, enum line_kind kind) {
                       &line->collections, line->verb, &line->work, line->ratio) == 4;
     }
 }
+/* NOLINTEND(cert-err34-c) */
 
 /* Adds the line that starts here, if one does. Returns its length, with the blanks that end it. */
 static size_t take_line(struct foreign_run *run, const char *start) {

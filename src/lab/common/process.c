@@ -117,10 +117,7 @@ struct process *process_start(const struct process_request *request) {
 /* Watching */
 
 static void read_some(struct pollfd *reader, struct process_text *text) {
-    if (text->capacity - text->size <= READ_SIZE) {
-        text->capacity = 2 * text->capacity + READ_SIZE;
-        text->bytes = lab_reallocate(text->bytes, text->capacity, 1);
-    }
+    require_memory(array_grow(&text->bytes, &text->capacity, text->size + READ_SIZE + 1, 1));
     ssize_t count = read(reader->fd, text->bytes + text->size, text->capacity - text->size - 1);
     if (count > 0) {
         text->size += (size_t)count;
