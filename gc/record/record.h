@@ -4,7 +4,7 @@
 #define USCHEME_RECORD_RECORD_H
 
 #include "base/array.h"
-#include "verify/names.h"
+#include "verify/snapshot.h"
 #include "verify/verifier.h"
 
 #include <jansson.h>

@@ -133,6 +133,7 @@ void gc_fail_unmapped(struct gc_verifier *verifier, const gc_cell *address) {
 
 /* A failed assertion, or malloc, has printed its own reason. */
 void gc_diagnose_crash(struct gc_verifier *verifier, int signal, const siginfo_t *info) {
+    verifier->is_interrupted = true;
     if (gc_is_bad_access(signal, info)) {
         fail_access(verifier, signal, info);
     }
@@ -141,6 +142,7 @@ void gc_diagnose_crash(struct gc_verifier *verifier, int signal, const siginfo_t
 }
 
 void gc_diagnose_hang(struct gc_verifier *verifier) {
+    verifier->is_interrupted = true;
     gc_fail(verifier, NULL, GC_HANG, "the collector hangs",
             verifier->phase == GC_IN_PAUSE
                 ? "A loop never ends. Each time round, it must advance its pointer or pop its "

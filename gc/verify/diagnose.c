@@ -49,7 +49,8 @@ static const gc_cell *find_copy(const struct evidence *e) {
 static const char *tail_mistake(const struct evidence *e) {
     if (e->profile.slides) {
         return "The tail of a large object was lost. Each survivor takes up gc_cells_in(object) "
-               "cells: advance the next new address by that size, and move as many.";
+               "cells: advance the next new address by that size, and move as many. If addresses "
+               "come from counting marks, mark every cell.";
     }
     return e->profile.moves
                ? "The tail of a large object was lost. Copy all gc_cells_in(object) cells, and "

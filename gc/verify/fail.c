@@ -9,11 +9,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern char **environ;
+extern char **environ; /* NOLINT(readability-redundant-declaration): not on macOS */
 
 /* Where in its source the collector was running */
 
-enum { MOST_FRAMES = 32, MOST_CALLS_SHOWN = 4 };
+enum { MOST_FRAMES = 40, MOST_CALLS_SHOWN = 4 };
 
 /* Writes two lines for each function, its name and "FILE:LINE", with the innermost first. */
 static void look_up(const char *library, const char *offsets, char *text, size_t size) {
@@ -36,6 +36,12 @@ static void look_up(const char *library, const char *offsets, char *text, size_t
     }
 }
 
+/* Binutils 2.40 gives the wrong file for a unit's first functions, which at -O0 are gc.h's. */
+static bool is_from_header(const char *function, const char *line) {
+    return strstr(line, ".h:") != NULL || strcmp(function, "gc_has_header") == 0 ||
+           strcmp(function, "gc_cells_in") == 0;
+}
+
 /* What the collector took from a header is shown by its call. So is a recursion, once. */
 static struct gc_phrase name_calls(char *lines) {
     struct gc_phrase calls = {""};
@@ -46,7 +52,7 @@ static struct gc_phrase name_calls(char *lines) {
         const char *note = strstr(line, " (discriminator");
         int length = (int)(note != NULL ? (size_t)(note - line) : strlen(line));
         bool has_line = strchr(line, '?') == NULL;
-        if (function[0] != '?' && strstr(line, ".h:") == NULL && strcmp(function, last) != 0) {
+        if (function[0] != '?' && !is_from_header(function, line) && strcmp(function, last) != 0) {
             calls = gc_phrase("%s%s%s%s%.*s", calls.text, count++ > 0 ? "; called from " : "",
                               function, has_line ? ", at " : "", has_line ? length : 0, line);
             last = function;
@@ -120,11 +126,14 @@ void gc_fail(struct gc_verifier *verifier, const struct gc_slot *slot, enum gc_f
     va_end(arguments);
     finding->collector = gc_phrase("%s", verifier->collector.name);
     finding->moment = name_moment(verifier);
-    finding->place = verifier->place;
     if (slot != NULL) {
         name_path(finding, &verifier->before, *slot);
     }
     gc_draw_heap(verifier, finding);
+    if (verifier->is_interrupted) {
+        gc_send_finding(finding); /* in case the lab tires of waiting for addr2line */
+        finding->place = gc_name_place(&verifier->collector, verifier->trampoline);
+    }
     gc_deliver_finding(finding);
     if (verifier->observer.failed != NULL) {
         struct gc_sight sight = gc_sight_of(verifier);

@@ -31,12 +31,10 @@ struct gc_finding *gc_last_finding(void) {
 }
 
 /* Going on without it would pass a heap that was never checked. */
-void gc_require_memory(bool has_it) {
-    if (!has_it) {
-        struct gc_finding *finding = gc_last_finding();
-        finding->kind = GC_TROUBLE;
-        finding->title = gc_phrase("out of memory for the verifier's copy of the heap");
-        gc_deliver_finding(finding);
-        exit(EXIT_FAILURE);
-    }
+void gc_verify_out_of_memory(void) {
+    struct gc_finding *finding = gc_last_finding();
+    finding->kind = GC_TROUBLE;
+    finding->title = gc_phrase("out of memory for the verifier's copy of the heap");
+    gc_deliver_finding(finding);
+    exit(EXIT_FAILURE);
 }

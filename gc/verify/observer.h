@@ -3,7 +3,6 @@
 #define USCHEME_VERIFY_OBSERVER_H
 
 #include "host/host.h"
-#include "verify/finding.h"
 #include "verify/snapshot.h"
 
 /* What the verifier knows at one moment. The pointers last until the callback returns. */

@@ -56,8 +56,9 @@ static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
                               ? "The survivors are intact, so only the count is wrong: "
                                 "report->live is the cells of all the objects that were kept."
                               : "The survivors are intact, so perhaps only the count is wrong: it "
-                                "must add up the cells of all the objects that were kept. Or "
-                                "marking passes over some, whose marks were not cleared first.";
+                                "must add up the cells of all the objects that were kept. Or the "
+                                "loop that counts never gets to some: they were marked but not "
+                                "pushed, or popped, or their marks were not cleared first.";
     if (verifier->report.kind == GC_MINOR) {
         mistake = "After a minor collection, live data is the survivors plus the old generation.";
     } else if (verifier->is_between_steps && !verifier->is_full) {
@@ -73,7 +74,14 @@ static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
     fail_count(verifier, GC_MISREPORT, title, mistake);
 }
 
+static const char floating[] =
+    "A collector that may keep dead objects in an ordinary collection must declare "
+    "GC_FLOATING_GARBAGE. A full one must judge every object afresh.";
+
 static const char *hoarding_mistake(const struct gc_verifier *verifier) {
+    if (verifier->is_between_steps) {
+        return floating;
+    }
     if (!verifier->host->roots_are_fresh) {
         return "collect keeps every object. It must start from gc_visit_roots, keep what the roots "
                "lead to, and let take_run hand out the other cells again.";
@@ -107,9 +115,7 @@ static const char *excess_mistake(const struct gc_verifier *verifier, size_t dea
         return "The count includes the cells that were in use before the collection. It must start "
                "from 0, and take in only what the roots lead to.";
     }
-    return verifier->profile.is_plain ? NULL
-                                      : "A collector that may keep dead objects in an ordinary "
-                                        "collection must declare GC_FLOATING_GARBAGE.";
+    return verifier->profile.is_plain ? NULL : floating;
 }
 
 /* A copy that has itself been copied holds a forwarding word. */

@@ -59,7 +59,7 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
     }
     gc_watched = NULL; /* a crash in what follows is no finding */
     if (verifier != NULL && verifier->hook != NULL) {
-        verifier->place = gc_name_place(&verifier->collector, __builtin_return_address(0));
+        verifier->trampoline = __builtin_return_address(0);
         gc_diagnose_crash(verifier, signal, info);
     }
     if (verifier != NULL && verifier->is_probing && is_access) {
@@ -77,8 +77,6 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
 void gc_report_hang(void) {
     struct gc_verifier *verifier = gc_watched;
     if (verifier != NULL && verifier->hook != NULL) {
-        gc_watched = NULL;
-        verifier->place = gc_name_place(&verifier->collector, NULL);
         gc_diagnose_hang(verifier);
     }
     if (suspect != NULL) {

@@ -9,7 +9,6 @@
 
 #include "base/array.h"
 #include "host/profile.h"
-#include "verify/names.h"
 #include "verify/observer.h"
 
 #include <setjmp.h>
@@ -67,7 +66,8 @@ struct gc_verifier {
     size_t unchecked_work;    /* done by steps since one was last checked */
     size_t size_wanted, size; /* the argument and the result of the last `resize` */
     uintptr_t stack_at_hook;  /* to recognise an overflow of the C stack */
-    struct gc_phrase place;   /* of a crash or a hang */
+    bool is_interrupted;      /* by a crash, or as it hung */
+    const void *trampoline;   /* to which the crash's handler would return */
 };
 
 static inline bool gc_may_keep_dead(const struct gc_verifier *verifier) {
@@ -96,7 +96,14 @@ extern _Thread_local sigjmp_buf *volatile gc_after_peek;
 bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy);
 /* An empty finding, for a caller that is about to end the process. */
 struct gc_finding *gc_last_finding(void);
-void gc_require_memory(bool has_it);
+_Noreturn void gc_verify_out_of_memory(void);
+
+static inline void gc_require_memory(bool has_it) {
+    if (!has_it) {
+        gc_verify_out_of_memory();
+    }
+}
+
 #define gc_reserve(items, capacity, count)                                                         \
     gc_require_memory(array_grow(&(items), &(capacity), count, sizeof(__typeof__(*(items)))))
 

@@ -74,6 +74,18 @@ static void barrier(void *state, gc_cell *object, gc_word *slot, gc_word value) 
     }
 }
 
+/* The toolkit promises no order, and where a step ends decides how far a fault can be shrunk. */
+static void mark_some(struct gc_marker *marker, size_t cells) {
+    for (size_t start = marker->marked; marker->greys > 0 && marker->marked - start < cells;) {
+        gc_cell *object = gc_grey_objects(marker)[--marker->greys];
+        gc_set_bits(&marker->marks, (struct gc_run){object, object + gc_cells_in(object)});
+        for (size_t i = 0; i < 2 * gc_cells_in(object); i++) {
+            gc_shade_root(marker, &gc_words(object)[i < 2 ? 1 - i : i], GC_ROOT_TEMPORARY, NULL);
+        }
+        marker->marked += gc_cells_in(object);
+    }
+}
+
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct incremental *inc = state;
     if (full) {
@@ -84,8 +96,8 @@ static bool collect(void *state, bool full, struct gc_report *report) {
     }
     bool must_finish = full || inc->sweeper.cursor == inc->space.end;
     size_t before = inc->marker.marked;
-    gc_mark_some(&inc->marker,
-                 must_finish ? SIZE_MAX : MARKS_PER_ALLOCATION * gc_max(inc->since_pause, 1));
+    mark_some(&inc->marker,
+              must_finish ? SIZE_MAX : MARKS_PER_ALLOCATION * gc_max(inc->since_pause, 1));
     size_t work = inc->marker.marked - before;
     inc->since_pause = 0;
     inc->index_is_current = false;

@@ -176,17 +176,6 @@ static void check_combination(const struct request *request) {
     }
 }
 
-/* By its name if a shell would find this very program, and else by its path. */
-static char *name_lab(void) {
-    const char *name = lab_program_name("uscheme-lab");
-    char *path = lab_program_path("uscheme-lab");
-    char *found = lab_find_command(name);
-    char *word = lab_format("%s", found != NULL && strcmp(found, path) == 0 ? name : path);
-    free(found);
-    free(path);
-    return word;
-}
-
 /* The collector */
 
 static bool has_suffix(const char *path, const char *suffix) {
@@ -221,7 +210,7 @@ int lab_check(int argc, char **argv) {
     }
     check_combination(&request);
     struct build build = {0};
-    char *lab = name_lab();
+    char *lab = lab_own_command();
     check->lab = lab;
     check->collector = check->label = operands[0];
     if (has_suffix(check->label, ".c")) {

@@ -1,6 +1,4 @@
 /* What the assignment demands of each kind of collector, beyond the contract. */
-#include "lab/check/homework.h"
-
 #include "lab/check/rig.h"
 #include "lab/common/lab.h"
 #include "lab/common/process.h"

@@ -3,8 +3,7 @@
 #define USCHEME_LAB_RIG_H
 
 #include "host/profile.h"
-#include "lab/check/finding.h"
-#include "lab/check/homework.h"
+#include "lab/check/stages.h"
 
 #include <signal.h>
 

@@ -49,18 +49,16 @@ static const struct form {
 /* Reading */
 
 struct word {
-    const char *start;
-    size_t length;
+    char text[24];
 };
 
+/* The next word of the text, or an empty one. */
 static struct word next_word(const char **text) {
-    const char *start = *text + strspn(*text, " \t\r");
-    *text = start + strcspn(start, " \t\r");
-    return (struct word){start, (size_t)(*text - start)};
-}
-
-static bool word_is(struct word word, const char *text, size_t length) {
-    return word.length == length && memcmp(word.start, text, length) == 0;
+    struct word word = {""};
+    int length = 0;
+    sscanf(*text, "%23s%n", word.text, &length);
+    *text += length;
+    return word;
 }
 
 static bool is_placeholder(char c) {
@@ -69,7 +67,7 @@ static bool is_placeholder(char c) {
 
 static bool read_root(struct word word, struct operand *operand) {
     for (int i = 0; i < ROOT_COUNT; i++) {
-        if (word_is(word, script_root_names[i], strlen(script_root_names[i]))) {
+        if (strcmp(word.text, script_root_names[i]) == 0) {
             operand->is_root = true;
             operand->number = i;
             return true;
@@ -78,22 +76,17 @@ static bool read_root(struct word word, struct operand *operand) {
     return false;
 }
 
-static bool read_number(struct word word, int64_t least, struct operand *operand) {
-    char text[sizeof "-1000000000"];
-    return snprintf(text, sizeof text, "%.*s", (int)word.length, word.start) < (int)sizeof text &&
-           parse_whole(text, least, GREATEST_NUMBER, &operand->number);
-}
-
 static bool read_operand(enum role role, struct word word, struct operand *operand) {
     *operand = (struct operand){.role = role};
     switch (role) {
     case ROLE_ROOT:
         return read_root(word, operand);
     case ROLE_VALUE:
-        return word_is(word, "nil", 3) || read_root(word, operand) ||
-               read_number(word, -GREATEST_NUMBER, operand);
+        return strcmp(word.text, "nil") == 0 || read_root(word, operand) ||
+               parse_whole(word.text, -GREATEST_NUMBER, GREATEST_NUMBER, &operand->number);
     default:
-        return read_number(word, role == ROLE_COUNT ? 1 : 0, operand);
+        return parse_whole(word.text, role == ROLE_COUNT ? 1 : 0, GREATEST_NUMBER,
+                           &operand->number);
     }
 }
 
@@ -103,13 +96,13 @@ static bool read_as(enum action action, const char *text, struct step *step) {
     for (const char *spelling = forms[action].spelling; *spelling != '\0';) {
         struct word wanted = next_word(&spelling);
         struct word word = next_word(&text);
-        bool fits = is_placeholder(wanted.start[0]) ? read_operand(wanted.start[0], word, operand++)
-                                                    : word_is(word, wanted.start, wanted.length);
+        bool fits = is_placeholder(wanted.text[0]) ? read_operand(wanted.text[0], word, operand++)
+                                                   : strcmp(word.text, wanted.text) == 0;
         if (!fits) {
             return false;
         }
     }
-    return next_word(&text).length == 0;
+    return next_word(&text).text[0] == '\0';
 }
 
 static struct step read_step(const char *text) {
@@ -119,7 +112,7 @@ static struct step read_step(const char *text) {
             return step;
         }
     }
-    reject_usage("'%.100s' is not a step of a script", next_word(&text).start);
+    reject_usage("'%.100s' is not a step of a script", text + strspn(text, " \t\r"));
 }
 
 void script_add(struct script *script, const char *format, ...) {
@@ -129,8 +122,7 @@ void script_add(struct script *script, const char *format, ...) {
     va_end(arguments);
     char *rest = text;
     for (const char *line; (line = strsep(&rest, ";\n")) != NULL;) {
-        const char *cursor = line;
-        if (next_word(&cursor).length > 0) {
+        if (line[strspn(line, " \t\r")] != '\0') {
             array_push(script, read_step(line));
         }
     }

@@ -7,7 +7,13 @@
 #define USCHEME_LAB_STAGES_H
 
 #include "lab/check/finding.h"
-#include "lab/check/homework.h"
+
+/* The kinds of collector that the assignment asks for. */
+enum homework { NO_HOMEWORK, HOMEWORK_COPY, HOMEWORK_MS, HOMEWORK_COMPACT, HOMEWORK_END };
+
+/* "copy", "ms" or "compact"; and the reverse, with NO_HOMEWORK for any other name. */
+const char *homework_name(enum homework homework);
+enum homework homework_named(const char *name);
 
 /* One collector's way through the stages. */
 struct check {

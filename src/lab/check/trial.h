@@ -5,7 +5,6 @@
 
 #include "lab/check/rig.h"
 #include "lab/check/script.h"
-#include "lab/check/stages.h"
 
 /* A Scheme program that tests itself, and uscheme's options for it. */
 struct program_trial {

@@ -44,6 +44,8 @@ void lab_locate(const char *command);
 const char *lab_program_name(const char *name);
 /* The path of uscheme, mergetest or inserttest, which stand beside uscheme-lab. */
 char *lab_program_path(const char *name);
+/* The lab, for a command: its bare name if PATH leads to this very program, and else its path. */
+char *lab_own_command(void);
 /* The folder that holds collector.h: in the source if run from a build, else in the install. */
 char *lab_header_folder(void);
 

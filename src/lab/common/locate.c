@@ -118,3 +118,13 @@ char *lab_header_folder(void) {
     free(moved);
     return folder;
 }
+
+char *lab_own_command(void) {
+    const char *name = lab_program_name("uscheme-lab");
+    char *path = lab_program_path("uscheme-lab");
+    char *found = lab_find_command(name);
+    char *command = lab_format("%s", found != NULL && strcmp(found, path) == 0 ? name : path);
+    free(found);
+    free(path);
+    return command;
+}

@@ -3,7 +3,7 @@
 #ifndef USCHEME_LAB_SUBMISSION_H
 #define USCHEME_LAB_SUBMISSION_H
 
-#include "lab/check/homework.h"
+#include "lab/check/stages.h"
 #include "lab/common/lab.h"
 
 #include <dirent.h>

@@ -1,6 +1,6 @@
 /* uscheme-lab new: makes a folder with a collector, a Makefile and a README in it. */
 #include "collector.h"
-#include "lab/check/homework.h"
+#include "lab/check/stages.h"
 #include "lab/common/build.h"
 #include "lab/common/lab.h"
 
@@ -127,17 +127,6 @@ static char *collector_text(const struct request *request) {
     return text;
 }
 
-/* The bare name if PATH leads to this lab, so that the folder holds nothing of this machine. */
-static char *lab_command(void) {
-    const char *name = lab_program_name("uscheme-lab");
-    char *path = lab_program_path("uscheme-lab");
-    char *found = lab_find_command(name);
-    char *command = lab_format("%s", found != NULL && strcmp(found, path) == 0 ? name : path);
-    free(found);
-    free(path);
-    return command;
-}
-
 static char *steps_text(const struct request *request) {
     const struct starter *starter = &starters[request->homework];
     char *text =
@@ -159,7 +148,7 @@ static char *fill_template(const char *template, const struct request *request) 
     text = fill(text, "{{kind}}", lab_format("%s", kind));
     text = fill(text, "{{name}}", lab_format("%s", request->name));
     text = fill(text, "{{flags}}", lab_format(BUILD_FLAGS));
-    return fill(text, "{{lab}}", quote_for_make(lab_command()));
+    return fill(text, "{{lab}}", quote_for_make(lab_own_command()));
 }
 
 struct file {

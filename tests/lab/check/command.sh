@@ -47,6 +47,23 @@ for stage in heaps programs; do
     expect 1 'did not let the program finish' uscheme-lab check quits.so --stage=$stage
 done
 
+# Both streams are shown, in order. Nothing that is printed changes the finding.
+forgery='printf("one\n"); fprintf(stderr, "%cgc-verify: x: nothing\n", 0); printf("three");'
+change chatty '(void)full;' "$forgery if (gc->hp > gc->fromspace) *(volatile int *)8 = 1;"
+expect 1 '^gc-verify: .*the collector crashed' uscheme-lab check chatty.c --replay='garbage 1; collect'
+printed=$'  | one\n  | ?gc-verify: x: nothing\n  | three'
+same 'the output' "$(grep '^  | ' expect.out)" "$printed"
+if command -v addr2line >/dev/null && getconf GNU_LIBC_VERSION &>/dev/null; then
+    line=$(grep -n volatile chatty.c | cut -d: -f1)
+    grep -q "in: *collect, at chatty.c:$line$" expect.out || fail "no line is given: $(<expect.out)"
+fi
+expect 0 'roots: xs = @' uscheme-lab check chatty.so --replay='collect; xs = pair 1 2'
+same 'the output of a pass' "$(grep '^  | ' expect.out)" "$printed"
+
+# The verb of the statistics changes no diagnosis.
+edited lost.c s/GC_COPIED/GC_MARKED/ >lost-marked.c
+expect 1 'The cdr of a pair is not forwarded' uscheme-lab check lost-marked.c
+
 expect 2 'takes copy, ms or compact' uscheme-lab check copy --homework=refcount
 expect 2 'needs --homework' uscheme-lab check copy --stage=design
 expect 2 'needs --stage' uscheme-lab check copy --trial=1

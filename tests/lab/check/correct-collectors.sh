@@ -23,7 +23,9 @@ for collector in $(collectors); do
 done
 
 build "$here/designs/free-list.c" free-list.so
-passes 'heaps growth exhaustion sizing cost' free-list.so
+passes 'heaps growth exhaustion sizing' free-list.so
+# It takes the first hole that fits, from the head of its list, which is correct but may be slow.
+expect 0 'warning: allocation slows down among short holes' uscheme-lab check free-list.so --stage=cost
 
 for answer in copy/copier copy/malloc-copier ms/sweeper ms/pages compact/lisp2; do
     build "$here/designs/${answer#*/}.c" answer.so

@@ -19,3 +19,7 @@ expect 0 'warning: the measurement was not finished' \
 edited "$here/designs/sweeper.c" 's/size_t start = gc->cursor/size_t start = 0/' >slow.c
 expect 0 'passed the trials that were run, with 1 warning' uscheme-lab check slow.c --stage=large
 grep -q 'A search starts again' expect.out || fail "no cause is given: $(<expect.out)"
+
+# Old objects that die must be freed some time.
+edited "$srcdir/tests/frozen/generational.c" 's/full || major_is_due(gen)/full/' >minors.c
+expect 0 'Old objects that have died are never freed' uscheme-lab check minors.c --stage=sizing --trial=8

@@ -18,7 +18,7 @@ fault='' source='' says='' options=() most_objects=0 old='' new='' planted=0 mis
 build() {
     local link
     read -ra link <<<"${COLLECTOR_LDFLAGS:?}"
-    cc -pipe -w -fPIC "${link[@]}" -I"$srcdir/gc" -I"$here/faults" -include collector.h -o "$2" "$1" "${@:3}"
+    cc -pipe -g1 -w -fPIC "${link[@]}" -I"$srcdir/gc" -I"$here/faults" -include collector.h -o "$2" "$1" "${@:3}"
 }
 
 miss() {

@@ -1,5 +1,6 @@
 /* For LD_PRELOAD: refuses the Nth request for memory, where REFUSE_FROM is N. If REFUSE_ALL is set,
  * it refuses every later one too. It writes to the file "refused" once it has done so. */
+#ifdef __linux__
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
@@ -58,3 +59,4 @@ int mprotect(void *addr, size_t len, int prot) {
 }
 
 #pragma GCC visibility pop
+#endif
