@@ -20,19 +20,9 @@ const struct format formats[OPCODE_COUNT] = {
 
 struct assembly {
     const struct ir *ir;
-    struct specialisation *spec;
-    struct debug_info *infos;    /* in the order of the IR, and then those of the links */
+    struct debug_info *infos;    /* in the order of the IR */
     struct instruction **places; /* by index in the IR */
-    size_t next_link;
 };
-
-static struct specialisation *callee_of(const struct ir_op *op) {
-    return formats[op->opcode].k == ROLE_CODE ? op->k.spec : NULL;
-}
-
-static bool needs_link(const struct ir_op *op, const struct specialisation *spec) {
-    return callee_of(op) != NULL && callee_of(op) != spec && callee_of(op)->code == NULL;
-}
 
 static int32_t distance(const void *from, const void *to) {
     return (int32_t)((const char *)to - (const char *)from);
@@ -59,14 +49,6 @@ static enum forwarding forwarding_to(const struct ir *ir, const struct ir_op *op
     return formats[op->opcode].c == ROLE_READ && op->c == reg ? FORWARD_C : FORWARD_NONE;
 }
 
-static struct instruction *add_link(struct assembly *assembly, struct instruction *call) {
-    struct instruction *link = &assembly->spec->code[assembly->next_link];
-    struct debug_info *info = &assembly->infos[assembly->next_link++];
-    *info = (struct debug_info){OP_link, .site = call->info->site};
-    *link = (struct instruction){.a = distance(link, call), .k = call->k, .info = info};
-    return link;
-}
-
 static void assemble_op(struct assembly *assembly, int index) {
     const struct ir *ir = assembly->ir;
     const struct ir_op *op = &ir->ops.items[index];
@@ -79,16 +61,14 @@ static void assemble_op(struct assembly *assembly, int index) {
                                 op->height,
                                 .registers = op->registers,
                                 .site = op->site,
-                                .callee = callee_of(op)};
+                                .callee = formats[op->opcode].k == ROLE_CODE ? op->k.spec : NULL};
     *instruction = (struct instruction){NULL, op->a, op->b, op->c, op->d, op->k, info};
-    if (needs_link(op, assembly->spec)) {
-        instruction->k.code = add_link(assembly, instruction);
-    } else if (info->callee != NULL) {
+    if (info->callee != NULL) {
         instruction->k.code = info->callee->code;
     } else if (op->opcode == OP_loop) {
         instruction->k.code = assembly->places[ir->labels.items[op->a].index];
     } else if (is_test(op->opcode) && assembly->places[index + 1] != instruction + 1) {
-        info->opcode = opposite_test(op->opcode); /* since what it fell into is cold */
+        info->opcode = opposite_test(op->opcode); /* since what it fell into has moved */
         instruction->a = distance(instruction, destination(assembly, index + 1));
     } else if (formats[op->opcode].a == ROLE_TARGET) {
         instruction->a =
@@ -98,24 +78,30 @@ static void assemble_op(struct assembly *assembly, int index) {
     }
 }
 
-/* One block holds the instructions, the cold ones, the links, and then the debug information. */
+/* Sorts the instructions by section. */
+static struct instruction **lay_out(const struct ir *ir, struct instruction *code) {
+    struct instruction **places = allocate_items(ir->ops.count, sizeof(struct instruction *));
+    size_t *starts = allocate_items((size_t)ir->last_section + 2, sizeof *starts);
+    for (size_t i = 0; i < ir->ops.count; i++) {
+        starts[ir->ops.items[i].section + 1]++;
+    }
+    for (int i = 0; i < ir->last_section; i++) {
+        starts[i + 1] += starts[i];
+    }
+    for (size_t i = 0; i < ir->ops.count; i++) {
+        places[i] = &code[starts[ir->ops.items[i].section]++];
+    }
+    free(starts);
+    return places;
+}
+
+/* One block holds the instructions, and then their debug information. */
 static void assemble(const struct ir *ir, struct specialisation *spec) {
     size_t count = ir->ops.count;
-    size_t length = count;
-    size_t hot_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        length += needs_link(&ir->ops.items[i], spec);
-        hot_count += !ir->ops.items[i].is_cold;
-    }
-    spec->code_length = (int)length;
-    spec->code = allocate_items(length, sizeof(struct instruction) + sizeof(struct debug_info));
-    struct assembly assembly = {ir, spec, (struct debug_info *)(spec->code + length),
-                                allocate_items(count, sizeof(struct instruction *)), count};
-    struct instruction *next_hot = spec->code;
-    struct instruction *next_cold = spec->code + hot_count;
-    for (size_t i = 0; i < count; i++) {
-        assembly.places[i] = ir->ops.items[i].is_cold ? next_cold++ : next_hot++;
-    }
+    spec->code_length = (int)count;
+    spec->code = allocate_items(count, sizeof(struct instruction) + sizeof(struct debug_info));
+    struct assembly assembly = {ir, (struct debug_info *)(spec->code + count),
+                                lay_out(ir, spec->code)};
     for (size_t i = 0; i < count; i++) {
         assemble_op(&assembly, (int)i);
     }

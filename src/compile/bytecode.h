@@ -22,8 +22,7 @@ enum role {
     ROLE_VALUE, /* never a reference */
     ROLE_SLOT,  /* the address of a root */
     ROLE_FUNCTION,
-    ROLE_CALLEE,
-    ROLE_CODE,
+    ROLE_CODE, /* NULL until the callee has been compiled */
     ROLE_CACHE /* the code that a call entered last time */
 };
 
@@ -130,7 +129,7 @@ static inline uint64_t mask_word(union mask mask, int depth, int reg) {
 }
 
 /* Which operand, if any, the instruction before has just had in its hands; see vm/dispatch.c. */
-enum forwarding { FORWARD_NONE, FORWARD_B, FORWARD_C };
+enum forwarding { FORWARD_NONE, FORWARD_B, FORWARD_C, FORWARDING_COUNT };
 
 /* What the fast path does not need to know about an instruction. */
 struct debug_info {
@@ -143,7 +142,7 @@ struct debug_info {
     union mask live;
     const struct register_info *registers;
     struct site site;
-    const struct specialisation *callee;
+    struct specialisation *callee; /* of a known call */
 };
 
 static inline const struct debug_info *info_of(const struct instruction *instruction) {

@@ -21,8 +21,23 @@ static struct brief spell_value(const struct compilation *c, value v) {
     return brief_value(c->runtime, v);
 }
 
-static const char *name_of_slot(struct site site) {
-    return site.node->kind == NODE_QUOTED ? "(quoted)" : site.node->global->name->name;
+/* Returns how many characters it printed. */
+static int print_k(const struct compilation *c, enum role role, union operand k, struct site site) {
+    switch (role) {
+    case ROLE_VALUE:
+        return printf(" %s", spell_value(c, k.value).text);
+    case ROLE_NUMBER:
+        return printf(" %lld", (long long)k.number);
+    case ROLE_SLOT:
+        return printf(" %s",
+                      site.node->kind == NODE_QUOTED ? "(quoted)" : site.node->global->name->name);
+    case ROLE_FUNCTION:
+        return printf(" %s", name_of(k.function));
+    case ROLE_CODE:
+        return printf(" @%td", k.code - c->spec->code);
+    default:
+        return 0;
+    }
 }
 
 /* A closure is its function and then its captures, in brackets. What is not known is _. */
@@ -61,20 +76,14 @@ static void print_local(const struct local *local) {
     printf("r%d", local->reg);
 }
 
-static void print_operator(const struct term *term) {
-    static const char *const words[] = {[TERM_LOAD] = "load ",
-                                        [TERM_FIELD] = "field ",
-                                        [TERM_SET_LOCAL] = "set ",
-                                        [TERM_STORE] = "store ",
-                                        [TERM_SET_FIELD] = "set-field ",
+static void print_operator(const struct compilation *c, const struct term *term) {
+    static const char *const words[] = {[TERM_SET_LOCAL] = "set ",
                                         [TERM_BIND] = "bind ",
-                                        [TERM_BOX] = "box",
                                         [TERM_CLOSURE] = "closure ",
-                                        [TERM_PRIMITIVE] = "",
-                                        [TERM_INTRINSIC] = "",
+                                        [TERM_INTRINSIC] = "intrinsic ",
                                         [TERM_NOT] = "not",
                                         [TERM_CALL] = "call",
-                                        [TERM_KNOWN_CALL] = "call-known ",
+                                        [TERM_KNOWN_CALL] = "call_known ",
                                         [TERM_QUESTION] = "question",
                                         [TERM_IF] = "if",
                                         [TERM_BEGIN] = "begin",
@@ -82,15 +91,12 @@ static void print_operator(const struct term *term) {
                                         [TERM_BREAK] = "break",
                                         [TERM_CONTINUE] = "continue",
                                         [TERM_RETURN] = "return",
-                                        [TERM_CATCH] = "catch",
-                                        [TERM_THROW] = "throw",
-                                        [TERM_FAIL] = "fail"};
+                                        [TERM_CATCH] = "catch"};
     enum term_kind kind = term->kind;
-    printf("(%s", words[kind]);
-    if (kind == TERM_LOAD || kind == TERM_STORE) {
-        printf("%s", name_of_slot(term->site));
-    } else if (kind == TERM_FIELD || kind == TERM_SET_FIELD) {
-        printf("%d", term->index);
+    printf("(%s", words[kind] != NULL ? words[kind] : "");
+    if (kind == TERM_INSTRUCTION) {
+        printf("%s", formats[term->opcode].name);
+        print_k(c, formats[term->opcode].k, term->k, term->site);
     } else if (kind == TERM_SET_LOCAL || kind == TERM_BIND) {
         print_local(term->local);
     } else if (kind == TERM_CLOSURE || kind == TERM_INTRINSIC) {
@@ -113,7 +119,7 @@ static void print_term(const struct compilation *c, const struct term *term, int
     } else {
         bool is_tall = term->height > TALLEST_ON_ONE_LINE || term->kind == TERM_BEGIN;
         indent += indent < MOST_INDENT ? 2 : 0;
-        print_operator(term);
+        print_operator(c, term);
         for (int i = 0; i < term->count; i++) {
             printf(is_tall ? "\n%*s" : "%*s", is_tall ? indent : 1, "");
             print_term(c, term->children[i], indent);
@@ -128,35 +134,13 @@ void print_terms(const struct compilation *c, const struct term *body) {
     putchar('\n');
 }
 
-/* Bytecode. These return how many characters they printed. */
+/* Bytecode */
 
 static int print_small_operand(enum role role, int operand, int index) {
     if (role == ROLE_TARGET) {
         return printf(" @%d", index + operand / (int)sizeof(struct instruction));
     }
     return role == ROLE_UNUSED ? 0 : printf(role == ROLE_NUMBER ? " %d" : " r%d", operand);
-}
-
-static int print_wide_operand(const struct compilation *c, const struct instruction *instruction) {
-    const struct debug_info *info = info_of(instruction);
-    union operand k = instruction->k;
-    switch (formats[info->opcode].k) {
-    case ROLE_VALUE:
-        return printf(" %s", spell_value(c, k.value).text);
-    case ROLE_NUMBER:
-        return printf(" %lld", (long long)k.number);
-    case ROLE_SLOT:
-        return printf(" %s", name_of_slot(info->site));
-    case ROLE_FUNCTION:
-        return printf(" %s", name_of(k.function));
-    case ROLE_CALLEE:
-        return printf(" %s", name_of(k.spec->function));
-    case ROLE_CODE:
-        return info->callee != NULL ? printf(" %s", name_of(info->callee->function))
-                                    : printf(" @%td", k.code - c->spec->code);
-    default:
-        return info->opcode == OP_primitive ? printf(" %s", primitives[info->primitive].name) : 0;
-    }
 }
 
 void print_code(const struct compilation *c) {
@@ -170,7 +154,13 @@ void print_code(const struct compilation *c) {
         column += print_small_operand(format->b, instruction->b, i);
         column += print_small_operand(format->c, instruction->c, i);
         column += print_small_operand(format->d, instruction->d, i);
-        column += print_wide_operand(c, instruction);
+        if (info->callee != NULL) {
+            column += printf(" %s", name_of(info->callee->function));
+        } else if (info->opcode == OP_primitive) {
+            column += printf(" %s", primitives[info->primitive].name);
+        } else {
+            column += print_k(c, format->k, instruction->k, info->site);
+        }
         if (format->traits & (ALLOCATES | CALLS)) {
             printf("%*s ; live:", column < COMMENT_COLUMN ? COMMENT_COLUMN - column : 0, "");
             for (int reg = 0; reg < info->height; reg++) {

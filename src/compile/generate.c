@@ -1,9 +1,6 @@
 /* Code generation: terms to instructions on registers, with labels for their targets. */
 #include "compile/passes.h"
 
-/* How far back an instruction looks for one that has done its work already. */
-enum { MOST_SEARCHED = 8 };
-
 struct catch_region {
     int record; /* the register where its two words start */
     int landing;
@@ -23,6 +20,14 @@ static int new_label(struct generator *g) {
 
 static void place_label(struct generator *g, int number) {
     struct label *label = &g->ir.labels.items[number];
+    const struct ir_op *last = label->jumps > 0 ? &array_last(&g->ir.ops) : NULL;
+    if (last != NULL && !g->is_reachable && last->opcode == OP_jump && last->a == number &&
+        last->section == g->section) { /* which would go nowhere */
+        g->previous = last->previous;
+        g->is_reachable = true;
+        g->ir.ops.count--;
+        label->jumps--;
+    }
     label->index = (int)g->ir.ops.count;
     if (label->jumps > 0) {
         g->previous = label->jumps == 1 && !g->is_reachable ? label->last_jump : NO_INDEX;
@@ -33,63 +38,6 @@ static void place_label(struct generator *g, int number) {
 static void note_jump(struct generator *g, int label, int from) {
     g->ir.labels.items[label].jumps++;
     g->ir.labels.items[label].last_jump = from;
-}
-
-/* Local value numbering */
-
-static bool reads(const struct ir_op *op, int reg) {
-    return (formats[op->opcode].b == ROLE_READ && op->b == reg) ||
-           (formats[op->opcode].c == ROLE_READ && op->c == reg);
-}
-
-/* A register that has the instruction's result already, or NO_REGISTER. It may be above `top`, but
- * only pure instructions have run since it was written, so nothing has collected or called. */
-static int earlier_result(const struct generator *g, const struct ir_op *op) {
-    int written[MOST_SEARCHED];
-    int index = g->previous;
-    for (int n = 0; n < MOST_SEARCHED && index != NO_INDEX; n++) {
-        const struct ir_op *earlier = &g->ir.ops.items[index];
-        const struct format *format = &formats[earlier->opcode];
-        written[n] = format->a == ROLE_WRITE ? earlier->a : NO_REGISTER;
-        if (!(format->traits & PURE) || reads(op, written[n])) {
-            break;
-        }
-        bool is_same = earlier->opcode == op->opcode && earlier->b == op->b &&
-                       earlier->c == op->c && earlier->d == op->d &&
-                       earlier->k.value == op->k.value;
-        for (int later = 0; later < n; later++) {
-            is_same &= written[later] != earlier->a;
-        }
-        if (is_same) {
-            return earlier->a;
-        }
-        index = earlier->previous;
-    }
-    return NO_REGISTER;
-}
-
-/* A move, and then an instruction that overwrites the copy, are just that instruction. */
-static void absorb_move(struct generator *g, struct ir_op *op) {
-    if (g->previous == NO_INDEX || g->previous != (int)g->ir.ops.count - 1) {
-        return;
-    }
-    struct ir_op move = array_last(&g->ir.ops);
-    if (move.opcode == OP_move && move.a == op->a) {
-        op->b = formats[op->opcode].b == ROLE_READ && op->b == move.a ? move.b : op->b;
-        op->c = formats[op->opcode].c == ROLE_READ && op->c == move.a ? move.b : op->c;
-        g->previous = move.previous;
-        g->ir.ops.count--;
-    }
-}
-
-/* False if nothing is left to do. */
-static bool simplify(struct generator *g, struct ir_op *op) {
-    absorb_move(g, op);
-    int result = op->opcode == OP_move ? op->b : earlier_result(g, op);
-    if (result != NO_REGISTER && op->opcode != OP_constant) {
-        *op = (struct ir_op){OP_move, .a = op->a, .b = result};
-    }
-    return result != op->a;
 }
 
 /* Instructions and registers */
@@ -123,6 +71,7 @@ void emit(struct generator *g, const struct term *term, struct ir_op op) {
     op.registers = g->registers;
     op.height = format->traits & CALLS ? op.b - 1 : g->top;
     op.previous = g->previous;
+    op.section = g->section;
     g->previous = (int)g->ir.ops.count;
     g->is_reachable = !(format->traits & STOPS);
     array_push(&g->ir.ops, op);
@@ -263,19 +212,24 @@ static void generate_branch(struct generator *g, const struct term *term, bool s
 
 /* For its value */
 
-/* Falling through is cheaper than jumping, and lets instructions share a handler. So an answer that
- * ends a recursion or a search moves out of the way, if a test stands just before it. */
-static void make_cold(struct generator *g, size_t first, int next) {
-    const struct ir_op *test = first > 0 ? &g->ir.ops.items[first - 1] : NULL;
-    if (test != NULL && is_test(test->opcode) && test->a == next) {
-        for (size_t i = first; i < g->ir.ops.count; i++) {
-            g->ir.ops.items[i].is_cold = true;
-        }
+/* Guesses that the answer at this index is less likely than the rest. It may end a recursion or a
+ * search, or follow a test for one value out of many, or have several rivals. */
+static bool is_unlikely(const struct term *term, int index, int last_call, enum opcode test) {
+    const struct term *answer = term->children[index];
+    if (answer->calls != (index < last_call)) {
+        return !answer->calls;
     }
+    bool is_equality = test == OP_unless_equal || test == OP_unless_equal_k ||
+                       test == OP_unless_same || test == OP_unless_record;
+    bool has_rivals = index + 2 < term->count || term->children[index + 1]->kind == TERM_IF;
+    return has_known_truth(answer) || is_equality || has_rivals;
 }
 
+/* Falling through is cheaper than jumping, and lets instructions share a handler. So an unlikely
+ * answer goes in a later section of the code, if a test stands just before it. */
 static void generate_if(struct generator *g, const struct term *term, int to) {
     int top = g->top;
+    int section = g->section;
     int end = new_label(g);
     int last_call = term->count - 1;
     while (last_call > 0 && !term->children[last_call]->calls) {
@@ -285,37 +239,36 @@ static void generate_if(struct generator *g, const struct term *term, int to) {
         const struct term *question = term->children[i];
         const struct term *answer = term->children[i + 1];
         int next = new_label(g);
-        size_t first = 0;
+        int from = NO_REGISTER;
         if (answer->kind == TERM_QUESTION && operation_kind(question) == KIND_VALUE) {
-            int from = generate_operand(g, question, false);
+            from = generate_operand(g, question, false);
             emit_test(g, term, is_true(from), false, next);
-            first = g->ir.ops.count;
-            deliver(g, term, from, to);
-            g->top = top;
         } else {
             generate_branch(g, question, false, next);
-            first = g->ir.ops.count;
+        }
+        const struct ir_op *test = g->ir.ops.count > 0 ? &array_last(&g->ir.ops) : NULL;
+        if (test != NULL && is_test(test->opcode) && test->a == next &&
+            is_unlikely(term, i + 1, last_call, test->opcode)) {
+            g->section = ++g->ir.last_section;
+        }
+        if (from != NO_REGISTER) {
+            deliver(g, term, from, to);
+        } else {
             generate_term(g, answer, to);
         }
         emit_jump(g, term, end);
-        if (has_known_truth(answer) || (!answer->calls && i < last_call)) {
-            make_cold(g, first, next);
-        }
+        g->top = top;
+        g->section = section;
         place_label(g, next);
     }
     generate_term(g, term->children[term->count - 1], to);
     place_label(g, end);
 }
 
-static void generate_operation(struct generator *g, const struct term *term, int to) {
-    struct ir_op op = select_operation(g, term);
-    if (!is_test(op.opcode) || select_boolean(&op)) {
-        emit_value(g, term, op, to);
-        return;
-    }
+static void generate_boolean(struct generator *g, const struct term *term, int to) {
     int no = new_label(g);
     int end = new_label(g);
-    emit_test(g, term, op, false, no);
+    generate_branch(g, term, false, no);
     deliver_constant(g, term, VALUE_TRUE, to);
     emit_jump(g, term, end);
     place_label(g, no);
@@ -407,13 +360,18 @@ static void generate_catch(struct generator *g, const struct term *term, int to)
 
 /* Any term */
 
-static struct ir_op unary(struct generator *g, const struct term *term, struct ir_op op) {
-    op.b = generate_operand(g, term->children[0], false);
-    return op;
+static void generate_instruction(struct generator *g, const struct term *term, int to) {
+    struct ir_op op = select_operands(g, term, term->opcode);
+    op.k = term->k;
+    if (formats[op.opcode].a == ROLE_WRITE) {
+        emit_value(g, term, op, to);
+    } else {
+        emit(g, term, op);
+        deliver(g, term, term->count == 2 ? op.c : op.b, to);
+    }
 }
 
 static void generate_by_kind(struct generator *g, const struct term *term, int to) {
-    struct ir_op op;
     switch (term->kind) {
     case TERM_CONSTANT:
         deliver_constant(g, term, term->constant, to);
@@ -424,39 +382,24 @@ static void generate_by_kind(struct generator *g, const struct term *term, int t
     case TERM_LOCAL:
         deliver(g, term, term->local->reg, to);
         break;
-    case TERM_LOAD:
-        emit_value(g, term, (struct ir_op){OP_load, .k.slot = term->slot}, to);
-        break;
-    case TERM_FIELD:
-        emit_value(g, term, unary(g, term, (struct ir_op){OP_field, .c = term->index}), to);
-        break;
-    case TERM_BOX:
-        emit_value(g, term, unary(g, term, (struct ir_op){.opcode = OP_box}), to);
-        break;
-    case TERM_NOT:
-        emit_value(g, term, unary(g, term, (struct ir_op){OP_equal_k, .k.value = VALUE_FALSE}), to);
+    case TERM_INSTRUCTION:
+        generate_instruction(g, term, to);
         break;
     case TERM_SET_LOCAL:
         generate_term(g, term->children[0], term->local->reg);
         deliver(g, term, term->local->reg, to);
         break;
-    case TERM_STORE:
-        op = unary(g, term, (struct ir_op){OP_store, .k.slot = term->slot});
-        emit(g, term, op);
-        deliver(g, term, op.b, to);
-        break;
-    case TERM_SET_FIELD:
-        op = select_binary(g, term, OP_set_field);
-        op.a = term->index;
-        emit(g, term, op);
-        deliver(g, term, op.c, to);
-        break;
     case TERM_CLOSURE:
         generate_closure(g, term, to);
         break;
+    case TERM_NOT:
     case TERM_PRIMITIVE:
     case TERM_INTRINSIC:
-        generate_operation(g, term, to);
+        if (term->kind == TERM_NOT || operation_kind(term) != KIND_VALUE) {
+            generate_boolean(g, term, to);
+        } else {
+            emit_value(g, term, select_operation(g, term), to);
+        }
         break;
     case TERM_CALL:
     case TERM_KNOWN_CALL:
@@ -492,13 +435,6 @@ static void generate_by_kind(struct generator *g, const struct term *term, int t
         break;
     case TERM_CATCH:
         generate_catch(g, term, to);
-        break;
-    case TERM_THROW:
-        op = unary(g, term, (struct ir_op){OP_throw, .k.value = term->site.node->constant});
-        emit(g, term, op);
-        break;
-    case TERM_FAIL:
-        emit(g, term, (struct ir_op){.opcode = OP_fail});
         break;
     case TERM_BIND:
         assert(!"a binding is a statement of a begin");

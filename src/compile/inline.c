@@ -31,8 +31,21 @@ bool is_intrinsic(struct compilation *c, const struct function *function) {
 
 /* In line */
 
-/* A function goes in line in itself once, which saves every other call of a recursion. A tail call
- * of itself is a jump already. */
+/* The function's calls of itself below the node: one for each real call, less one for each jump. */
+static int self_call_balance(const struct function *function, const struct node *node) {
+    const struct node *head = node->kind == NODE_CALL ? node->children[0] : node;
+    bool is_self = head->kind == NODE_GLOBAL
+                       ? head->global->contents == function_value(function)
+                       : head->kind == NODE_VARIABLE && head->variable == function->self;
+    int balance = head != node && is_self ? (node->is_tail ? -1 : 1) : 0;
+    for (int i = 0; i < node->count; i++) {
+        balance += self_call_balance(function, node->children[i]);
+    }
+    return balance;
+}
+
+/* A function goes in line in itself once, which saves every other call of a recursion. But its tail
+ * calls of itself, which were jumps, are real calls in the copy. */
 static bool should_inline(const struct body *body, const struct term *call) {
     const struct fact *closure = call->children[0]->known;
     const struct function *callee = function_in(closure);
@@ -46,8 +59,9 @@ static bool should_inline(const struct body *body, const struct term *call) {
         !can_afford(body->c, HEADROOM * (uint64_t)callee->size)) {
         return false;
     }
-    if (callee == body->c->spec->function && (body->caller != NULL || is_tail_site(call->site))) {
-        return false;
+    if (callee == body->c->spec->function) {
+        return body->caller == NULL && !is_tail_site(call->site) &&
+               self_call_balance(callee, callee->body) >= 0;
     }
     int depth = 0;
     for (; body->caller != NULL; body = body->caller) {

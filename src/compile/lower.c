@@ -20,11 +20,19 @@ static struct term *lower_children(struct body *body, enum term_kind kind,
     return finish_term(term);
 }
 
+/* An instruction whose operands are the node's children. */
+static struct term *lower_as(struct body *body, const struct node *node, enum opcode opcode,
+                             union operand k) {
+    struct term *term = lower_children(body, TERM_INSTRUCTION, node);
+    term->opcode = opcode;
+    term->k = k;
+    return term;
+}
+
 /* Globals */
 
 static struct term *load(struct body *body, const struct node *node, value *slot, bool is_fixed) {
-    struct term *term = new_term(body->c, TERM_LOAD, site_at(body, node), 0);
-    term->slot = slot;
+    struct term *term = lower_as(body, node, OP_load, (union operand){.slot = slot});
     term->is_pure = is_fixed;
     term->known = is_fixed ? fact_about_value(body->c, *slot) : NULL;
     return term;
@@ -52,26 +60,18 @@ static struct term *lower_global(struct body *body, const struct node *node) {
     return load(body, node, &global->contents, is_fixed);
 }
 
-static struct term *lower_set_global(struct body *body, const struct node *node) {
-    struct term *term = lower_children(body, TERM_STORE, node);
-    term->slot = &node->global->contents;
-    return term;
-}
-
 /* Finding a variable */
 
-static struct term *field(struct body *body, struct term *object, int index) {
-    struct term *term = unary_term(body->c, TERM_FIELD, object);
-    term->index = index;
-    return term;
-}
-
-static struct term *set_field(struct body *body, struct term *object, int index,
+/* A box, a field or a set_field. Only the last has `contents`. */
+static struct term *on_object(struct body *body, enum opcode opcode, int index, struct term *object,
                               struct term *contents) {
-    struct term *term = new_term(body->c, TERM_SET_FIELD, contents->site, 2);
-    term->index = index;
+    struct term *term = new_term(body->c, TERM_INSTRUCTION, object->site, 1 + (contents != NULL));
+    term->opcode = opcode;
+    term->k.number = index;
     term->children[0] = object;
-    term->children[1] = contents;
+    if (contents != NULL) {
+        term->children[1] = contents;
+    }
     return finish_term(term);
 }
 
@@ -110,7 +110,8 @@ static struct term *capture_of(struct body *body, const struct node *node,
     if (made != NULL && is_trivial(made->children[index])) {
         return use_as(body, made->children[index], variable);
     }
-    struct term *term = field(body, copy_term(body->c, body->closure), CLOSURE_CAPTURES + index);
+    struct term *term = on_object(body, OP_field, CLOSURE_CAPTURES + index,
+                                  copy_term(body->c, body->closure), NULL);
     term->is_pure = true;
     term->known = fact;
     if (fact == NULL && variable->function != NULL && !variable->is_assigned) {
@@ -144,7 +145,7 @@ static struct term *storage_of(struct body *body, const struct node *node,
 static struct term *use_variable(struct body *body, const struct node *node,
                                  struct variable *variable) {
     struct term *storage = storage_of(body, node, variable);
-    return is_boxed(variable) ? field(body, storage, BOX_CONTENTS) : storage;
+    return is_boxed(variable) ? on_object(body, OP_field, BOX_CONTENTS, storage, NULL) : storage;
 }
 
 /* Binding and assigning */
@@ -160,7 +161,8 @@ static struct term *set_local(struct body *body, struct site site, const struct 
 static struct term *lower_set_variable(struct body *body, const struct node *node) {
     struct term *contents = lower(body, node->children[0]);
     if (is_boxed(node->variable)) {
-        return set_field(body, storage_of(body, node, node->variable), BOX_CONTENTS, contents);
+        return on_object(body, OP_set_field, BOX_CONTENTS, storage_of(body, node, node->variable),
+                         contents);
     }
     return set_local(body, site_at(body, node), node->variable, contents);
 }
@@ -178,7 +180,8 @@ void bind_variable(struct body *body, struct variable *variable, struct term *in
                    bool is_steady) {
     struct compilation *c = body->c;
     if (is_boxed(variable)) {
-        set_binding(body, variable, bind_local(c, unary_term(c, TERM_BOX, initial), false));
+        set_binding(body, variable,
+                    bind_local(c, on_object(body, OP_box, 0, initial, NULL), false));
     } else if (variable->is_assigned || c->runtime->is_debugging) {
         set_binding(body, variable, bind_local(c, initial, variable->is_assigned));
     } else if (initial->kind == TERM_LOCAL && is_steady) {
@@ -231,7 +234,8 @@ static void patch_closure(struct body *body, const struct node *bind) {
             !later->is_assigned) {
             struct term *closure = storage_of(body, bind, variable);
             struct term *contents = storage_of(body, bind, later);
-            add_statement(body, set_field(body, closure, CLOSURE_CAPTURES + i, contents));
+            add_statement(body,
+                          on_object(body, OP_set_field, CLOSURE_CAPTURES + i, closure, contents));
         }
     }
 }
@@ -306,7 +310,7 @@ static struct term *lower_catch(struct body *body, const struct node *node) {
 static struct term *lower(struct body *body, const struct node *node) {
     static const enum term_kind same_shape[] = {
         [NODE_BEGIN] = TERM_BEGIN,       [NODE_WHILE] = TERM_WHILE,   [NODE_BREAK] = TERM_BREAK,
-        [NODE_CONTINUE] = TERM_CONTINUE, [NODE_RETURN] = TERM_RETURN, [NODE_THROW] = TERM_THROW,
+        [NODE_CONTINUE] = TERM_CONTINUE, [NODE_RETURN] = TERM_RETURN,
     };
     switch (node->kind) {
     case NODE_CONSTANT:
@@ -320,7 +324,7 @@ static struct term *lower(struct body *body, const struct node *node) {
     case NODE_SET_VARIABLE:
         return lower_set_variable(body, node);
     case NODE_SET_GLOBAL:
-        return lower_set_global(body, node);
+        return lower_as(body, node, OP_store, (union operand){.slot = &node->global->contents});
     case NODE_LET:
         return lower_let(body, node);
     case NODE_LETREC:
@@ -336,10 +340,12 @@ static struct term *lower(struct body *body, const struct node *node) {
         return lower_and_or(body, node);
     case NODE_CATCH:
         return lower_catch(body, node);
+    case NODE_THROW:
+        return lower_as(body, node, OP_throw, (union operand){.value = node->constant});
     case NODE_UNBOUND:
     case NODE_SET_UNBOUND:
     case NODE_NO_ANSWER:
-        return new_term(body->c, TERM_FAIL, site_at(body, node), 0);
+        return lower_as(body, node, OP_fail, (union operand){0});
     default:
         return lower_children(body, same_shape[node->kind], node);
     }
@@ -392,7 +398,7 @@ static void bind_formal(struct body *body, struct variable *formal) {
     }
     set_binding(body, formal, argument);
     if (is_boxed(formal)) {
-        struct term *box = unary_term(body->c, TERM_BOX, use_as(body, argument, formal));
+        struct term *box = on_object(body, OP_box, 0, use_as(body, argument, formal), NULL);
         add_statement(body, set_local(body, box->site, formal, box));
         argument->is_pure = true;
     }

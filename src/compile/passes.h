@@ -46,20 +46,16 @@ struct local {
 enum term_kind {
     TERM_CONSTANT,
     TERM_LOCAL,
-    TERM_LOAD,
-    TERM_FIELD,      /* object */
-    TERM_SET_LOCAL,  /* value */
-    TERM_STORE,      /* value */
-    TERM_SET_FIELD,  /* object, value */
-    TERM_BIND,       /* value; the local lasts to the end of the enclosing begin */
-    TERM_BOX,        /* value */
-    TERM_CLOSURE,    /* capture ... */
-    TERM_PRIMITIVE,  /* argument ... */
-    TERM_INTRINSIC,  /* argument ... */
-    TERM_NOT,        /* value */
-    TERM_CALL,       /* function, argument ... */
-    TERM_KNOWN_CALL, /* what the specialisation wants passed: argument ..., then any closure */
-    TERM_QUESTION,   /* an answer of an if, with the value of its question, as in || */
+    TERM_INSTRUCTION, /* its b and c, if any; its value is its result, or else the last child */
+    TERM_SET_LOCAL,   /* value */
+    TERM_BIND,        /* value; the local lasts to the end of the enclosing begin */
+    TERM_CLOSURE,     /* capture ... */
+    TERM_PRIMITIVE,   /* argument ... */
+    TERM_INTRINSIC,   /* argument ... */
+    TERM_NOT,         /* value */
+    TERM_CALL,        /* function, argument ... */
+    TERM_KNOWN_CALL,  /* what the specialisation wants passed: argument ..., then any closure */
+    TERM_QUESTION,    /* an answer of an if, with the value of its question, as in || */
     /* The rest have the children of the nodes that they come from. */
     TERM_IF,
     TERM_BEGIN,
@@ -67,13 +63,12 @@ enum term_kind {
     TERM_BREAK,
     TERM_CONTINUE,
     TERM_RETURN,
-    TERM_CATCH,
-    TERM_THROW,
-    TERM_FAIL
+    TERM_CATCH
 };
 
 struct term {
-    enum term_kind kind;
+    enum term_kind kind : 8;
+    enum opcode opcode : 8; /* of an instruction */
     int count;
     int height;   /* the most levels below it */
     bool is_pure; /* it has no effect, and one value; it can fail only for want of room */
@@ -84,9 +79,8 @@ struct term {
     const struct local *stands_for; /* the local whose one use it has replaced */
     union {
         value constant;
-        value *slot;
+        union operand k; /* of an instruction */
         struct local *local;
-        int index;
         enum primitive primitive;
         struct function *function; /* of a closure or an intrinsic */
         struct specialisation *callee;
@@ -180,10 +174,10 @@ struct ir_op {
     bool is_swapped;
 
     /* `emit` fills in the rest. */
-    bool is_cold; /* it belongs after all the others */
     enum primitive primitive : 8;
     int escape;   /* another label whose live registers are live here */
     int previous; /* the index of the only instruction that leads here, or NO_INDEX */
+    int section;  /* the code is laid out in the order of these */
     int height;
     struct site site;
     const struct register_info *registers;
@@ -197,7 +191,7 @@ struct label {
 struct ir {
     ARRAY(struct ir_op) ops;
     ARRAY(struct label) labels;
-    int input_count, frame_size;
+    int input_count, frame_size, last_section;
     bool is_debugging;
 };
 
@@ -218,7 +212,7 @@ struct generator {
     int top;
     struct register_info *registers; /* of those below `top` */
     bool is_reachable;
-    int previous; /* for the next instruction */
+    int previous, section; /* for the next instruction */
     const struct loop *loop;
     ARRAY(struct catch_region) catches; /* that are active, outermost first */
 };
@@ -242,11 +236,12 @@ int hold(struct generator *g, int reg, const struct term *term);
 /* Each of these generates the operands, and returns the instruction, all but its `a`. A test jumps
  * if the term is true. */
 struct ir_op select_operation(struct generator *g, const struct term *term);
-struct ir_op select_binary(struct generator *g, const struct term *term, enum opcode opcode);
+struct ir_op select_operands(struct generator *g, const struct term *term, enum opcode opcode);
 struct ir_op select_call(struct generator *g, const struct term *term);
 struct ir_op select_tail_call(struct generator *g, const struct term *term);
-/* Turns a test into the instruction that gives its truth as a value. False if there is none. */
-bool select_boolean(struct ir_op *test);
+/* Improves a pure instruction that is about to be emitted. False if nothing is left for it to do.
+ */
+bool simplify(struct generator *g, struct ir_op *op);
 
 /* Assembly (liveness.c, assemble.c) and listings (disassemble.c) */
 

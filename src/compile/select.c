@@ -1,4 +1,4 @@
-/* Instruction selection, for primitives and calls. */
+/* Instruction selection, for primitives and calls, and a peephole that drops repeated work. */
 #include "compile/passes.h"
 
 /* Primitives. A constant operand rides in the instruction where it can. */
@@ -11,10 +11,15 @@ static bool is_atom_constant(const struct term *term) {
     return term->kind == TERM_CONSTANT && is_atom(term->constant);
 }
 
-struct ir_op select_binary(struct generator *g, const struct term *term, enum opcode opcode) {
+struct ir_op select_operands(struct generator *g, const struct term *term, enum opcode opcode) {
     struct ir_op op = {.opcode = opcode};
-    op.b = generate_operand(g, term->children[0], term->children[1]->assigns);
-    op.c = generate_operand(g, term->children[1], false);
+    if (term->count > 0) {
+        op.b =
+            generate_operand(g, term->children[0], term->count > 1 && term->children[1]->assigns);
+    }
+    if (term->count > 1) {
+        op.c = generate_operand(g, term->children[1], false);
+    }
     return op;
 }
 
@@ -32,7 +37,7 @@ static struct ir_op commutative(struct generator *g, const struct term *term, en
             return with_k(g, term, 1 - i, opcode_k, term->children[i]->constant);
         }
     }
-    return select_binary(g, term, opcode);
+    return select_operands(g, term, opcode);
 }
 
 static struct ir_op select_add(struct generator *g, const struct term *term) {
@@ -54,12 +59,12 @@ static bool has_positive_right(const struct term *term) {
 
 static struct ir_op select_subtract(struct generator *g, const struct term *term) {
     return has_positive_right(term) ? with_k(g, term, 0, OP_add_k, -term->children[1]->constant)
-                                    : select_binary(g, term, OP_subtract);
+                                    : select_operands(g, term, OP_subtract);
 }
 
 static struct ir_op select_divide(struct generator *g, const struct term *term) {
     return has_positive_right(term) ? with_k(g, term, 0, OP_divide_k, term->children[1]->constant)
-                                    : select_binary(g, term, OP_divide);
+                                    : select_operands(g, term, OP_divide);
 }
 
 /* a > b is b < a. And x > k is the opposite of x < k + 1, with the 1 in the low half of the word.
@@ -72,7 +77,7 @@ static struct ir_op comparison(struct generator *g, const struct term *term, boo
                           term->children[i]->constant + is_above);
         }
     }
-    struct ir_op op = select_binary(g, term, OP_if_less);
+    struct ir_op op = select_operands(g, term, OP_if_less);
     return is_greater ? (struct ir_op){OP_if_less, .b = op.c, .c = op.b, .is_swapped = true} : op;
 }
 
@@ -85,15 +90,15 @@ static struct ir_op select_greater(struct generator *g, const struct term *term)
 }
 
 static struct ir_op select_cons(struct generator *g, const struct term *term) {
-    return select_binary(g, term, OP_cons);
+    return select_operands(g, term, OP_cons);
 }
 
 static struct ir_op select_car(struct generator *g, const struct term *term) {
-    return with_k(g, term, 0, OP_car, 0);
+    return select_operands(g, term, OP_car);
 }
 
 static struct ir_op select_cdr(struct generator *g, const struct term *term) {
-    return with_k(g, term, 0, OP_cdr, 0);
+    return select_operands(g, term, OP_cdr);
 }
 
 static struct ir_op select_is_null(struct generator *g, const struct term *term) {
@@ -162,27 +167,6 @@ struct ir_op select_operation(struct generator *g, const struct term *term) {
         (term->kind == TERM_INTRINSIC ? select_intrinsic : selectors[term->primitive])(g, term);
     assert(is_test(op.opcode) == (operation_kind(term) != KIND_VALUE));
     return op;
-}
-
-bool select_boolean(struct ir_op *test) {
-    switch (test->opcode) {
-    case OP_if_equal:
-        test->opcode = OP_equal;
-        return true;
-    case OP_if_equal_k:
-        test->opcode = OP_equal_k;
-        return true;
-    case OP_if_less:
-        test->opcode = OP_less;
-        return true;
-    case OP_if_less_k:
-    case OP_unless_less_k:
-        test->c = test->opcode == OP_if_less_k;
-        test->opcode = OP_less_k;
-        return true;
-    default:
-        return false;
-    }
 }
 
 /* Calls. An ordinary call builds a new frame at the top of this one. */
@@ -266,4 +250,63 @@ struct ir_op select_tail_call(struct generator *g, const struct term *term) {
     }
     free(slots);
     return call;
+}
+
+/* Local value numbering */
+
+/* How far back an instruction looks for one that has done its work already. */
+enum { MOST_SEARCHED = 8 };
+
+static bool reads(const struct ir_op *op, int reg) {
+    return (formats[op->opcode].b == ROLE_READ && op->b == reg) ||
+           (formats[op->opcode].c == ROLE_READ && op->c == reg);
+}
+
+/* A register that has the instruction's result already, or NO_REGISTER. It may be above `top`, but
+ * only pure instructions have run since it was written, so nothing has collected or called. */
+static int earlier_result(const struct generator *g, const struct ir_op *op) {
+    int written[MOST_SEARCHED];
+    int index = g->previous;
+    for (int n = 0; n < MOST_SEARCHED && index != NO_INDEX; n++) {
+        const struct ir_op *earlier = &g->ir.ops.items[index];
+        const struct format *format = &formats[earlier->opcode];
+        written[n] = format->a == ROLE_WRITE ? earlier->a : NO_REGISTER;
+        if (!(format->traits & PURE) || reads(op, written[n])) {
+            break;
+        }
+        bool is_same = earlier->opcode == op->opcode && earlier->b == op->b &&
+                       earlier->c == op->c && earlier->d == op->d &&
+                       earlier->k.value == op->k.value;
+        for (int later = 0; later < n; later++) {
+            is_same &= written[later] != earlier->a;
+        }
+        if (is_same) {
+            return earlier->a;
+        }
+        index = earlier->previous;
+    }
+    return NO_REGISTER;
+}
+
+/* A move, and then an instruction that overwrites the copy, are just that instruction. */
+static void absorb_move(struct generator *g, struct ir_op *op) {
+    if (g->previous == NO_INDEX || g->previous != (int)g->ir.ops.count - 1) {
+        return;
+    }
+    struct ir_op move = array_last(&g->ir.ops);
+    if (move.opcode == OP_move && move.a == op->a) {
+        op->b = formats[op->opcode].b == ROLE_READ && op->b == move.a ? move.b : op->b;
+        op->c = formats[op->opcode].c == ROLE_READ && op->c == move.a ? move.b : op->c;
+        g->previous = move.previous;
+        g->ir.ops.count--;
+    }
+}
+
+bool simplify(struct generator *g, struct ir_op *op) {
+    absorb_move(g, op);
+    int result = op->opcode == OP_move ? op->b : earlier_result(g, op);
+    if (result != NO_REGISTER && op->opcode != OP_constant) {
+        *op = (struct ir_op){OP_move, .a = op->a, .b = result};
+    }
+    return result != op->a;
 }

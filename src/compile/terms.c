@@ -12,7 +12,7 @@ enum { TALLEST_MOVED = 256 };
 struct term *new_term(struct compilation *c, enum term_kind kind, struct site site, int count) {
     size_t size = sizeof(struct term) + (size_t)count * sizeof(struct term *);
     struct term *term = arena_allocate(&c->arena, size);
-    *term = (struct term){kind, count, .site = site};
+    *term = (struct term){kind, .count = count, .site = site};
     c->work++;
     return term;
 }

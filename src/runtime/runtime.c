@@ -10,13 +10,54 @@ enum { MOST_CHANGES = 16 };
  * is then a large part of a collection's work, and the heap must know that to space them out. */
 enum { MANY_GLOBALS = 2000 };
 
-void free_runtime(struct runtime *runtime) {
-    free(runtime->globals.items);
-    free(runtime->temporaries.items);
-    free(runtime->symbols.by_hash.entries);
-    arena_free(&runtime->symbols.arena);
-    arena_free(&runtime->lasting);
+/* Arenas */
+
+enum { ALIGNMENT = 16, FIRST_CHUNK = 512, LARGEST_CHUNK = 1 << 20 };
+
+struct chunk {
+    struct chunk *next;
+    size_t size;
+    _Alignas(ALIGNMENT) char bytes[];
+};
+
+static void add_chunk(struct arena *arena, size_t least) {
+    size_t size = arena->chunks == NULL ? FIRST_CHUNK : arena->chunks->size * 3 / 2;
+    size = size > LARGEST_CHUNK ? LARGEST_CHUNK : size - size % ALIGNMENT;
+    size = size < least ? least : size;
+    struct chunk *chunk = allocate(sizeof *chunk + size);
+    chunk->next = arena->chunks;
+    chunk->size = size;
+    *arena = (struct arena){chunk, size};
 }
+
+void *arena_allocate(struct arena *arena, size_t size) {
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (arena->chunks == NULL || size > arena->room) {
+        add_chunk(arena, size);
+    }
+    arena->room -= size;
+    assert(arena->room % ALIGNMENT == 0);
+    return arena->chunks->bytes + arena->room;
+}
+
+bool arena_holds(const struct arena *arena, const void *address) {
+    for (const struct chunk *chunk = arena->chunks; chunk != NULL; chunk = chunk->next) {
+        if ((uintptr_t)address - (uintptr_t)chunk->bytes < chunk->size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void arena_free(struct arena *arena) {
+    while (arena->chunks != NULL) {
+        struct chunk *chunk = arena->chunks;
+        arena->chunks = chunk->next;
+        free(chunk);
+    }
+}
+
+/* Symbols */
 
 struct symbol *new_symbol(struct arena *arena, const char *name, size_t length) {
     struct symbol *symbol = arena_allocate(arena, sizeof *symbol + length + 1);
@@ -41,6 +82,16 @@ struct symbol *intern(struct symbols *symbols, const char *name, size_t length) 
 
 struct symbol *symbol_named(struct symbols *symbols, const char *name) {
     return intern(symbols, name, strlen(name));
+}
+
+/* Globals and other roots */
+
+void free_runtime(struct runtime *runtime) {
+    free(runtime->globals.items);
+    free(runtime->temporaries.items);
+    free(runtime->symbols.by_hash.entries);
+    arena_free(&runtime->symbols.arena);
+    arena_free(&runtime->lasting);
 }
 
 struct global *declare_global(struct runtime *runtime, struct symbol *name) {
@@ -93,6 +144,8 @@ void visit_runtime_roots(struct runtime *runtime, gc_root_visitor *visitor, void
         visitor(visit, &runtime->temporaries.items[i], GC_ROOT_TEMPORARY, NULL);
     }
 }
+
+/* Interrupts */
 
 bool has_lost_output(struct runtime *runtime) {
     if (runtime->write_error == 0 && ferror(stdout)) {

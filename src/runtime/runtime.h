@@ -20,9 +20,6 @@ void *arena_allocate(struct arena *arena, size_t size);
 bool arena_holds(const struct arena *arena, const void *address);
 void arena_free(struct arena *arena);
 
-/* Returns `array`, moved if need be, with room for the element at index `count`. */
-void *make_room(void *array, size_t count, size_t *capacity, size_t element_size);
-
 /* Each spelling is stored once, with what it means as a name. */
 struct symbol {
     struct global *global;
@@ -62,8 +59,6 @@ struct constant {
 
 enum interrupt { NOT_INTERRUPTED, INTERRUPTED_BY_USER, INTERRUPTED_BY_TIMER };
 
-struct search;
-
 struct runtime {
     struct gc_heap *heap;
     struct symbols symbols;
@@ -75,24 +70,13 @@ struct runtime {
     struct constant *form_constants;     /* quoted by the running form alone */
     ARRAY(value) temporaries;            /* what C code holds while it allocates */
 
-    /* See syntax/lifetime.c. */
-    struct lifetimes {
-        struct definition *definitions;
-        struct definition *dead; /* freed at once, unless they are to be kept */
-        bool keeps_dead;         /* for a verifier, which names the captures of dead closures too */
-        uint64_t forms, searches;
-        uint64_t earned_before, last_cost; /* in steps */
-    } lifetimes;
     uint64_t source_size; /* the nodes and quoted cells so far, which pay for work on them */
 
     /* What the layers below the machine ask of it. */
     void *machine;
     /* Shows the roots on its stack, each with the name of its variable. */
     void (*visit_locals)(void *machine, gc_root_visitor *visitor, void *visit);
-    /* Tells a search of the functions that the running code can still call. */
-    void (*search_frames)(void *machine, struct search *search);
-    /* Frees the code that mentions a dead definition. Returns the steps that this took. */
-    uint64_t (*discard_dead_code)(void *machine);
+    bool (*release_quoted)(void *machine);
     /* If not NULL, it is told of each quoted cell that is built. */
     void (*count_quoted)(void *profile, struct place place);
     void *profile;

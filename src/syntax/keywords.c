@@ -15,7 +15,7 @@ void check_datum(struct runtime *runtime, const struct sexp *datum) {
 
 static gc_cell *allocate_pair(struct runtime *runtime, const struct sexp *datum) {
     gc_cell *pair = gc_allocate(runtime->heap, 1);
-    if (pair == NULL && release_quoted(runtime)) {
+    if (pair == NULL && runtime->release_quoted(runtime->machine)) {
         pair = gc_allocate(runtime->heap, 1);
     }
     if (pair == NULL) {

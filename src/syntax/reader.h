@@ -2,7 +2,7 @@
 #ifndef SYNTAX_READER_H
 #define SYNTAX_READER_H
 
-#include "syntax/sexp.h"
+#include "syntax/tree.h"
 
 /* Where bytes come from. Text that is all in memory needs no `refill`. */
 struct input {
@@ -44,7 +44,7 @@ struct reader {
     ARRAY(struct opening) openings; /* brackets and quote marks that await their end */
     size_t quote_depth;
     ARRAY(struct sexp) parts; /* of all the open lists, outermost first */
-    uint32_t suspect_line; /* of the first inner list that starts a line, as a new form would */
+    uint32_t suspect_line;    /* of the first inner list that starts a line, as a new form would */
 };
 
 struct reader start_reading(struct runtime *runtime, struct input *input);

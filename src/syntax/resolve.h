@@ -57,19 +57,6 @@ void check_syntax(struct runtime *runtime, const struct sexp *expression);
 /* Raises a syntax error unless `datum` can be quoted. */
 void check_datum(struct runtime *runtime, const struct sexp *datum);
 
-/* The lifetime of definitions. */
-
-/* Frees the form, or keeps it as a definition if a function may still need it. Then frees dead
- * definitions, if a search for them is due. No frame may be active. */
-void finish_form(struct runtime *runtime, struct form *form);
-/* Drops the roots of the lists that unreachable functions quote. False if there were none. */
-bool release_quoted(struct runtime *runtime);
-void free_definitions(struct runtime *runtime);
-
-/* How the machine tells a search of a value in a frame, and of a function that its code knows. */
-void search_from(struct search *search, value root);
-void keep_running(struct search *search, const struct function *function);
-
 /* Guesses at what the user meant. Each sets the failure's hint, if it has one. */
 
 /* For a form whose shape is wrong. */

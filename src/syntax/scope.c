@@ -110,6 +110,7 @@ struct node *resolve_set(struct resolver *resolver, const struct sexp *form) {
         node->global->may_change = true;
         withdraw_assumption(resolver->runtime, node->global);
     } else {
+        node->count = 0;
         node->variable = nearest_variable(resolver, name);
     }
     return node;

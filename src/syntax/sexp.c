@@ -1,6 +1,7 @@
-#include "syntax/sexp.h"
+/* S-expressions as text, and checks on their shape. */
+#include "syntax/resolve.h"
 
-#include <string.h>
+#include <stdarg.h>
 
 bool starts_with(const struct sexp *sexp, const char *name) {
     return sexp->count > 0 && is_name(&sexp->items[0]) &&
@@ -36,4 +37,63 @@ struct brief brief_expression(const struct sexp *sexp) {
     struct brief brief = {0};
     append(&brief, sexp, true);
     return brief;
+}
+
+void syntax_error(struct runtime *runtime, const struct sexp *culprit, const char *format, ...) {
+    struct failure *failure = &runtime->failure;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure->message, sizeof failure->message, format, arguments);
+    va_end(arguments);
+    failure->kind = FAILURE_SYNTAX;
+    failure->place = place_of(culprit);
+    raise_failure(failure);
+}
+
+const struct keyword *keyword_of(const struct sexp *form) {
+    if (form->count < 1 || !is_name(&form->items[0])) {
+        return NULL;
+    }
+    const struct symbol *head = symbol_of(form->items[0].atom);
+    return head->local == NULL && head->global == NULL ? head->keyword : NULL;
+}
+
+void expect_items(struct runtime *runtime, const struct sexp *form, const struct sexp *list,
+                  int least, int most) {
+    if (list->count >= least && list->count <= most) {
+        return;
+    }
+    const char *problem = "badly formed input";
+    if (is_list(list)) {
+        problem = list->count < least ? "too few components in" : "too many components in";
+    }
+    hint_for_form(&runtime->failure, form);
+    syntax_error(runtime, list, "%s %s; expected %s", problem, brief_sexp(form).text,
+                 symbol_of(form->items[0].atom)->keyword->usage);
+}
+
+void expect_parts(struct runtime *runtime, const struct sexp *form) {
+    const struct keyword *keyword = keyword_of(form);
+    int most = keyword->most == ANY_NUMBER ? ANY_NUMBER : keyword->most + 1;
+    expect_items(runtime, form, form, keyword->least + 1, most);
+}
+
+struct symbol *expect_unreserved(struct runtime *runtime, const struct sexp *name) {
+    struct symbol *symbol = symbol_of(name->atom);
+    if (symbol->keyword != NULL && symbol->keyword->is_reserved) {
+        syntax_error(runtime, name,
+                     "%s is a reserved word and may not be used to name a variable or function",
+                     symbol->name);
+    }
+    return symbol;
+}
+
+struct symbol *expect_name(struct runtime *runtime, const struct sexp *form,
+                           const struct sexp *part, const char *expected) {
+    if (!is_name(part)) {
+        hint_for_form(&runtime->failure, form);
+        syntax_error(runtime, part, "in %s, expected %s, but %s is not a name",
+                     brief_sexp(form).text, expected, brief_sexp(part).text);
+    }
+    return expect_unreserved(runtime, part);
 }

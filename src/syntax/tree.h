@@ -1,8 +1,51 @@
-/* A resolved expression: every name is tied to a variable or a global, and the shape is checked. */
+/* Source, as it is read and as it is resolved. */
 #ifndef SYNTAX_TREE_H
 #define SYNTAX_TREE_H
 
-#include "syntax/sexp.h"
+#include "runtime/runtime.h"
+
+/* S-expressions as read, with their places. They are not in the collected heap. */
+
+enum { ATOM = -1 };
+
+struct sexp {
+    const char *file; /* NULL in predefined code */
+    uint32_t line;
+    int32_t count; /* of items, or ATOM */
+    union {
+        value atom; /* an integer, a boolean or a symbol */
+        const struct sexp *items;
+    };
+};
+
+/* A top-level form owns its source and its trees. */
+struct form {
+    const struct sexp *source;
+    struct arena arena;
+    struct arena quoted; /* lists after a quote mark, which are needed only until they are built */
+    struct definition *definition; /* once a part has been resolved */
+};
+
+static inline bool is_list(const struct sexp *sexp) {
+    return sexp->count != ATOM;
+}
+
+static inline bool is_name(const struct sexp *sexp) {
+    return sexp->count == ATOM && is_symbol(sexp->atom);
+}
+
+static inline struct place place_of(const struct sexp *sexp) {
+    return (struct place){sexp->file, sexp->line};
+}
+
+/* Whether it is a list whose first item is this name. */
+bool starts_with(const struct sexp *sexp, const char *name);
+
+/* Syntax errors show (quote x); other messages show an expression, with 'x. */
+struct brief brief_sexp(const struct sexp *sexp);
+struct brief brief_expression(const struct sexp *sexp);
+
+/* Trees, in which every name is tied to a variable or a global, and the shape is checked. */
 
 enum primitive {
     NO_PRIMITIVE,
@@ -66,7 +109,7 @@ struct function {
     const struct symbol *name;     /* may be NULL */
     struct function *parent;       /* the function around it */
     struct definition *definition; /* NULL for a primitive */
-    uint64_t mark;                 /* like an object's, for syntax/lifetime.c */
+    uint64_t mark;                 /* like an object's, for vm/lifetime.c */
 
     struct node *body;
     struct place place; /* of its define or lambda */
@@ -103,7 +146,7 @@ enum node_kind {
     NODE_THROW,  /* value */
     /* These are errors, if they are reached. */
     NODE_UNBOUND,
-    NODE_SET_UNBOUND,
+    NODE_SET_UNBOUND, /* its value is resolved, but is no child: it never runs */
     NODE_NO_ANSWER
 };
 

@@ -8,7 +8,7 @@ static void show_help(struct session *session, struct form *form);
 static void collect_now(struct session *session, struct form *form) {
     (void)form;
     struct runtime *runtime = &session->runtime;
-    release_quoted(runtime);
+    release_quoted(runtime->machine);
     uint64_t paused_before = gc_totals(runtime->heap).pause_ns;
     if (!gc_collect(runtime->heap)) {
         fail(&runtime->failure, FAILURE_RUN_TIME, "%s", gc_failure(runtime->heap));
@@ -21,7 +21,7 @@ static void collect_now(struct session *session, struct form *form) {
 static void show_heap(struct session *session, struct form *form) {
     struct runtime *runtime = &session->runtime;
     if (form == NULL) {
-        release_quoted(runtime);
+        release_quoted(runtime->machine);
         print_census(runtime, stdout, (const struct global *[HEAVIEST_GLOBALS]){NULL});
     } else if (is_name(form->source) && symbol_of(form->source->atom)->global != NULL) {
         print_heaviest_path(runtime, symbol_of(form->source->atom)->global);

@@ -109,7 +109,7 @@ void print_heaviest_path(struct runtime *runtime, const struct global *global) {
 void print_heap_profile(void *context) {
     struct runtime *runtime = context;
     const struct global *heaviest[HEAVIEST_GLOBALS] = {NULL};
-    release_quoted(runtime);
+    release_quoted(runtime->machine);
     print_census(runtime, stderr, heaviest);
     for (size_t i = 0; i < HEAVIEST_GLOBALS && heaviest[i] != NULL; i++) {
         fputc('\n', stderr);

@@ -175,7 +175,7 @@ void run_record(struct session *session, struct form *form) {
     expansion.reader = start_reading(runtime, &input);
     bool succeeded = attempt(&runtime->failure, define_all, &expansion);
     stop_reading(&expansion.reader);
-    finish_form(runtime, &expansion.form);
+    finish_form(&session->machine, &expansion.form);
     free(expansion.text);
     if (!succeeded) {
         raise_failure(&runtime->failure);

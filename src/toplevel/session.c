@@ -66,7 +66,7 @@ bool start_session(struct session *session, const struct options *options, struc
         return false;
     }
     runtime->visit_locals = visit_locals;
-    runtime->lifetimes.keeps_dead = is_verified(options);
+    session->machine.lifetimes.keeps_dead = is_verified(options);
     struct gc_program program = {.context = session,
                                  .visit_roots = visit_roots,
                                  .set_watermark = mark_frames_unchanged,
@@ -150,7 +150,6 @@ void end_session(struct session *session) {
     gc_heap_destroy(session->runtime.heap);
     finish_profiles(&session->machine);
     stop_machine(&session->machine);
-    free_definitions(&session->runtime);
     free_runtime(&session->runtime);
 }
 

@@ -45,7 +45,7 @@ static bool take_turn(struct turn *turn) {
     if (!succeeded && runtime->failure.place.file == NULL) {
         runtime->failure.place = place_reached(turn);
     }
-    finish_form(runtime, &turn->form);
+    finish_form(&session->machine, &turn->form);
     return succeeded;
 }
 
@@ -84,7 +84,7 @@ bool run_source(struct source *source) {
     }
     goes_on = goes_on && (attempt(failure, run_tests, session) || recover(source));
 
-    free_tests(&session->runtime, &source->tests);
+    free_tests(&session->machine, &source->tests);
     stop_reading(&source->reader);
     session->source = source->user;
     return goes_on;

@@ -14,9 +14,9 @@ void add_test(struct session *session, struct form *form) {
     *form = (struct form){0};
 }
 
-void free_tests(struct runtime *runtime, struct tests *tests) {
+void free_tests(struct machine *machine, struct tests *tests) {
     for (size_t i = 0; i < tests->forms.count; i++) {
-        finish_form(runtime, &tests->forms.items[i]);
+        finish_form(machine, &tests->forms.items[i]);
     }
     free(tests->forms.items);
 }
@@ -150,7 +150,7 @@ static bool run_test(struct session *session, struct form *form) {
     bool has_value = attempt(&runtime->failure, evaluate_parts, &trial);
     stop_clock();
     bool passed = has_value ? judge_value(&trial) : judge_error(&trial, &runtime->failure);
-    finish_form(runtime, form);
+    finish_form(&session->machine, form);
     return passed;
 }
 

@@ -127,7 +127,7 @@ void add_test(struct session *session, struct form *form);
 /* Runs that source's pending tests, reports each failure, and prints the summary. It raises only an
  * interrupt, and its argument is the session. */
 void run_tests(void *context);
-void free_tests(struct runtime *runtime, struct tests *tests);
+void free_tests(struct machine *machine, struct tests *tests);
 
 /* record_form.c: (record r [f ...]) defines make-r, r? and each r-f, or none of them */
 

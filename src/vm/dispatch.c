@@ -1,9 +1,16 @@
 /* The dispatch loop. Each instruction holds the address of its handler, and each handler ends by
- * jumping to the next one. The handlers are stamped out from the two tables. */
+ * jumping to the next one. The handlers are stamped out from the two tables.
+ *
+ * An instruction writes its result to the frame, but also leaves it in a machine register; one with
+ * no result leaves its operand b there. If the next instruction reads that value, it may get a
+ * handler that takes it from there, and so need not wait for memory. */
+#include "vm/fused.h"
 #include "vm/instructions.h"
 
 /* Falls through only if the instruction did. */
-#define EXECUTE(name)                                                                              \
+#define EXECUTE(name, operand)                                                                     \
+    r.forwarding = FORWARD_##operand;                                                              \
+    r.forwarded = r.last;                                                                          \
     switch (do_##name(&r)) {                                                                       \
     case SLOW:                                                                                     \
         goto slow_path;                                                                            \
@@ -13,14 +20,34 @@
         r.pc++;                                                                                    \
     }
 
+#define SINGLE_ENTRY(name, f) .single[OP_##name][FORWARD_##f] = &&run_##name##_##f,
+#define SINGLE_HANDLER(name, f)                                                                    \
+    run_##name##_##f : EXECUTE(name, f);                                                           \
+    goto *r.pc->handler;
+
+#define PAIR_ENTRY(first, f, second, s)                                                            \
+    [OP_##second][FORWARD_##s] = &&run_##first##_##f##_##second##_##s,
+#define PAIR_HANDLER(first, f, second, s)                                                          \
+    run_##first##_##f##_##second##_##s : EXECUTE(first, f);                                        \
+    EXECUTE(second, s);                                                                            \
+    goto *r.pc->handler;
+
+#define ROW(first, f, seconds)                                                                     \
+    static const handler_row after_##first##_##f = {seconds(PAIR_ENTRY, first, f)};
+#define ROW_ENTRY(first, f, seconds) .fused[OP_##first][FORWARD_##f] = &after_##first##_##f,
+#define ROW_HANDLERS(first, f, seconds) seconds(PAIR_HANDLER, first, f)
+
 const struct handlers *dispatch(struct machine *machine) {
+    /* clang-format off */
+    FIRSTS(ROW)
     static const struct handlers handlers = {
-#define INSTRUCTION(name, ...) .single[OP_##name] = &&run_##name,
-#define SLOW_INSTRUCTION(name, ...) .single[OP_##name] = &&slow_path,
+#define INSTRUCTION(name, ...) SINGLE_ENTRY(name, NONE)
+#define SLOW_INSTRUCTION(name, ...) .single[OP_##name][FORWARD_NONE] = &&slow_path,
 #include "compile/instructions.def"
-#define FUSED(first, second) .fused[OP_##first][OP_##second] = &&run_##first##_then_##second,
-#include "vm/fused.def"
+        FORWARDED(SINGLE_ENTRY)
+        FIRSTS(ROW_ENTRY)
         .observer = &&run_observer};
+    /* clang-format on */
     if (machine == NULL) {
         return &handlers;
     }
@@ -30,23 +57,19 @@ resume:
     r.pc = machine->pc;
     r.fp = machine->fp;
     r.cursor = r.heap->cursor;
+    enum forwarding forwarding = info_of(r.pc)->forwarding;
+    r.last = forwarding == FORWARD_NONE ? 0 : r.fp[forwarding == FORWARD_B ? r.pc->b : r.pc->c];
     goto *r.pc->handler;
 
-#define INSTRUCTION(name, ...)                                                                     \
-    run_##name : EXECUTE(name);                                                                    \
-    goto *r.pc->handler;
+#define INSTRUCTION(name, ...) SINGLE_HANDLER(name, NONE)
 #define SLOW_INSTRUCTION(...)
 #include "compile/instructions.def"
-
-#define FUSED(first, second)                                                                       \
-    run_##first##_then_##second : EXECUTE(first);                                                  \
-    EXECUTE(second);                                                                               \
-    goto *r.pc->handler;
-#include "vm/fused.def"
+    FORWARDED(SINGLE_HANDLER)
+    FIRSTS(ROW_HANDLERS)
 
 run_observer:
     observe(machine, (struct frame){r.fp, r.pc}, (size_t)(r.heap->limit - r.cursor));
-    goto *handlers.single[info_of(r.pc)->opcode];
+    goto *handlers.single[info_of(r.pc)->opcode][FORWARD_NONE];
 
 slow_path:
     save_registers(&r);

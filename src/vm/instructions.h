@@ -17,16 +17,22 @@ struct registers {
     gc_cell *cursor;
     struct gc_heap *heap;
     struct machine *machine;
+    value last;                 /* what this instruction leaves for the next */
+    value forwarded;            /* what the one before left */
+    enum forwarding forwarding; /* a constant in each handler */
 };
 
 enum outcome { NEXT, JUMPED, SLOW };
 
-IN_LINE value b(const struct registers *r) {
-    return r->fp[r->pc->b];
+IN_LINE value b(struct registers *r) {
+    assert(r->forwarding != FORWARD_B || r->forwarded == r->fp[r->pc->b]);
+    r->last = r->forwarding == FORWARD_B ? r->forwarded : r->fp[r->pc->b];
+    return r->last;
 }
 
 IN_LINE value c(const struct registers *r) {
-    return r->fp[r->pc->c];
+    assert(r->forwarding != FORWARD_C || r->forwarded == r->fp[r->pc->c]);
+    return r->forwarding == FORWARD_C ? r->forwarded : r->fp[r->pc->c];
 }
 
 IN_LINE value k(const struct registers *r) {
@@ -35,6 +41,7 @@ IN_LINE value k(const struct registers *r) {
 
 IN_LINE enum outcome give(struct registers *r, value result) {
     r->fp[r->pc->a] = result;
+    r->last = result;
     return NEXT;
 }
 
@@ -58,12 +65,12 @@ IN_LINE enum outcome do_store(struct registers *r) {
 }
 
 IN_LINE enum outcome do_field(struct registers *r) {
-    return give(r, fields_of(b(r))[r->pc->c]);
+    return give(r, fields_of(b(r))[k(r)]);
 }
 
 IN_LINE enum outcome do_set_field(struct registers *r) {
     r->heap->cursor = r->cursor;
-    gc_store(r->heap, (gc_cell *)fields_of(b(r)), (size_t)r->pc->a, c(r));
+    gc_store(r->heap, (gc_cell *)fields_of(b(r)), k(r), c(r));
     r->cursor = r->heap->cursor;
     return NEXT;
 }
@@ -82,46 +89,21 @@ IN_LINE bool are_integers(value m, value n) {
     return is_integer(m | n);
 }
 
-IN_LINE enum outcome add(struct registers *r, bool are_valid, value m, value n) {
-    int64_t sum = 0;
-    if (RARELY(!are_valid) || RARELY(__builtin_add_overflow((int64_t)m, (int64_t)n, &sum))) {
-        return SLOW;
+/* Defines do_NAME, for an operation that one of the C compiler's checked built-ins does. */
+#define DEFINE_ARITHMETIC(name, overflows, are_valid, right)                                       \
+    IN_LINE enum outcome do_##name(struct registers *r) {                                          \
+        int64_t result = 0;                                                                        \
+        if (RARELY(!(are_valid)) || RARELY(overflows((int64_t)b(r), (int64_t)(right), &result))) { \
+            return SLOW;                                                                           \
+        }                                                                                          \
+        return give(r, (value)result);                                                             \
     }
-    return give(r, (value)sum);
-}
 
-IN_LINE enum outcome do_add(struct registers *r) {
-    return add(r, are_integers(b(r), c(r)), b(r), c(r));
-}
-
-IN_LINE enum outcome do_add_k(struct registers *r) {
-    return add(r, is_integer(b(r)), b(r), k(r));
-}
-
-IN_LINE enum outcome do_subtract(struct registers *r) {
-    int64_t difference = 0;
-    if (RARELY(!are_integers(b(r), c(r))) ||
-        RARELY(__builtin_sub_overflow((int64_t)b(r), (int64_t)c(r), &difference))) {
-        return SLOW;
-    }
-    return give(r, (value)difference);
-}
-
-IN_LINE enum outcome multiply(struct registers *r, bool are_valid, value m, int64_t n) {
-    int64_t product = 0;
-    if (RARELY(!are_valid) || RARELY(__builtin_mul_overflow((int64_t)m, n, &product))) {
-        return SLOW;
-    }
-    return give(r, (value)product);
-}
-
-IN_LINE enum outcome do_multiply(struct registers *r) {
-    return multiply(r, are_integers(b(r), c(r)), b(r), integer_of(c(r)));
-}
-
-IN_LINE enum outcome do_multiply_k(struct registers *r) {
-    return multiply(r, is_integer(b(r)), b(r), integer_of(k(r)));
-}
+DEFINE_ARITHMETIC(add, __builtin_add_overflow, are_integers(b(r), c(r)), c(r))
+DEFINE_ARITHMETIC(add_k, __builtin_add_overflow, is_integer(b(r)), k(r))
+DEFINE_ARITHMETIC(subtract, __builtin_sub_overflow, are_integers(b(r), c(r)), c(r))
+DEFINE_ARITHMETIC(multiply, __builtin_mul_overflow, are_integers(b(r), c(r)), integer_of(c(r)))
+DEFINE_ARITHMETIC(multiply_k, __builtin_mul_overflow, is_integer(b(r)), integer_of(k(r)))
 
 IN_LINE bool can_divide(value m, value n) {
     return are_integers(m, n) && n != make_integer(0) &&
@@ -145,27 +127,6 @@ IN_LINE enum outcome do_divide(struct registers *r) {
 
 IN_LINE enum outcome do_divide_k(struct registers *r) {
     return divide(r, is_integer(b(r)), b(r), k(r));
-}
-
-IN_LINE bool is_less(value m, value n) {
-    return (int64_t)m < (int64_t)n;
-}
-
-IN_LINE enum outcome do_less(struct registers *r) {
-    return RARELY(!are_integers(b(r), c(r))) ? SLOW : give(r, make_boolean(is_less(b(r), c(r))));
-}
-
-IN_LINE enum outcome do_less_k(struct registers *r) {
-    return RARELY(!is_integer(b(r))) ? SLOW
-                                     : give(r, make_boolean(is_less(b(r), k(r)) == r->pc->c));
-}
-
-IN_LINE enum outcome do_equal(struct registers *r) {
-    return give(r, make_boolean(equal_atoms(b(r), c(r))));
-}
-
-IN_LINE enum outcome do_equal_k(struct registers *r) {
-    return give(r, make_boolean(b(r) == k(r)));
 }
 
 /* Allocation */
@@ -217,61 +178,39 @@ IN_LINE enum outcome go_to(struct registers *r, struct instruction *target) {
     return JUMPED;
 }
 
-IN_LINE enum outcome jump_if(struct registers *r, bool condition) {
-    return condition ? go_to(r, target_of(r->pc)) : NEXT;
+IN_LINE enum outcome do_jump(struct registers *r) {
+    return go_to(r, target_of(r->pc));
 }
 
 IN_LINE bool is_past_limit(const struct registers *r, const value *fp) {
     return RARELY((uintptr_t)fp >= (uintptr_t)r->machine->limit);
 }
 
-IN_LINE enum outcome do_jump(struct registers *r) {
-    return jump_if(r, true);
-}
-
 IN_LINE enum outcome do_loop(struct registers *r) {
-    return is_past_limit(r, r->fp) ? SLOW : go_to(r, r->pc->k.code);
+    struct instruction *code = r->pc->k.code;
+    return is_past_limit(r, r->fp) || RARELY(code == NULL) ? SLOW : go_to(r, code);
 }
 
-IN_LINE enum outcome do_if_equal(struct registers *r) {
-    return jump_if(r, equal_atoms(b(r), c(r)));
+/* Tests */
+
+IN_LINE enum outcome jump_if(struct registers *r, bool condition) {
+    return condition ? do_jump(r) : NEXT;
 }
 
-IN_LINE enum outcome do_unless_equal(struct registers *r) {
-    return jump_if(r, !equal_atoms(b(r), c(r)));
-}
+/* Defines do_if_NAME and do_unless_NAME. */
+#define DEFINE_TEST(name, are_valid, condition)                                                    \
+    IN_LINE enum outcome do_if_##name(struct registers *r) {                                       \
+        return RARELY(!(are_valid)) ? SLOW : jump_if(r, (condition));                              \
+    }                                                                                              \
+    IN_LINE enum outcome do_unless_##name(struct registers *r) {                                   \
+        return RARELY(!(are_valid)) ? SLOW : jump_if(r, !(condition));                             \
+    }
 
-IN_LINE enum outcome do_if_equal_k(struct registers *r) {
-    return jump_if(r, b(r) == k(r));
-}
-
-IN_LINE enum outcome do_unless_equal_k(struct registers *r) {
-    return jump_if(r, b(r) != k(r));
-}
-
-IN_LINE enum outcome do_if_less(struct registers *r) {
-    return RARELY(!are_integers(b(r), c(r))) ? SLOW : jump_if(r, is_less(b(r), c(r)));
-}
-
-IN_LINE enum outcome do_unless_less(struct registers *r) {
-    return RARELY(!are_integers(b(r), c(r))) ? SLOW : jump_if(r, !is_less(b(r), c(r)));
-}
-
-IN_LINE enum outcome do_if_less_k(struct registers *r) {
-    return RARELY(!is_integer(b(r))) ? SLOW : jump_if(r, is_less(b(r), k(r)));
-}
-
-IN_LINE enum outcome do_unless_less_k(struct registers *r) {
-    return RARELY(!is_integer(b(r))) ? SLOW : jump_if(r, !is_less(b(r), k(r)));
-}
-
-IN_LINE enum outcome do_if_tag(struct registers *r) {
-    return jump_if(r, (b(r) & k(r)) == (value)r->pc->c);
-}
-
-IN_LINE enum outcome do_unless_tag(struct registers *r) {
-    return jump_if(r, (b(r) & k(r)) != (value)r->pc->c);
-}
+DEFINE_TEST(equal, true, equal_atoms(b(r), c(r)))
+DEFINE_TEST(equal_k, true, b(r) == k(r))
+DEFINE_TEST(less, are_integers(b(r), c(r)), (int64_t)b(r) < (int64_t)c(r))
+DEFINE_TEST(less_k, is_integer(b(r)), (int64_t)b(r) < (int64_t)k(r))
+DEFINE_TEST(tag, true, (b(r) & k(r)) == (value)r->pc->c)
 
 IN_LINE void save_registers(const struct registers *r) {
     r->machine->pc = r->pc;
@@ -280,7 +219,7 @@ IN_LINE void save_registers(const struct registers *r) {
 }
 
 /* Most lists differ in their first items, or are no lists at all. */
-IN_LINE bool is_same(const struct registers *r) {
+IN_LINE bool is_same(struct registers *r) {
     value x = b(r);
     value y = c(r);
     if (!is_pair(x)) {
@@ -293,13 +232,7 @@ IN_LINE bool is_same(const struct registers *r) {
     return are_same(r->machine, x, y);
 }
 
-IN_LINE enum outcome do_if_same(struct registers *r) {
-    return jump_if(r, is_same(r));
-}
-
-IN_LINE enum outcome do_unless_same(struct registers *r) {
-    return jump_if(r, !is_same(r));
-}
+DEFINE_TEST(same, true, is_same(r))
 
 /* Follows the list for `count` more pairs. False if it has too few. */
 IN_LINE bool skip_pairs(value *list, int count) {
@@ -312,7 +245,7 @@ IN_LINE bool skip_pairs(value *list, int count) {
     return true;
 }
 
-IN_LINE bool has_record_tag(const struct registers *r) {
+IN_LINE bool has_record_tag(struct registers *r) {
     return is_pair(b(r)) && car_of(b(r)) == k(r);
 }
 
@@ -320,9 +253,7 @@ IN_LINE bool ends_after(value pair, int more) {
     return skip_pairs(&pair, more) && cdr_of(pair) == VALUE_NIL;
 }
 
-IN_LINE bool is_record(const struct registers *r) {
-    return has_record_tag(r) && ends_after(b(r), r->pc->c);
-}
+DEFINE_TEST(record, true, has_record_tag(r) && ends_after(b(r), r->pc->c))
 
 IN_LINE enum outcome do_select(struct registers *r) {
     value pair = b(r);
@@ -332,14 +263,6 @@ IN_LINE enum outcome do_select(struct registers *r) {
         return SLOW;
     }
     return give(r, car_of(pair));
-}
-
-IN_LINE enum outcome do_if_record(struct registers *r) {
-    return jump_if(r, is_record(r));
-}
-
-IN_LINE enum outcome do_unless_record(struct registers *r) {
-    return jump_if(r, !is_record(r));
 }
 
 /* Calls */
@@ -389,12 +312,13 @@ IN_LINE enum outcome do_tail_call(struct registers *r) {
 
 IN_LINE enum outcome do_call_known(struct registers *r) {
     value *fp = r->fp + r->pc->b;
-    if (is_past_limit(r, fp)) {
+    struct instruction *code = r->pc->k.code;
+    if (is_past_limit(r, fp) || RARELY(code == NULL)) {
         return SLOW;
     }
     fp[CALL_SLOT] = (uintptr_t)r->pc;
     r->fp = fp;
-    return go_to(r, r->pc->k.code);
+    return go_to(r, code);
 }
 
 IN_LINE enum outcome do_return(struct registers *r) {

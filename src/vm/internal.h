@@ -17,9 +17,12 @@ enum { CALL_SLOT = -1 };
 enum { CATCH_OUTER, CATCH_INSTRUCTION };
 
 /* dispatch.c */
+typedef const void *handler_row[OPCODE_COUNT][FORWARDING_COUNT];
+
+/* Each instruction has a single handler with no forwarding. Any other entry may be NULL. */
 struct handlers {
-    const void *single[OPCODE_COUNT];
-    const void *fused[OPCODE_COUNT][OPCODE_COUNT]; /* NULL where a pair has no handler */
+    handler_row single;
+    const handler_row *fused[OPCODE_COUNT][FORWARDING_COUNT]; /* by the first of a pair */
     const void *observer; /* calls `observe`, and then the single handler */
 };
 
@@ -34,11 +37,20 @@ struct frame {
 
 /* Moves to the caller's frame, or returns false at the outermost. */
 bool step_out(const struct machine *machine, struct frame *frame);
-void search_frames(void *machine, struct search *search);
 /* Returns from the frame at the watermark, whose first register holds the result. */
 void return_past_watermark(struct machine *machine);
 /* Drops the frames above `fp`. */
 void unwind_to(struct machine *machine, value *fp);
+
+bool map_stack(struct machine *machine, size_t bytes);
+void unmap_stack(struct machine *machine);
+/* Lets the next frame start at `fp`, or raises the error that lowered or explains the limit. */
+void pass_limit(struct machine *machine, const value *fp);
+/* Gives the pages of a deep recursion back to the system. */
+void reset_stack(struct machine *machine);
+
+/* lifetime.c */
+void free_definitions(struct machine *machine);
 
 /* trace.c */
 void enter_function(struct machine *machine);
@@ -55,14 +67,6 @@ void take_sample(struct machine *machine, const struct frame *frame);
 /* A sample reads all the code, so none is taken while that changes, or while no frame runs. */
 void pause_samples(struct machine *machine);
 void resume_samples(struct machine *machine);
-
-/* stack.c */
-bool map_stack(struct machine *machine, size_t bytes);
-void unmap_stack(struct machine *machine);
-/* Lets the next frame start at `fp`, or raises the error that lowered or explains the limit. */
-void pass_limit(struct machine *machine, const value *fp);
-/* Gives the pages of a deep recursion back to the system. */
-void reset_stack(struct machine *machine);
 
 /* slow.c */
 /* Compiles the specialisation if it has no code. */

@@ -3,7 +3,7 @@ libinterpreter_la_SOURCES += \
   src/compile/assemble.c src/compile/bytecode.h src/compile/disassemble.c src/compile/generate.c \
   src/compile/inline.c src/compile/instructions.def src/compile/liveness.c src/compile/lower.c \
   src/compile/passes.h src/compile/select.c src/compile/specialise.c src/compile/terms.c \
-  src/vm/dispatch.c src/vm/fused.def src/vm/instructions.h src/vm/internal.h src/vm/machine.c \
+  src/vm/dispatch.c src/vm/fused.h src/vm/instructions.h src/vm/internal.h src/vm/lifetime.c src/vm/machine.c \
   src/vm/machine.h src/vm/primitives.c src/vm/slow.c src/vm/stack.c \
   src/vm/backtrace.c src/vm/faults.c src/vm/profile.c src/vm/titles.c src/vm/trace.c
 

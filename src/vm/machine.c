@@ -3,7 +3,7 @@
 
 static void prepare_stub(const struct machine *machine, struct stub *stub, enum opcode opcode) {
     *stub = (struct stub){.info.opcode = opcode};
-    stub->landing.handler = machine->handlers->single[opcode];
+    stub->landing.handler = machine->handlers->single[opcode][FORWARD_NONE];
     stub->landing.info = &stub->info;
 }
 
@@ -13,18 +13,10 @@ static void discard_all_code(struct machine *machine) {
     machine->epoch = machine->runtime->epoch;
 }
 
-static uint64_t discard_dead_code(void *machine) {
-    pause_samples(machine);
-    uint64_t steps = sweep_cache(&((struct machine *)machine)->cache, false);
-    resume_samples(machine);
-    return steps;
-}
-
 bool start_machine(struct machine *machine, struct runtime *runtime, size_t stack_bytes) {
     *machine = (struct machine){.runtime = runtime, .handlers = dispatch(NULL)};
     runtime->machine = machine;
-    runtime->search_frames = search_frames;
-    runtime->discard_dead_code = discard_dead_code;
+    runtime->release_quoted = release_quoted;
     prepare_stub(machine, &machine->halt_stub, OP_halt);
     prepare_stub(machine, &machine->watermark_stub, OP_watermark);
     return map_stack(machine, stack_bytes);
@@ -32,6 +24,7 @@ bool start_machine(struct machine *machine, struct runtime *runtime, size_t stac
 
 void stop_machine(struct machine *machine) {
     discard_all_code(machine);
+    free_definitions(machine);
     unmap_stack(machine);
     free(machine->traced.items);
     free(machine->traced_frames.items);

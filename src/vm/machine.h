@@ -36,6 +36,15 @@ struct machine {
     const struct specialisation *top_level; /* the running form's, which is not in the cache */
     enum listing listing;
 
+    /* See lifetime.c. */
+    struct lifetimes {
+        struct definition *definitions;
+        struct definition *dead; /* freed at once, unless they are to be kept */
+        bool keeps_dead;         /* for a verifier, which names the captures of dead closures too */
+        uint64_t forms, searches;
+        uint64_t earned_before, last_cost; /* in steps */
+    } lifetimes;
+
     struct allocation_profile *allocation_profile; /* each may be NULL */
     struct time_profile *time_profile;
     volatile sig_atomic_t is_sample_due;
@@ -50,6 +59,12 @@ void stop_machine(struct machine *machine);
 
 /* Runs a top-level function. Whether it returns or raises an error, no frame is left. */
 value run_function(struct machine *machine, struct function *function);
+
+/* Frees the form, or keeps it as a definition if a function may still need it. Then frees dead
+ * definitions, if a search for them is due. No frame may be active. */
+void finish_form(struct machine *machine, struct form *form);
+/* Drops the roots of the lists that unreachable functions quote. False if there were none. */
+bool release_quoted(void *machine);
 
 /* These discard all code, so no form may be running. */
 void set_debugging(struct machine *machine, bool is_wanted);

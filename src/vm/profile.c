@@ -134,24 +134,34 @@ static bool is_observed(const struct machine *machine, enum opcode opcode) {
     return machine->allocation_profile != NULL && (calls_or_allocates || opcode == OP_tail_call);
 }
 
+static const void *handler_in(const handler_row *row, const struct debug_info *info) {
+    if (row == NULL) {
+        return NULL;
+    }
+    const void *handler = (*row)[info->opcode][info->forwarding];
+    return handler != NULL ? handler : (*row)[info->opcode][FORWARD_NONE];
+}
+
 /* The second of a fused pair keeps a handler of its own, so a jump may still land on it. */
 static const void *handler_for(const struct machine *machine, const struct specialisation *spec,
                                int index) {
     const struct handlers *handlers = machine->handlers;
-    enum opcode opcode = info_of(&spec->code[index])->opcode;
-    if (machine->is_sample_due || is_observed(machine, opcode)) {
+    const struct debug_info *info = info_of(&spec->code[index]);
+    if (machine->is_sample_due || is_observed(machine, info->opcode)) {
         return handlers->observer;
     }
-    if (index + 1 == spec->code_length) {
-        return handlers->single[opcode];
-    }
-    const struct debug_info *next = info_of(&spec->code[index + 1]);
-    const void *fused = handlers->fused[opcode][next->opcode];
+    const struct debug_info *next =
+        index + 1 < spec->code_length ? info_of(&spec->code[index + 1]) : NULL;
     /* A pair from two functions would have its time charged to one. */
-    bool stays_apart = is_observed(machine, next->opcode) ||
-                       (machine->time_profile != NULL &&
-                        next->site.activation != info_of(&spec->code[index])->site.activation);
-    return fused != NULL && !stays_apart ? fused : handlers->single[opcode];
+    bool may_fuse =
+        next != NULL && !is_observed(machine, next->opcode) &&
+        (machine->time_profile == NULL || next->site.activation == info->site.activation);
+    const void *handler = NULL;
+    if (may_fuse) {
+        handler = handler_in(handlers->fused[info->opcode][info->forwarding], next);
+        handler = handler ? handler : handler_in(handlers->fused[info->opcode][FORWARD_NONE], next);
+    }
+    return handler != NULL ? handler : handler_in(&handlers->single, info);
 }
 
 void choose_handlers(const struct machine *machine, const struct specialisation *spec) {

@@ -26,7 +26,7 @@ static void sample_if_due(struct machine *machine) {
 static void make_room_for(struct machine *machine, size_t cells) {
     struct gc_heap *heap = machine->runtime->heap;
     gc_cell *room = gc_allocate_slowly(heap, cells);
-    if (room == NULL && release_quoted(machine->runtime)) {
+    if (room == NULL && release_quoted(machine)) {
         room = gc_allocate_slowly(heap, cells);
     }
     if (machine->is_sample_due) {
@@ -48,10 +48,12 @@ static void prepare_call(struct machine *machine) {
     pass_limit(machine, machine->fp + call->b);
 }
 
-static void link_call(struct machine *machine) {
-    struct instruction *code = code_of(machine, machine->pc->k.spec);
-    target_of(machine->pc)->k.code = code;
-    machine->pc = code;
+static void prepare_known_call(struct machine *machine) {
+    struct instruction *call = machine->pc;
+    if (call->k.code == NULL) {
+        call->k.code = code_of(machine, info_of(call)->callee);
+    }
+    pass_limit(machine, machine->fp + call->b);
 }
 
 static void throw_value(struct machine *machine) {
@@ -124,7 +126,7 @@ void take_slow_path(struct machine *machine) {
         break;
     case OP_loop:
     case OP_call_known:
-        pass_limit(machine, machine->fp + machine->pc->b);
+        prepare_known_call(machine);
         break;
     case OP_call:
     case OP_tail_call:
@@ -132,9 +134,6 @@ void take_slow_path(struct machine *machine) {
         break;
     case OP_enter:
         enter_function(machine);
-        break;
-    case OP_link:
-        link_call(machine);
         break;
     case OP_watermark:
         return_past_watermark(machine);

@@ -149,25 +149,6 @@ void visit_frames(struct machine *machine, enum gc_frames frames, gc_root_visito
     } while (frame.fp != last && step_out(machine, &frame));
 }
 
-/* Code calls the functions that it knows without holding them in a register. It knows those that
- * its own definition and its facts lead to, and those in globals. */
-void search_frames(void *machine, struct search *search) {
-    struct frame frame = {((struct machine *)machine)->fp, ((struct machine *)machine)->pc};
-    for (bool has_frame = frame.fp != NULL; has_frame; has_frame = step_out(machine, &frame)) {
-        const struct debug_info *info = info_of(frame.pc);
-        const struct specialisation *spec = info->site.activation->spec;
-        keep_running(search, spec->function);
-        for (size_t i = 0; i < spec->fact_length; i++) {
-            keep_running(search, function_in(&spec->facts[i]));
-        }
-        for (int reg = 0; reg < info->height; reg++) {
-            if (is_live(info, reg)) {
-                search_from(search, frame.fp[reg]);
-            }
-        }
-    }
-}
-
 struct gc_stack stack_in_use(const struct machine *machine) {
     if (machine->fp == NULL) {
         return (struct gc_stack){machine->stack, machine->stack};

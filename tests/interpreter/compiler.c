@@ -101,7 +101,7 @@ START_TEST(reuses_the_frame_in_every_tail_position) {
 
 static int definitions(void) {
     int count = 0;
-    for (const struct definition *definition = session.runtime.lifetimes.definitions;
+    for (const struct definition *definition = session.machine.lifetimes.definitions;
          definition != NULL; definition = definition->next) {
         count++;
     }
@@ -137,10 +137,10 @@ START_TEST(pays_for_each_search) {
         "(val kept (upto 200000 (list1 (lambda () '(1 2)))))");
     uint64_t steps = 0;
     for (int i = 0; i < 1000; i++) {
-        uint64_t searches = session.runtime.lifetimes.searches;
+        uint64_t searches = session.machine.lifetimes.searches;
         run("1");
         steps +=
-            session.runtime.lifetimes.searches > searches ? session.runtime.lifetimes.last_cost : 0;
+            session.machine.lifetimes.searches > searches ? session.machine.lifetimes.last_cost : 0;
     }
     ck_assert_uint_gt(steps, 200000);
     ck_assert_uint_lt(steps, 1500000);

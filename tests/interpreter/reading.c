@@ -62,7 +62,7 @@ static struct brief read_all(const char *text, size_t first_bytes) {
             snprintf(shown, sizeof shown, "%u:%s ", source->line, brief_sexp(source).text);
         }
         brief_append(&forms, shown);
-        finish_form(runtime, &reading.form);
+        finish_form(&session.machine, &reading.form);
     }
     stop_reading(&reading.reader);
     return forms;

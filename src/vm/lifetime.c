@@ -2,7 +2,7 @@
  * dead. A search from the roots does. A function is reachable if the search meets it or a function
  * around it, since running the outer one makes the inner. A quoted list goes when its function is
  * unreachable, and a definition when all of its functions are. */
-#include "syntax/resolve.h"
+#include "vm/internal.h"
 
 /* The program earns steps as it is read and as it runs. A search waits until the steps earned since
  * the last one would have paid for that one, and gives up at twice as many. So all the searches
@@ -11,7 +11,7 @@
 enum { STEPS_PER_FORM = 512, STEPS_PER_NODE = 8, CELLS_PER_STEP = 64 };
 
 struct search {
-    struct runtime *runtime;
+    struct machine *machine;
     uint64_t number;
     uint64_t steps; /* apart from the walk's */
     bool is_walking;
@@ -51,7 +51,7 @@ static bool meet_functions_in(void *search, gc_cell *object, uint8_t *mark) {
     return true;
 }
 
-void search_from(struct search *search, value root) {
+static void search_from(struct search *search, value root) {
     search->steps++;
     if (is_function(root) && !is_box(root)) {
         meet(search, function_of(root));
@@ -61,22 +61,42 @@ void search_from(struct search *search, value root) {
     }
 }
 
-void keep_running(struct search *search, const struct function *function) {
+static void keep_running(struct search *search, const struct function *function) {
     if (function != NULL && function->definition != NULL) {
         function->definition->running_in = search->number;
     }
 }
 
+/* Code calls the functions that it knows without holding them in a register. It knows those that
+ * its own definition and its facts lead to, and those in globals. */
+static void search_frames(struct search *search) {
+    const struct machine *machine = search->machine;
+    struct frame frame = {machine->fp, machine->pc};
+    for (bool has_frame = frame.fp != NULL; has_frame; has_frame = step_out(machine, &frame)) {
+        const struct debug_info *info = info_of(frame.pc);
+        const struct specialisation *spec = info->site.activation->spec;
+        keep_running(search, spec->function);
+        for (size_t i = 0; i < spec->fact_length; i++) {
+            keep_running(search, function_in(&spec->facts[i]));
+        }
+        for (int reg = 0; reg < info->height; reg++) {
+            if (is_live(info, reg)) {
+                search_from(search, frame.fp[reg]);
+            }
+        }
+    }
+}
+
 static void search_roots(struct search *search) {
-    struct runtime *runtime = search->runtime;
-    search->number = ++runtime->lifetimes.searches;
+    struct runtime *runtime = search->machine->runtime;
+    search->number = ++search->machine->lifetimes.searches;
     for (size_t i = 0; i < runtime->globals.count; i++) {
         search_from(search, runtime->globals.items[i]->contents);
     }
     for (size_t i = 0; i < runtime->temporaries.count; i++) {
         search_from(search, runtime->temporaries.items[i]);
     }
-    runtime->search_frames(runtime->machine, search);
+    search_frames(search);
 }
 
 /* Each of these gives the first link, from `link` on, to what the search has not reached. */
@@ -98,13 +118,13 @@ static struct definition **unreached_definition(struct search *search, struct de
 /* Searches the heap too, and drops the roots of dead lists. Returns whether there were any. */
 static bool search_heap(struct search *search) {
     search->is_walking = true;
-    search->walk.runtime = search->runtime;
+    search->walk.runtime = search->machine->runtime;
     search->walk.enter = meet_functions_in;
     search->walk.context = search;
     search_roots(search);
     end_walk(&search->walk);
     bool has_released = false;
-    struct constant **link = &search->runtime->function_constants;
+    struct constant **link = &search->machine->runtime->function_constants;
     while (!search->walk.has_given_up && *(link = unreached_constant(search, link)) != NULL) {
         *link = (*link)->next;
         has_released = true;
@@ -113,8 +133,9 @@ static bool search_heap(struct search *search) {
 }
 
 /* Usually the roots themselves hold every function, and the heap is not walked. */
-bool release_quoted(struct runtime *runtime) {
-    struct search search = {.runtime = runtime};
+bool release_quoted(void *machine) {
+    struct search search = {.machine = machine};
+    struct runtime *runtime = search.machine->runtime;
     search_roots(&search);
     return *unreached_constant(&search, &runtime->function_constants) != NULL &&
            search_heap(&search);
@@ -129,8 +150,7 @@ static void free_list(struct definition **list) {
 }
 
 static void free_unreached(struct search *search) {
-    struct runtime *runtime = search->runtime;
-    struct lifetimes *lifetimes = &runtime->lifetimes;
+    struct lifetimes *lifetimes = &search->machine->lifetimes;
     const struct definition *last_dead = lifetimes->dead;
     struct definition **link = &lifetimes->definitions;
     while (*(link = unreached_definition(search, link)) != NULL) {
@@ -141,22 +161,23 @@ static void free_unreached(struct search *search) {
         lifetimes->dead = definition;
     }
     if (lifetimes->dead != last_dead) {
-        search->steps += runtime->discard_dead_code(runtime->machine);
+        search->steps += sweep_cache(&search->machine->cache, false);
     }
     if (!lifetimes->keeps_dead) {
         free_list(&lifetimes->dead);
     }
 }
 
-static void search_if_due(struct runtime *runtime) {
-    struct lifetimes *lifetimes = &runtime->lifetimes;
+static void search_if_due(struct machine *machine) {
+    struct runtime *runtime = machine->runtime;
+    struct lifetimes *lifetimes = &machine->lifetimes;
     uint64_t earned = STEPS_PER_FORM * lifetimes->forms + STEPS_PER_NODE * runtime->source_size +
                       gc_totals(runtime->heap).allocated / CELLS_PER_STEP;
     uint64_t unspent = earned - lifetimes->earned_before;
     if (unspent < lifetimes->last_cost) {
         return;
     }
-    struct search search = {.runtime = runtime, .walk.most_work = 2 * unspent};
+    struct search search = {machine, .walk.most_work = 2 * unspent};
     search_roots(&search);
     if (*unreached_constant(&search, &runtime->function_constants) != NULL ||
         *unreached_definition(&search, &lifetimes->definitions) != NULL) {
@@ -169,23 +190,23 @@ static void search_if_due(struct runtime *runtime) {
     lifetimes->last_cost = search.steps + search.walk.work;
 }
 
-void finish_form(struct runtime *runtime, struct form *form) {
+void finish_form(struct machine *machine, struct form *form) {
     struct definition *definition = form->definition;
-    runtime->form_constants = NULL;
-    runtime->temporaries.count = 0;
+    machine->runtime->form_constants = NULL;
+    machine->runtime->temporaries.count = 0;
     if (definition != NULL && definition->has_lambda) {
-        *definition = (struct definition){form->arena, .next = runtime->lifetimes.definitions};
-        runtime->lifetimes.definitions = definition;
+        *definition = (struct definition){form->arena, .next = machine->lifetimes.definitions};
+        machine->lifetimes.definitions = definition;
     } else {
         arena_free(&form->arena);
     }
     arena_free(&form->quoted);
     *form = (struct form){0};
-    runtime->lifetimes.forms++;
-    search_if_due(runtime);
+    machine->lifetimes.forms++;
+    search_if_due(machine);
 }
 
-void free_definitions(struct runtime *runtime) {
-    free_list(&runtime->lifetimes.definitions);
-    free_list(&runtime->lifetimes.dead);
+void free_definitions(struct machine *machine) {
+    free_list(&machine->lifetimes.definitions);
+    free_list(&machine->lifetimes.dead);
 }
