@@ -28,7 +28,7 @@ void describe_word(void *context, gc_word word, char *text, size_t size) {
     }
 }
 
-struct sketch {
+struct printer {
     void *context;
     gc_object_reader *read;
     const void *reader;
@@ -37,49 +37,49 @@ struct sketch {
 
 /* NULL for an immediate, and for any object once the text is long enough. Each level of nesting
  * adds a bracket, so this also bounds the recursion. */
-static const gc_word *look_inside(const struct sketch *sketch, gc_word word) {
-    bool has_room = sketch->brief.length < VALUE_LENGTH;
-    return has_room && gc_is_reference(word) ? sketch->read(sketch->reader, word) : NULL;
+static const gc_word *look_inside(const struct printer *printer, gc_word word) {
+    bool has_room = printer->brief.length < VALUE_LENGTH;
+    return has_room && gc_is_reference(word) ? printer->read(printer->reader, word) : NULL;
 }
 
-static void add_value(struct sketch *sketch, gc_word word);
+static void add_value(struct printer *printer, gc_word word);
 
-static void add_list(struct sketch *sketch, const gc_word *pair) {
+static void add_list(struct printer *printer, const gc_word *pair) {
     gc_word rest = VALUE_NIL;
     for (const char *before = "("; pair != NULL; before = " ") {
-        brief_append(&sketch->brief, before);
-        add_value(sketch, pair[0]);
+        brief_append(&printer->brief, before);
+        add_value(printer, pair[0]);
         rest = pair[1];
-        pair = is_pair(rest) ? look_inside(sketch, rest) : NULL;
+        pair = is_pair(rest) ? look_inside(printer, rest) : NULL;
     }
     if (rest != VALUE_NIL) {
-        brief_append(&sketch->brief, is_pair(rest) ? " " : " . ");
-        add_value(sketch, rest);
+        brief_append(&printer->brief, is_pair(rest) ? " " : " . ");
+        add_value(printer, rest);
     }
-    brief_append(&sketch->brief, ")");
+    brief_append(&printer->brief, ")");
 }
 
-static void add_value(struct sketch *sketch, gc_word word) {
-    const gc_word *words = look_inside(sketch, word);
+static void add_value(struct printer *printer, gc_word word) {
+    const gc_word *words = look_inside(printer, word);
     if (!gc_is_reference(word)) {
         char atom[ATOM_SIZE];
-        describe_word(sketch->context, word, atom, sizeof atom);
-        brief_append(&sketch->brief, atom);
+        describe_word(printer->context, word, atom, sizeof atom);
+        brief_append(&printer->brief, atom);
     } else if (words == NULL) {
-        brief_append(&sketch->brief, "...");
+        brief_append(&printer->brief, "...");
     } else if (is_pair(word)) {
-        add_list(sketch, words);
+        add_list(printer, words);
     } else {
         bool is_box = gc_header_kind(words[0]) == OBJECT_BOX;
-        brief_append(&sketch->brief, is_box ? "<box>" : "<closure>");
+        brief_append(&printer->brief, is_box ? "<box>" : "<closure>");
     }
 }
 
 static void describe_object(void *context, gc_word reference, gc_object_reader *read,
                             const void *reader, char *text, size_t size) {
-    struct sketch sketch = {.context = context, .read = read, .reader = reader};
-    add_value(&sketch, reference);
-    snprintf(text, size, "%s", sketch.brief.text);
+    struct printer printer = {.context = context, .read = read, .reader = reader};
+    add_value(&printer, reference);
+    snprintf(text, size, "%s", printer.brief.text);
 }
 
 static const char *name_word(void *context, const gc_word *words, size_t index) {
