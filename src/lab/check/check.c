@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { GREATEST_NUMBER = 1000000000, GREATEST_PATIENCE = 1000 };
@@ -37,6 +38,9 @@ static void print_outcome(size_t stage, const struct outcome *outcome) {
 }
 
 static bool is_wanted(const struct request *request, size_t stage) {
+    if (request->check.interpreter != NULL && !stage_suits_interpreter(stage)) {
+        return false;
+    }
     if (request->only_stage != ALL_STAGES) {
         return stage == request->only_stage;
     }
@@ -45,6 +49,7 @@ static bool is_wanted(const struct request *request, size_t stage) {
 
 static void print_conclusion(const struct request *request, size_t failures, size_t warnings) {
     const char *label = request->check.label;
+    fputs(request->check.interpreter != NULL ? interpreter_blind_spots : "", stdout);
     const char *what = request->only_stage != ALL_STAGES ? "this stage" : "every stage";
     if (request->check.only_trial != 0) {
         what = "this trial";
@@ -122,12 +127,15 @@ static char **read_options(struct request *request, int argc, char **argv) {
     size_t seed = check->seed;
     const struct option_row rows[] = {
         {.help = "Usage: uscheme-lab check [OPTION...] COLLECTOR\n"
+                 "   or: uscheme-lab check [OPTION...] --interpreter=PATH --homework=copy|ms\n"
                  "Test a collector, given by name or as the path of a .c or .so file. The first "
                  "failure is\nshrunk to a few objects, and explained.\n"},
         {"--homework=copy|ms|compact", "demand what that assignment does; warnings fail",
          .text = &kind},
         {"--own-sizing", "with --homework: demand that it size its own heap",
          .flag = &check->own_sizing},
+        {"--interpreter=PATH", "test a whole interpreter, such as the book's, by what it prints",
+         .text = &check->interpreter},
         {"--keep-going", "run every stage, even after a failure", .flag = &request->keeps_going},
         {"--stage=NAME",
          "only this stage: heaps, random, growth, large, exhaustion, programs, statistics, "
@@ -154,6 +162,30 @@ static char **read_options(struct request *request, int argc, char **argv) {
     check->homework = kind != NULL ? homework_named(kind) : NO_HOMEWORK;
     request->only_stage = stage != NULL ? find_stage(stage) : ALL_STAGES;
     return operands;
+}
+
+/* Returns its path. A name means the student's program, if that is here, before one on PATH. */
+static char *find_interpreter(const struct request *request, char **operands) {
+    const struct check *check = &request->check;
+    if (operands[0] != NULL || request->replay != NULL || check->is_in_process) {
+        reject_usage("--interpreter goes with no collector, --replay or --in-process");
+    }
+    if (check->homework != HOMEWORK_COPY && check->homework != HOMEWORK_MS) {
+        reject_usage("--interpreter needs --homework=copy or --homework=ms");
+    }
+    if (request->only_stage != ALL_STAGES && !stage_suits_interpreter(request->only_stage)) {
+        reject_usage("with --interpreter, the stages are programs, statistics and sizing");
+    }
+    const char *name = check->interpreter;
+    struct stat status;
+    if (stat(name, &status) == 0 && S_ISREG(status.st_mode) && access(name, X_OK) == 0) {
+        return lab_format("%s%s", strchr(name, '/') == NULL ? "./" : "", name);
+    }
+    char *path = lab_find_command(name);
+    if (path == NULL) {
+        fatal("%s is not a program that can be run", name);
+    }
+    return path;
 }
 
 static void check_combination(const struct request *request) {
@@ -192,7 +224,7 @@ static struct build build_source(const char *source) {
     free(folder);
     fputs(build.messages, stderr);
     if (build.library == NULL) {
-        fatal("%s does not compile", source);
+        fatal(build.is_refused ? "%s was not compiled" : "%s does not compile", source);
     }
     return build;
 }
@@ -205,7 +237,8 @@ int lab_check(int argc, char **argv) {
         fputs(find_program(request.program), stdout);
         return LAB_SUCCESS;
     }
-    if (operands[0] == NULL || operands[1] != NULL) {
+    char *interpreter = check->interpreter != NULL ? find_interpreter(&request, operands) : NULL;
+    if (interpreter == NULL && (operands[0] == NULL || operands[1] != NULL)) {
         reject_usage("check takes one collector");
     }
     check_combination(&request);
@@ -213,13 +246,16 @@ int lab_check(int argc, char **argv) {
     char *lab = lab_own_command();
     check->lab = lab;
     check->collector = check->label = operands[0];
-    if (has_suffix(check->label, ".c")) {
+    if (interpreter != NULL) {
+        check->interpreter = check->label = interpreter;
+        check->saves_programs = true;
+    } else if (has_suffix(check->label, ".c")) {
         build = build_source(check->label);
         check->collector = build.library;
     } else if (has_suffix(check->label, ".so")) {
         warn_if_stale(check->label);
     }
-    char *refusal = check_load(check);
+    char *refusal = interpreter == NULL ? check_load(check) : NULL;
     if (refusal != NULL) {
         char *message = lab_replace(refusal, check->collector, check->label);
         free(refusal);
@@ -228,6 +264,7 @@ int lab_check(int argc, char **argv) {
     }
     bool has_passed = request.replay != NULL ? replay(&request) : run_stages(&request);
     build_free(&build);
+    free(interpreter);
     free(lab);
     return has_passed ? LAB_SUCCESS : LAB_FINDING;
 }
