@@ -22,9 +22,10 @@ HERE = Path(__file__).resolve().parent
 SORTS = {"merge-sort.scm": "mergetest 20000 20", "insertion-sort.scm": "inserttest 3000 8"}
 PROGRAMS = [*SORTS, "constant.scm", "queue.scm", "spike.scm", "holes.scm"]
 TIMED = ["merge-sort.scm", "constant.scm", "queue.scm", "holes.scm"]
+CLASSIC_SWEEP = "--runs=1 --gc=copy,ms,compact --sweep"
 CHARTS = {
-    "work.svg": "sweep/work-1.svg",
-    "holes.svg": "sweep/work-6.svg",
+    "work.svg": "readme/work-1.svg",
+    "programs.svg": "sweep/work-1.svg",
     "short.svg": "sweep/work-7.svg",
     "time.svg": "times/time-1.svg",
 }
@@ -97,8 +98,9 @@ def analyse() -> None:
         Path(name).write_text(output_of(command.split()), encoding="utf-8")
     with ThreadPoolExecutor() as pool:  # only their counts are used, so they may run side by side
         swept = [*PROGRAMS, "mergetest:1234", "inserttest:1234"]
-        sweep = pool.submit(measure, "sweep", "--runs=1 --gc=copy,ms,compact --sweep", swept)
+        sweep = pool.submit(measure, "sweep", CLASSIC_SWEEP, swept)
         at_four = measure("all", "--runs=1 --gamma=4", PROGRAMS)
+    run(f"uscheme-lab compare --report=readme {CLASSIC_SWEEP} mergetest:1234x100")
     times = measure("times", "--runs=5 --gc=copy,ms --gamma=2.5,3,4,10", TIMED)
 
     write_table("misses", sweep.result(), "collector", misses)
@@ -108,7 +110,7 @@ def analyse() -> None:
     write_table("costs", times, "collector", nanoseconds_per_cell)
     write_table("race", times, "gamma", copy_over_ms)
     page = Path("times/index.html").read_text(encoding="utf-8")
-    (machine,) = re.findall("Machine</dt><dd>(.*? cores)", page)
+    (machine,) = re.findall("Measured by .*? on (.*? cores)", page)
     write_into_manual("analysis machine", f"The machine is {machine}.\n\n")
     for name, chart in CHARTS.items():
         shutil.copy(chart, HERE / name)

@@ -169,7 +169,6 @@ struct figures figures_read(FILE *log, bool is_steady) {
     figures->counts = is_steady ? reader.tally.at_last_collection : figures->whole_run;
     figures->gc_ms = reader.tally.pause_ns / 1e6;
     figures->median_pause_ms = percentile_ms(&reader.tally, 50);
-    figures->pause_90_ms = percentile_ms(&reader.tally, 90);
     figures->pause_99_ms = percentile_ms(&reader.tally, 99);
     figures->longest_pause_ms = reader.tally.max_pause_ns / 1e6;
     if (is_steady && !has_steady_state(&reader)) {

@@ -26,7 +26,7 @@ struct figures {
     double peak_heap, peak_live, last_heap;
     double unreclaimed; /* cells in use at exit; 0 if the counts end at a collection */
     /* In the thread's CPU time. */
-    double gc_ms, median_pause_ms, pause_90_ms, pause_99_ms, longest_pause_ms;
+    double gc_ms, median_pause_ms, pause_99_ms, longest_pause_ms;
     struct span history[HISTORY_SPANS]; /* equal stretches of allocation */
 };
 

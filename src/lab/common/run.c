@@ -229,21 +229,16 @@ void run_judge(struct run *run, const struct run_request *request,
     }
 }
 
-/* On some systems a child's /dev/fd/N shares our offset. */
-static void rewind_files(const struct run *run) {
-    if (run->log != NULL) {
-        rewind(run->log);
-    }
-    if (run->snapshots != NULL) {
-        rewind(run->snapshots);
-    }
-}
-
 struct run run_program(const struct run_request *request) {
     struct run run = {.log = request->is_plain ? NULL : open_scratch_file(NULL, 0)};
     run.snapshots = request->wants_snapshots ? open_scratch_file(NULL, 0) : NULL;
     struct process_result result = start(request, &run);
-    rewind_files(&run);
+    if (run.log != NULL) {
+        rewind(run.log); /* on some systems a child's /dev/fd/N shares our offset */
+    }
+    if (run.snapshots != NULL) {
+        rewind(run.snapshots);
+    }
     run_judge(&run, request, &result);
     if (run.verdict == RUN_SUCCEEDED) {
         check_output(&run, request, &result.output);
@@ -274,12 +269,11 @@ void run_tell(const char *sentence) {
     fprintf(stderr, "uscheme-lab: %s\n", sentence);
 }
 
-char *run_complain(const struct run_request *request, const char *problem) {
-    char *name = run_name(request);
-    char *sentence = lab_format("%s %s", name, problem);
+void run_complain(const struct run_request *request, const char *problem) {
+    char *sentence = run_name(request);
+    lab_append(&sentence, " %s", problem);
     run_tell(sentence);
-    free(name);
-    return sentence;
+    free(sentence);
 }
 
 /* The name is cut, since a line that wraps cannot be erased. */

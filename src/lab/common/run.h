@@ -48,8 +48,8 @@ char *run_first_error(const char *errors);
 char *run_name(const struct run_request *request);
 /* Prints a line on standard error, in place of the progress. */
 void run_tell(const char *sentence);
-/* Prints the problem on standard error, and returns the sentence, which the caller frees. */
-char *run_complain(const struct run_request *request, const char *problem);
+/* The same, of a run and its problem. */
+void run_complain(const struct run_request *request, const char *problem);
 
 /* At a terminal, a line that says what is running. `total` is 0 if it is not known. */
 void progress_show(const struct run_request *request, size_t number, size_t total);

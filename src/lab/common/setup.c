@@ -6,15 +6,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { DEFAULT_TIMEOUT = 60 };
-
-struct setup setup_create(const char *verb) {
-    return (struct setup){.verb = verb, .timeout = DEFAULT_TIMEOUT};
-}
 
 /* Otherwise a forgotten make looks like a repair that did not work. */
 void warn_if_stale(const char *library) {
@@ -119,28 +112,4 @@ void setup_require_output(const struct setup *setup, struct output_kind kind, co
     if (is_new) {
         unlink(path);
     }
-}
-
-static void free_program(struct program *program) {
-    if (program->expected != NULL) {
-        fclose(program->expected);
-    }
-    if (program->size > 0) {
-        munmap(program->text, program->size);
-    }
-    free(program->label);
-    free(program->path);
-    free(program->expected_from);
-}
-
-void setup_free(struct setup *setup) {
-    for (size_t i = 0; i < setup->program_count; i++) {
-        free_program(&setup->programs[i]);
-    }
-    for (size_t i = 0; i < setup->collector_count; i++) {
-        free(setup->collectors[i].argument);
-        free(setup->collectors[i].label);
-    }
-    free(setup->programs);
-    free(setup->collectors);
 }

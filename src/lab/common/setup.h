@@ -48,8 +48,10 @@ struct collector {
     bool is_builtin, ignores_gamma;
 };
 
+enum { DEFAULT_TIMEOUT = 60 };
+
+/* It lasts until the lab ends, so each verb keeps its own in a static variable. */
 struct setup {
-    const char *verb;
     const char *dialect, *growth_unit; /* for uscheme to judge; NULL if not given */
     double timeout;
     bool is_debug;
@@ -59,8 +61,6 @@ struct setup {
     size_t collector_count;
 };
 
-struct setup setup_create(const char *verb);
-
 /* Each fails with a message on bad input. The first is the `take` of --gc. */
 void setup_add_collectors(void *setup, const char *list);
 void setup_add_builtin_collectors(struct setup *setup);
@@ -68,7 +68,6 @@ void setup_add_collector(struct setup *setup, struct collector collector);
 void setup_add_programs(struct setup *setup, char **arguments);
 /* Fails now, and not after the runs, if `path` cannot be written or must not be. */
 void setup_require_output(const struct setup *setup, struct output_kind kind, const char *path);
-void setup_free(struct setup *setup);
 
 /* As for_each_item, but one path may hold a comma. */
 void for_each_path(const char *list, void (*take)(void *context, const char *path), void *context);

@@ -83,28 +83,6 @@ void table_write_text(const struct table *table, FILE *file) {
     free(widths);
 }
 
-static bool has_same_figures(char **row, char **other, size_t columns) {
-    bool is_same = strcmp(row[0], other[0]) == 0;
-    for (size_t column = NAME_COLUMNS; column < columns; column++) {
-        is_same = is_same && strcmp(row[column], other[column]) == 0;
-    }
-    return is_same;
-}
-
-void table_join_last_row(struct table *table) {
-    char **last = &table->cells[table->count - table->columns];
-    for (char **row = &table->cells[HEADING_ROWS * table->columns]; row < last;
-         row += table->columns) {
-        if (has_same_figures(row, last, table->columns)) {
-            lab_append(&row[1], ", %s", last[1]);
-            while (table->cells + table->count > last) {
-                free(table->cells[--table->count]);
-            }
-            return;
-        }
-    }
-}
-
 static void write_html_cell(FILE *file, const char *before, const char *text, const char *after) {
     fputs(before, file);
     text_write_html(file, text);
@@ -114,7 +92,7 @@ static void write_html_cell(FILE *file, const char *before, const char *text, co
 void table_write_html(const struct table *table, FILE *file) {
     fputs("<table>\n<thead><tr>", file);
     for (size_t i = 1; i < table->columns; i++) {
-        write_html_cell(file, "<th>", table->cells[i], " ");
+        write_html_cell(file, "<th>", table->cells[i], "<br>");
         write_html_cell(file, "", table->cells[table->columns + i], "</th>");
     }
     fputs("</tr></thead>\n<tbody>\n", file);

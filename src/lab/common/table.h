@@ -17,8 +17,6 @@ struct table table_create(const char *const headings[][2], size_t columns);
 /* Takes over the text. Cells fill each row from the left. */
 void table_add(struct table *table, char *text);
 bool table_has_rows(const struct table *table);
-/* If an earlier row differs from the last only in its second name, makes one row of the two. */
-void table_join_last_row(struct table *table);
 void table_write_text(const struct table *table, FILE *file);
 /* The first column becomes a heading over each group of rows. */
 void table_write_html(const struct table *table, FILE *file);

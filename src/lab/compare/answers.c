@@ -2,7 +2,6 @@
 #include "lab/compare/compare.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 /* A miss that deserves an explanation; and the allocation that makes a sort long enough to time. */
 enum { NOTABLE_PERCENT = 3, CELLS_TO_TIME = 3 * 1000 * 1000 };
@@ -16,17 +15,42 @@ static void add_program(struct table *table, struct rows all, const struct row *
               lab_format("%s", has_several_programs(all) ? row->request.program->label : ""));
 }
 
-/* A line for each series that has the first figure, with the range of each figure over its rows. */
+/* The range of a figure, which falls if the figure falls as the first one rises. */
+static struct phrase format_cell(struct rows series, enum figure first, enum figure figure) {
+    const struct row *start = rows_least(series, first);
+    double low = least_value(series, figure);
+    double high = greatest_value(series, figure);
+    bool falls = start != NULL && start->value[figure] > (low + high) / 2;
+    return falls ? format_range(figure, high, low) : format_range(figure, low, high);
+}
+
+static bool read_alike(struct rows a, struct rows b, const enum figure *columns) {
+    bool is_alike = are_grouped(a.start, b.start, BY_PROGRAM);
+    for (; is_alike && *columns != NO_FIGURE; columns++) {
+        is_alike = strcmp(format_rows(*columns, a).text, format_rows(*columns, b).text) == 0;
+    }
+    return is_alike;
+}
+
+/* A line for each series that has the first figure, with the range of each figure over its rows.
+ * Series that read alike share a line. */
 static struct table tabulate(struct rows all, const enum figure *columns) {
     struct table table = table_of_figures("", "collector", columns);
     FOR_EACH_GROUP(series, all, BY_COLLECTOR) {
-        if (rows_least(series, columns[0]) != NULL) {
-            add_program(&table, all, series.start);
-            table_add(&table, lab_format("%s", label_of(series.start)));
-            for (size_t i = 0; columns[i] != NO_FIGURE; i++) {
-                table_add(&table, lab_format("%s", format_rows(columns[i], series).text));
+        collector_set alike = {0};
+        FOR_EACH_GROUP(other, all, BY_COLLECTOR) {
+            if (read_alike(series, other, columns)) {
+                set_add(&alike, collector_of(other));
             }
-            table_join_last_row(&table);
+        }
+        if (set_add(&alike, collector_of(series)) > 0 || rows_least(series, columns[0]) == NULL) {
+            free(alike.items);
+            continue;
+        }
+        add_program(&table, all, series.start);
+        table_add(&table, set_names(&alike));
+        for (size_t i = 0; columns[i] != NO_FIGURE; i++) {
+            table_add(&table, lab_format("%s", format_cell(series, columns[0], columns[i]).text));
         }
     }
     return table;
@@ -189,6 +213,30 @@ static void tell_gains(char **text, struct rows group) {
     }
 }
 
+/* Names the fastest collectors, or the others if they are fewer. */
+static void tell_fastest(char **text, struct rows group) {
+    const struct row *fastest = rows_least(group, CPU_MS);
+    collector_set level = {0};
+    collector_set slower = {0};
+    FOR_EACH_GROUP(series, group, BY_COLLECTOR) {
+        bool is_slower = true;
+        FOR_EACH_ROW(row, series) {
+            is_slower = is_slower && is_clearly_ahead(&cpu_time, fastest, row);
+        }
+        set_add(is_slower ? &slower : &level, collector_of(series));
+    }
+    if (level.count <= slower.count) {
+        tell_of(text, "With each at its best, ", &level,
+                level.count > 1 ? " are fastest, and too close to rank." : " is fastest.");
+        free(slower.items);
+    } else {
+        lab_append(text, "With each at its best, they are too close to rank");
+        tell_of(text, ", apart from the slower ", &slower, "");
+        lab_append(text, ".");
+        free(level.items);
+    }
+}
+
 void answer_time(struct answer *answer, struct rows rows) {
     if (timing_of(rows) != TIMING_TOO_SHORT) {
         answer->table = tabulate(rows, (enum figure[]){PEAK_HEAP, CPU_MS, GC_MS, 0});
@@ -199,15 +247,7 @@ void answer_time(struct answer *answer, struct rows rows) {
     }
     tell_gains(&answer->sentences, rows);
     if (group_at(rows, rows.start, BY_COLLECTOR).end < rows.end) {
-        const struct row *fastest = rows_least(rows, CPU_MS);
-        collector_set level = {0};
-        FOR_EACH_ROW(row, rows) {
-            if (!is_clearly_ahead(&cpu_time, fastest, row)) {
-                set_add(&level, row->request.collector);
-            }
-        }
-        tell_of(&answer->sentences, "With each at its best, ", &level,
-                level.count > 1 ? " are fastest, and too close to rank." : " is fastest.");
+        tell_fastest(&answer->sentences, rows);
     }
 }
 
@@ -307,8 +347,7 @@ static bool pauses_less(const struct row *row, const struct row *other) {
 }
 
 void answer_pauses(struct answer *answer, struct rows rows) {
-    answer->table =
-        tabulate(rows, (enum figure[]){MEDIAN_PAUSE, PAUSE_90, PAUSE_99, LONGEST_PAUSE, 0});
+    answer->table = tabulate(rows, (enum figure[]){MEDIAN_PAUSE, PAUSE_99, LONGEST_PAUSE, 0});
     const struct row *best = rows_least(rows, LONGEST_PAUSE);
     const struct row *worst = rows_greatest(rows, LONGEST_PAUSE);
     if (best == NULL) {

@@ -1,8 +1,6 @@
 /* Lays a question's series out in panels, writes the gnuplot script, and has gnuplot draw it. */
 #include "lab/compare/compare.h"
 
-#include <math.h>
-
 extern const char source_styles_gp[], source_layout_gp[]; /* the build embeds them */
 
 /* styles.gp has a line style for each series of a panel. */
@@ -110,10 +108,16 @@ static void write_script(FILE *file, struct chart *chart, char *const *names) {
             write_points(file, chart->question, series);
         }
     }
-    fprintf(file, "END\n\n%spictures = '%s %s'; is_foreign = %d", source_styles_gp, names[1],
-            names[2], row_is_foreign(chart->rows.start));
+    fprintf(
+        file,
+        "END\n\n# A series has a line style, and the s of its formula s/(gamma-s) or 0. A panel has"
+        " a heading,\n# and draws the series from its own first up to the next panel's.\n"
+        "n = %td; array style[n]; array spaces[n]; array first[n]; array heading[n]\n"
+        "array key[5] = ['', '', '', '', '']; pictures = '%s %s'; is_foreign = %d",
+        chart->rows.end - chart->rows.start + 1, names[1], names[2],
+        row_is_foreign(chart->rows.start));
     write_names(file, chart);
-    fprintf(file, "\n\n%s\n%s", chart->question->script, source_layout_gp);
+    fprintf(file, "\n\n%s\n%s\n%s", source_styles_gp, chart->question->script, source_layout_gp);
 }
 
 /* Figures */

@@ -1,7 +1,6 @@
 /* uscheme-lab compare: reads the options, plans the rows, and sends the results where asked. */
 #include "lab/compare/compare.h"
 
-#include <math.h>
 #include <unistd.h>
 
 enum { MOST_RUNS = 1000, SWEEP_GAMMAS = 8, SWEEP_MARGIN = 25, SWEEP_TOP = 1000 };
@@ -12,7 +11,7 @@ struct comparison {
     struct experiment experiment;
     word_list gammas, heaps, interpreters;
     bool is_sweep;
-    const char *csv, *report;
+    const char *csv, *report, *command;
 };
 
 static void add_word(void *words, const char *word) {
@@ -21,13 +20,6 @@ static void add_word(void *words, const char *word) {
 
 static void add_words(void *words, const char *list) {
     for_each_path(list, add_word, words);
-}
-
-static void free_words(word_list *words) {
-    for (size_t i = 0; i < words->count; i++) {
-        free(words->items[i]);
-    }
-    free(words->items);
 }
 
 static void read_command(struct comparison *comparison, int argc, char **argv) {
@@ -92,12 +84,6 @@ static void plan_rows(struct comparison *comparison, struct program *program,
     struct experiment *experiment = &comparison->experiment;
     struct row row = {.request = {program, collector, .setup = &experiment->setup}};
     size_t gammas = comparison->is_sweep ? SWEEP_GAMMAS : comparison->gammas.count;
-    if (collector->descriptor == NULL && collector->spaces == 0) {
-        experiment_note(experiment,
-                        "%s has no formula, since a short test on it did not end with a Total line "
-                        "that says copied or marked",
-                        collector->label);
-    }
     if (collector->ignores_gamma) {
         experiment_note(experiment, "%s ignores &gamma-desired, so it has one run and no curve",
                         collector->label);
@@ -162,18 +148,19 @@ static void print_table(const struct experiment *experiment) {
 }
 
 /* False if a chart could not be drawn. */
-static bool deliver(const struct comparison *comparison, const char *command) {
-    if (!prints_csv(comparison)) {
-        print_table(&comparison->experiment);
+static bool deliver(const struct comparison *comparison) {
+    const struct experiment *experiment = &comparison->experiment;
+    if (prints_csv(comparison)) {
+        results_write_csv(experiment, stdout);
+    } else {
+        print_table(experiment);
     }
     bool is_drawn = comparison->report == NULL ||
-                    page_write(&comparison->experiment, comparison->report, command);
-    if (comparison->csv != NULL) {
-        FILE *file = prints_csv(comparison) ? stdout : text_create(comparison->csv, "w");
-        results_write_csv(&comparison->experiment, file);
-        if (file != stdout) {
-            close_written(file, comparison->csv);
-        }
+                    page_write(experiment, comparison->report, comparison->command);
+    if (comparison->csv != NULL && !prints_csv(comparison)) {
+        FILE *file = text_create(comparison->csv, "w");
+        results_write_csv(experiment, file);
+        close_written(file, comparison->csv);
     }
     return is_drawn;
 }
@@ -192,18 +179,10 @@ static char *quote_command(char **argv) {
 }
 
 int lab_compare(int argc, char **argv) {
-    struct comparison comparison = {.experiment = {.setup = setup_create(argv[0])}};
-    char *command = quote_command(argv); /* before getopt_long reorders it */
+    static struct comparison comparison = {.experiment.setup.timeout = DEFAULT_TIMEOUT};
+    comparison.command = quote_command(argv); /* before the options are reordered */
     read_command(&comparison, argc, argv);
     plan(&comparison);
     int status = experiment_run(&comparison.experiment) ? LAB_SUCCESS : LAB_FINDING;
-    if (!deliver(&comparison, command)) {
-        status = LAB_BAD_INPUT;
-    }
-    experiment_free(&comparison.experiment);
-    free_words(&comparison.gammas);
-    free_words(&comparison.heaps);
-    free_words(&comparison.interpreters);
-    free(command);
-    return status;
+    return deliver(&comparison) ? status : LAB_BAD_INPUT;
 }

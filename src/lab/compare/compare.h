@@ -8,6 +8,10 @@
 #include "lab/common/table.h"
 #include "lab/common/text.h"
 
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
 /* samples.c: the values that a measurement had in repeated runs, in ascending order */
 
 typedef ARRAY(double) samples;
@@ -42,7 +46,6 @@ enum figure {
     LONGEST_PAUSE,
     PEAK_RSS_KB,
     MEDIAN_PAUSE,
-    PAUSE_90,
     PAUSE_99,
     CPU_LOW, /* the bounds on CPU_MS */
     CPU_HIGH,
@@ -86,10 +89,12 @@ bool are_grouped(const struct row *a, const struct row *b, enum grouping groupin
 /* The group that begins at `from`, which is empty at the end of `rows`. */
 struct rows group_at(struct rows rows, const struct row *from, enum grouping grouping);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define FOR_EACH_ROW(it, all) for (const struct row *it = (all).start; (it) < (all).end; (it)++)
 #define FOR_EACH_GROUP(group, all, grouping)                                                       \
     for (struct rows group = group_at(all, (all).start, grouping); (group).start < (group).end;    \
          (group) = group_at(all, (group).end, grouping))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline const struct collector *collector_of(struct rows series) {
     return series.start->request.collector;
@@ -130,7 +135,7 @@ bool is_clearly_ahead(const struct measure *measure, const struct row *row,
 enum timing { TIMING_SOUND, TIMING_TOO_SHORT, TIMING_TOO_FEW };
 enum timing timing_of(struct rows program);
 
-/* The textbook's two kinds. Each has a formula, and counts in our own units. */
+/* The textbook's two kinds. A foreign interpreter is neither, so it is never ranked. */
 row_test row_copies, row_sweeps;
 
 /* All of the numbers are measured gammas. */
@@ -166,7 +171,6 @@ void experiment_note(struct experiment *experiment, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 /* True if every run succeeded, with the right output. */
 bool experiment_run(struct experiment *experiment);
-void experiment_free(struct experiment *experiment);
 
 static inline struct rows experiment_rows(const struct experiment *experiment) {
     return (struct rows){experiment->rows.items, experiment->rows.items + experiment->rows.count};

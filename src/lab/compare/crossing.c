@@ -1,7 +1,6 @@
 #include "lab/compare/compare.h"
 
 #include <assert.h>
-#include <math.h>
 
 enum { RACE_STEPS = 2000 };
 /* Starting a process takes a few milliseconds, and varies by as much. */
@@ -24,13 +23,11 @@ enum timing timing_of(struct rows program) {
 }
 
 bool row_copies(const struct row *row) {
-    struct gc_profile profile = row->request.collector->profile;
-    return profile.is_plain && profile.copies && !row_is_foreign(row);
+    return row->request.collector->profile.is_plain && row->request.collector->profile.copies;
 }
 
 bool row_sweeps(const struct row *row) {
-    struct gc_profile profile = row->request.collector->profile;
-    return profile.is_plain && profile.sweeps && !row_is_foreign(row);
+    return row->request.collector->profile.is_plain && row->request.collector->profile.sweeps;
 }
 
 /* Work, sweeping and so time all go as a + b / (gamma - s). A full heap must not divide by 0. */

@@ -4,8 +4,6 @@
  * runs, and CPU time and resident memory from plain ones, unless the log is too short to matter. */
 #include "lab/compare/compare.h"
 
-#include <math.h>
-
 enum { PLAIN_ROUNDS = 9, LOGGED_ROUNDS = 3, ENOUGH_MS = 1500 };
 /* That is about a line of the log, which takes some microseconds to write. */
 enum { LOG_BYTES_PER_MS = 200, LONG_RUN_MS = 250 };
@@ -106,7 +104,6 @@ static void take_figures(struct row *row, const struct figures *figures) {
     } else if (!isnan(figures->gc_ms)) {
         samples_add(&row->samples[GC_MS], figures->gc_ms);
         samples_add(&row->samples[MEDIAN_PAUSE], figures->median_pause_ms);
-        samples_add(&row->samples[PAUSE_90], figures->pause_90_ms);
         samples_add(&row->samples[PAUSE_99], figures->pause_99_ms);
         samples_add(&row->samples[LONGEST_PAUSE], figures->longest_pause_ms);
     }
@@ -197,17 +194,4 @@ bool experiment_run(struct experiment *experiment) {
     }
     progress_clear();
     return rows_count(all, row_is_measured) == experiment->rows.count;
-}
-
-void experiment_free(struct experiment *experiment) {
-    struct rows all = experiment_rows(experiment);
-    FOR_EACH_ROW(row, all) {
-        for (size_t i = 0; i < FIGURE_COUNT; i++) {
-            free(row->samples[i].items);
-        }
-        free(row->problem);
-    }
-    free(experiment->rows.items);
-    free(experiment->notes);
-    setup_free(&experiment->setup);
 }

@@ -33,7 +33,7 @@ static size_t find_least_heap(struct run_request request) {
         struct run run = run_in_heap(&request, cells, number);
         bool may_be_small = cells > 0 && (enough > 0 || number <= 1 + MOST_DOUBLINGS);
         if (run.verdict > (may_be_small ? RUN_FAILED : RUN_SUCCEEDED)) {
-            free(run_complain(&request, run.problem));
+            run_complain(&request, run.problem);
             run_free(&run);
             return 0;
         }
@@ -75,7 +75,7 @@ static bool print_least_heaps(const struct setup *setup) {
 }
 
 int lab_minheap(int argc, char **argv) {
-    struct setup setup = setup_create(argv[0]);
+    static struct setup setup = {.timeout = DEFAULT_TIMEOUT};
     const struct option_row rows[] = {
         {.help = "Usage: uscheme-lab minheap [OPTION...] PROGRAM...\n"
                  "Find the smallest fixed heap (uscheme --heap) in which each collector finishes."},
@@ -91,7 +91,5 @@ int lab_minheap(int argc, char **argv) {
         setup_add_builtin_collectors(&setup);
     }
     setup_add_programs(&setup, programs);
-    bool is_clean = print_least_heaps(&setup);
-    setup_free(&setup);
-    return is_clean ? LAB_SUCCESS : LAB_FINDING;
+    return print_least_heaps(&setup) ? LAB_SUCCESS : LAB_FINDING;
 }

@@ -2,8 +2,6 @@
 #include "common/platform.h"
 #include "lab/compare/compare.h"
 
-#include <math.h>
-
 extern const char source_report_css[]; /* the build embeds it */
 
 enum { TYPICAL_GAMMA = 4 };
@@ -39,7 +37,8 @@ static bool is_taken_by(const struct question *question, struct rows all, const 
             is_typical &= gap > 0 || (gap == 0 && row <= other);
         }
     }
-    return row_is_measured(row) && has_collected && (is_typical || !question->is_of_typical_row) &&
+    bool has_figures = question->is_against_gamma ? row_has_collected(row) : row_is_measured(row);
+    return has_figures && has_collected && (is_typical || !question->is_of_typical_row) &&
            (question->answer != answer_crossing || row_copies(row) || row_sweeps(row));
 }
 

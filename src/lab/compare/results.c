@@ -1,8 +1,6 @@
 /* Names and formats the figures, and writes the rows of an experiment as a table and as CSV. */
 #include "lab/compare/compare.h"
 
-#include <math.h>
-
 static const struct {
     const char *heading[2];
     int decimals; /* a time has as many as its size needs */
@@ -25,7 +23,6 @@ static const struct {
     [LONGEST_PAUSE] = {{"max pause", "ms"}, .is_time = true, "max_pause_ms", 4},
     [PEAK_RSS_KB] = {.csv = "peak_rss_kb"},
     [MEDIAN_PAUSE] = {{"median", "ms"}, .is_time = true},
-    [PAUSE_90] = {{"90%", "ms"}, .is_time = true},
     [PAUSE_99] = {{"99%", "ms"}, .is_time = true},
     [TIMED_RUNS] = {.heading = {"timed", "runs"}},
     [FORMULA] = {.heading = {"", "formula"}},
@@ -34,7 +31,7 @@ static const struct {
 
 struct phrase format_value(enum figure figure, double value) {
     struct phrase phrase = {"-"};
-    int time_decimals = value < 0.01 ? 4 : value < 1 ? 3 : value < 100;
+    int time_decimals = value > 0 && value < 0.01 ? 4 : value < 1 ? 3 : value < 100;
     int decimals = formats[figure].is_time ? time_decimals : formats[figure].decimals;
     if (isnan(value)) {
         return phrase;
@@ -83,6 +80,15 @@ static char *format_cell(const struct row *row, enum figure figure, bool has_sta
     return text;
 }
 
+static const char *failed_cell(struct rows line, enum figure figure) {
+    enum run_verdict verdict = line.start->verdict;
+    if (figure == MEASURED_GAMMA) {
+        return verdict == RUN_DISAGREED ? "wrong" : verdict == RUN_TIMED_OUT ? "timeout" : "failed";
+    }
+    const char *heap = line.end - line.start == 1 ? line.start->request.heap : NULL;
+    return figure == PEAK_HEAP && heap != NULL ? heap : "";
+}
+
 /* A page has the first two names as one heading, to leave room for the figures. */
 static void add_names(struct table *table, struct rows rows, enum medium medium) {
     const struct run_request *request = &rows.start->request;
@@ -124,15 +130,13 @@ struct table results_table(const struct experiment *experiment, enum medium medi
                                  : table_of_figures("program", "collector", columns);
     struct rows all = experiment_rows(experiment);
     for (const struct row *row = all.start; row < all.end; row = line_at(all, row).end) {
-        add_names(&table, line_at(all, row), medium);
-        const char *failure = row->verdict == RUN_DISAGREED   ? "wrong"
-                              : row->verdict == RUN_TIMED_OUT ? "timeout"
-                                                              : "failed";
+        struct rows line = line_at(all, row);
+        add_names(&table, line, medium);
+        bool has_spread = is_page || experiment->runs > 1;
         for (size_t i = 1; columns[i] != NO_FIGURE; i++) {
             table_add(&table, row_is_measured(row)
-                                  ? format_cell(row, columns[i], medium != FOR_SCRIPT,
-                                                is_page || experiment->runs > 1)
-                                  : lab_format("%s", i == 1 ? failure : ""));
+                                  ? format_cell(row, columns[i], medium != FOR_SCRIPT, has_spread)
+                                  : lab_format("%s", failed_cell(line, columns[i])));
         }
     }
     return table;

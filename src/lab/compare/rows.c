@@ -1,8 +1,6 @@
 /* The figures that follow from a row's counts, and ways to group, pick and name rows. */
 #include "lab/compare/compare.h"
 
-#include <math.h>
-
 bool row_is_measured(const struct row *row) {
     return row->verdict == RUN_SUCCEEDED;
 }
@@ -59,8 +57,7 @@ void row_summarise(struct row *row) {
     value[TIMED_RUNS] = (double)row->samples[CPU_MS].count;
     /* These two come from different runs. If the pauses do not fit, something slowed them. */
     if (value[GC_MS] > value[CPU_MS]) {
-        value[GC_MS] = value[LONGEST_PAUSE] = value[MEDIAN_PAUSE] = NAN;
-        value[PAUSE_90] = value[PAUSE_99] = NAN;
+        value[GC_MS] = value[LONGEST_PAUSE] = value[MEDIAN_PAUSE] = value[PAUSE_99] = NAN;
     }
 }
 

@@ -1,7 +1,5 @@
 #include "lab/compare/compare.h"
 
-#include <math.h>
-
 void samples_add(samples *all, double value) {
     array_push(all, value);
     size_t place = all->count - 1;

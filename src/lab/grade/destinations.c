@@ -60,7 +60,7 @@ static char *feedback_path(const struct course *course, size_t index, const char
 
 static void check_output(struct output_kind kind, const char *path) {
     if (path != NULL) {
-        setup_require_output(&(struct setup){.verb = "grade"}, kind, path);
+        setup_require_output(&(struct setup){0}, kind, path);
     }
 }
 

@@ -142,10 +142,10 @@ static json_t *record_run(struct view *view, struct program *program, size_t ind
                 .text);
     }
     if (run.problem != NULL) {
-        free(run_complain(&request, run.problem));
+        run_complain(&request, run.problem);
         view->has_finding = true;
     } else if (collections == 0) {
-        free(run_complain(&request, "never collected; try a smaller heap or a longer program"));
+        run_complain(&request, "never collected; try a smaller heap or a longer program");
     }
     json_t *json = json_pack(
         "{ss so ss? so? sI so}", "collector", collector->label, "summary",
@@ -184,7 +184,7 @@ static json_t *read_stored(const char *path) {
 }
 
 int lab_view(int argc, char **argv) {
-    struct view view = {.setup = setup_create(argv[0]), .output = "heap.html"};
+    static struct view view = {.setup.timeout = DEFAULT_TIMEOUT, .output = "heap.html"};
     read_command(&view, argc, argv);
     json_t *recording = checked(view.snapshots ? read_stored(view.snapshots) : record(&view));
     FILE *file = strcmp(view.output, "-") == 0 ? stdout : text_create(view.output, "w");
@@ -194,6 +194,5 @@ int lab_view(int argc, char **argv) {
         printf("Wrote %s; open it in a browser.\n", view.output);
     }
     json_decref(recording);
-    setup_free(&view.setup);
     return view.has_finding ? LAB_FINDING : LAB_SUCCESS;
 }

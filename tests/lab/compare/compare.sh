@@ -90,6 +90,10 @@ for case in 'mergetest:20 1 logged' 'mergetest:20x300 1 logged 1 plain'; do
     every_row slow.csv '$c["cpu_ms"] >= 290'
 done
 
+echo "A pause leaves out the time for which the process did not run"
+MOOD=napping compare --gc=./moody.so --heap=200 --csv=- mergetest:20 >nap.csv
+every_row nap.csv '$c["max_pause_ms"] > 0 && $c["max_pause_ms"] < 50 && $c["gc_ms"] < $c["cpu_ms"]'
+
 echo "--debug keeps a variable alive after its last use"
 echo "(define up (n) (if (= n 0) '() (cons n (up (- n 1)))))
 (define f (unused) (begin (up 20) (up 20) (up 20) (up 20) (up 20) (up 20) 0)) (f (up 60))" >unused.scm

@@ -22,6 +22,9 @@ static void visit_roots_moodily(struct gc_heap *heap, enum gc_frames frames,
     if (is_mood("dotty")) {
         putchar('.');
     }
+    if (is_mood("napping")) {
+        nanosleep(&(struct timespec){.tv_nsec = 50 * 1000 * 1000}, NULL);
+    }
     if (is_mood("wrong")) {
         putchar('1'); /* the next number that the program prints has a digit too many */
     }

@@ -67,7 +67,7 @@ grep -qE 'In cells touched, copying overtakes mark-and-sweep at γ = (2\.9|3\.0)
     deep/report/index.html || fail "the measured crossing is not the formulas' 3"
 has deep/report/index.html 'The work of copy, ms and compact is within 0.1% of the formula.'
 has deep/report/index.html 'compact coincides with ms.'
-has deep/report/index.html '<td>ms, compact</td>'
+has deep/report/index.html '<td>ms and compact</td>'
 
 echo "Programs share the charts against gamma, and loaded collectors have styles of their own"
 cp moody.so other.so

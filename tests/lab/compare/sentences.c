@@ -121,7 +121,7 @@ static void omits(answerer *write, const char *words) {
 static void test_errors(void) {
     add_race(100, 0, RUNS, 0);
     says(answer_work, "The work of copy and ms is within 0.1% of the formula.");
-    says(answer_work, "<td>2.25 to 10.00</td><td>0.250 to 8.000</td><td>2/(γ−2)</td><td>0.0%</td>");
+    says(answer_work, "<td>2.25 to 10.00</td><td>8.000 to 0.250</td><td>2/(γ−2)</td><td>0.0%</td>");
     rows[6].figures.counts.allocated += rows[6].figures.unreclaimed = LIVE;
     says(answer_work, "The work of ms is within 0.1% of the formula. The largest miss is -20.0%, "
                       "by copy at γ = 10.00: the run is short");
@@ -197,10 +197,10 @@ static void test_coincidences(void) {
     omits(coincidences, "coincides");
     add_series(MINE, 100, 0, RUNS, 0);
     says(coincidences, "mine coincides with copy.");
-    says(answer_work, "<td>copy, mine</td>");
+    says(answer_work, "<td>copy and mine</td>");
     rows[0].figures.counts.work *= 2;
     says(coincidences, "mine mostly coincides with copy.");
-    omits(answer_work, "<td>copy, mine</td>");
+    omits(answer_work, "<td>copy and mine</td>");
 }
 
 static void test_times(void) {
@@ -209,7 +209,9 @@ static void test_times(void) {
                       "With each at its best, copy is fastest.");
     add_race(105, 0, RUNS, 0);
     says(answer_time, "no clear gain");
-    says(answer_time, "copy and ms are fastest, and too close to rank.");
+    says(answer_time, "With each at its best, they are too close to rank.");
+    add_series(MINE, 150, 0, RUNS, 0);
+    says(answer_time, "they are too close to rank, apart from the slower mine.");
     add_race(3, -1, RUNS, 0);
     rows[0].figures.whole_run.allocated = 12000;
     says(answer_time, "too short to time; use mergetest:400x300.");

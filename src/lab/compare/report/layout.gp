@@ -32,12 +32,12 @@ do for [is_narrow = 0:1] {
     rows = (panels + columns - 1) / columns
     left = has_strips ? 1.5 * em : 3.4 * em
     wide = (width - left) / columns - 1.3 * em
-    high = has_strips ? 16 : is_narrow ? 0.66 * wide : rows > 1 ? 150 : columns > 1 ? 230 : 270
+    high = has_strips ? 16 : is_narrow ? 0.66 * wide : rows > 1 ? 600 / (columns + 0.3) : columns > 1 ? 230 : 270
 
     # The key flows like a line of text.
     array key_x[|key|]
     array key_y[|key|]
-    x = title eq '' ? 0 : 0.62 * em * strlen(title) + 30
+    x = title eq '' ? 0 : is_narrow ? width : 0.62 * em * strlen(title) + 30
     y = max(0, depth(title, width - 2 * em) - 1.5 * em) + 0.8 * em
     do for [k = 1:|key|] {
         size = key[k] eq '' ? 0 : 0.62 * em * strlen(key[k]) + 50
@@ -88,7 +88,7 @@ do for [is_narrow = 0:1] {
         set bmargin at screen down(y + high)
         set label wrap(heading[p], wide) \
             at screen across(x), down(y - depth(heading[p], wide) + 0.6 * em)
-        eval axis('x', x_low, x_high, wide / (3.4 * em), !has_strips || p == panels)
+        eval axis('x', x_low, x_high, wide / (has_strips ? 5 : 3.4) / em, !has_strips || p == panels)
         eval axis('y', y_low, y_high, high / (2 * em), (p - 1) % columns == 0)
         if (has_strips) {
             unset ytics
