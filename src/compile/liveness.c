@@ -2,6 +2,20 @@
  * be stale, and keeping it would hold on to garbage, such as the head of a stream. */
 #include "compile/passes.h"
 
+enum { REMEMBERED_UNIONS = 1024 };
+
+struct liveness {
+    const struct ir *ir;
+    struct arena *arena;
+    int depth;
+    union mask live;    /* at the point that the backward walk has reached */
+    union mask *before; /* by index: what is live as that instruction starts */
+    /* Many jumps to one label would each go through the whole of a large mask. */
+    struct remembered_union {
+        union mask mask, other, result;
+    } * unions;
+};
+
 /* Masks. A change gives `mask` itself if it makes no difference. */
 
 /* The depth of every mask in a frame of this size. */
@@ -47,13 +61,21 @@ static union mask mask_with(struct arena *arena, union mask mask, int depth, int
     return with_halves(arena, mask, halves[0], halves[1]);
 }
 
-static union mask mask_union(struct arena *arena, union mask mask, union mask other, int depth) {
+static union mask mask_union(const struct liveness *liveness, union mask mask, union mask other,
+                             int depth) {
     if (depth == 0 || mask.bits == 0 || other.bits == 0 || mask.bits == other.bits) {
         return (union mask){mask.bits | other.bits};
     }
-    union mask low = mask_union(arena, mask.halves[0], other.halves[0], depth - 1);
-    union mask high = mask_union(arena, mask.halves[1], other.halves[1], depth - 1);
-    return has_halves(mask, low, high) ? mask : with_halves(arena, other, low, high);
+    struct remembered_union *entry =
+        &liveness->unions[hash_number(mask.bits + 3 * other.bits) % REMEMBERED_UNIONS];
+    if (entry->mask.bits != mask.bits || entry->other.bits != other.bits) {
+        union mask low = mask_union(liveness, mask.halves[0], other.halves[0], depth - 1);
+        union mask high = mask_union(liveness, mask.halves[1], other.halves[1], depth - 1);
+        union mask result =
+            has_halves(mask, low, high) ? mask : with_halves(liveness->arena, other, low, high);
+        *entry = (struct remembered_union){mask, other, result};
+    }
+    return entry->result;
 }
 
 /* Whether every register in the mask is lower than `end`. */
@@ -70,14 +92,6 @@ static inline bool mask_is_below(union mask mask, int depth, int end) {
 
 /* Liveness */
 
-struct liveness {
-    const struct ir *ir;
-    struct arena *arena;
-    int depth;
-    union mask live;    /* at the point that the backward walk has reached */
-    union mask *before; /* by index: what is live as that instruction starts */
-};
-
 static void set_live(struct liveness *liveness, int reg, bool is_live) {
     assert(reg >= 0 && reg < liveness->ir->frame_size);
     liveness->live = mask_with(liveness->arena, liveness->live, liveness->depth, reg, is_live);
@@ -85,7 +99,7 @@ static void set_live(struct liveness *liveness, int reg, bool is_live) {
 
 static void add_label(struct liveness *liveness, int label) {
     union mask there = liveness->before[liveness->ir->labels.items[label].index];
-    liveness->live = mask_union(liveness->arena, liveness->live, there, liveness->depth);
+    liveness->live = mask_union(liveness, liveness->live, there, liveness->depth);
 }
 
 static void add_reads(struct liveness *liveness, const struct ir_op *op) {
@@ -135,7 +149,7 @@ static bool walk_back(struct liveness *liveness, struct debug_info *infos) {
         const struct ir_op *op = &liveness->ir->ops.items[i];
         union mask old = liveness->before[i];
         step_back(liveness, op, &infos[i]);
-        liveness->live = mask_union(liveness->arena, old, liveness->live, liveness->depth);
+        liveness->live = mask_union(liveness, old, liveness->live, liveness->depth);
         liveness->before[i] = liveness->live;
         has_loop |= jumps_back(op);
         has_grown |= has_loop && liveness->live.bits != old.bits;
@@ -162,13 +176,13 @@ static void add_pinned(const struct liveness *liveness, struct debug_info *infos
             pinned = entry->is_pinned ? mask_with(arena, pinned, depth, entry->reg, true) : pinned;
         }
         if (entry != NULL) {
-            pinned = mask_union(arena, scopes[entry->reg].pinned, pinned, depth);
+            pinned = mask_union(liveness, scopes[entry->reg].pinned, pinned, depth);
         }
         if (first != NULL) {
             scopes[first->reg] = (struct scope){first, pinned};
         }
         if (formats[infos[i].opcode].traits & (ALLOCATES | CALLS)) {
-            infos[i].live = mask_union(arena, pinned, infos[i].live, depth);
+            infos[i].live = mask_union(liveness, pinned, infos[i].live, depth);
         }
     }
     free(scopes);
@@ -178,6 +192,8 @@ void find_live_registers(const struct ir *ir, struct debug_info *infos, struct a
     struct liveness liveness = {.ir = ir, .arena = arena};
     liveness.depth = mask_depth(ir->frame_size);
     liveness.before = allocate((ir->ops.count + 1) * sizeof(union mask));
+    liveness.unions =
+        allocate_items(liveness.depth > 0 ? REMEMBERED_UNIONS : 0, sizeof *liveness.unions);
     bool has_grown = true;
     while (has_grown) {
         has_grown = walk_back(&liveness, infos);
@@ -188,4 +204,5 @@ void find_live_registers(const struct ir *ir, struct debug_info *infos, struct a
     if (ir->is_debugging) {
         add_pinned(&liveness, infos);
     }
+    free(liveness.unions);
 }

@@ -8,7 +8,10 @@
  * the last one would have paid for that one, and gives up at twice as many. So all the searches
  * together cost a fixed share of the run, and what waits to be freed is in proportion to what is
  * alive. */
-enum { STEPS_PER_FORM = 512, STEPS_PER_NODE = 8, CELLS_PER_STEP = 64 };
+enum { STEPS_PER_FORM = 16, STEPS_PER_NODE = 4, CELLS_PER_STEP = 64 };
+
+/* The last form pays this much more, so a small program is searched after every form. */
+enum { FIRST_STEPS = 2048 };
 
 struct search {
     struct machine *machine;
@@ -173,7 +176,7 @@ static void search_if_due(struct machine *machine) {
     struct lifetimes *lifetimes = &machine->lifetimes;
     uint64_t earned = STEPS_PER_FORM * lifetimes->forms + STEPS_PER_NODE * runtime->source_size +
                       gc_totals(runtime->heap).allocated / CELLS_PER_STEP;
-    uint64_t unspent = earned - lifetimes->earned_before;
+    uint64_t unspent = FIRST_STEPS + earned - lifetimes->earned_before;
     if (unspent < lifetimes->last_cost) {
         return;
     }

@@ -136,14 +136,14 @@ START_TEST(pays_for_each_search) {
     run("(define upto (n xs) (if (= n 0) xs (upto (- n 1) (cons n xs))))"
         "(val kept (upto 200000 (list1 (lambda () '(1 2)))))");
     uint64_t steps = 0;
-    for (int i = 0; i < 1000; i++) {
+    for (int i = 0; i < 5000; i++) {
         uint64_t searches = session.machine.lifetimes.searches;
         run("1");
         steps +=
             session.machine.lifetimes.searches > searches ? session.machine.lifetimes.last_cost : 0;
     }
-    ck_assert_uint_gt(steps, 200000);
-    ck_assert_uint_lt(steps, 1500000);
+    ck_assert_uint_gt(steps, 0);
+    ck_assert_uint_lt(steps, 400000);
 }
 
 START_TEST(takes_no_function_for_an_intrinsic_by_its_shape) {
