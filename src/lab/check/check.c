@@ -164,7 +164,7 @@ static char **read_options(struct request *request, int argc, char **argv) {
     return operands;
 }
 
-/* Returns its path. A name means the student's program, if that is here, before one on PATH. */
+/* A name means the student's program, if that is here, before one on PATH. */
 static char *find_interpreter(const struct request *request, char **operands) {
     const struct check *check = &request->check;
     if (operands[0] != NULL || request->replay != NULL || check->is_in_process) {
@@ -185,7 +185,9 @@ static char *find_interpreter(const struct request *request, char **operands) {
     if (path == NULL) {
         fatal("%s is not a program that can be run", name);
     }
-    return path;
+    free(path); /* a link's own name may matter, as for uscheme-ms */
+    fprintf(stderr, "uscheme-lab: there is no ./%s, so this tests the one on PATH\n", name);
+    return lab_format("%s", name);
 }
 
 static void check_combination(const struct request *request) {
