@@ -1,6 +1,5 @@
 #include "common/options.h"
 
-#include "common/numbers.h"
 #include "gc.h"
 
 #include <ctype.h>

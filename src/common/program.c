@@ -52,6 +52,13 @@ void exit_after_printing(void) {
     exit_early(EXIT_SUCCESS);
 }
 
+bool parse_whole(const char *text, int64_t least, int64_t most, int64_t *number) {
+    char *end = NULL;
+    errno = 0;
+    *number = strtoll(text, &end, 10);
+    return end != text && *end == '\0' && errno == 0 && *number >= least && *number <= most;
+}
+
 double clock_seconds(clockid_t clock) {
     struct timespec time = {0};
     clock_gettime(clock, &time);

@@ -1,4 +1,4 @@
-/* What every program needs: memory, the time, and ways to end on an error. */
+/* What every program needs: memory, numbers, the time, and ways to end on an error. */
 #ifndef COMMON_PROGRAM_H
 #define COMMON_PROGRAM_H
 
@@ -32,6 +32,8 @@ void close_written(FILE *file, const char *name);
 /* Ends a program whose whole job was to print something, such as its version. */
 _Noreturn void exit_after_printing(void);
 
+/* True if all of the text is a decimal whole number from `least` to `most`. */
+bool parse_whole(const char *text, int64_t least, int64_t most, int64_t *number);
 double clock_seconds(clockid_t clock);
 
 /* With no memory, all of these are fatal. */

@@ -1,7 +1,6 @@
 /* Prints a uScheme program that sorts pseudo-random integers. */
 #include "sort-test.h"
 
-#include "common/numbers.h"
 #include "common/program.h"
 
 #include <getopt.h>

@@ -18,6 +18,7 @@ struct path {
     uint8_t mark; /* for the objects that are reached now */
     size_t cells; /* that this step has counted */
     struct part heaviest;
+    struct brief whole, part; /* what this step is at, and the name of its heaviest part */
 };
 
 static bool count_object(void *context, gc_cell *object, uint8_t *mark) {
@@ -42,8 +43,7 @@ static void weigh_part(struct path *path, value word, size_t index) {
 
 /* Each of these weighs the parts, says what the whole is, and names its heaviest part. */
 
-static void weigh_list(struct path *path, value list, uint8_t step, struct brief *what,
-                       struct brief *part) {
+static void weigh_list(struct path *path, value list, uint8_t step) {
     for (value rest = list; is_pair(rest); rest = cdr_of(rest)) {
         walk_from(&path->walk, rest);
     }
@@ -53,28 +53,27 @@ static void weigh_list(struct path *path, value list, uint8_t step, struct brief
         weigh_part(path, car_of(list), ++length);
     }
     weigh_part(path, list, 0);
-    snprintf(what->text, sizeof what->text, "a list of %zu%s", length,
+    snprintf(path->whole.text, sizeof path->whole.text, "a list of %zu%s", length,
              list != VALUE_NIL ? " and a tail" : "");
-    snprintf(part->text, sizeof part->text, path->heaviest.index > 0 ? "its item %zu" : "its tail",
-             path->heaviest.index);
+    snprintf(path->part.text, sizeof path->part.text,
+             path->heaviest.index > 0 ? "its item %zu" : "its tail", path->heaviest.index);
 }
 
-static void weigh_closure(struct path *path, value closure, uint8_t step, struct brief *what,
-                          struct brief *part) {
+static void weigh_closure(struct path *path, value closure, uint8_t step) {
     const struct function *function = function_of(closure);
     walk_from(&path->walk, closure);
     path->mark = step;
     for (size_t i = 0; i < (size_t)function->capture_count; i++) {
         weigh_part(path, fields_of(closure)[CLOSURE_CAPTURES + i], i);
     }
-    *what = brief_text("a closure of ");
-    brief_append(what, function_title(function).text);
+    path->whole = brief_text("a closure of ");
+    brief_append(&path->whole, function_title(function).text);
     if (function->place.file != NULL) {
-        brief_append(what, ", ");
-        brief_append(what, place_text(function->place).text);
+        brief_append(&path->whole, ", ");
+        brief_append(&path->whole, place_text(function->place).text);
     }
-    *part = brief_text("its variable ");
-    brief_append(part, capture_name(function, path->heaviest.index));
+    path->part = brief_text("its variable ");
+    brief_append(&path->part, capture_name(function, path->heaviest.index));
 }
 
 void print_heaviest_path(struct runtime *runtime, const struct global *global) {
@@ -87,18 +86,16 @@ void print_heaviest_path(struct runtime *runtime, const struct global *global) {
     }
     fprintf(stderr, "%10s  %s\n", "cells", "reached from");
     for (uint8_t step = 1; step <= MOST_STEPS && gc_is_reference(whole); step++) {
-        struct brief what;
-        struct brief part;
         path.mark = ON_PATH;
         path.cells = 0;
         path.heaviest = (struct part){.contents = VALUE_NIL};
-        (is_pair(whole) ? weigh_list : weigh_closure)(&path, whole, step, &what, &part);
+        (is_pair(whole) ? weigh_list : weigh_closure)(&path, whole, step);
         if (path.walk.has_given_up) {
             break;
         }
-        fprintf(stderr, "%10zu  %s: %s\n", path.cells, name.text, what.text);
+        fprintf(stderr, "%10zu  %s: %s\n", path.cells, name.text, path.whole.text);
         whole = path.heaviest.contents;
-        name = part;
+        name = path.part;
     }
     if (gc_is_reference(whole)) {
         fprintf(stderr, "%10s  %s\n", "", "(the path goes on)");

@@ -94,11 +94,10 @@ void trace_names(struct session *session, const char *names, bool is_traced) {
     }
 }
 
-/* Whether the run has figures to show, or a heap to fit in, that --debug would change. */
+/* Whether the run has figures to show that --debug would change. */
 static bool is_measured(const struct options *options) {
     return options->prints_stats || options->log_file != NULL || options->snapshot_file != NULL ||
-           options->profiles_time || options->profiles_allocation || options->profiles_heap ||
-           options->heap.fixed_heap != 0 || options->time_limit != 0;
+           options->profiles_time || options->profiles_allocation || options->profiles_heap;
 }
 
 void apply_options(struct session *session) {

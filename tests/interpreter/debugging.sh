@@ -22,7 +22,7 @@ expect 0 '^=> \(500 499 .{51}\.\.\.$' tail -n 1 <(uscheme -qq --trace=upto deep.
 expect 2 'takes the names' uscheme --trace=f, deep.scm
 
 echo 'A measured run says that tracing has changed it.'
-for option in --stats=summary --gc-log=log --profile-allocation --heap=1M; do
+for option in --stats=summary --gc-log=log --profile-allocation; do
     expect 0 '^warning: --trace turns on --debug' uscheme -qq --trace=upto $option deep.scm
 done
 same 'warnings under --debug' "$(uscheme --debug --trace=upto deep.scm 2>&1 | grep -c warning)" 0

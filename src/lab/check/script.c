@@ -1,7 +1,6 @@
 /* Reading and writing scripts. */
 #include "lab/check/script.h"
 
-#include "common/numbers.h"
 #include "lab/common/lab.h"
 
 #include <inttypes.h>

@@ -14,7 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* The child reports errno on the third pipe if it cannot start. */
@@ -36,12 +35,6 @@ static int require(int result, const char *action) {
         lab_fail("cannot %s: %s", action, strerror(errno));
     }
     return result;
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 /* Starting */
@@ -95,8 +88,9 @@ static int open_pipe(struct pollfd *reader) {
 
 struct process *process_start(const struct process_request *request) {
     struct process *process = lab_allocate(1, sizeof *process);
-    *process = (struct process){
-        .request = *request, .guard = guard_start(kill_own_group), .last_look = now()};
+    *process = (struct process){.request = *request,
+                                .guard = guard_start(kill_own_group),
+                                .last_look = clock_seconds(CLOCK_MONOTONIC)};
     int input = request->input_size > 0 ? scratch_file(request->input, request->input_size)
                                         : require(open("/dev/null", O_RDONLY), "open /dev/null");
     int writers[PIPE_COUNT];
@@ -169,7 +163,7 @@ static enum process_ending limit_passed(const struct process *process) {
 
 /* A gap of over a second means that the lab was suspended, which is no fault of the child's. */
 static void count_time(struct process *process, bool was_silent) {
-    double gap = now() - process->last_look;
+    double gap = clock_seconds(CLOCK_MONOTONIC) - process->last_look;
     process->last_look += gap;
     gap = gap < 1 ? gap : 1;
     process->seconds += gap;

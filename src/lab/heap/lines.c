@@ -2,8 +2,6 @@
  * reads a token at a time. */
 #include "lab/heap/heap.h"
 
-#include "common/numbers.h"
-
 #include <ctype.h>
 
 struct scanner {
