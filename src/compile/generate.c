@@ -247,8 +247,9 @@ static void generate_if(struct generator *g, const struct term *term, int to) {
             generate_branch(g, question, false, next);
         }
         const struct ir_op *test = g->ir.ops.count > 0 ? &array_last(&g->ir.ops) : NULL;
+        bool is_just_a_jump = answer->kind == TERM_LOCAL && answer->local->reg == to;
         if (test != NULL && is_test(test->opcode) && test->a == next &&
-            is_unlikely(term, i + 1, last_call, test->opcode)) {
+            (is_just_a_jump || is_unlikely(term, i + 1, last_call, test->opcode))) {
             g->section = ++g->ir.last_section;
         }
         if (from != NO_REGISTER) {
