@@ -56,20 +56,21 @@ def time_suite(name: str, systems: Mapping[str, System], runs: int) -> dict[str,
     return seconds
 
 
-def print_suite(name: str, systems: Mapping[str, System], runs: int) -> None:
+def print_suite(name: str, systems: Mapping[str, System], runs: int, shows_seconds: bool) -> None:
     seconds = time_suite(name, systems, runs)
     ratios = list(zip(*([time / times[0] for time in times] for times in seconds.values())))
     first = next(iter(systems))
     rows = [[program, *(f"{t:.3f}" for t in times)] for program, times in seconds.items()]
+    rows = rows if shows_seconds else []
     rows.append([f"**time / {first}'s: mean**", *(f"**{geometric_mean(r):.2f}**" for r in ratios)])
     rows.append(["least", *(f"{min(r):.2f}" for r in ratios)])
     rows.append(["greatest", *(f"{max(r):.2f}" for r in ratios)])
-    print_table(["CPU seconds", *systems], rows)
+    print_table(["CPU seconds" if shows_seconds else "", *systems], rows)
 
 
 def beside_peers(name: str) -> Callable[[int], None]:
     def section(runs: int) -> None:
-        print_suite(name, with_installed_peers(), runs)
+        print_suite(name, with_installed_peers(), runs, shows_seconds=True)
 
     section.__doc__ = f"The {name} suite, beside other Schemes"
     return section
@@ -77,7 +78,8 @@ def beside_peers(name: str) -> Callable[[int], None]:
 
 def each_collector(runs: int) -> None:
     """The classic suite, on each collector"""
-    print_suite("classic", on_each_collector(), runs)
+    # Seconds would give each program on the default collector a second figure in the manual.
+    print_suite("classic", on_each_collector(), runs, shows_seconds=False)
 
 
 def start_up(_runs: int) -> None:
