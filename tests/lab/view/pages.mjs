@@ -204,6 +204,7 @@ test("large heaps, idle programs and stored snapshots open", async () => {
   assert.match(await text(".caveats"), /No collection/);
   await open("stored.html");
   await press("ArrowRight", "j");
+  assert.match(await text(".stage .live text"), /^1$/m);
   assert.match(await text("#position, footer"), /2 of 2\nValue \(1 2\).*shared/);
 });
 

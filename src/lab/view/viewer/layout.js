@@ -172,7 +172,7 @@ function chooseLayout(stage, room, mayCut = true) {
       (below) => new Layout(stage, room, { ...BOX, width, below }, isCut),
     ),
   );
-  const good = Math.min(SCALES.good, 0.9 * choices[3].scale);
+  const good = Math.max(Math.min(SCALES.good, 0.8 * choices[3].scale), SCALES.least);
   const boxes = choices.find(({ scale }) => scale >= good) ?? choices[3];
   const hasWords = block === 1 && all.every(({ words }) => words.length > 0);
   return hasWords && boxes.scale >= SCALES.least ? boxes : new Layout(stage, room);
