@@ -158,9 +158,9 @@ class Drawing {
       body.classList.add("flying");
       body.style.setProperty("--from", `${from.x - to.x}px ${from.y - to.y}px`);
     }
-    const isAsRecorded = piece.words === piece.object.words;
     // A square has room for a pair's car, if the longest would fit.
-    const car = piece.look === "forwarded" ? "→" : isAsRecorded ? piece.object.label : "";
+    const { look, words, object } = piece;
+    const car = look === "forwarded" ? "→" : words === object.words ? object.label : "";
     const room = 3 + (width - 3) * Math.min([...car].length / this.frame.longestWord, 1);
     body.append(
       ...(hasBoxes ? this.words(piece, place.at - piece.at) : this.label(car, width / 2, room)),

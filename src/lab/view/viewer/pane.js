@@ -58,7 +58,7 @@ function legendOf(roots, kinds) {
   const entry = (look, text, fill) => {
     const sign = { ...BADGES, counted: "1", rooted: "◤", partial: "→" }[look] ?? "";
     const style = fill ? `--fill: ${fill}` : "";
-    const size = { width: 20, height: 17 };
+    const size = { width: 20, height: 17, overflow: "visible" };
     const parts = [
       svg("rect", size),
       look === "garbage" ? hatch(size) : svg("text", { x: 10, y: 13 }, sign),

@@ -187,11 +187,10 @@ class Frame {
  */
 function readRun(run) {
   const { allocated = 0, finding } = run.frames.at(-1) ?? {};
-  const failure = run.finding && {
-    ...(finding ? run.frames.pop() : { allocated }),
-    finding: run.finding,
-  };
-  const records = [...run.frames, failure ?? []].flat().map((record) => new Frame(record));
+  if (run.finding) {
+    run.frames.push({ ...(finding ? run.frames.pop() : { allocated }), finding: run.finding });
+  }
+  const records = run.frames.map((record) => new Frame(record));
   records.forEach((frame, i) => {
     frame.next = records[i + 1]?.collection === frame.collection + 1 ? records[i + 1] : undefined;
   });

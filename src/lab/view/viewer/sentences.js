@@ -1,6 +1,7 @@
 // What the page says of a collection and of a cell. Each sentence rests on the record alone, never on
 // a collector's name, and is left out when the record does not support it.
 
+const LAST_USE = "Without --debug, a local variable is a root only until its last use.";
 const figure = new Intl.NumberFormat("en").format;
 
 /** @param {number} number */
@@ -148,7 +149,7 @@ function tellSelection(frame, { side, at, object }) {
     [frame.block > 1 ? "One object" : "Value"]: object.value,
     [object.ambiguous ? "Kept only by an ambiguous word" : "Kept alive by"]:
       object.roots.join(", ") || object.path,
-    Garbage: !object.live && "no path leads here from any root",
+    Garbage: !object.live && `no path leads here from any root. ${LAST_USE}`,
     Object: joined(facts, "; "),
   };
 }
