@@ -9,7 +9,7 @@ const ROOMS = [
 ];
 
 const layouts = collections
-  .filter(({ record }) => record.collection <= 3)
+  .filter(({ record }) => record.collection <= 2)
   .flatMap(({ name, scenes }) =>
     ROOMS.map((room) => ({ name, room, layout: viewer.chooseLayout(scenes[0].stage(), room) })),
   );

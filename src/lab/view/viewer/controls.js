@@ -2,7 +2,7 @@
 
 /** Playing rests between collections, and hurries through one that has many scenes. */
 const MS = { rest: 2500, scene: 1800, collection: 30000, least: 250 };
-const PIXELS_SAVED_PER_PIXEL = 2;
+const SAVED_SCALE = 2;
 
 class Viewer {
   /** @type {Pane[]} Those that are shown: all, or one. */
@@ -13,7 +13,7 @@ class Viewer {
   /** @type {ReturnType<typeof setTimeout> | undefined} Set while the page plays. */
   timer;
 
-  /** @param {{program: string, opens_alone: boolean, runs: Parameters<typeof readRun>[0][]}} recording */
+  /** @param {{program: string, opens_alone: boolean, runs: any[]}} recording */
   constructor({ program, opens_alone: opensAlone, runs }) {
     document.title = `Collections in ${program}`;
     find("#program").textContent = program;
@@ -153,13 +153,14 @@ class Viewer {
     slide.classList.remove("saved");
     this.draw();
     const image = new Image();
-    image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
+    const source = new XMLSerializer().serializeToString(picture);
+    image.src = `data:image/svg+xml,${encodeURIComponent(source)}`;
     await image.decode();
     const canvas = document.createElement("canvas");
-    [canvas.width, canvas.height] = Object.values(size).map((n) => n * PIXELS_SAVED_PER_PIXEL);
+    [canvas.width, canvas.height] = Object.values(size).map((n) => n * SAVED_SCALE);
     canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
     const names = this.panes.map(({ run }) => run.collector);
-    const download = `${names.join("-")}-${this.step + 1}-${this.scene}.png`;
+    const download = `${[...names, this.step + 1, this.scene].join("-")}.png`;
     Object.assign(element("a"), { download, href: canvas.toDataURL() }).click();
   }
 

@@ -41,7 +41,7 @@ class Drawing {
    * @param {Choice} [choice]
    */
   constructor(layout, names, choice) {
-    const { stage, form } = layout;
+    const { stage } = layout;
     const legible = new Set(layout.legiblePieces());
     const path = stage.path ?? (stage.isSummary ? stage.frame.pathTo(choice?.object) : []);
     const nextOnPath = new Map(path.slice(1).map((holder, i) => [holder, path[i]]));
@@ -54,7 +54,7 @@ class Drawing {
     });
     this.layout = layout;
     this.frame = stage.frame;
-    this.form = form;
+    this.form = layout.form;
     this.names = names;
     this.choice = choice;
   }
@@ -118,7 +118,7 @@ class Drawing {
     return isLegible ? [svg("text", { x, y: y + size * 0.36, "font-size": size }, text)] : [];
   }
 
-  /** @param {Place} place A large heap's square fills from below: live cells by kind, then others. */
+  /** @param {Place} place A block fills from below: live cells by kind, and then the others. */
   block(place) {
     const { kinds, other, size } = this.frame.blockContents(place);
     const { width, height } = this.form;
@@ -201,7 +201,7 @@ class Drawing {
     return [svg("path", { class: "word", d: `M${width / 2} 0v${height}` }), ...contents];
   }
 
-  /** @param {Piece} piece Its roots' names stand beside its address, or cover that if they are long. */
+  /** @param {Piece} piece Its roots' names stand beside its address, or if long, over it. */
   tags({ roots, marks, count }) {
     const { width, left } = this.form;
     const { hasBoxes } = this.layout;

@@ -23,7 +23,7 @@ class Layout {
   height = 0;
 
   /**
-   * Takes the number of columns with which the cells are largest. Height to spare goes to the arrows.
+   * Takes the number of columns with which the cells are largest. Spare height goes to the arrows.
    * @param {Stage} stage
    * @param {Size} room In pixels.
    */
@@ -159,8 +159,8 @@ function spreadOut(arrows, leg, room) {
 }
 
 /**
- * The textbook's boxes if they can be read: of the whole heap if they fit, and with wide gutters for
- * the arrows if those do. Otherwise, a square for each cell or block.
+ * The textbook's boxes if they can be read: of the whole heap if they fit, and with wide gutters
+ * for the arrows if those do. Otherwise, a square for each cell or block.
  * @param {Stage} stage
  * @param {Size} room
  */

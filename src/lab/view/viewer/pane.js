@@ -21,11 +21,8 @@ const MEANINGS = {
   partial: "some arrows are left out: select a cell",
 };
 
-/**
- * @param {string} selector
- * @param {ParentNode} parent
- */
-function find(selector, parent = document) {
+/** @param {string} selector */
+function find(selector, parent = document.documentElement) {
   return /** @type {HTMLInputElement} */ (parent.querySelector(selector));
 }
 
@@ -39,7 +36,7 @@ function element(tag, ...children) {
   return node;
 }
 
-/** @param {Record<string, string | false | undefined>} lines A text for each heading that is shown. */
+/** @param {Record<string, string | false | undefined>} lines A text for each heading. */
 function headedLines(lines) {
   return Object.entries(lines).flatMap(([heading, text]) =>
     text ? element("p", element("b", heading), ` ${text}`) : [],

@@ -5,7 +5,8 @@
  * @typedef {"before" | "after"} Side
  * @typedef {{side: Side, at: number}} Place
  * @typedef {{name: string, start: number, cells: number}} Space
- * @typedef {{spaces: Space[], used: number[], live: number[][], holes: number, addresses?: number[]}} HeapMap
+ * @typedef {{used: number[], live: number[][], addresses?: number[]}} Blocks
+ * @typedef {Blocks & {spaces: Space[], holes: number}} HeapMap
  * @typedef {{slot: number, field: string, target: HeapObject}} Link
  * @typedef {{pause: number, ended: boolean, running?: boolean, allocated: number, work: number}} Moment
  * @typedef {{collector: string, summary: string, failure?: string, collections: number, frames: Frame[]}} Run
@@ -200,8 +201,8 @@ function readRun(run) {
 }
 
 /**
- * Merges the runs by how much had been allocated, the one clock that they share. The first step shows
- * each one's first collection. After it some collect, and the others still show their latest.
+ * Merges the runs by how much had been allocated, the one clock that they share. The first step
+ * has each one's first collection. After it some collect, and the others still show their latest.
  * @param {Run[]} runs
  */
 function mergeSteps(runs) {

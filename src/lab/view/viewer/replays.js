@@ -2,8 +2,8 @@
 // on the recorded heap, and a replay is offered only if it ends just as the real collection did.
 
 /**
- * A replay yields a caption and a stage for each scene, and returns whether it was faithful. A stage
- * shows the replay's state, so it must be made before the replay goes on.
+ * A replay yields a caption and a stage for each scene, and returns whether it was faithful. A
+ * stage shows the replay's state, so it must be made before the replay goes on.
  * @typedef {Generator<[string, () => Stage], boolean>} Replay
  */
 

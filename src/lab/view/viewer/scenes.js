@@ -80,7 +80,7 @@ function pieceOf(frame, object, side) {
 }
 
 /**
- * All that lies on one side: the objects, each with its changes, and a gap for each other used cell.
+ * All that lies on one side: each object with its changes, and a gap for each other used cell.
  * @param {Frame} frame
  * @param {Side} side
  * @param {(object: HeapObject) => Partial<Piece> | undefined} changes Undefined leaves it out.

@@ -1,5 +1,5 @@
-// What the page says of a collection and of a cell. Each sentence rests on the record alone, never on
-// a collector's name, and is left out when the record does not support it.
+// What the page says of a collection and of a cell. Each sentence rests on the record alone, never
+// on a collector's name, and is left out when the record does not support it.
 
 const LAST_USE = "Without --debug, a local variable is a root only until its last use.";
 const figure = new Intl.NumberFormat("en").format;
