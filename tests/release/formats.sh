@@ -18,10 +18,11 @@ lost_values() {
 }
 
 uscheme -qq --gc=copy --heap=64 --gc-log=log.jsonl --gc-snapshots=snapshots.jsonl "$old/program.scm"
-for file in log.jsonl snapshots.jsonl; do
-    lost_values "$old/$file" $file >lost
-    same "what $file lost" "$(<lost)" ''
-done
+same "what the log lost" "$(lost_values "$old/log.jsonl" log.jsonl)" ''
+# The heap of that release padded a closure with a second copy of its last pointer.
+jq -c '(.objects[] | select(.value == "<closure>") | .pointers) |= unique' "$old/snapshots.jsonl" \
+    >unpadded.jsonl
+same "what the snapshots lost" "$(lost_values unpadded.jsonl snapshots.jsonl)" ''
 
 edited log.jsonl '2s/"live":8/"live":9/' >changed.jsonl
 expect 0 '^\[1,"live"\]$' lost_values "$old/log.jsonl" changed.jsonl

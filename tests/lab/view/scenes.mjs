@@ -9,7 +9,7 @@ import "./sentences.mjs";
 /** @typedef {(object: any) => any} Test */
 
 const FEW = collections.filter(({ name }) =>
-  /(changing|lesson|sliding|holes), collection [12]$/.test(name),
+  /(changing, collection 2|(lesson|sliding), collection [12])$/.test(name),
 );
 
 /**

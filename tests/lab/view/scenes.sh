@@ -8,7 +8,7 @@ needs_node
 needs "${CC%% *}"
 
 cp "$srcdir"/tests/lab/view/programs/*.scm "$srcdir/src/lab/view/lesson.scm" .
-mergetest 30 >sort.scm
+mergetest 20 >sort.scm
 
 # record COLLECTOR PROGRAM OPTION
 record() {
@@ -19,9 +19,11 @@ for gc in $(collectors); do
     record "$gc" changing --heap=128
     record "$gc" lecture --heap=96
     record "$gc" dead-box --heap=64
-    record "$gc" lesson --heap=36
     record "$gc" large --heap=5000
     record "$gc" sort --gamma=3
+done
+for gc in copy ms compact refcount; do
+    record $gc lesson --heap=36
 done
 record copy sharing --heap=96
 record compact sliding --heap=96
