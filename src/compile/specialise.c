@@ -105,7 +105,8 @@ static size_t count_held(const struct fact *closure, const struct fact *inner) {
 static bool is_same_key(const struct specialisation *a, const struct specialisation *b) {
     return a->function == b->function && a->user_call == b->user_call &&
            a->fact_length == b->fact_length &&
-           (a->facts == NULL || memcmp(a->facts, b->facts, a->fact_length * sizeof *a->facts) == 0);
+           (a->facts == NULL || b->facts == NULL ||
+            memcmp(a->facts, b->facts, a->fact_length * sizeof *a->facts) == 0);
 }
 
 /* Where the key is in the map, or would be. One whose hash is taken has the next free place. */
@@ -260,7 +261,10 @@ struct specialisation *specialise_call(struct compilation *c, const struct term 
                                  .requester = c->spec->function->is_top_level ? NULL : c->spec};
     if (callee->is_predefined && (is_tail_site(call->site) || c->runtime->names_every_caller)) {
         key.user_call = user_call_of(call->site);
-        key.user = key.user_call != NULL ? user_function_of(call->site) : NULL;
+    }
+    if (key.user_call != NULL) {
+        key.user = user_function_of(call->site);
+        key.user->definition->may_outlive_form = true;
     }
     bool is_small = callee->size <= LARGEST_SPECIALISED;
     bool may_add = is_within_budget(c->runtime, c->cache);

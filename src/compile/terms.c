@@ -45,6 +45,7 @@ struct term *finish_term(struct term *term) {
     term->calls = kind == TERM_CALL || kind == TERM_KNOWN_CALL || kind == TERM_WHILE;
     term->height = 0;
     for (int i = 0; i < term->count; i++) {
+        assert(term->children[i] != NULL);
         account_for_child(term, term->children[i]);
     }
     return term;

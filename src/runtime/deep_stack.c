@@ -1,6 +1,6 @@
-/* The main stack cannot be trusted to grow: a system may accept a higher limit and keep the old one,
- * or the heap may take the room. A thread's stack is reserved at once, and may have any size. It
- * also ends a collector's endless recursion, which could otherwise take all of the memory. */
+/* The main stack cannot be trusted to grow: a system may accept a higher limit and keep the old
+ * one, or the heap may take the room. A thread's stack is reserved at once, and may have any size.
+ * It also ends a collector's endless recursion, which could otherwise take all of the memory. */
 #include "common/platform.h"
 #include "runtime/runtime.h"
 
@@ -43,7 +43,9 @@ void run_on_deep_stack(void *(*action)(void *), void *argument) {
         return;
     }
     sigset_t all;
+    sigset_t old;
     sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL); /* so that signals reach the thread that works */
+    pthread_sigmask(SIG_BLOCK, &all, &old); /* so that signals reach the thread that works */
     pthread_join(thread, NULL);
+    pthread_sigmask(SIG_SETMASK, &old, NULL);
 }

@@ -108,7 +108,8 @@ static void take_into_text(struct lexer *lexer) {
 }
 
 static bool is_byte_order_mark(const struct lexer *lexer) {
-    return lexer->text.count == strlen(byte_order_mark) && strcmp(lexer->text.items, byte_order_mark) == 0;
+    return lexer->text.count == strlen(byte_order_mark) &&
+           strcmp(lexer->text.items, byte_order_mark) == 0;
 }
 
 static bool starts_script(const struct lexer *lexer) {

@@ -1,6 +1,5 @@
 #include "syntax/reader.h"
 
-
 #include <assert.h>
 
 /* Of a run of closing brackets that close nothing, only so many get a message. */
@@ -80,7 +79,8 @@ static _Noreturn void reject_end(struct reader *reader) {
 }
 
 static void push_atom(struct reader *reader, value atom) {
-    array_push(&reader->parts, (struct sexp){reader->lexer.input->name, reader->lexer.line, ATOM, {atom}});
+    array_push(&reader->parts,
+               (struct sexp){reader->lexer.input->name, reader->lexer.line, ATOM, {atom}});
 }
 
 static void open_level(struct reader *reader) {
@@ -114,8 +114,8 @@ static void finish_level(struct reader *reader) {
         items[i] = reader->parts.items[opening.first_item + i];
     }
     reader->parts.count = opening.first_item;
-    array_push(&reader->parts, (struct sexp){reader->lexer.input->name, opening.line, (int32_t)count,
-                                    .items = items});
+    array_push(&reader->parts, (struct sexp){reader->lexer.input->name, opening.line,
+                                             (int32_t)count, .items = items});
 }
 
 static void close_level(struct reader *reader) {

@@ -174,7 +174,7 @@ struct function *resolve_function(struct resolver *resolver, const struct sexp *
     function->place = place_of(form);
     function->is_predefined = form->file == NULL;
     function->definition = resolver->form->definition;
-    function->definition->has_lambda = true;
+    function->definition->may_outlive_form = true;
     resolver->function = function;
     resolver->captures = NULL;
     resolver->is_in_loop = false;

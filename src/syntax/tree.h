@@ -89,9 +89,9 @@ static inline bool is_boxed(const struct variable *variable) {
 /* The source and the trees of one top-level form. They are freed together, and with them the
  * bytecode and the quoted lists, once none of its functions can be reached. */
 struct definition {
-    struct arena arena; /* takes over the form's, when that is finished */
-    bool is_open;       /* until then */
-    bool has_lambda;    /* a function made from it may outlive the form */
+    struct arena arena;    /* takes over the form's, when that is finished */
+    bool is_open;          /* until then */
+    bool may_outlive_form; /* it has a function, or some code mentions it */
     bool is_dead;
     uint64_t reached_in; /* the last search that reached one of its functions */
     uint64_t running_in; /* the last that found one running, and so keeps them all */

@@ -69,19 +69,23 @@ static int run_session(const struct options *options) {
     return close_reports() && succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static void *run_and_exit(void *options) {
-    int status = run_session(options);
+static int exit_status;
+
+static void *run_to_the_end(void *options) {
+    exit_status = run_session(options);
     die_if_signalled();
-    exit(status);
+    return NULL;
 }
 
 int main(int argc, char **argv) {
     this_program.out_of_memory = "out of memory: the system refused the interpreter more";
     survive_failed_writes();
     reserve_standard_descriptors();
-    struct options options = read_command_line(argc, argv);
+    static struct options options; /* the session points here until the process has ended */
+    options = read_command_line(argc, argv);
     if (!options.lists_names && !options.lists_primitives) {
         open_reports(&options);
     }
-    run_on_deep_stack(run_and_exit, &options);
+    run_on_deep_stack(run_to_the_end, &options);
+    return exit_status;
 }

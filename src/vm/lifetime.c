@@ -197,7 +197,7 @@ void finish_form(struct machine *machine, struct form *form) {
     struct definition *definition = form->definition;
     machine->runtime->form_constants = NULL;
     machine->runtime->temporaries.count = 0;
-    if (definition != NULL && definition->has_lambda) {
+    if (definition != NULL && definition->may_outlive_form) {
         *definition = (struct definition){form->arena, .next = machine->lifetimes.definitions};
         machine->lifetimes.definitions = definition;
     } else {

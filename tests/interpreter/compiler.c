@@ -131,6 +131,13 @@ START_TEST(frees_a_definition_with_its_code) {
     ck_assert_uint_le(session.machine.cache.by_key.count, compiled + 4);
 }
 
+/* As under --profile-time. The code that serves such a call points into the form. */
+START_TEST(frees_the_code_that_remembers_a_top_level_call) {
+    session.runtime.names_every_caller = true;
+    run_often("(append '(1 2) '())", 50);
+    ck_assert_uint_le(session.machine.cache.by_key.count, 2);
+}
+
 /* Only a walk of the whole heap can find the function. */
 START_TEST(pays_for_each_search) {
     run("(define upto (n xs) (if (= n 0) xs (upto (- n 1) (cons n xs))))"
@@ -187,6 +194,7 @@ void add_compiler_tests(TCase *group) {
                         sizeof allocations / sizeof *allocations);
     tcase_add_loop_test(group, frees_a_definition_with_its_code, 0,
                         sizeof leaving_nothing / sizeof *leaving_nothing);
+    tcase_add_test(group, frees_the_code_that_remembers_a_top_level_call);
     tcase_add_test(group, pays_for_each_search);
     tcase_add_test(group, takes_no_function_for_an_intrinsic_by_its_shape);
     tcase_add_test(group, pads_a_closure_with_no_reference);
