@@ -209,7 +209,7 @@ static void tell_gains(char **text, struct rows group) {
                    gaining.count > 1 ? "up to " : "", 100 * most);
     } else {
         lab_append(text, has_choice ? "It buys no clear gain in these runs. "
-                                    : "To see that, give each collector several gammas. ");
+                                    : "Each collector had only one size of heap. ");
     }
 }
 

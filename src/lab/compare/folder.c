@@ -96,9 +96,9 @@ static void require_file(const struct setup *setup, const char *folder, const ch
     bool is_list = name == list_name;
     if (!is_list && lstat(path, &status) == 0 && status.st_size > 0 &&
         !is_as_written(folder, name)) {
-        fatal("--report would overwrite %s, which is not as a report wrote it; rename or remove "
-              "that file, or choose another folder",
-              path);
+        fatal("--report would overwrite %s, which was edited or is not listed in %s; rename or "
+              "remove that file, or choose another folder",
+              path, list_name);
     }
     setup_require_output(setup, (struct output_kind){"--report", is_list ? list_heading : "^"},
                          path);

@@ -4,8 +4,6 @@
 #include "lab/common/run.h"
 #include "lab/common/table.h"
 
-#include <stdlib.h>
-
 /* How far above its own choice of heap a collector is given to succeed with a fixed one. */
 enum { MOST_DOUBLINGS = 8 };
 

@@ -56,7 +56,7 @@ do for [is_narrow = 0:1] {
     array row_y[rows]
     do for [p = 1:panels] {
         row = (p - 1) / columns + 1
-        y = row == 1 ? top : row_y[row - 1] + high + (has_strips ? 0.4 : 2) * em
+        y = row == 1 ? top : row_y[row - 1] + high + (has_strips ? 0.9 : 2) * em
         y = y + depth(heading[p], wide) + 0.3 * em
         row_y[row] = (p - 1) % columns == 0 ? y : max(y, row_y[row])
     }
