@@ -51,11 +51,13 @@ struct word {
     char text[24];
 };
 
-/* The next word of the text, or an empty one. */
+/* The next word of the text, or an empty one. One that is too long to mean anything is "?". */
 static struct word next_word(const char **text) {
     struct word word = {""};
-    int length = 0;
-    sscanf(*text, "%23s%n", word.text, &length);
+    *text += strspn(*text, " \t\r");
+    size_t length = strcspn(*text, " \t\r");
+    bool fits = length < sizeof word.text;
+    memcpy(word.text, fits ? *text : "?", fits ? length : 1);
     *text += length;
     return word;
 }
