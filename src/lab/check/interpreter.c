@@ -336,7 +336,7 @@ const struct interpreter_trial interpreter_statistics[] = {
 static bool test_steady_heap(struct exam *exam) {
     enum { SENSIBLE_GAMMA = 10 };
     struct statistics_line last;
-    if (!measure(exam, "(keep 40)\n", MANY, &last)) {
+    if (!measure(exam, "(keep 40)\n", MANY, &last) || collections(exam) < exam->start_up + FEW) {
         return false;
     }
     const struct statistics_line *first = &exam->run.lines[GC_LINE].items[exam->start_up];
