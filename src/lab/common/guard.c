@@ -1,5 +1,3 @@
-#include "lab/common/guard.h"
-
 #include "lab/common/lab.h"
 
 #include <errno.h>

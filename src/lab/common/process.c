@@ -4,7 +4,6 @@
 #include "lab/common/process.h"
 
 #include "common/platform.h"
-#include "lab/common/guard.h"
 #include "lab/common/lab.h"
 
 #include <errno.h>

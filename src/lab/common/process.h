@@ -3,7 +3,7 @@
 #ifndef USCHEME_LAB_PROCESS_H
 #define USCHEME_LAB_PROCESS_H
 
-#include "lab/common/scratch.h"
+#include "lab/common/lab.h"
 
 #include <stdbool.h>
 #include <stddef.h>

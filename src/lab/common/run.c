@@ -3,7 +3,6 @@
 
 #include "common/platform.h"
 #include "lab/common/lab.h"
-#include "lab/common/scratch.h"
 #include "lab/common/text.h"
 
 #include <ctype.h>

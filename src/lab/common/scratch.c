@@ -1,6 +1,3 @@
-#include "lab/common/scratch.h"
-
-#include "lab/common/guard.h"
 #include "lab/common/lab.h"
 
 #include <errno.h>

@@ -1,7 +1,6 @@
 /* Turns each PROGRAM argument into programs that can be run any number of times. */
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
-#include "lab/common/scratch.h"
 #include "lab/common/setup.h"
 #include "lab/common/text.h"
 

@@ -5,7 +5,6 @@
 #include "lab/check/finding.h"
 #include "lab/common/lab.h"
 #include "lab/common/process.h"
-#include "lab/common/scratch.h"
 #include "lab/common/text.h"
 #include "lab/grade/course.h"
 

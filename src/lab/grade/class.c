@@ -1,5 +1,4 @@
 /* Sorts a course site's download by student. */
-#include "lab/common/scratch.h"
 #include "lab/grade/submission.h"
 
 #include <errno.h>

@@ -1,7 +1,6 @@
 /* Builds each entry and takes it through the stages, as one job. */
 #include "lab/check/stages.h"
 #include "lab/common/build.h"
-#include "lab/common/scratch.h"
 #include "lab/common/text.h"
 #include "lab/grade/course.h"
 

@@ -2,7 +2,6 @@
  * matter in a name, since it does not on many students' machines. */
 #include "lab/grade/submission.h"
 
-#include "lab/common/scratch.h"
 #include "lab/common/text.h"
 
 #include <errno.h>
