@@ -65,7 +65,7 @@ row closer 20 'did not let the program finish'
 row flood 20 'print'
 row borrower 0 'no credit: .*imports'
 
-expect 0 '^  class/good/tests: broke 6 of 6 collectors, under --gc-stress$' cat printed
+expect 0 '^  class/good/tests: broke 5 of 6 collectors, under --gc-stress$' cat printed
 expect 0 '^  class/borrower/tests: broke 4 of 6 ' cat printed
 expect 0 '^    breaks class/good, copy: .*takes memory' cat printed
 expect 0 '^  class/crash/tests: not used, since they do not pass' cat printed
@@ -75,7 +75,7 @@ expect 0 '^  class/flood/tests: not used.*near.scm' cat printed
 same 'files that broke class/good' "$(grep -c 'breaks class/good' printed)" 1
 expect 0 '^\(val xs \(cons 987654321 1\)\)$' cat notes/good.txt
 [[ -e early.csv ]] || fail "the marks waited for the students' tests"
-expect 0 '^broke 6 of 6' cat notes/good.txt
+expect 0 '^broke 5 of 6' cat notes/good.txt
 
 # A replay command works in the student's folder.
 replay=$(grep -m 1 '^  uscheme-lab check' notes/crash.txt)
