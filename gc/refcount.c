@@ -202,7 +202,7 @@ static inline void free_object(struct refcount *rc, gc_cell *object) {
 
 static size_t free_by_counts(struct refcount *rc) {
     struct refcount local = *rc; /* a copy, which the compiler can keep in registers */
-    for (gc_cell *object; (object = gc_worklist_pop(&local.pending)) != NULL;) {
+    for (gc_cell *object; (object = gc_worklist_pop_newest(&local.pending)) != NULL;) {
         *tally(&local, object) -= SUSPECT;
         if (*tally(&local, object) == 0) {
             free_object(&local, object);

@@ -1,4 +1,4 @@
-/* Tri-colour marking, with an explicit stack.
+/* Tri-colour marking, over a worklist, whose room and count are `stack` and `greys`.
  *
  *     white  not yet reached: no bit is set
  *     grey   reached but not yet scanned: the first cell's bit is set, and it is on the stack
@@ -45,8 +45,9 @@ void gc_clear_marks(struct gc_marker *marker);
 void gc_swap_marks(struct gc_marker *marker, struct gc_bitmap *bitmap);
 /* A gc_root_visitor, whose `visit` is the marker: shades the object that a root refers to. */
 void gc_shade_root(void *marker, gc_word *slot, enum gc_root_kind kind, const char *name);
-/* Blackens grey objects, shading what they refer to, until none is left or `cells` are done. */
-void gc_mark_some(struct gc_marker *marker, size_t cells);
+/* Blackens grey objects, shading what they refer to, until none is left or `most` cells are done.
+ */
+void gc_mark_some(struct gc_marker *marker, size_t most);
 /* Sets the bits of the grey objects in `index`, and no others. */
 void gc_index_greys(const struct gc_marker *marker, const struct gc_bitmap *index);
 
