@@ -332,7 +332,8 @@ const struct interpreter_trial interpreter_statistics[] = {
 
 /* Sizing */
 
-/* A heap that grows by one unit a collection may still be on its way to a sensible size. */
+/* A heap may grow a little late on, at a new peak of live data. One that grows by a unit at each
+ * collection may still be on its way to a sensible size. */
 static bool test_steady_heap(struct exam *exam) {
     enum { SENSIBLE_GAMMA = 10 };
     struct statistics_line last;
@@ -340,7 +341,8 @@ static bool test_steady_heap(struct exam *exam) {
         return false;
     }
     const struct statistics_line *first = &exam->run.lines[GC_LINE].items[exam->start_up];
-    return !is_growing(exam) || last.heap <= SENSIBLE_GAMMA * first->live ||
+    int64_t halfway = first[(collections(exam) - exam->start_up - 2) / 2].heap;
+    return last.heap <= halfway + halfway / 4 || last.heap <= SENSIBLE_GAMMA * first->live ||
            object(exam, GC_SIZING, "the heap grows without end",
                   "while the program kept the same data, the lines went from %.200s to %.200s",
                   first->text, last.text);
