@@ -128,7 +128,7 @@ static const char *resize_mistake(const struct evidence *e) {
         return "resize lost the marks. The object is still there, but counts as free: when the "
                "table of marks grows, it must keep its old contents, and clear only the new part.";
     }
-    return e->profile.copies
+    return e->verifier->copies
                ? "resize must leave every object where it is: it may not reallocate a space, reset "
                  "the free pointer, or shrink below the last object. " GC_ADVICE_ON_GROWTH
                : "resize must leave every object where it is: it may not reallocate the space, "

@@ -66,7 +66,7 @@ static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
                   "allocated during it.";
     } else if (gc_marks_too_much(verifier) != NULL) {
         fail_count(verifier, GC_BREACH, title, gc_marks_too_much(verifier));
-    } else if (census.old_live > 0 && live <= census.new_live && !verifier->profile.copies) {
+    } else if (census.old_live > 0 && live <= census.new_live && !verifier->copies) {
         fail_count(verifier, GC_BREACH, title, gc_stale_marks(verifier));
     } else if (live == verifier->before.reached_count) {
         mistake = "It counts objects, not cells. An object counts as gc_cells_in(object).";
@@ -86,7 +86,7 @@ static const char *hoarding_mistake(const struct gc_verifier *verifier) {
         return "collect keeps every object. It must start from gc_visit_roots, keep what the roots "
                "lead to, and let take_run hand out the other cells again.";
     }
-    if (verifier->profile.copies) {
+    if (verifier->copies) {
         return "collect keeps every object. It must copy into the empty space, from its start, and "
                "then flip the spaces.";
     }
@@ -120,7 +120,7 @@ static const char *excess_mistake(const struct gc_verifier *verifier, size_t dea
 
 /* A copy that has itself been copied holds a forwarding word. */
 static bool has_copied_a_copy(const struct gc_verifier *verifier) {
-    for (size_t i = 0; i < verifier->layout.count && verifier->profile.copies; i++) {
+    for (size_t i = 0; i < verifier->layout.count && verifier->copies; i++) {
         const struct gc_region *region = &verifier->layout.regions[i];
         gc_cell cell;
         for (gc_cell *at = region->run.start; !region->is_free && at < region->run.end; at++) {
@@ -143,7 +143,7 @@ static _Noreturn void fail_too_many(struct gc_verifier *verifier) {
                    "A slot was forwarded twice. The scan must visit each word once: after an "
                    "object, it advances by all gc_cells_in(object) cells that it has scanned.");
     }
-    if (keeps_excess && excess == census.old_dead && !verifier->profile.copies) {
+    if (keeps_excess && excess == census.old_dead && !verifier->copies) {
         fail_count(verifier, GC_GARBAGE_KEPT, title, gc_stale_marks(verifier));
     }
     if (keeps_excess && excess == dead) {

@@ -20,7 +20,10 @@ static void compare_slot(struct gc_verifier *verifier, struct gc_slot slot, bool
         gc_diagnose_slot(verifier, slot);
     }
     object->new_address = address;
-    verifier->profile.moves = verifier->profile.moves || address != object->address;
+    if (address != object->address && !verifier->copies && !verifier->profile.slides) {
+        verifier->profile.moves = true;
+        verifier->copies = !gc_layout_keeps(&snapshot->layout, address, 1);
+    }
 }
 
 void gc_compare_graphs(struct gc_verifier *verifier) {

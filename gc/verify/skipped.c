@@ -57,7 +57,7 @@ static bool is_followed_elsewhere(const struct inquiry *in, struct gc_slot slot)
 }
 
 static struct gc_phrase skipped_word(const struct inquiry *in, struct gc_slot slot) {
-    const char *verb = in->verifier->profile.copies ? "forwarded" : "traced";
+    const char *verb = in->verifier->copies ? "forwarded" : "traced";
     verb = in->is_about_moves ? "updated" : verb;
     if (gc_snapshot_is_pair(in->snapshot, slot.object)) {
         return gc_phrase("The %s of a pair is not %s, though its other word is. A pair has no "
@@ -76,7 +76,7 @@ static struct gc_phrase skipped_object(const struct inquiry *in, bool is_one_of_
                          "of every live object, either before it moves, or at its new address "
                          "afterwards.");
     }
-    bool copies = in->verifier->profile.copies;
+    bool copies = in->verifier->copies;
     return gc_phrase(
         "The object that holds this word was %s, but never scanned%s. %s",
         copies ? "copied" : "marked",
@@ -107,7 +107,7 @@ static struct gc_phrase skipped_field(const struct inquiry *in, struct gc_slot s
         return gc_phrase("The object that holds this word did not move, and was not updated. One "
                          "that stays in place may still refer to one that moves.");
     }
-    if (!in->is_about_moves && !verifier->profile.copies && holder->has_survived &&
+    if (!in->is_about_moves && !verifier->copies && holder->has_survived &&
         !in->snapshot->objects[in->target].has_survived) {
         return gc_phrase("%s", gc_stale_marks(verifier));
     }
@@ -161,7 +161,8 @@ static struct gc_phrase skipped_root(const struct inquiry *in, size_t index) {
         return gc_phrase("This object got through an earlier collection, which left stale state "
                          "behind: a mark, a count, or a pointer that is not reset.");
     }
-    const char *verb = in->verifier->profile.copies ? "copied" : "marked";
+    bool marks = in->verifier->profile.slides || in->verifier->profile.sweeps;
+    const char *verb = in->verifier->copies ? "copied" : marks ? "marked" : "copied or marked";
     const char *rest = in->verifier->profile.slides
                            ? ", or the pass that gives new addresses passes over it: that must "
                              "visit each object, and advance by the size of each survivor"
@@ -197,7 +198,7 @@ struct gc_phrase gc_why_skipped(const struct gc_verifier *verifier, struct gc_sl
 
 const char *gc_flip_mistake(const struct gc_verifier *verifier) {
     bool is_collecting = verifier->phase == GC_IN_PAUSE || verifier->phase == GC_AFTER_PAUSE;
-    return verifier->profile.copies && is_collecting && verifier->before.reached_count == 0
+    return verifier->copies && is_collecting && verifier->before.reached_count == 0
                ? "There was nothing to copy, so look at how collect begins and ends. First the "
                  "free pointer and the scan must be set to the start of to-space, and last the two "
                  "spaces must be flipped, each taking the other's place."

@@ -43,6 +43,7 @@ struct gc_verifier {
     struct gc_collector collector; /* the one under test */
     void *state;
     struct gc_profile profile; /* `moves` is also set once an object has been seen to move */
+    bool copies; /* by its profile, or it has been seen to move an object into free space */
     struct gc_host *host;
     struct gc_observer observer;
 

@@ -258,6 +258,7 @@ bool gc_add_verifier(struct gc_instance *instance, struct gc_host *host) {
         .host = host,
         .observer = instance->observer,
         .before = {.describer = &host->describer, .context = host->program.context}};
+    verifier->copies = verifier->profile.copies;
     instance->collector = &verifier->wrapper;
     instance->state = verifier;
     gc_catch_crashes();
