@@ -1,10 +1,8 @@
 /* uscheme-lab check: takes a collector through the stages, and reports what they find. */
 #include "lab/check/trial.h"
-#include "lab/common/build.h"
 #include "lab/common/lab.h"
 #include "lab/common/setup.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -210,27 +208,6 @@ static void check_combination(const struct request *request) {
     }
 }
 
-/* The collector */
-
-static bool has_suffix(const char *path, const char *suffix) {
-    const char *dot = strrchr(path, '.');
-    return dot != NULL && strcmp(dot, suffix) == 0;
-}
-
-static struct build build_source(const char *source) {
-    if (access(source, R_OK) != 0) {
-        fatal("cannot read %s: %s", source, strerror(errno));
-    }
-    char *folder = scratch_folder();
-    struct build build = build_collector(source, folder);
-    free(folder);
-    fputs(build.messages, stderr);
-    if (build.library == NULL) {
-        fatal(build.is_refused ? "%s was not compiled" : "%s does not compile", source);
-    }
-    return build;
-}
-
 int lab_check(int argc, char **argv) {
     struct request request = {check_create(NULL, NO_HOMEWORK), .only_stage = ALL_STAGES};
     struct check *check = &request.check;
@@ -244,28 +221,23 @@ int lab_check(int argc, char **argv) {
         reject_usage("check takes one collector");
     }
     check_combination(&request);
-    struct build build = {0};
     char *lab = lab_own_command();
     check->lab = lab;
-    check->collector = check->label = operands[0];
+    char *collector = interpreter == NULL ? loadable_collector(operands[0]) : NULL;
+    check->collector = collector;
+    check->label = operands[0];
     if (interpreter != NULL) {
         check->interpreter = check->label = interpreter;
         check->saves_programs = true;
-    } else if (has_suffix(check->label, ".c")) {
-        build = build_source(check->label);
-        check->collector = build.library;
-    } else if (has_suffix(check->label, ".so")) {
-        warn_if_stale(check->label);
     }
     char *refusal = interpreter == NULL ? check_load(check) : NULL;
     if (refusal != NULL) {
         char *message = lab_replace(refusal, check->collector, check->label);
         free(refusal);
-        build_free(&build);
         fatal("%s", message);
     }
     bool has_passed = request.replay != NULL ? replay(&request) : run_stages(&request);
-    build_free(&build);
+    free(collector);
     free(interpreter);
     free(lab);
     return has_passed ? LAB_SUCCESS : LAB_FINDING;

@@ -1,16 +1,19 @@
 /* Finds the collectors, and checks the numbers and the output files, that a command names. */
 #include "lab/common/setup.h"
 
+#include "lab/common/build.h"
 #include "lab/common/lab.h"
+#include "lab/common/scratch.h"
 #include "lab/common/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* Otherwise a forgotten make looks like a repair that did not work. */
-void warn_if_stale(const char *library) {
+static void warn_if_stale(const char *library) {
     const char *dot = strrchr(library, '.');
     char *path = lab_format("%.*s.c", dot != NULL ? (int)(dot - library) : 0, library);
     struct stat source;
@@ -22,6 +25,26 @@ void warn_if_stale(const char *library) {
                 library);
     }
     free(path);
+}
+
+char *loadable_collector(const char *argument) {
+    const char *dot = strrchr(argument, '.');
+    if (dot == NULL || strcmp(dot, ".c") != 0) {
+        warn_if_stale(argument);
+        return lab_format("%s", argument);
+    }
+    if (access(argument, R_OK) != 0) {
+        fatal("cannot read %s: %s", argument, strerror(errno));
+    }
+    char *folder = scratch_folder();
+    struct build build = build_collector(argument, folder);
+    free(folder);
+    fputs(build.messages, stderr);
+    if (build.library == NULL) {
+        fatal(build.is_refused ? "%s was not compiled" : "%s does not compile", argument);
+    }
+    free(build.messages);
+    return build.library;
 }
 
 static const struct gc_collector *builtin_named(const char *name) {
@@ -41,20 +64,22 @@ void setup_add_collector(struct setup *setup, struct collector collector) {
 static void add_collector(void *context, const char *argument) {
     struct setup *setup = context;
     struct gc_error error = {0};
-    const struct gc_collector *descriptor = gc_find_collector(argument, &error);
+    char *loadable = loadable_collector(argument);
+    const struct gc_collector *descriptor = gc_find_collector(loadable, &error);
     if (descriptor == NULL) {
-        fatal("%s", error.message);
+        fatal("%s", lab_replace(error.message, loadable, argument));
     }
     const struct gc_collector *namesake = builtin_named(descriptor->name);
     bool is_name_taken = namesake != NULL && namesake != descriptor;
     for (size_t i = 0; i < setup->collector_count; i++) {
         if (setup->collectors[i].descriptor == descriptor) {
+            free(loadable);
             return;
         }
         is_name_taken |= strcmp(setup->collectors[i].label, descriptor->name) == 0;
     }
     struct collector collector = {descriptor,
-                                  lab_format("%s", argument),
+                                  loadable,
                                   text_printable(is_name_taken ? argument : descriptor->name),
                                   gc_profile_of(descriptor),
                                   descriptor->least_gamma,
@@ -62,9 +87,6 @@ static void add_collector(void *context, const char *argument) {
     /* One that traces just the live data L, all at once, in a heap H of s equal spaces does L work
      * for every H / s - L cells allocated. Its least gamma is s. */
     collector.spaces = collector.profile.is_plain ? descriptor->least_gamma / 100.0 : 0;
-    if (!collector.is_builtin) {
-        warn_if_stale(argument);
-    }
     setup_add_collector(setup, collector);
 }
 

@@ -71,7 +71,8 @@ void setup_require_output(const struct setup *setup, struct output_kind kind, co
 
 /* As for_each_item, but one path may hold a comma. */
 void for_each_path(const char *list, void (*take)(void *context, const char *path), void *context);
-/* Warns if NAME.c is newer than the NAME.so beside it. */
-void warn_if_stale(const char *library);
+/* What to load for a collector that the user names: NAME.c is compiled, and NAME.so gets a warning
+ * if its source is newer. The caller frees it. */
+char *loadable_collector(const char *argument);
 
 #endif
