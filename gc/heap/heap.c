@@ -1,7 +1,7 @@
 /* Making a heap, and ending one. */
 #include "heap.h"
 
-#include "record/recorder.h"
+#include "record/record.h"
 #include "support/system.h"
 
 #include <sys/resource.h>
@@ -48,16 +48,9 @@ static void write_snapshot(void *output, json_t *record) {
 }
 
 static bool start_verifier(struct heap *heap) {
-    struct gc_observer *observer = &heap->instance.observer;
-    if (heap->options.snapshots != NULL &&
-        !gc_recorder_create(observer, &heap->host.extras, write_snapshot, &heap->snapshots)) {
-        return false;
-    }
-    if (!gc_add_verifier(&heap->instance, &heap->host)) {
-        free(observer->context); /* a new recorder is one block */
-        return false;
-    }
-    return true;
+    return gc_add_verifier(&heap->instance, &heap->host) &&
+           (heap->options.snapshots == NULL ||
+            gc_add_recorder(heap->instance.state, write_snapshot, &heap->snapshots));
 }
 
 static bool start_collector(struct heap *heap) {

@@ -1,27 +1,18 @@
 #include "record/record.h"
 
-static void drop(json_t **json) {
-    json_decref(*json);
-    *json = NULL;
+void gc_json_append(json_t *array, json_t *value) {
+    gc_require_memory(json_array_append_new(array, value) == 0);
 }
 
-void gc_json_append(json_t **array, json_t *value) {
-    if (json_array_append_new(*array, value) != 0) {
-        drop(array);
-    }
+void gc_json_put(json_t *object, const char *key, json_t *value) {
+    gc_require_memory(json_object_set_new(object, key, value) == 0);
 }
 
-void gc_json_put(json_t **object, const char *key, json_t *value) {
-    if (json_object_set_new(*object, key, value) != 0) {
-        drop(object);
-    }
-}
-
-void gc_json_put_count(json_t **object, const char *key, uint64_t count) {
+void gc_json_put_count(json_t *object, const char *key, uint64_t count) {
     gc_json_put(object, key, json_integer((json_int_t)count));
 }
 
-void gc_json_put_flag(json_t **object, const char *key, bool flag) {
+void gc_json_put_flag(json_t *object, const char *key, bool flag) {
     if (flag) {
         gc_json_put(object, key, json_true());
     }

@@ -52,14 +52,12 @@ static void place_spaces(struct gc_map *map) {
     }
 }
 
-bool gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struct gc_layout *other,
+void gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struct gc_layout *other,
                  size_t block) {
     map->layout = layout;
     map->block = block;
     map->starts = calloc(layout->count + 1, sizeof *map->starts);
-    if (map->starts == NULL) {
-        return false;
-    }
+    gc_require_memory(map->starts != NULL);
     for (size_t i = 0; i < layout->count; i++) {
         map->starts[i] = add_region(map, &layout->regions[i]);
     }
@@ -75,7 +73,6 @@ bool gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struc
                 gc_number_cell(&numbering, region->run.start + at);
         }
     }
-    return true;
 }
 
 /* The verifier has checked that every reachable object lies in a region. */
@@ -105,7 +102,7 @@ bool gc_map_add_live(struct gc_map *map, const gc_cell *address, size_t cells, s
 static json_t *blocks_json(const struct gc_map *map, const size_t *blocks) {
     json_t *array = json_array();
     for (size_t i = 0; i < map->block_count; i++) {
-        gc_json_append(&array, json_integer((json_int_t)blocks[i]));
+        gc_json_append(array, json_integer((json_int_t)blocks[i]));
     }
     return array;
 }
@@ -114,13 +111,13 @@ json_t *gc_map_json(const struct gc_map *map, size_t kind_count) {
     json_t *spaces = json_array();
     for (size_t i = 0; i < map->space_count; i++) {
         const struct gc_map_space *space = &map->spaces[i];
-        gc_json_append(&spaces,
+        gc_json_append(spaces,
                        json_pack("{so sI sI}", "name", gc_json_text(space->name), "start",
                                  (json_int_t)space->start, "cells", (json_int_t)space->cells));
     }
     json_t *live = json_array();
     for (size_t kind = 0; kind < kind_count; kind++) {
-        gc_json_append(&live, blocks_json(map, map->live[kind]));
+        gc_json_append(live, blocks_json(map, map->live[kind]));
     }
     return json_pack("{so so so sI so}", "spaces", spaces, "used", blocks_json(map, map->used),
                      "live", live, "holes", (json_int_t)map->holes, "addresses",

@@ -16,7 +16,12 @@ static gc_word header_of(const struct gc_snapshot *snapshot, size_t object) {
 }
 
 json_int_t gc_index_in_list(const struct gc_picture *picture, size_t object) {
-    return object == GC_NONE ? -1 : (json_int_t)picture->fates[object].listed_as - 1;
+    return object == GC_NONE ? -1 : (json_int_t)picture->notes[object].listed_as - 1;
+}
+
+bool gc_is_kept_by_ambiguity(const struct gc_snapshot *snapshot, size_t object) {
+    const struct gc_snapshot_object *kept = &snapshot->objects[object];
+    return kept->is_reachable && snapshot->roots[kept->root].is_ambiguous;
 }
 
 /* The low 16 bits of a header are all but its size. */
@@ -36,7 +41,7 @@ size_t gc_kind_of(struct gc_picture *picture, size_t object) {
 /* Texts, in the program's words if it has any */
 
 static struct gc_phrase describe(const struct gc_picture *picture, gc_word word) {
-    const struct gc_program *program = picture->sight->program;
+    const struct gc_program *program = &picture->recorder->verifier->host->program;
     struct gc_phrase phrase = (word & GC_TAG_MASK) == GC_HEADER_TAG
                                   ? gc_phrase("kind %u", gc_header_kind(word))
                                   : gc_phrase("%#" PRIx64, word);
@@ -82,14 +87,14 @@ static void append_word(struct gc_phrase *value, const struct gc_picture *pictur
 }
 
 static json_t *value_json(const struct gc_picture *picture, size_t object) {
-    const struct gc_sight *sight = picture->sight;
+    const struct gc_describer *describer = picture->snapshot->describer;
     const gc_cell *address = picture->snapshot->objects[object].address;
     bool is_pair = gc_snapshot_is_pair(picture->snapshot, object);
     gc_word reference = is_pair ? gc_pair_reference(address) : gc_object_reference(address);
     struct gc_phrase value = {""};
-    if (sight->describer->describe_object != NULL) {
-        sight->describer->describe_object(sight->program->context, reference, gc_snapshot_read,
-                                          picture->snapshot, value.text, sizeof value.text);
+    if (describer->describe_object != NULL) {
+        describer->describe_object(picture->snapshot->context, reference, gc_snapshot_read,
+                                   picture->snapshot, value.text, sizeof value.text);
     } else {
         append_word(&value, picture, reference);
     }
@@ -103,9 +108,9 @@ static json_t *words_json(const struct gc_picture *picture, size_t object) {
         gc_word word = words_of(picture->snapshot, object)[i];
         bool is_padding =
             gc_name_slot(picture->snapshot, (struct gc_slot){object, i}).text[0] == '\0';
-        gc_json_append(&texts, gc_is_reference(word)
-                                   ? json_null()
-                                   : gc_json_text(is_padding ? "" : describe(picture, word).text));
+        gc_json_append(texts, gc_is_reference(word)
+                                  ? json_null()
+                                  : gc_json_text(is_padding ? "" : describe(picture, word).text));
     }
     return texts;
 }
@@ -129,7 +134,7 @@ static json_int_t position_of(const struct gc_picture *picture, size_t object) {
 
 /* A live object's pointers are indexes in the list. A dead one's may lead to objects that are not
  * in it, so they are positions. */
-static void put_pointers(json_t **json, const struct gc_picture *picture, size_t object) {
+static void put_pointers(json_t *json, const struct gc_picture *picture, size_t object) {
     bool is_live = picture->snapshot->objects[object].is_reachable;
     json_t *targets = json_array();
     json_t *fields = json_array();
@@ -146,9 +151,9 @@ static void put_pointers(json_t **json, const struct gc_picture *picture, size_t
         if (name < 0 || json_array_size(targets) == MOST_POINTERS) {
             has_more = true;
         } else {
-            gc_json_append(&targets, json_integer(name));
-            gc_json_append(&fields, slot_json(picture, slot));
-            gc_json_append(&slots, json_integer((json_int_t)i));
+            gc_json_append(targets, json_integer(name));
+            gc_json_append(fields, slot_json(picture, slot));
+            gc_json_append(slots, json_integer((json_int_t)i));
         }
     }
     gc_json_put(json, is_live ? "pointers" : "targets", targets);
@@ -157,10 +162,10 @@ static void put_pointers(json_t **json, const struct gc_picture *picture, size_t
     gc_json_put_flag(json, "more_pointers", has_more);
 }
 
-static void put_moments(json_t **json, const struct gc_picture *picture, size_t object) {
-    size_t count = picture->history->moment_count;
+static void put_moments(json_t *json, const struct gc_picture *picture, size_t object) {
+    size_t count = picture->recorder->moment_count;
     const struct gc_track *track =
-        gc_track_of(picture->history, picture->snapshot->objects[object].address);
+        gc_track_of(picture->recorder, picture->snapshot->objects[object].address);
     char dashes[GC_MOST_MOMENTS];
     memset(dashes, '-', count);
     gc_json_put(json, "colours", json_stringn(track != NULL ? track->colours : dashes, count));
@@ -170,99 +175,49 @@ static void put_moments(json_t **json, const struct gc_picture *picture, size_t 
     }
 }
 
-static void put_notes(json_t **json, const struct gc_picture *picture, size_t object) {
-    const struct gc_history *history = picture->history;
-    const gc_cell *after = picture->fates[object].address;
-    gc_json_put_flag(json, "young", gc_note_on(picture, object).is_young);
-    gc_json_put_flag(json, "remembered", gc_note_on(picture, object).is_remembered);
-    gc_json_put_flag(json, "promoted", gc_is_promoted(picture, object));
-    if (history->extras->count_of != NULL && history->notes != NULL) {
-        gc_json_put_count(json, "count", gc_note_on(picture, object).count);
-        if (after != NULL) {
-            gc_json_put_count(json, "count_after",
-                              history->extras->count_of(history->extras->state, after));
+static void put_note(json_t *json, const struct gc_picture *picture, size_t object) {
+    const struct gc_note *note = &picture->notes[object];
+    gc_json_put_flag(json, "young", note->is_young);
+    gc_json_put_flag(json, "remembered", note->is_remembered);
+    if (note->is_counted) {
+        gc_json_put_count(json, "count", note->count);
+    }
+    if (picture->has_after && note->new_address != NULL) {
+        const gc_cell *address = picture->snapshot->objects[object].address;
+        gc_json_put_count(json, "to", gc_map_position(&picture->after, note->new_address));
+        gc_json_put_flag(json, "moved", note->new_address != address);
+        gc_json_put_flag(json, "promoted", note->is_promoted);
+        if (note->is_counted) {
+            gc_json_put_count(json, "count_after", note->count_after);
         }
     }
 }
 
-static void put_path(json_t **json, struct gc_picture *picture, size_t object) {
+static void put_path(json_t *json, struct gc_picture *picture, size_t object) {
     const struct gc_snapshot_object *live = &picture->snapshot->objects[object];
     gc_json_put_count(json, "kind", gc_kind_of(picture, object));
     gc_json_put(json, "root", slot_json(picture, (struct gc_slot){GC_NONE, live->root}));
     gc_json_put(json, "path", gc_json_text(gc_name_path(picture->snapshot, live->reached_by).text));
     gc_json_put_count(json, "depth", live->depth);
     gc_json_put(json, "parent", json_integer(gc_index_in_list(picture, live->reached_by.object)));
-    gc_json_put_flag(json, "ambiguous", gc_is_kept_by_ambiguity(picture, object));
+    gc_json_put_flag(json, "ambiguous", gc_is_kept_by_ambiguity(picture->snapshot, object));
 }
 
 json_t *gc_object_json(struct gc_picture *picture, size_t object) {
     const struct gc_snapshot_object *before = &picture->snapshot->objects[object];
-    const gc_cell *after = picture->fates[object].address;
     json_t *json = json_pack("{sI sI so so}", "from", position_of(picture, object), "cells",
                              (json_int_t)before->cells, "value", value_json(picture, object),
                              "label", label_json(picture, object));
     if (picture->before.block == 1) {
-        gc_json_put(&json, "words", words_json(picture, object));
+        gc_json_put(json, "words", words_json(picture, object));
     }
-    if (after != NULL) {
-        gc_json_put_count(&json, "to", gc_map_position(&picture->after, after));
-        gc_json_put_flag(&json, "moved", after != before->address);
-    }
-    put_pointers(&json, picture, object);
-    put_notes(&json, picture, object);
-    if (picture->history->moment_count > 0) {
-        put_moments(&json, picture, object);
+    put_pointers(json, picture, object);
+    put_note(json, picture, object);
+    if (picture->recorder->moment_count > 0) {
+        put_moments(json, picture, object);
     }
     if (before->is_reachable) {
-        put_path(&json, picture, object);
+        put_path(json, picture, object);
     }
     return json;
-}
-
-/* Where its pointers lead is no longer known. */
-static json_t *remains_json(const struct gc_picture *picture, const struct gc_remains *remains) {
-    json_t *json =
-        json_pack("{sI sI sO sO sO s[] s[]}", "from",
-                  (json_int_t)gc_map_position(&picture->before, remains->address), "cells",
-                  (json_int_t)remains->cells, "value", json_object_get(remains->json, "value"),
-                  "label", json_object_get(remains->json, "label"), "words",
-                  json_object_get(remains->json, "words"), "targets", "fields");
-    gc_json_put_flag(&json, "young", remains->is_young);
-    if (gc_remains_stay(picture, remains)) {
-        gc_json_put_count(&json, "to", gc_map_position(&picture->after, remains->address));
-    }
-    return json;
-}
-
-json_t *gc_garbage_json(struct gc_picture *picture) {
-    struct gc_history *history = picture->history;
-    json_t *garbage = json_array();
-    size_t kept = 0;
-    for (size_t i = 0; i < history->remains_count; i++) {
-        struct gc_remains remains = history->remains[i];
-        bool was_there = gc_remains_were_there(picture, &remains);
-        if (was_there) {
-            gc_json_append(&garbage, remains_json(picture, &remains));
-        }
-        if (was_there && gc_remains_stay(picture, &remains)) {
-            history->remains[kept++] = remains;
-        } else {
-            json_decref(remains.json);
-        }
-    }
-    for (size_t i = 0; i < picture->snapshot->object_count; i++) {
-        const gc_cell *after = picture->fates[i].address;
-        if (picture->snapshot->objects[i].is_reachable) {
-            continue;
-        }
-        json_t *json = gc_object_json(picture, i);
-        if (after != NULL && kept < GC_SMALL_HEAP) {
-            bool is_young = gc_note_on(picture, i).is_young && !gc_is_promoted(picture, i);
-            history->remains[kept++] = (struct gc_remains){
-                after, picture->snapshot->objects[i].cells, *after, is_young, json_incref(json)};
-        }
-        gc_json_append(&garbage, json);
-    }
-    history->remains_count = kept;
-    return garbage;
 }

@@ -1,37 +1,45 @@
-/* What the parts of the recorder offer each other. Objects are named by their indexes in the
- * verifier's snapshot. */
+/* Turns what the verifier sees into snapshots, for the viewer. The manual gives the format.
+ *
+ * A record's size does not depend on the heap's, and the number of records grows with the logarithm
+ * of the number of collections. Objects are named by their indexes in the verifier's snapshot. Like
+ * the verifier, the recorder ends the process if memory runs out. */
 #ifndef USCHEME_RECORD_RECORD_H
 #define USCHEME_RECORD_RECORD_H
 
-#include "base/array.h"
-#include "verify/snapshot.h"
 #include "verify/verifier.h"
 
 #include <jansson.h>
 
+/* Takes over the record. */
+typedef void gc_record_writer(void *context, json_t *record);
+
+/* The recorder frees itself when the heap ends. False means that there was no memory for it. */
+bool gc_add_recorder(struct gc_verifier *verifier, gc_record_writer *write, void *context);
+
 /* A heap of at most this many cells is recorded cell by cell. */
 enum { GC_SMALL_HEAP = 2048 };
 
-/* json.c builds JSON with one check at the end: if memory runs out, the array or object becomes
- * NULL. Each function takes over the value that it is given, which may be NULL too. */
+/* json.c. Each function takes over the value that it is given. */
 
-void gc_json_append(json_t **array, json_t *value);
-void gc_json_put(json_t **object, const char *key, json_t *value);
-void gc_json_put_count(json_t **object, const char *key, uint64_t count);
+void gc_json_append(json_t *array, json_t *value);
+void gc_json_put(json_t *object, const char *key, json_t *value);
+void gc_json_put_count(json_t *object, const char *key, uint64_t count);
 /* A flag that is false is left out. */
-void gc_json_put_flag(json_t **object, const char *key, bool flag);
+void gc_json_put_flag(json_t *object, const char *key, bool flag);
 /* JSON must be UTF-8. In text that is not, each byte beyond ASCII is spelled \xNN. */
 json_t *gc_json_text(const char *bytes);
 
 /* history.c remembers what neither the verifier nor the collector can say once the last pause of a
- * collection has ended. If memory runs out, it remembers less. */
+ * collection has ended. */
 
 enum { GC_MOST_MOMENTS = 32, GC_MOST_RUNS = GC_SMALL_HEAP / 2 };
 
-/* What the collector's optional hooks said of an object before the last pause. */
+/* What the collector's optional hooks said of an object before a pause, and what became of it. */
 struct gc_note {
-    bool is_young, is_remembered;
-    size_t count;
+    bool is_young, is_remembered, is_promoted, is_counted;
+    size_t count, count_after;
+    gc_cell *new_address; /* NULL unless the object is known to be kept */
+    size_t listed_as;     /* 1 + its index in the picture's list, or 0 */
 };
 
 /* One point of an incremental collection. */
@@ -50,45 +58,40 @@ struct gc_track {
     char colours[GC_MOST_MOMENTS + 1];
 };
 
-/* A dead object that a collection kept. The verifier forgets most of these. */
-struct gc_remains {
-    const gc_cell *address;
-    size_t cells;
-    gc_cell first; /* as that collection left it */
-    bool is_young;
-    json_t *json;
-};
-
-struct gc_history {
-    const struct gc_extras *extras;
+struct gc_recorder {
+    struct gc_verifier *verifier;
+    gc_record_writer *write;
+    void *context;
     uint64_t allocated;               /* since the heap was made */
     uint64_t occupied;                /* kept by the last collection, or allocated since */
-    uint64_t swept;                   /* as the last pause began */
+    json_int_t swept;                 /* as the last pause began */
     size_t steps;                     /* the pauses of this collection that have ended */
     struct gc_run runs[GC_MOST_RUNS]; /* what the program has filled since the last collection */
     size_t run_count;                 /* it goes on past the limit */
-    struct gc_note *notes;            /* one for each object of the snapshot, or NULL */
+    ARRAY(struct gc_note) notes;      /* in a pause, one for each object of the snapshot */
     /* The first is the end of the first pause. A large heap has no others. */
     struct gc_moment moments[GC_MOST_MOMENTS];
     size_t moment_count;
     ARRAY(struct gc_track) tracks;
     size_t sorted_tracks; /* the first so many are in address order */
-    struct gc_remains remains[GC_SMALL_HEAP];
-    size_t remains_count;
 };
 
-void gc_remember_run(struct gc_history *history, struct gc_run used);
-void gc_remember_notes(struct gc_history *history, const struct gc_sight *sight);
-void gc_remember_pause(struct gc_history *history, const struct gc_sight *sight, enum gc_when when);
+void gc_remember_run(struct gc_recorder *recorder, struct gc_run used);
+void gc_remember_pause(struct gc_recorder *recorder, enum gc_when when);
 /* For a collector that has marked while the program filled this run. */
-void gc_remember_progress(struct gc_history *history, const struct gc_sight *sight,
-                          struct gc_run used);
-void gc_forget_notes(struct gc_history *history);
-void gc_forget_collection(struct gc_history *history);
-void gc_forget_remains(struct gc_history *history);
+void gc_remember_progress(struct gc_recorder *recorder, struct gc_run used);
 /* NULL for an object that is newer than the last moment. */
-struct gc_track *gc_track_of(const struct gc_history *history, const gc_cell *address);
+struct gc_track *gc_track_of(const struct gc_recorder *recorder, const gc_cell *address);
 gc_word gc_digest(const void *object);
+
+/* fates.c fills in the notes. */
+
+/* Adds blank ones, if none were taken before the pause. */
+void gc_require_notes(struct gc_recorder *recorder);
+void gc_take_notes(struct gc_recorder *recorder);
+void gc_find_fates(struct gc_recorder *recorder);
+/* The object that a slot referred to, or GC_NONE. */
+size_t gc_target_of(const struct gc_snapshot *snapshot, struct gc_slot slot);
 
 /* map.c turns a collector's regions into a map of bounded size. */
 
@@ -116,7 +119,7 @@ struct gc_map {
 size_t gc_map_block_size(const struct gc_layout *layout);
 /* The map starts zeroed, and `other` is the layout on the other side of the pause. The caller
  * frees `starts`. */
-bool gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struct gc_layout *other,
+void gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struct gc_layout *other,
                  size_t block);
 size_t gc_map_position(const struct gc_map *map, const gc_cell *address);
 /* Counts an object as used, if it was allocated after the layout was read. */
@@ -128,49 +131,29 @@ json_t *gc_map_json(const struct gc_map *map, size_t kind_count);
 /* picture.c writes the part of a record that shows the heap. */
 
 struct gc_picture {
-    const struct gc_sight *sight;
+    const struct gc_recorder *recorder;
     const struct gc_snapshot *snapshot;
-    struct gc_history *history;
+    struct gc_note *notes;
     bool has_after; /* false if the collection failed */
     struct gc_map before, after;
-    struct gc_fate {
-        gc_cell *address; /* afterwards; NULL unless the object is known to be kept */
-        size_t listed_as; /* 1 + its index in `listed`, or 0 */
-    } * fates;
-    size_t moved;         /* reachable cells */
-    bool believes_layout; /* the regions tell kept garbage from freed garbage */
     /* One for each block on each side, and the two ends of a finding's last pointer. */
     size_t listed[2 * GC_MAP_BLOCKS + 2], listed_count;
     size_t kind_examples[GC_MAP_KINDS], kind_count;
 };
 
 /* Adds its keys to a record. `slot` is where a finding's path ends, or NULL. */
-void gc_put_picture(json_t **record, const struct gc_sight *sight, struct gc_history *history,
-                    bool has_after, const struct gc_slot *slot);
-void gc_put_runs(json_t **record, const struct gc_map *map, const struct gc_history *history);
-
-/* fates.c finds what became of each object, dead or alive. */
-
-/* False if memory runs out. */
-bool gc_find_fates(struct gc_picture *picture);
-/* Remains were there before the pause if nothing has been put in their place. */
-bool gc_remains_were_there(const struct gc_picture *picture, const struct gc_remains *remains);
-bool gc_remains_stay(const struct gc_picture *picture, const struct gc_remains *remains);
-struct gc_note gc_note_on(const struct gc_picture *picture, size_t object);
-bool gc_is_kept_by_ambiguity(const struct gc_picture *picture, size_t object);
-bool gc_is_promoted(const struct gc_picture *picture, size_t object);
-/* The object that a slot referred to, or GC_NONE. */
-size_t gc_target_of(const struct gc_snapshot *snapshot, struct gc_slot slot);
+void gc_put_picture(json_t *record, struct gc_recorder *recorder, bool has_after,
+                    const struct gc_slot *slot);
+void gc_put_runs(json_t *record, const struct gc_map *map, const struct gc_recorder *recorder);
 
 /* objects.c */
 
 /* -1 for an object that is not listed, or GC_NONE. */
 json_int_t gc_index_in_list(const struct gc_picture *picture, size_t object);
+bool gc_is_kept_by_ambiguity(const struct gc_snapshot *snapshot, size_t object);
 /* The index of the object's kind in `kind_examples`, to which a new kind is added. */
 size_t gc_kind_of(struct gc_picture *picture, size_t object);
 json_t *gc_kind_json(const struct gc_picture *picture, size_t object);
 json_t *gc_object_json(struct gc_picture *picture, size_t object);
-/* The dead objects of a small heap. Those that are kept become the history's remains. */
-json_t *gc_garbage_json(struct gc_picture *picture);
 
 #endif

@@ -136,8 +136,7 @@ void gc_fail(struct gc_verifier *verifier, const struct gc_slot *slot, enum gc_f
     }
     gc_deliver_finding(finding);
     if (verifier->observer.failed != NULL) {
-        struct gc_sight sight = gc_sight_of(verifier);
-        verifier->observer.failed(verifier->observer.context, &sight, finding, slot);
+        verifier->observer.failed(verifier->observer.context, finding, slot);
     }
     exit(EXIT_FAILURE);
 }

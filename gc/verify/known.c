@@ -121,6 +121,16 @@ void gc_note_survivors(struct gc_verifier *verifier, bool all) {
     check_survivors_apart(verifier);
 }
 
+void gc_note_kept_garbage(struct gc_verifier *verifier, size_t object, gc_cell *address) {
+    const struct gc_snapshot_object *dead = &verifier->before.objects[object];
+    struct gc_run run = {address, address + dead->cells};
+    if (!may_be_retained(verifier, dead) && gc_first_kept_in(&verifier->kept, run) == NULL) {
+        add_known(&verifier->fresh,
+                  (struct gc_known_object){address, dead->cells, object, .has_survived = true,
+                                           .is_doubtful = true});
+    }
+}
+
 void gc_known_free(struct gc_verifier *verifier) {
     forget_filled_runs(verifier);
     free(verifier->kept.items);

@@ -1,8 +1,8 @@
 /* A run that the collector hands out must lie in the heap, and overlap no known object. */
 #include "verify/verifier.h"
 
-static const struct gc_known_object *first_kept_in(const struct gc_known_objects *kept,
-                                                   struct gc_run run) {
+const struct gc_known_object *gc_first_kept_in(const struct gc_known_objects *kept,
+                                               struct gc_run run) {
     size_t low = 0;
     size_t high = kept->count;
     while (low < high) {
@@ -98,7 +98,7 @@ static void probe(struct gc_verifier *verifier, gc_cell *cell) {
 
 void gc_check_run(struct gc_verifier *verifier, struct gc_run run, size_t cells) {
     check_bounds(verifier, run, cells);
-    const struct gc_known_object *object = first_kept_in(&verifier->kept, run);
+    const struct gc_known_object *object = gc_first_kept_in(&verifier->kept, run);
     if (object != NULL) {
         fail_overlap(verifier, run, object);
     }

@@ -48,7 +48,7 @@ struct gc_verifier {
     struct gc_observer observer;
 
     struct gc_known_objects kept;  /* by the last pause, in address order */
-    struct gc_known_objects fresh; /* allocated since */
+    struct gc_known_objects fresh; /* allocated since, and garbage that the recorder saw kept */
     void *filled_runs;             /* the runs that hold `fresh`, as a tsearch tree */
     struct gc_layout layout;       /* the newest one */
     struct gc_snapshot before;
@@ -73,19 +73,6 @@ struct gc_verifier {
 
 static inline bool gc_may_keep_dead(const struct gc_verifier *verifier) {
     return gc_may_keep_garbage(verifier->profile, verifier->report.kind, verifier->is_full);
-}
-
-static inline struct gc_sight gc_sight_of(const struct gc_verifier *verifier) {
-    bool has_graph = verifier->has_snapshot && verifier->before.is_traced;
-    return (struct gc_sight){.program = &verifier->host->program,
-                             .describer = verifier->before.describer,
-                             .collector = &verifier->collector,
-                             .state = verifier->state,
-                             .before = has_graph ? &verifier->before : NULL,
-                             .layout = &verifier->layout,
-                             .report = verifier->report,
-                             .is_full = verifier->is_full,
-                             .collection = verifier->collections + 1};
 }
 
 /* guard.c */
@@ -152,6 +139,8 @@ void gc_note_filled_run(struct gc_verifier *verifier, struct gc_run used);
 const struct gc_run *gc_find_filled_run(const struct gc_verifier *verifier, struct gc_run run);
 /* Makes `kept` from the snapshot: the reachable objects and, with `all`, the dead ones too. */
 void gc_note_survivors(struct gc_verifier *verifier, bool all);
+/* Adds a dead object of the snapshot that the collection kept, at this address, to the next. */
+void gc_note_kept_garbage(struct gc_verifier *verifier, size_t object, gc_cell *address);
 void gc_known_free(struct gc_verifier *verifier);
 
 /* snapshot.c */
@@ -167,6 +156,9 @@ void gc_snapshot_free(struct gc_snapshot *snapshot);
 
 void gc_layout_read(struct gc_verifier *verifier);
 void gc_snapshot_take(struct gc_verifier *verifier);
+/* The first object in the run that is certainly kept, or NULL. */
+const struct gc_known_object *gc_first_kept_in(const struct gc_known_objects *kept,
+                                               struct gc_run run);
 void gc_check_run(struct gc_verifier *verifier, struct gc_run run, size_t cells);
 /* Finds every reachable object again, and fills in its new address. */
 void gc_compare_graphs(struct gc_verifier *verifier);

@@ -24,11 +24,9 @@ static void leave(struct gc_verifier *verifier) {
     gc_watched = NULL;
 }
 
-static void show(const struct gc_verifier *verifier,
-                 void (*callback)(void *context, const struct gc_sight *sight)) {
+static void show(const struct gc_verifier *verifier, void (*callback)(void *context)) {
     if (callback != NULL) {
-        struct gc_sight sight = gc_sight_of(verifier);
-        callback(verifier->observer.context, &sight);
+        callback(verifier->observer.context);
     }
 }
 
@@ -256,7 +254,6 @@ bool gc_add_verifier(struct gc_instance *instance, struct gc_host *host) {
         .state = instance->state,
         .profile = gc_profile_of(instance->collector),
         .host = host,
-        .observer = instance->observer,
         .before = {.describer = &host->describer, .context = host->program.context}};
     verifier->copies = verifier->profile.copies;
     instance->collector = &verifier->wrapper;
