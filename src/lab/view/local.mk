@@ -1,5 +1,5 @@
 # uscheme-lab view, and its tests.
-uscheme_lab_SOURCES += src/lab/view/page.c src/lab/view/view.c src/lab/view/view.h
+uscheme_lab_SOURCES += src/lab/view/view.c
 lab_embedded += src/lab/view/lesson.scm src/lab/view/viewer/between.js \
   src/lab/view/viewer/controls.js src/lab/view/viewer/draw.js src/lab/view/viewer/layout.js \
   src/lab/view/viewer/page.html src/lab/view/viewer/pane.js src/lab/view/viewer/recording.js \

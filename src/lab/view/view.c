@@ -1,6 +1,4 @@
 /* uscheme-lab view: records a program on each collector, and writes one page that replays it. */
-#include "lab/view/view.h"
-
 #include "lab/check/trial.h"
 #include "lab/common/figures.h"
 #include "lab/common/lab.h"
@@ -8,10 +6,101 @@
 #include "lab/common/text.h"
 
 #include <errno.h>
+#include <jansson.h>
 
-extern const char source_lesson_scm[];
+/* Files that the build embeds. */
+extern const char source_lesson_scm[], source_page_html[], source_style_css[],
+    source_recording_js[], source_sentences_js[], source_scenes_js[], source_between_js[],
+    source_replays_js[], source_layout_js[], source_draw_js[], source_pane_js[],
+    source_controls_js[];
 
 enum { RECORDING_BYTES = 8 * 1000 * 1000 };
+
+/* The page */
+
+static const struct output_kind page_kind = {"--output",
+                                             "<!doctype html>\n<!-- The viewer's page\\."};
+
+/* So that nothing can end a <script>. In JSON a '<' stands only in a string, where this is one. */
+static const char less_than[] = "\\u003c";
+
+struct line {
+    long start;
+    size_t bytes_in_page;
+};
+typedef ARRAY(struct line) line_array;
+
+/* Blank lines do not count, and the last needs no newline. */
+static line_array find_lines(FILE *file) {
+    line_array lines = {0};
+    struct line line = {0};
+    for (int byte = 0; byte != EOF;) {
+        byte = getc(file);
+        line.bytes_in_page += byte == '<' ? strlen(less_than) : byte >= ' ';
+        if ((byte == '\n' || byte == EOF) && line.bytes_in_page > 0) {
+            array_push(&lines, line);
+            line = (struct line){.start = ftell(file)};
+        }
+    }
+    return lines;
+}
+
+static size_t kept_line(const line_array *lines, size_t index, size_t kept) {
+    return kept > 1 ? index * (lines->count - 1) / (kept - 1) : lines->count - 1;
+}
+
+static size_t bytes_of(const line_array *lines, size_t kept) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < kept; i++) {
+        bytes += lines->items[kept_line(lines, i, kept)].bytes_in_page;
+    }
+    return bytes;
+}
+
+/* As many records, evenly spaced, as take at most `bytes` in the page. The last is always kept. */
+static json_t *read_frames(FILE *snapshots, const char *name, size_t bytes) {
+    line_array lines = find_lines(snapshots);
+    size_t kept = lines.count;
+    while (bytes_of(&lines, kept) > bytes) {
+        kept -= 1 + kept / 100;
+    }
+    json_t *frames = json_array();
+    for (size_t i = 0; i < kept; i++) {
+        size_t line = kept_line(&lines, i, kept);
+        json_error_t error = {0};
+        if (fseek(snapshots, lines.items[line].start, SEEK_SET) != 0) {
+            fatal("cannot read %s twice: %s", name, strerror(errno));
+        }
+        json_t *frame = json_loadf(snapshots, JSON_DISABLE_EOF_CHECK, &error);
+        if (json_error_code(&error) == json_error_premature_end_of_input) {
+            break; /* a run that was killed left its last line unfinished */
+        }
+        if (json_integer_value(json_object_get(frame, "format")) != 1 ||
+            json_object_get(frame, "collection") == NULL) {
+            fatal("%s, record %zu: %s", name, line + 1,
+                  frame ? "no snapshot of format 1" : error.text);
+        }
+        require_memory(json_array_append_new(frames, frame) == 0);
+    }
+    free(lines.items);
+    return frames;
+}
+
+static void write_parts(FILE *file, const void *recording) {
+    char *json = checked(json_dumps(recording, JSON_COMPACT));
+    fprintf(file, "<style>\n%s</style>\n", source_style_css);
+    fputs("<script id=\"recording\" type=\"application/json\">", file);
+    for (const char *byte = json; *byte != '\0'; byte++) {
+        fputs(*byte == '<' ? less_than : (char[]){*byte, '\0'}, file);
+    }
+    fprintf(file, "</script>\n<script type=\"module\">\n%s%s%s%s%s%s%s%s%s</script>",
+            source_recording_js, source_sentences_js, source_scenes_js, source_between_js,
+            source_replays_js, source_layout_js, source_draw_js, source_pane_js,
+            source_controls_js);
+    free(json);
+}
+
+/* The command */
 
 struct view {
     struct setup setup;
@@ -62,7 +151,7 @@ static void read_command(struct view *view, int argc, char **argv) {
         reject_usage("a script sets its own heap and gamma, with steps such as 'heap 48'");
     }
     if (strcmp(view->output, "-") != 0) {
-        setup_require_output(&view->setup, viewer_kind, view->output);
+        setup_require_output(&view->setup, page_kind, view->output);
     }
 }
 
@@ -151,7 +240,7 @@ static json_t *record_run(struct view *view, struct program *program, size_t ind
         "{ss so ss? so? sI so}", "collector", collector->label, "summary",
         text_json(gc_collector_summary(collector->descriptor)), "failure", run.problem, "finding",
         is_fault(finding.kind) ? finding_json() : NULL, "collections", collections, "frames",
-        viewer_frames(run.snapshots, "the snapshots", RECORDING_BYTES / setup->collector_count));
+        read_frames(run.snapshots, "the snapshots", RECORDING_BYTES / setup->collector_count));
     run_free(&run);
     return json;
 }
@@ -173,7 +262,7 @@ static json_t *record(struct view *view) {
 
 static json_t *read_stored(const char *path) {
     FILE *file = fopen(path, "r");
-    json_t *frames = file != NULL ? viewer_frames(file, path, RECORDING_BYTES) : NULL;
+    json_t *frames = file != NULL ? read_frames(file, path, RECORDING_BYTES) : NULL;
     if (json_array_size(frames) == 0) {
         fatal("cannot read %s: %s", path,
               file == NULL || ferror(file) ? strerror(errno) : "it holds no snapshot");
@@ -188,7 +277,8 @@ int lab_view(int argc, char **argv) {
     read_command(&view, argc, argv);
     json_t *recording = checked(view.snapshots ? read_stored(view.snapshots) : record(&view));
     FILE *file = strcmp(view.output, "-") == 0 ? stdout : text_create(view.output, "w");
-    viewer_write(file, recording);
+    static const struct template_hole holes[] = {{"{{parts}}", write_parts}, {0}};
+    template_fill(file, source_page_html, holes, recording);
     if (file != stdout) {
         close_written(file, view.output);
         printf("Wrote %s; open it in a browser.\n", view.output);

@@ -35,6 +35,6 @@ uscheme-lab view --gc=ms -o idle.html - <<<'(+ 1 2)'
 uscheme-lab view --output=lesson.html
 uscheme-lab view --gamma=3 --output=sort.html mergetest:20
 uscheme-lab view --snapshots="$srcdir/tests/release/1.0/snapshots.jsonl" --output=stored.html
-expect 1 lost uscheme-lab view ./no-car.so --output=script.html \
+expect 1 lost uscheme-lab view no-car.c --output=script.html \
     --replay='xs = pair 1 nil; ys = pair xs nil; xs = nil; collect'
 use_browser "$srcdir/tests/lab/view/pages.mjs"

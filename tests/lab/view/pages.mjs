@@ -76,6 +76,16 @@ test("the lesson fills a laptop with boxes, and has an arrow from each pointer",
   }
 });
 
+test("P hides the pointers until a cell is selected, and C the colours of roots", async () => {
+  await open("lesson.html");
+  await press("p", "c");
+  assert.deepEqual(await texts(".arrow"), []);
+  assert.match(await text("#legend"), /kept bya rootgarbage/);
+  await press("j", "c");
+  assert.ok((await texts(".arrow")).length > 0);
+  assert.match(await text("#legend"), /kept byxsys/);
+});
+
 test("Cheney's scan is drawn, and selecting does not lose the place", async () => {
   await open("sharing.html");
   await press(".", ".", ".", ".", "j", "j");

@@ -29,6 +29,7 @@ record copy sharing --heap=96
 record compact sliding --heap=96
 record ms locals --heap=96
 record conservative locals --heap=96
+record generational queue --heap=24
 record ms holes --heap=128
 
 # A correct collector whose regions do not show which cells are free.

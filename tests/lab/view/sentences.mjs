@@ -56,12 +56,31 @@ test("the picture has an object in each of those cells, garbage of earlier colle
   });
 });
 
+test("garbage that earlier collections kept has its arrows, between samples too", () => {
+  const floating = having("floats", small);
+  assert.ok(floating.some(({ record }) => record.collection > 66));
+  each(floating, ({ frame }) => {
+    for (const { words, links } of frame.garbage) {
+      assert.equal(links.length, words.filter(/** @type {Test} */ (word) => word === null).length);
+    }
+  });
+});
+
+test("a collector whose work is copying has that trait, as in release 1.0", () => {
+  each(stories, ({ name, record }) =>
+    assert.equal(record.traits.includes("copies"), /^(copy|generational)-/.test(name)),
+  );
+});
+
 test("what a copier moves, dead or alive, is the log's work", () => {
   const minors = having("generations").filter(({ last }) => last.kind === "minor");
-  each([...having("copies"), ...minors], ({ story, last }) => {
-    assert.equal(said(story, "moves N live")[0] + said(story, "even moves N")[0], last.work);
-    assert.ok(last.work === 0 || !story.includes("nothing"));
-  });
+  each(
+    [...having("copies").filter(({ record }) => !record.traits.includes("generations")), ...minors],
+    ({ story, last }) => {
+      assert.equal(said(story, "moves N live")[0] + said(story, "even moves N")[0], last.work);
+      assert.ok(last.work === 0 || !story.includes("nothing"));
+    },
+  );
   isEverSaid(/moves no live cell.*even moves 3/);
 });
 

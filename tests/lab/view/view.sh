@@ -68,6 +68,12 @@ expect 0 'never collected' uscheme-lab view --replay='garbage 2'
 expect 2 'frobnicate' uscheme-lab view --replay=frobnicate
 expect 2 'its own heap' uscheme-lab view --heap=48 --replay=collect
 
+echo "A collector's source is compiled, as by check"
+cp "$srcdir/tests/frozen/copy.c" mine.c
+expect 0 '^Wrote' uscheme-lab view mine.c --replay='xs = pair 1 nil; collect'
+has heap.html '"collector":"frozen-copy"'
+expect 2 'cannot read absent.c' uscheme-lab view absent.c --replay=collect
+
 echo "--debug keeps a variable that is never used"
 cat >unused.scm <<'END'
 (define churn (n) (while (> n 0) (begin (cons 0 0) (set n (- n 1)))))

@@ -44,6 +44,8 @@ class Viewer {
       v: () => this.showView(this.views[this.views.indexOf(this.panes) + 1] ?? this.views[0]),
       j: () => this.choose(focused(), focused().neighbour(1)),
       k: () => this.choose(focused(), focused().neighbour(-1)),
+      c: () => this.toggle("colours"),
+      p: () => this.toggle("pointers"),
       s: () => this.save(),
       escape: () => this.choose(this.panes[0], undefined),
     };
@@ -73,6 +75,12 @@ class Viewer {
   choose(pane, choice) {
     this.pause();
     this.panes.forEach((each) => (each.choice = each === pane ? choice : undefined));
+    this.draw();
+  }
+
+  /** @param {keyof showing} part */
+  toggle(part) {
+    showing[part] = !showing[part];
     this.draw();
   }
 
@@ -124,7 +132,7 @@ class Viewer {
     const { scrollY } = window;
     const frames = this.panes.flatMap(({ frame }) => frame ?? []);
     const small = frames.flatMap(({ block, objects }) => (block === 1 ? objects : []));
-    const roots = [...new Set(small.map(({ root }) => root))];
+    const roots = [...new Set(small.map(({ root }) => (showing.colours ? root : "a root")))];
     const kinds = [...new Set(frames.flatMap(({ block, kinds }) => (block > 1 ? kinds : [])))];
     const { frame, scene, choice } = this.panes.find((pane) => pane.choice) ?? {};
     const lines = frame && choice ? tellSelection(frame, choice) : {};

@@ -1,6 +1,10 @@
 // Draws a stage as SVG. How each look and mark appears is in style.css.
 
-const HUES = [210, 35, 140, 325, 55, 270, 180, 8];
+/** They differ in lightness too, so that they can be told apart in grey. */
+const HUES = [250, 80, 150, 345, 105, 300, 195, 30];
+const LIGHTNESS = [0.76, 0.91, 0.84, 0.68, 0.96, 0.72, 0.88, 0.8];
+/** What the keys P and C turn on and off. */
+const showing = { pointers: true, colours: true };
 const LEAST_TEXT_PIXELS = 9;
 /** @type {Record<string, string | undefined>} */
 const BADGES = { promoted: "↑", ambiguous: "?", dead: "×" };
@@ -18,10 +22,8 @@ function svg(tag, attributes, ...children) {
 }
 
 /** @param {number} index Of a root, or a kind. The first few get a hue each; the rest share one. */
-function colour(index, lightness = 78) {
-  return index < HUES.length
-    ? `hsl(${HUES[index]} 75% ${lightness}%)`
-    : `hsl(90 20% ${lightness}%)`;
+function colour(index, lightness = LIGHTNESS[index] ?? 0.8) {
+  return `oklch(${lightness} ${index < HUES.length ? `0.11 ${HUES[index]}` : "0.04 125"})`;
 }
 
 /** @param {Size} size Lines, since a browser takes minutes to print many patterns. */
@@ -42,7 +44,7 @@ class Drawing {
    */
   constructor(layout, names, choice) {
     const { stage } = layout;
-    const legible = new Set(layout.legiblePieces());
+    const legible = new Set(showing.pointers ? layout.legiblePieces() : []);
     const path = stage.path ?? (stage.isSummary ? stage.frame.pathTo(choice?.object) : []);
     const nextOnPath = new Map(path.slice(1).map((holder, i) => [holder, path[i]]));
     this.isPartial = stage.pieces.some((piece) => piece.pointers[0] && !legible.has(piece));
@@ -168,9 +170,12 @@ class Drawing {
     return place.at === piece.at ? [...parts, ...this.tags(piece)] : parts;
   }
 
-  /** @param {string} name */
-  colourOf(name, lightness = 78) {
-    return colour(this.names.indexOf(name), lightness);
+  /**
+   * @param {string} name
+   * @param {number} [lightness]
+   */
+  colourOf(name, lightness) {
+    return colour(Math.max(this.names.indexOf(name), 0), lightness);
   }
 
   /**
@@ -254,7 +259,7 @@ class Drawing {
     const head = svg("polygon", { points: "0,0 -7.5,-3.8 -7.5,3.8", transform });
     const kind = isActive ? "active" : piece.object.live ? "pointer" : "stale";
     // A blue arrow shows on a black cell too.
-    const hue = piece.look === "live" ? this.colourOf(piece.object.root, 30) : colour(0, 52);
+    const hue = piece.look === "live" ? this.colourOf(piece.object.root, 0.45) : colour(0, 0.62);
     return svg("g", { class: `arrow ${kind}`, style: `--hue: ${hue}` }, svg("path", { d }), head);
   }
 
@@ -272,7 +277,7 @@ class Drawing {
     const thickness = Math.min(Math.max(120 / frame.objects.length, 0.4), 2);
     const lines = frame.objects.map((object) => {
       const [from, to] = frame.sides.map((side) => (along(object.place(side)) + 0.5) / longest);
-      const stroke = this.colourOf(frame.block > 1 ? frame.kinds[object.kind] : object.root, 50);
+      const stroke = this.colourOf(frame.block > 1 ? frame.kinds[object.kind] : object.root, 0.62);
       const style = object === this.choice?.object ? "band selected" : "band";
       const d = `M${from * layout.width} ${top}L${to * layout.width} ${bottom}`;
       return svg("path", { class: style, d, stroke, "stroke-width": thickness });

@@ -277,8 +277,8 @@ function replayOf(frame) {
   if (!isReplayable(frame) || frame.pauses > 1) {
     return [];
   }
-  if (frame.kind === "minor" || frame.has("copies")) {
-    return replayScenes("Cheney scan", () => copying(frame));
+  if (frame.kind === "minor" || (frame.has("copies") && !frame.has("generations"))) {
+    return frame.has("copies") ? replayScenes("Cheney scan", () => copying(frame)) : [];
   }
   const marks = replayScenes("marking", () => marking(frame));
   const slides = frame.has("slides") ? replayScenes("sliding", () => sliding(frame)) : [];

@@ -152,6 +152,6 @@ function whyNoScenes(frame) {
     return "the heap is too large; try a --heap of at most 2048";
   }
   return isReplayable(frame)
-    ? "no textbook algorithm ends as this collection did"
+    ? "no replay both suits what the collector declares and ends as this collection did"
     : "a replay needs every root and pointer, and at most 200 live objects";
 }

@@ -86,7 +86,8 @@ function tellHeld(frame) {
   const held = frame.kept - frame.live;
   return joined([
     held > 0 && `${joined([`It keeps ${counted(held, "dead cell")}`, why], ": ")}.`,
-    moved > 0 && `It even moves ${figure(moved)} of those, which kept garbage points at.`,
+    moved > 0 &&
+      `It even moves ${figure(moved)} of them, since dead objects that it keeps point there.`,
   ]);
 }
 
