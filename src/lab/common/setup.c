@@ -3,7 +3,6 @@
 
 #include "lab/common/build.h"
 #include "lab/common/lab.h"
-#include "lab/common/scratch.h"
 #include "lab/common/text.h"
 
 #include <errno.h>
