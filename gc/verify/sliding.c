@@ -78,8 +78,9 @@ const char *gc_sliding_mistake(const struct gc_verifier *verifier, size_t index,
         return "The compaction pointer must start at the bottom of the heap, and advance by "
                "exactly gc_cells_in(object) cells for each survivor.";
     }
-    return "The reference was given another address than its object's new one. Look that up by "
-           "the same index that it was recorded under, and update each slot exactly once.";
+    return "The reference was given another address than its object's new one. The table that "
+           "gives new addresses must be filled in after marking, and read by the same index; and "
+           "update each slot exactly once.";
 }
 
 /* A heap that is made of separate blocks is held to this within each one. */

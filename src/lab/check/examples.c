@@ -42,6 +42,8 @@ static const struct example hand_built[] = {
     {"a dead cycle", "ys = pair 1 2; xs = pair 3 ys; word 1 of ys = xs; xs = 0; ys = 0; collect"},
     {"a pointer to a later pair",
      "garbage 1; xs = pair 1 2; garbage 1; ys = pair 3 4; word 1 of xs = ys; ys = nil; collect"},
+    {"a pair that refers to its neighbour",
+     "xs = pair 1 2; ys = pair 3 4; zs = pair 5 6; word 1 of xs = ys; ys = nil; collect"},
     {"a pair that stays, and refers to one that may move",
      "xs = pair 1 2; garbage 1; ys = pair 3 4; word 1 of xs = ys; ys = nil; collect"},
     {"an object of one cell", "ys = pair 1 2; garbage 1; xs = object 1 7; collect"},
