@@ -11,10 +11,9 @@ libinterpreter_la_SOURCES = \
   src/runtime/print.c src/runtime/print.h \
   src/runtime/runtime.c src/runtime/runtime.h \
   src/runtime/value.h src/runtime/walk.c \
-  src/syntax/hints.c src/syntax/keywords.c src/syntax/lexer.c \
-  src/syntax/reader.c src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h \
-  src/syntax/resolver.h src/syntax/scope.c src/syntax/sexp.c \
-  src/syntax/primitives.def src/syntax/tree.h \
+  src/syntax/hints.c src/syntax/keywords.c src/syntax/primitives.def src/syntax/reader.c \
+  src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h src/syntax/resolver.h \
+  src/syntax/scope.c src/syntax/sexp.c src/syntax/tree.h \
   src/toplevel/command_line.c src/toplevel/commands.c src/toplevel/describe.c src/toplevel/files.c \
   src/toplevel/forms.c src/toplevel/heap_paths.c src/toplevel/prompt.c src/toplevel/record_form.c \
   src/toplevel/reports.c src/toplevel/session.c src/toplevel/signals.c src/toplevel/source.c \

@@ -78,8 +78,8 @@ static union mask mask_union(const struct liveness *liveness, union mask mask, u
     return entry->result;
 }
 
-/* Whether every register in the mask is lower than `end`. */
-static inline bool mask_is_below(union mask mask, int depth, int end) {
+/* Whether every register in the mask is lower than `end`. Only assertions ask. */
+__attribute__((unused)) static bool mask_is_below(union mask mask, int depth, int end) {
     if (mask.bits == 0 || end >= MASK_WORD_BITS << depth) {
         return true;
     }

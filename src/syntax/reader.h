@@ -14,8 +14,6 @@ struct input {
     bool is_inside_form; /* tells `refill` which prompt to show */
 };
 
-enum token { TOKEN_END, TOKEN_OPEN, TOKEN_CLOSE, TOKEN_QUOTE, TOKEN_ATOM, TOKEN_NUL };
-
 struct lexer {
     struct input *input;
     bool quote_ends_name;
@@ -27,12 +25,8 @@ struct lexer {
     ARRAY(char) text; /* with a NUL after it */
 };
 
-enum token next_token(struct lexer *lexer);
 /* Drops the bytes that `refill` last gave, but counts their lines. */
 void skip_buffered_input(struct lexer *lexer);
-
-/* Looks at the start of the input. Returns what it is instead of source text, or NULL. */
-const char *foreign_format(struct lexer *lexer);
 
 struct reader {
     struct runtime *runtime;

@@ -8,6 +8,6 @@ libinterpreter_la_SOURCES += \
   src/vm/backtrace.c src/vm/faults.c src/vm/profile.c src/vm/titles.c src/vm/trace.c
 
 machine_scripts = tests/machine/calls.sh tests/machine/profile.sh tests/machine/stack.sh \
-  tests/machine/titles.sh tests/machine/versions.sh
+  tests/machine/titles.sh tests/machine/specialise.sh
 TESTS += $(machine_scripts)
-EXTRA_DIST += $(machine_scripts) tests/machine/calls.txt tests/machine/versions.txt
+EXTRA_DIST += $(machine_scripts) tests/machine/calls.txt tests/machine/specialise.txt
