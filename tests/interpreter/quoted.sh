@@ -41,7 +41,8 @@ redefinitions 20 "(car (upto 1400 '()))" | uscheme -qq --gc=compact --heap=33200
 
 echo 'A running form takes the room of a function that it drops, but not while that can still run.'
 tables="$upto (define table () '($(seq -s ' ' 1000)))
-    (define later (f n) (if (= n 0) (f) (begin (length (upto 500 '())) (later f (- n 1)))))
+    (define later (f n) (if (= n 0) (f)
+        (begin (length (upto (if (> n 3) 0 1250) '())) (later f (- n 1)))))
     (define drop (n) (begin (set drop 0) (set table 0) (later (lambda () '(1 2 3)) n)))"
 for collector in ms compact; do
     expect 0 '^\(1 2 3\)$' uscheme -q --gc=$collector --heap=1300 <<<"$tables (drop 5)"
@@ -49,7 +50,7 @@ for collector in ms compact; do
     expect 0 '^\(4 5\)$' uscheme -q --gc=$collector --heap=1300 <<<"$tables
         (val fs (list1 (lambda () '(4 5))))
         (define none () (set fs 0))
-        (let ([f (car fs)]) (begin (none) (set table 0) (upto 500 '()) (f)))"
+        (let ([f (car fs)]) (begin (none) (set table 0) (upto 1250 '()) (f)))"
 done
 
 echo 'Ten times the globals and ten times the allocation do not make more collections.'
