@@ -72,3 +72,8 @@ void reserve_standard_descriptors(void) {
         }
     }
 }
+
+FILE *open_value_stream(void) {
+    FILE *values = getenv(VALUES_ONLY_VARIABLE) != NULL ? fdopen(dup(STDOUT_FILENO), "w") : NULL;
+    return values != NULL && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 ? values : stdout;
+}

@@ -3,6 +3,7 @@
 #define COMMON_OUTPUTS_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 struct output_kind {
     const char *option; /* such as "--csv" */
@@ -23,5 +24,11 @@ bool is_open_as(const char *path, int descriptor);
 /* Call this first in main. If standard input, output or error is closed, the next file opened would
  * take its number. This holds the number with a file on which reading or writing still fails. */
 void reserve_standard_descriptors(void);
+
+/* The lab sets this, to tell what a program prints from what its collector does. */
+#define VALUES_ONLY_VARIABLE "USCHEME_VALUES_ONLY"
+/* The stream for a program's values: stdout, unless that variable is set. Then this stream alone
+ * leads to standard output, and stdout leads to standard error. */
+FILE *open_value_stream(void);
 
 #endif

@@ -64,7 +64,7 @@ static void put(struct printer *printer, const char *text) {
         brief_append(printer->brief, text);
     } else {
         for (; *text != '\0'; text++) {
-            putchar_unlocked(*text);
+            putc_unlocked(*text, printer->runtime->values);
         }
     }
 }

@@ -87,6 +87,7 @@ struct runtime {
     bool is_debugging;       /* code is compiled as for --debug; a change starts a new epoch */
     volatile sig_atomic_t interrupt;
     volatile sig_atomic_t is_ending; /* the interrupt is for good */
+    FILE *values;                    /* where the program prints */
     int write_error;                 /* why standard output failed */
     struct failure failure;
 };

@@ -1,3 +1,4 @@
+#include "common/outputs.h"
 #include "toplevel/toplevel.h"
 
 enum { GAMMA_MARGIN = 25 };
@@ -58,7 +59,8 @@ static unsigned desired_gamma(void *context, unsigned least) {
 /* Starting and ending */
 
 bool start_session(struct session *session, const struct options *options, struct gc_error *error) {
-    *session = (struct session){.options = options, .runtime.epoch = 1};
+    *session = (struct session){.options = options,
+                                .runtime = {.epoch = 1, .values = open_value_stream()}};
     struct runtime *runtime = &session->runtime;
     /* The stack comes first, since the heap takes what address space it can. */
     if (!start_machine(&session->machine, runtime, options->stack_bytes)) {
@@ -161,7 +163,7 @@ value evaluate(struct session *session, struct form *form, const struct sexp *ex
 void echo(struct session *session, value v) {
     if (session->echoes) {
         print_value(&session->runtime, v);
-        putchar('\n');
+        putc('\n', session->runtime.values);
         check_interrupt(&session->runtime);
     }
 }

@@ -4,14 +4,14 @@
 static value run_print(struct machine *machine, const value *arguments) {
     print_value(machine->runtime, arguments[0]);
     if (machine->runtime->is_classic) {
-        putchar_unlocked('\n');
+        putc_unlocked('\n', machine->runtime->values);
     }
     return arguments[0];
 }
 
 static value run_println(struct machine *machine, const value *arguments) {
     print_value(machine->runtime, arguments[0]);
-    putchar_unlocked('\n');
+    putc_unlocked('\n', machine->runtime->values);
     return arguments[0];
 }
 
@@ -29,9 +29,9 @@ static value run_printu(struct machine *machine, const value *arguments) {
              point);
     }
     int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    putchar_unlocked(first_byte[more] | point >> (6 * more));
+    putc_unlocked(first_byte[more] | point >> (6 * more), runtime->values);
     while (more-- > 0) {
-        putchar_unlocked(0x80 | (point >> (6 * more) & 0x3F));
+        putc_unlocked(0x80 | (point >> (6 * more) & 0x3F), runtime->values);
     }
     return arguments[0];
 }

@@ -5,57 +5,46 @@
 #include "lab/common/lab.h"
 #include "lab/common/text.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ARGUMENTS = 13, LONGEST_MESSAGE = 300 };
+enum { LONGEST_MESSAGE = 300 };
 
 static FILE *open_scratch_file(const char *bytes, size_t size) {
-    return lab_checked(fdopen(scratch_file(bytes, size), "r"));
+    return checked(fdopen(scratch_file(bytes, size), "r"));
 }
 
-/* Returns the place for the next argument. */
-static char **add_option(char **argv, const char *name, const char *value) {
-    if (value != NULL) {
-        *argv++ = lab_format("%s=%s", name, value);
-    }
-    return argv;
-}
-
-static char **add_file_option(char **argv, const char *name, FILE *file) {
-    if (file != NULL) {
-        *argv++ = lab_format("%s=/dev/fd/%d", name, fileno(file));
-    }
-    return argv;
-}
-
-static void make_arguments(char **argv, const struct run_request *request, const struct run *run) {
+/* Ends with NULL. The caller frees each word. */
+static char **make_arguments(const struct run_request *request, const struct run *run) {
+    const struct setup *setup = request->setup;
     const char *path = request->program->path;
-    *argv++ = lab_program_path("uscheme");
-    *argv++ = lab_format("-q");
-    argv = add_option(argv, "--stats", "none");
-    argv = add_option(argv, "--gc", request->collector->argument);
-    argv = add_option(argv, "--heap", request->heap);
-    argv = add_option(argv, "--dialect", request->setup->dialect);
-    argv = add_option(argv, "--growth-unit", request->setup->growth_unit);
-    argv = add_file_option(argv, "--gc-log", run->log);
-    argv = add_file_option(argv, "--gc-snapshots", run->snapshots);
-    if (request->setup->is_debug) {
-        *argv++ = lab_format("--debug");
+    char *all[] = {
+        lab_program_path("uscheme"),
+        lab_format("-q"),
+        lab_format("--stats=none"),
+        lab_format("--gc=%s", request->collector->argument),
+        request->gamma != 0 ? lab_format("--gamma=%.2f", request->gamma / 100.0) : NULL,
+        request->heap != NULL ? lab_format("--heap=%s", request->heap) : NULL,
+        setup->dialect != NULL ? lab_format("--dialect=%s", setup->dialect) : NULL,
+        setup->growth_unit != NULL ? lab_format("--growth-unit=%s", setup->growth_unit) : NULL,
+        setup->is_debug ? lab_format("--debug") : NULL,
+        run->log != NULL ? lab_format("--gc-log=/dev/fd/%d", fileno(run->log)) : NULL,
+        run->snapshots ? lab_format("--gc-snapshots=/dev/fd/%d", fileno(run->snapshots)) : NULL,
+        lab_format("%s", path != NULL ? path : "-"),
+    };
+    char **argv = allocate(sizeof all + sizeof *all);
+    for (size_t i = 0, count = 0; i < sizeof all / sizeof *all; i++) {
+        argv[count] = all[i];
+        count += all[i] != NULL;
     }
-    if (request->gamma != 0) {
-        *argv++ = lab_format("--gamma=%.2f", request->gamma / 100.0);
-    }
-    *argv = lab_format("%s", path != NULL ? path : "-");
+    return argv;
 }
 
 static struct process_result start(const struct run_request *request, const struct run *run) {
-    char *argv[MOST_ARGUMENTS] = {NULL};
-    make_arguments(argv, request, run);
+    char **argv = make_arguments(request, run);
     struct process_request process = {.argv = (const char *const *)argv,
                                       .input = request->program->text,
                                       .input_size = request->program->size,
@@ -68,53 +57,34 @@ static struct process_result start(const struct run_request *request, const stru
         process.timeout = 0;
     }
     return_free_memory(); /* the lab's own size at the fork counts in the child's peak */
-    struct process_result result =
-        request->launch != NULL ? request->launch(&process) : process_run(&process);
+    setenv(VALUES_ONLY_VARIABLE, "1", true);
+    struct process_result result = (request->launch ? request->launch : process_run)(&process);
+    unsetenv(VALUES_ONLY_VARIABLE);
     for (size_t i = 0; argv[i] != NULL; i++) {
         free(argv[i]);
     }
+    free(argv);
     return result;
 }
 
-/* Passes over output until all of `line` has come, and returns false if it does not. A collector
- * may print lines of its own in the middle of the program's, or some text in front of one. */
-static bool find_line(const char *line, size_t length, const char **output, const char *end) {
-    size_t seen = 0; /* at most this much of the line came before the collector's text */
-    while (*output < end) {
-        const char *start = *output;
-        const char *newline = memchr(start, '\n', (size_t)(end - start));
-        *output = newline != NULL ? newline + 1 : end;
-        size_t size = (size_t)(*output - start);
-        if (size <= length && length - size <= seen &&
-            memcmp(start, line + length - size, size) == 0) {
-            return true;
-        }
-        if (size > length && memcmp(*output - length, line, length) == 0) {
-            unsigned char before = (unsigned char)start[size - length - 1];
-            if (!isalnum(before) && before != '-') {
-                return true;
-            }
-        }
-        for (size_t i = 0; i < size && seen < length && start[i] == line[seen]; i++) {
-            seen++;
-        }
-    }
-    return false;
+void run_blame(struct run *run, enum run_verdict verdict, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    run->verdict = verdict;
+    run->problem = lab_vformat(format, arguments);
+    va_end(arguments);
 }
 
-/* The number of the first expected line that the output lacks, or 0. */
-static size_t find_missing_line(FILE *expected, const struct process_text *output) {
-    const char *rest = output->bytes;
-    char *line = NULL;
-    size_t capacity = 0;
-    size_t number = 1;
-    ssize_t length = 0;
-    while ((length = getline(&line, &capacity, expected)) > 0 &&
-           find_line(line, (size_t)length, &rest, output->bytes + output->size)) {
-        number++;
+/* The number of the first line that differs, or 0. */
+static size_t find_difference(FILE *expected, const struct process_text *output) {
+    size_t line = 1;
+    for (size_t i = 0; i < output->size; i++) {
+        if (getc(expected) != (unsigned char)output->bytes[i]) {
+            return line;
+        }
+        line += output->bytes[i] == '\n';
     }
-    free(line);
-    return length > 0 ? number : 0;
+    return getc(expected) != EOF ? line : 0;
 }
 
 static char *run_settings(const struct run_request *request) {
@@ -145,26 +115,22 @@ FILE *run_expected_output(const struct run_request *request) {
 
 /* Only a built-in collector is trusted to set the standard, so that a wrong one gets the blame. */
 static void check_output(struct run *run, const struct run_request *request,
-                         const struct process_text *output) {
+                         const struct process_result *result) {
     struct program *program = request->program;
     if (request->collector->is_builtin && program->expected == NULL) {
-        program->expected = open_scratch_file(output->bytes, output->size);
+        program->expected = open_scratch_file(result->output.bytes, result->output.size);
         program->expected_from = run_settings(request);
-        return;
+        program->other_output_size = result->errors.size;
     }
     FILE *expected = run_expected_output(request);
-    if (expected == NULL) {
-        return;
+    size_t line = expected != NULL ? find_difference(expected, &result->output) : 0;
+    if (line != 0) {
+        run_blame(run, RUN_DISAGREED, "disagrees with %s: the output differs at line %zu",
+                  program->expected_from, line);
     }
-    size_t line = find_missing_line(expected, output);
-    bool is_longer = (size_t)ftell(expected) < output->size;
-    if (line != 0 || (is_longer && request->collector->is_builtin)) {
-        run->verdict = RUN_DISAGREED;
-        run->problem = lab_format("disagrees with %s: the output ", program->expected_from);
-        lab_append(&run->problem, line != 0 ? "differs at line %zu" : "is longer", line);
-    } else {
-        run->has_extra_output = is_longer;
-    }
+    run->has_extra_output = !request->collector->is_builtin && expected != NULL &&
+                            result->errors.size > program->other_output_size &&
+                            strstr(result->errors.bytes, "warning: ") == NULL;
 }
 
 char *run_first_error(const char *errors) {
@@ -182,49 +148,34 @@ char *run_first_error(const char *errors) {
     return message;
 }
 
-static bool is_empty(FILE *file) {
-    return ungetc(getc(file), file) == EOF;
-}
-
 /* uscheme starts its log only after it has accepted the command line. */
-static char *explain_status(const struct run *run, const struct process_result *result) {
+static void explain_status(struct run *run, const struct process_result *result) {
     char *message = run_first_error(result->errors.bytes);
-    if (result->code == LAB_BAD_INPUT && run->log != NULL && is_empty(run->log)) {
+    if (result->code == EXIT_USAGE && run->log != NULL &&
+        lseek(fileno(run->log), 0, SEEK_END) == 0) {
         progress_clear();
-        lab_fail("%s", message);
+        fatal("%s", message);
     }
-    char *problem = lab_format("failed with status %d%s%s", result->code,
-                               message[0] != '\0' ? ": " : "", message);
+    run_blame(run, RUN_FAILED, "failed with status %d%s%s", result->code,
+              message[0] != '\0' ? ": " : "", message);
     free(message);
-    return problem;
-}
-
-static void set_problem(struct run *run, enum run_verdict verdict, char *problem) {
-    run->verdict = verdict;
-    run->problem = problem;
-}
-
-static bool is_out_of_time(const struct run_request *request, const struct process_result *result) {
-    bool is_out_of_cpu = result->ending == PROCESS_SIGNALLED && result->code == SIGXCPU;
-    return result->ending == PROCESS_TIMED_OUT || (request->wants_snapshots && is_out_of_cpu);
 }
 
 void run_judge(struct run *run, const struct run_request *request,
                const struct process_result *result) {
     run->cpu_ms = 1e3 * result->cpu_seconds;
     run->peak_rss_kb = (double)result->usage.ru_maxrss;
+    bool is_out_of_cpu = result->ending == PROCESS_SIGNALLED && result->code == SIGXCPU;
     if (result->ending == PROCESS_NOT_STARTED) {
-        lab_fail("cannot start uscheme: %s", strerror(result->code));
-    } else if (is_out_of_time(request, result)) {
-        set_problem(run, RUN_TIMED_OUT,
-                    lab_format("timed out at --timeout=%g", request->setup->timeout));
+        fatal("cannot start uscheme: %s", strerror(result->code));
+    } else if (result->ending == PROCESS_TIMED_OUT || (request->wants_snapshots && is_out_of_cpu)) {
+        run_blame(run, RUN_TIMED_OUT, "timed out at --timeout=%g", request->setup->timeout);
     } else if (result->ending == PROCESS_FLOODED) {
-        set_problem(run, RUN_CRASHED,
-                    lab_format("failed: it printed over %d MiB", PROCESS_OUTPUT_LIMIT >> 20));
+        run_blame(run, RUN_CRASHED, "failed: it printed over %d MiB", PROCESS_OUTPUT_LIMIT >> 20);
     } else if (result->ending == PROCESS_SIGNALLED) {
-        set_problem(run, RUN_CRASHED, lab_format("crashed: %s", strsignal(result->code)));
+        run_blame(run, RUN_CRASHED, "crashed: %s", strsignal(result->code));
     } else if (result->code != 0) {
-        set_problem(run, RUN_FAILED, explain_status(run, result));
+        explain_status(run, result);
     }
 }
 
@@ -232,15 +183,15 @@ struct run run_program(const struct run_request *request) {
     struct run run = {.log = request->is_plain ? NULL : open_scratch_file(NULL, 0)};
     run.snapshots = request->wants_snapshots ? open_scratch_file(NULL, 0) : NULL;
     struct process_result result = start(request, &run);
+    run_judge(&run, request, &result);
     if (run.log != NULL) {
         rewind(run.log); /* on some systems a child's /dev/fd/N shares our offset */
     }
     if (run.snapshots != NULL) {
         rewind(run.snapshots);
     }
-    run_judge(&run, request, &result);
     if (run.verdict == RUN_SUCCEEDED) {
-        check_output(&run, request, &result.output);
+        check_output(&run, request, &result);
     }
     process_free(&result);
     return run;
@@ -263,16 +214,11 @@ char *run_name(const struct run_request *request) {
     return name;
 }
 
-void run_tell(const char *sentence) {
-    progress_clear();
-    fprintf(stderr, "uscheme-lab: %s\n", sentence);
-}
-
 void run_complain(const struct run_request *request, const char *problem) {
-    char *sentence = run_name(request);
-    lab_append(&sentence, " %s", problem);
-    run_tell(sentence);
-    free(sentence);
+    char *name = run_name(request);
+    progress_clear();
+    fprintf(stderr, "uscheme-lab: %s %s\n", name, problem);
+    free(name);
 }
 
 /* The name is cut, since a line that wraps cannot be erased. */

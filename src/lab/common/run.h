@@ -29,7 +29,7 @@ struct run {
     char *problem;         /* what the run did, to follow its name; NULL if it succeeded */
     FILE *log, *snapshots; /* all that was written, however the run ended; NULL if not wanted */
     double cpu_ms, peak_rss_kb;
-    bool has_extra_output; /* its collector seems to print */
+    bool has_extra_output; /* its collector prints */
 };
 
 /* Fails if uscheme refuses the options. */
@@ -39,6 +39,8 @@ void run_free(struct run *run);
 /* For a process that was started in another way: takes its costs, and judges how it ended. */
 void run_judge(struct run *run, const struct run_request *request,
                const struct process_result *result);
+void run_blame(struct run *run, enum run_verdict verdict, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 /* What the program prints on a built-in collector, rewound; NULL if it fails there. */
 FILE *run_expected_output(const struct run_request *request);
 
@@ -46,9 +48,7 @@ FILE *run_expected_output(const struct run_request *request);
 char *run_first_error(const char *errors);
 /* Such as "sort.scm on ms at gamma 3". The caller frees both. */
 char *run_name(const struct run_request *request);
-/* Prints a line on standard error, in place of the progress. */
-void run_tell(const char *sentence);
-/* The same, of a run and its problem. */
+/* Prints the name and the problem on standard error, in place of the progress. */
 void run_complain(const struct run_request *request, const char *problem);
 
 /* At a terminal, a line that says what is running. `total` is 0 if it is not known. */

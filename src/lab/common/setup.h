@@ -35,6 +35,7 @@ struct program {
     /* The output that runs must match, and the run that printed it; NULL until there is one. */
     FILE *expected;
     char *expected_from;
+    size_t other_output_size; /* what else that run printed, such as a summary of tests */
     bool has_tried_builtin;
 };
 

@@ -19,18 +19,17 @@ struct table table_create(const char *const headings[][2], size_t columns) {
 }
 
 void table_add(struct table *table, char *text) {
-    table->cells = lab_reallocate(table->cells, table->count + 1, sizeof *table->cells);
-    table->cells[table->count++] = text;
+    array_push(&table->cells, text);
 }
 
 bool table_has_rows(const struct table *table) {
-    return table->count > HEADING_ROWS * table->columns;
+    return table->cells.count > HEADING_ROWS * table->columns;
 }
 
 static size_t *measure_columns(const struct table *table) {
-    size_t *widths = lab_allocate(table->columns, sizeof *widths);
-    for (size_t i = 0; i < table->count; i++) {
-        size_t width = text_width(table->cells[i]);
+    size_t *widths = allocate_items(table->columns, sizeof *widths);
+    for (size_t i = 0; i < table->cells.count; i++) {
+        size_t width = text_width(table->cells.items[i]);
         if (width > widths[i % table->columns]) {
             widths[i % table->columns] = width;
         }
@@ -66,7 +65,8 @@ static void write_row(FILE *file, char **cells, const size_t *widths, size_t col
 static bool starts_group(const struct table *table, size_t cell) {
     size_t first = HEADING_ROWS * table->columns;
     return cell == first ||
-           (cell > first && strcmp(table->cells[cell], table->cells[cell - table->columns]) != 0);
+           (cell > first &&
+            strcmp(table->cells.items[cell], table->cells.items[cell - table->columns]) != 0);
 }
 
 /* Where rows would wrap at a terminal, each name in the first column gets a line of its own. */
@@ -74,11 +74,12 @@ void table_write_text(const struct table *table, FILE *file) {
     size_t *widths = measure_columns(table);
     bool is_folded = isatty(fileno(file)) && !fits(table, widths, 1);
     widths[0] = is_folded ? 0 : widths[0];
-    for (size_t i = 0; i < table->count; i += table->columns) {
+    for (size_t i = 0; i < table->cells.count; i += table->columns) {
         if (is_folded && starts_group(table, i)) {
-            fprintf(file, "%s\n", table->cells[i]);
+            fprintf(file, "%s\n", table->cells.items[i]);
         }
-        write_row(file, &table->cells[i], widths, table->columns, fits(table, widths, 2) ? 2 : 1);
+        write_row(file, &table->cells.items[i], widths, table->columns,
+                  fits(table, widths, 2) ? 2 : 1);
     }
     free(widths);
 }
@@ -92,18 +93,18 @@ static void write_html_cell(FILE *file, const char *before, const char *text, co
 void table_write_html(const struct table *table, FILE *file) {
     fputs("<table>\n<thead><tr>", file);
     for (size_t i = 1; i < table->columns; i++) {
-        write_html_cell(file, "<th>", table->cells[i], "<br>");
-        write_html_cell(file, "", table->cells[table->columns + i], "</th>");
+        write_html_cell(file, "<th>", table->cells.items[i], "<br>");
+        write_html_cell(file, "", table->cells.items[table->columns + i], "</th>");
     }
     fputs("</tr></thead>\n<tbody>\n", file);
-    for (size_t i = HEADING_ROWS * table->columns; i < table->count; i += table->columns) {
-        if (starts_group(table, i) && table->cells[i][0] != '\0') {
+    for (size_t i = HEADING_ROWS * table->columns; i < table->cells.count; i += table->columns) {
+        if (starts_group(table, i) && table->cells.items[i][0] != '\0') {
             fprintf(file, "<tr class=\"group\"><th colspan=\"%zu\">", table->columns - 1);
-            write_html_cell(file, "", table->cells[i], "</th></tr>\n");
+            write_html_cell(file, "", table->cells.items[i], "</th></tr>\n");
         }
         fputs("<tr>", file);
         for (size_t column = 1; column < table->columns; column++) {
-            write_html_cell(file, "<td>", table->cells[i + column], "</td>");
+            write_html_cell(file, "<td>", table->cells.items[i + column], "</td>");
         }
         fputs("</tr>\n", file);
     }
@@ -111,8 +112,8 @@ void table_write_html(const struct table *table, FILE *file) {
 }
 
 void table_free(struct table *table) {
-    for (size_t i = 0; i < table->count; i++) {
-        free(table->cells[i]);
+    for (size_t i = 0; i < table->cells.count; i++) {
+        free(table->cells.items[i]);
     }
-    free(table->cells);
+    free(table->cells.items);
 }

@@ -2,14 +2,14 @@
 #ifndef USCHEME_MEASURE_TABLE_H
 #define USCHEME_MEASURE_TABLE_H
 
-#include <stdbool.h>
+#include "base/array.h"
+
 #include <stdio.h>
 
 /* The first two rows are the heading. The first two columns are names; the rest are figures. */
 struct table {
     size_t columns;
-    char **cells;
-    size_t count;
+    ARRAY(char *) cells;
 };
 
 /* Each heading is an upper and a lower line. */

@@ -10,11 +10,6 @@ static const char *label_of(const struct row *row) {
     return row->request.collector->label;
 }
 
-static void add_program(struct table *table, struct rows all, const struct row *row) {
-    table_add(table,
-              lab_format("%s", has_several_programs(all) ? row->request.program->label : ""));
-}
-
 /* The range of a figure, which falls if the figure falls as the first one rises. */
 static struct phrase format_cell(struct rows series, enum figure first, enum figure figure) {
     const struct row *start = rows_least(series, first);
@@ -33,8 +28,14 @@ static bool read_alike(struct rows a, struct rows b, const enum figure *columns)
 }
 
 /* A line for each series that has the first figure, with the range of each figure over its rows.
- * Series that read alike share a line. */
-static struct table tabulate(struct rows all, const enum figure *columns) {
+ * Series that read alike share a line, and a figure that no row has gets no column. */
+static struct table tabulate(struct rows all, const enum figure *wanted) {
+    enum figure columns[FIGURE_COUNT] = {wanted[0]};
+    for (size_t i = 1, count = 1; wanted[i] != NO_FIGURE; i++) {
+        if (rows_least(all, wanted[i]) != NULL) {
+            columns[count++] = wanted[i];
+        }
+    }
     struct table table = table_of_figures("", "collector", columns);
     FOR_EACH_GROUP(series, all, BY_COLLECTOR) {
         collector_set alike = {0};
@@ -47,7 +48,8 @@ static struct table tabulate(struct rows all, const enum figure *columns) {
             free(alike.items);
             continue;
         }
-        add_program(&table, all, series.start);
+        const char *program = has_several_programs(all) ? series.start->request.program->label : "";
+        table_add(&table, lab_format("%s", program));
         table_add(&table, set_names(&alike));
         for (size_t i = 0; columns[i] != NO_FIGURE; i++) {
             table_add(&table, lab_format("%s", format_cell(series, columns[0], columns[i]).text));
@@ -108,7 +110,8 @@ char *tell_coincidences(enum figure figure, struct rows rows) {
 static void tell_worst_miss(char **text, struct rows all, const struct row *row) {
     const double *value = row->value;
     double skipped = value[ERROR] + 100 * row->figures.unreclaimed / value[ALLOCATED];
-    bool is_explained = value[WORK] == row->figures.counts.live_sum;
+    double excess = 100 * (value[WORK] / row->figures.counts.live_sum - 1);
+    bool is_explained = excess == 0;
     lab_append(text, "The largest miss is %+.1f%%, by %s at γ = %.2f", value[ERROR], label_of(row),
                value[MEASURED_GAMMA]);
     if (has_several_programs(all)) {
@@ -118,6 +121,8 @@ static void tell_worst_miss(char **text, struct rows all, const struct row *row)
         lab_append(text, ": the run is short, and ends with that share of its cells unreclaimed");
     } else if (is_explained && value[ERROR] > 0 && row_sweeps(row)) {
         lab_append(text, ": it leaves free cells unused, as it must when holes are too small");
+    } else if (value[ERROR] > 0 && excess > value[ERROR] / 2) {
+        lab_append(text, ": its work is %.0f%% more than the live data that it reports", excess);
     }
     lab_append(text, ".");
 }
@@ -191,6 +196,10 @@ static void tell_why_untimed(char **text, struct rows group) {
     }
 }
 
+static bool is_faster(const struct row *row, const struct row *other) {
+    return row->value[CPU_CLEAR] < other->value[CPU_LOW];
+}
+
 static void tell_gains(char **text, struct rows group) {
     collector_set gaining = {0};
     bool has_choice = false;
@@ -199,7 +208,7 @@ static void tell_gains(char **text, struct rows group) {
         const struct row *small = rows_least(series, PEAK_HEAP);
         const struct row *large = rows_greatest(series, PEAK_HEAP);
         has_choice |= small != large;
-        if (small != large && is_clearly_ahead(&cpu_time, large, small)) {
+        if (small != large && is_faster(large, small)) {
             set_add(&gaining, collector_of(series));
             most = fmax(most, 1 - large->value[CPU_MS] / small->value[CPU_MS]);
         }
@@ -213,28 +222,20 @@ static void tell_gains(char **text, struct rows group) {
     }
 }
 
-/* Names the fastest collectors, or the others if they are fewer. */
 static void tell_fastest(char **text, struct rows group) {
     const struct row *fastest = rows_least(group, CPU_MS);
     collector_set level = {0};
-    collector_set slower = {0};
+    bool has_slower = false;
     FOR_EACH_GROUP(series, group, BY_COLLECTOR) {
-        bool is_slower = true;
-        FOR_EACH_ROW(row, series) {
-            is_slower = is_slower && is_clearly_ahead(&cpu_time, fastest, row);
+        if (is_faster(fastest, rows_least(series, CPU_LOW))) {
+            has_slower = true;
+        } else {
+            set_add(&level, collector_of(series));
         }
-        set_add(is_slower ? &slower : &level, collector_of(series));
     }
-    if (level.count <= slower.count) {
-        tell_of(text, "With each at its best, ", &level,
-                level.count > 1 ? " are fastest, and too close to rank." : " is fastest.");
-        free(slower.items);
-    } else {
-        lab_append(text, "With each at its best, they are too close to rank");
-        tell_of(text, ", apart from the slower ", &slower, "");
-        lab_append(text, ".");
-        free(level.items);
-    }
+    const char *verdict =
+        has_slower ? " are fastest, and too close to rank." : " are too close to rank.";
+    tell_of(text, "With each at its best, ", &level, level.count > 1 ? verdict : " is fastest.");
 }
 
 void answer_time(struct answer *answer, struct rows rows) {
@@ -248,93 +249,6 @@ void answer_time(struct answer *answer, struct rows rows) {
     tell_gains(&answer->sentences, rows);
     if (group_at(rows, rows.start, BY_COLLECTOR).end < rows.end) {
         tell_fastest(&answer->sentences, rows);
-    }
-}
-
-/* Where copying and mark-and-sweep cross */
-
-/* What the races by one measure came to. */
-struct tally {
-    const struct measure *measure;
-    size_t races, overtakings;
-    bool has_copying_led, has_sweeping_led;
-    double low, high; /* the gammas between which copying overtakes */
-};
-
-static char *tally_race(struct tally *tally, struct rows copying, struct rows sweeping) {
-    struct race race = race_run(copying, sweeping, tally->measure);
-    bool copying_leads = race.leader == collector_of(copying);
-    tally->races++;
-    if (race.leader == NULL) {
-        return lab_format("too close to call at γ = %s",
-                          format_range(GAMMA, race.low, race.high).text);
-    }
-    tally->has_copying_led |= copying_leads || race.crossings > 0;
-    tally->has_sweeping_led |= !copying_leads || race.crossings > 0;
-    if (race.crossings == 0) {
-        return lab_format("%s leads at γ = %s", race.leader->label,
-                          format_range(GAMMA, race.from, race.to).text);
-    }
-    double low = tally->measure == &cells_touched ? race.from : race.last_trailed;
-    if (race.crossings == 1 && copying_leads) {
-        tally->overtakings++;
-        tally->low = fmin(tally->low, low);
-        tally->high = fmax(tally->high, race.from);
-    }
-    return lab_format("they %scross at γ = %s; then %s leads up to %.2f",
-                      race.crossings > 1 ? "last " : "", format_range(GAMMA, low, race.from).text,
-                      race.leader->label, race.to);
-}
-
-static void tell_tally(char **text, const struct tally *tally) {
-    lab_append(text, "In %s, ", tally->measure->name);
-    if (tally->overtakings > 0) {
-        lab_append(text, "copying overtakes mark-and-sweep at γ = %s",
-                   format_range(GAMMA, tally->low, tally->high).text);
-        if (tally->overtakings < tally->races) {
-            lab_append(text, ", in %zu of the %zu comparisons", tally->overtakings, tally->races);
-        }
-    } else if (tally->has_copying_led && tally->has_sweeping_led) {
-        lab_append(text, "each is sometimes ahead, as the table shows");
-    } else if (tally->has_copying_led || tally->has_sweeping_led) {
-        lab_append(text, "no crossing shows: wherever one is clearly ahead, it is %s",
-                   tally->has_copying_led ? "copying" : "mark-and-sweep");
-    } else {
-        lab_append(text, "they are too close to call");
-    }
-    lab_append(text, ". ");
-}
-
-void answer_crossing(struct answer *answer, struct rows rows) {
-    static const char *const headings[][2] = {
-        {"", ""}, {"", "collectors"}, {"in cells", "touched"}, {"in CPU", "time"}};
-    struct tally cells = {&cells_touched, .low = INFINITY};
-    struct tally time = {&cpu_time, .low = INFINITY};
-    struct table *table = &answer->table;
-    *table = table_create(headings, sizeof headings / sizeof *headings);
-    FOR_EACH_GROUP(program, rows, BY_PROGRAM) {
-        bool is_timed = timing_of(program) == TIMING_SOUND;
-        FOR_EACH_GROUP(a, program, BY_COLLECTOR) {
-            FOR_EACH_GROUP(b, program, BY_COLLECTOR) {
-                if (row_copies(a.start) && row_sweeps(b.start) &&
-                    race_run(a, b, &cells_touched).is_run) {
-                    add_program(table, rows, a.start);
-                    table_add(table, lab_format("%s and %s", label_of(a.start), label_of(b.start)));
-                    table_add(table, tally_race(&cells, a, b));
-                    table_add(table,
-                              is_timed ? tally_race(&time, a, b) : lab_format("cannot tell"));
-                }
-            }
-        }
-    }
-    if (cells.races > 0) {
-        tell_tally(&answer->sentences, &cells);
-    } else if (rows_count(rows, row_copies) > 0 && rows_count(rows, row_sweeps) > 0) {
-        lab_append(&answer->sentences, "These runs cannot tell. Measure both kinds over the same "
-                                       "gammas, as --sweep does, on a program that settles.");
-    }
-    if (time.races > 0) {
-        tell_tally(&answer->sentences, &time);
     }
 }
 
@@ -353,7 +267,8 @@ void answer_pauses(struct answer *answer, struct rows rows) {
     if (best == NULL) {
         return;
     }
-    lab_append(&answer->sentences, "The median pause takes %s ms, and the longest %s ms. ",
+    lab_append(&answer->sentences, "%s median pause takes %s ms, and the longest %s ms. ",
+               best != worst ? "Depending on the collector, the" : "The",
                format_rows(MEDIAN_PAUSE, rows).text, format_rows(LONGEST_PAUSE, rows).text);
     if (pauses_less(best, worst)) {
         lab_append(&answer->sentences, "The longest is clearly shorter with %s than with %s.",

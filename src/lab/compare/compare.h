@@ -49,6 +49,7 @@ enum figure {
     PAUSE_99,
     CPU_LOW, /* the bounds on CPU_MS */
     CPU_HIGH,
+    CPU_CLEAR, /* another row is clearly slower if its CPU_LOW is above this */
     TIMED_RUNS,
     FORMULA,    /* the s of s / (gamma - s) */
     EXACT_LIVE, /* PEAK_LIVE, where that includes no dead objects */
@@ -76,6 +77,8 @@ typedef bool row_test(const struct row *row);
 /* A row is measured if it ran to the end with the right output. It is start-up only if it
  * collected, but its heap grew after every collection. */
 row_test row_is_measured, row_has_collected, row_is_start_up, row_is_foreign;
+/* The textbook's two kinds. A foreign interpreter is neither, so it is never ranked. */
+row_test row_copies, row_sweeps;
 
 /* Consecutive rows. They are ordered by program, and then by collector, the foreign ones last. */
 struct rows {
@@ -109,6 +112,10 @@ double least_value(struct rows rows, enum figure figure);
 double greatest_value(struct rows rows, enum figure figure);
 bool has_several_programs(struct rows rows);
 
+/* Nothing may be concluded from a program's CPU times unless they are sound. */
+enum timing { TIMING_SOUND, TIMING_TOO_SHORT, TIMING_TOO_FEW };
+enum timing timing_of(struct rows program);
+
 /* A set of collectors, in the order of their first mention. */
 typedef ARRAY(const struct collector *) collector_set;
 
@@ -116,40 +123,6 @@ typedef ARRAY(const struct collector *) collector_set;
 size_t set_add(collector_set *set, const struct collector *collector);
 /* Such as "copy, ms and compact". It frees the set, and the caller frees the text. */
 char *set_names(collector_set *set);
-
-/* crossing.c: which of two collectors is ahead at which gammas */
-
-/* One row is clearly ahead of another if its `high` times the margin is under the other's `low`. */
-struct measure {
-    const char *name;
-    enum figure low, high;
-    double margin;
-};
-
-extern const struct measure cells_touched, cpu_time;
-
-bool is_clearly_ahead(const struct measure *measure, const struct row *row,
-                      const struct row *other);
-
-/* Nothing may be concluded from a program's CPU times unless they are sound. */
-enum timing { TIMING_SOUND, TIMING_TOO_SHORT, TIMING_TOO_FEW };
-enum timing timing_of(struct rows program);
-
-/* The textbook's two kinds. A foreign interpreter is neither, so it is never ranked. */
-row_test row_copies, row_sweeps;
-
-/* All of the numbers are measured gammas. */
-struct race {
-    bool is_run; /* the two series have a range of gamma in common */
-    double low, high;
-    /* The last to take a clear lead, if either did, and where it first holds it without a break. */
-    const struct collector *leader;
-    double from, to;
-    size_t crossings;    /* how often the clear lead changed hands */
-    double last_trailed; /* the last crossing lies between this and `from` */
-};
-
-struct race race_run(struct rows first, struct rows second, const struct measure *measure);
 
 /* interpreter.c: foreign interpreters */
 
@@ -198,7 +171,7 @@ enum medium { FOR_SCRIPT, FOR_TERMINAL, FOR_PAGE };
 struct table results_table(const struct experiment *experiment, enum medium medium);
 void results_write_csv(const struct experiment *experiment, FILE *file);
 
-/* answers.c: the report's sentences and tables. From here on, all rows are measured. */
+/* answers.c and crossing.c: sentences and tables. From here on, all rows are measured. */
 
 /* An answer with no sentence is to a question that these rows do not raise. */
 struct answer {

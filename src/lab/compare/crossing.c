@@ -1,34 +1,24 @@
+/* Answers where copying and mark-and-sweep cross. Every gamma here is a measured one. */
 #include "lab/compare/compare.h"
 
 #include <assert.h>
 
 enum { RACE_STEPS = 2000 };
-/* Starting a process takes a few milliseconds, and varies by as much. */
-enum { SHORTEST_SOUND_MS = 10 };
 
-const struct measure cells_touched = {"cells touched", TOUCHED, TOUCHED, 1};
-/* The margin is for what repeating cannot show, such as a load that lasts through all the runs. */
-const struct measure cpu_time = {"CPU time", CPU_LOW, CPU_HIGH, 1.1};
+/* Two series, over the gammas that they have in common. */
+struct race {
+    struct rows series[2];
+    double low, high;
+};
 
-bool is_clearly_ahead(const struct measure *measure, const struct row *row,
-                      const struct row *other) {
-    return row->value[measure->high] * measure->margin < other->value[measure->low];
-}
-
-enum timing timing_of(struct rows program) {
-    if (least_value(program, CPU_MS) < SHORTEST_SOUND_MS) {
-        return TIMING_TOO_SHORT;
-    }
-    return least_value(program, TIMED_RUNS) < ENOUGH_SAMPLES ? TIMING_TOO_FEW : TIMING_SOUND;
-}
-
-bool row_copies(const struct row *row) {
-    return row->request.collector->profile.is_plain && row->request.collector->profile.copies;
-}
-
-bool row_sweeps(const struct row *row) {
-    return row->request.collector->profile.is_plain && row->request.collector->profile.sweeps;
-}
+/* The last to take a clear lead, and where it first holds that without a break. */
+struct lead {
+    size_t leader;
+    double from, to;
+    double last_trailed; /* it overtook between this and `from` */
+    double last_clear;   /* the last gamma at which either led; 0 if neither did */
+    size_t crossings;
+};
 
 /* Work, sweeping and so time all go as a + b / (gamma - s). A full heap must not divide by 0. */
 static double pressure(struct rows series, double gamma) {
@@ -51,45 +41,91 @@ static double figure_at(struct rows series, enum figure figure, double gamma) {
     return below->value[figure] + share * (above->value[figure] - below->value[figure]);
 }
 
-static bool leads_at(struct rows series, struct rows other, const struct measure *measure,
-                     double gamma) {
-    return figure_at(series, measure->high, gamma) * measure->margin <
-           figure_at(other, measure->low, gamma);
-}
-
-static struct race common_range(struct rows first, struct rows second) {
-    if (rows_least(first, CURVE_GAMMA) == NULL || rows_least(second, CURVE_GAMMA) == NULL) {
-        return (struct race){0};
-    }
-    double low = fmax(least_value(first, CURVE_GAMMA), least_value(second, CURVE_GAMMA));
-    double high = fmin(greatest_value(first, CURVE_GAMMA), greatest_value(second, CURVE_GAMMA));
-    return (struct race){.is_run = low < high, .low = low, .high = high};
-}
-
 static double gamma_at(const struct race *race, int step) {
     double share = (double)step / RACE_STEPS;
     return step == RACE_STEPS ? race->high : race->low * pow(race->high / race->low, share);
 }
 
-struct race race_run(struct rows first, struct rows second, const struct measure *measure) {
-    struct race race = common_range(first, second);
-    double last_clear = 0;
-    for (int step = 0; race.is_run && step <= RACE_STEPS; step++) {
-        double gamma = gamma_at(&race, step);
-        bool first_leads = leads_at(first, second, measure, gamma);
-        if (!first_leads && !leads_at(second, first, measure, gamma)) {
-            continue;
+/* One series leads where its `upper` figure is under the other's `lower`. */
+static struct lead find_lead(const struct race *race, enum figure lower, enum figure upper) {
+    struct lead lead = {0};
+    for (int step = 0; step <= RACE_STEPS; step++) {
+        double gamma = gamma_at(race, step);
+        for (size_t i = 0; i < 2; i++) {
+            if (figure_at(race->series[i], upper, gamma) <
+                figure_at(race->series[1 - i], lower, gamma)) {
+                if (lead.last_clear == 0 || lead.leader != i) {
+                    lead = (struct lead){i, gamma, gamma, lead.last_clear,
+                                         .crossings = lead.crossings + (lead.last_clear > 0)};
+                } else if (lead.to == gamma_at(race, step - 1)) {
+                    lead.to = gamma;
+                }
+                lead.last_clear = gamma;
+            }
         }
-        const struct collector *leader = collector_of(first_leads ? first : second);
-        if (leader != race.leader) {
-            race.crossings += race.leader != NULL;
-            race.leader = leader;
-            race.last_trailed = last_clear;
-            race.from = race.to = gamma;
-        } else if (race.to == gamma_at(&race, step - 1)) {
-            race.to = gamma;
-        }
-        last_clear = gamma;
     }
-    return race;
+    return lead;
+}
+
+/* A figure that is its own bound is exact, and so crosses at one gamma. */
+static char *describe(const struct race *race, enum figure lower, enum figure upper) {
+    struct lead lead = find_lead(race, lower, upper);
+    const char *leader = collector_of(race->series[lead.leader])->label;
+    if (lead.last_clear == 0) {
+        return lab_format("they are too close to call");
+    }
+    if (lead.crossings == 0) {
+        bool is_partial = lead.from > race->low || lead.to < race->high;
+        return lab_format(
+            "%s leads at γ = %s%s", leader, format_range(GAMMA, lead.from, lead.to).text,
+            is_partial && lead.to == lead.last_clear ? ", and elsewhere they are too close to call"
+                                                     : "");
+    }
+    double start = lower == upper ? lead.from : lead.last_trailed;
+    return lab_format("%s%s overtakes %s at γ = %s, and leads up to %.2f",
+                      lead.crossings > 1 ? "the lead changes more than once; last, " : "", leader,
+                      collector_of(race->series[1 - lead.leader])->label,
+                      format_range(GAMMA, start, lead.from).text, lead.to);
+}
+
+/* Adds a line to the table. The first line is also the answer. */
+static void add_race(struct answer *answer, struct rows all, struct race race, bool is_timed) {
+    char *names = lab_format("%s and %s", collector_of(race.series[0])->label,
+                             collector_of(race.series[1])->label);
+    char *in_cells = describe(&race, TOUCHED, TOUCHED);
+    char *in_time =
+        is_timed ? describe(&race, CPU_LOW, CPU_CLEAR) : lab_format("these runs cannot tell");
+    const char *program = race.series[0].start->request.program->label;
+    if (answer->sentences == NULL) {
+        lab_append(&answer->sentences, has_several_programs(all) ? "For %s, in" : "In", program);
+        lab_append(&answer->sentences, " cells touched, %s. In CPU time, %s.", in_cells, in_time);
+    }
+    table_add(&answer->table, lab_format("%s", has_several_programs(all) ? program : ""));
+    table_add(&answer->table, names);
+    table_add(&answer->table, in_cells);
+    table_add(&answer->table, in_time);
+}
+
+void answer_crossing(struct answer *answer, struct rows rows) {
+    static const char *const headings[][2] = {
+        {"", ""}, {"", "collectors"}, {"", "in cells touched"}, {"", "in CPU time"}};
+    answer->table = table_create(headings, sizeof headings / sizeof *headings);
+    FOR_EACH_GROUP(program, rows, BY_PROGRAM) {
+        FOR_EACH_GROUP(a, program, BY_COLLECTOR) {
+            FOR_EACH_GROUP(b, program, BY_COLLECTOR) {
+                double lows[] = {least_value(a, CURVE_GAMMA), least_value(b, CURVE_GAMMA)};
+                double high = fmin(greatest_value(a, CURVE_GAMMA), greatest_value(b, CURVE_GAMMA));
+                if (row_copies(a.start) && row_sweeps(b.start) && lows[0] < high &&
+                    lows[1] < high) {
+                    add_race(answer, rows, (struct race){{a, b}, fmax(lows[0], lows[1]), high},
+                             timing_of(program) == TIMING_SOUND);
+                }
+            }
+        }
+    }
+    if (answer->sentences == NULL && rows_count(rows, row_copies) > 0 &&
+        rows_count(rows, row_sweeps) > 0) {
+        lab_append(&answer->sentences, "These runs cannot tell. Measure both kinds over the same "
+                                       "gammas, as --sweep does, on a program that settles.");
+    }
 }

@@ -16,7 +16,8 @@ void experiment_note(struct experiment *experiment, const char *format, ...) {
     char *note = lab_vformat(format, arguments);
     va_end(arguments);
     if (experiment->notes == NULL || strstr(experiment->notes, note) == NULL) {
-        run_tell(note);
+        progress_clear();
+        fprintf(stderr, "uscheme-lab: %s\n", note);
         lab_append(&experiment->notes, "%s\n", note);
     }
     free(note);

@@ -72,18 +72,30 @@ static char *read_program(const struct program *program) {
     return text;
 }
 
-/* Interpreters echo functions and sum up tests in their own ways, but print data alike. So only
- * the program's last line is compared, and only if it is a number or a list of plain data. */
+/* A student's own text may stand beside a value, but no more digits may. */
+static bool has_value(const char *output, const char *value) {
+    const char *digits = "-0123456789";
+    for (const char *at = output; (at = strstr(at, value)) != NULL; at++) {
+        if ((at == output || strspn(at - 1, digits) == 0) &&
+            strspn(at + strlen(value), digits) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Interpreters echo functions in their own ways, but print data alike. So only the program's last
+ * line is compared, and only if it is a number or a list of plain data. */
 static bool lacks_last_value(const struct run_request *request, const char *output) {
     FILE *expected = run_expected_output(request);
     char *line = NULL;
     size_t capacity = 0;
     bool is_missing = false;
     while (expected != NULL && getline(&line, &capacity, expected) > 0) {
-        bool is_data = strspn(line, "0123456789-() #tf\n") == strlen(line);
         bool is_last = ungetc(getc(expected), expected) == EOF;
         line[strcspn(line, "\n")] = '\0';
-        is_missing = is_last && is_data && strstr(output, line) == NULL;
+        bool is_data = line[0] != '\0' && strspn(line, "0123456789-() #tf") == strlen(line);
+        is_missing = is_last && is_data && !has_value(output, line);
     }
     free(line);
     return is_missing;
@@ -95,13 +107,11 @@ static void judge_output(struct run *run, const struct run_request *request,
     const char *errors = result->errors.bytes;
     if (strstr(errors, "Run-time error") != NULL || strstr(errors, "syntax error") != NULL) {
         char *message = run_first_error(errors);
-        run->verdict = RUN_FAILED;
-        run->problem = lab_format("failed: %s", message);
+        run_blame(run, RUN_FAILED, "failed: %s", message);
         free(message);
     } else if (lacks_last_value(request, result->output.bytes)) {
-        run->verdict = RUN_DISAGREED;
-        run->problem = lab_format("disagrees with %s: the last value differs",
-                                  request->program->expected_from);
+        run_blame(run, RUN_DISAGREED, "disagrees with %s: the last value differs",
+                  request->program->expected_from);
     }
 }
 

@@ -10,16 +10,6 @@ enum { MOST_DOUBLINGS = 8 };
 static const char *const headings[][2] = {
     {"", "program"}, {"", "collector"}, {"least heap", "cells"}, {"", "KiB"}};
 
-/* With 0 cells the run sizes its own heap, and logs the size that it chose. */
-static struct run run_in_heap(struct run_request *request, size_t cells, size_t number) {
-    static char heap[32];
-    snprintf(heap, sizeof heap, "%zu", cells);
-    request->heap = cells > 0 ? heap : NULL;
-    request->is_plain = cells > 0;
-    progress_show(request, number, 0);
-    return run_program(request);
-}
-
 /* Doubles the collector's own choice until that is enough, and then bisects. Too small a heap makes
  * errors, or changes what check-error sees; it never excuses a crash. Returns 0 after a message if
  * there is no answer. */
@@ -28,7 +18,13 @@ static size_t find_least_heap(struct run_request request) {
     size_t enough = 0;
     size_t cells = 0;
     for (size_t number = 1; enough == 0 || enough - too_small > 1; number++) {
-        struct run run = run_in_heap(&request, cells, number);
+        /* With 0 cells the run sizes its own heap, and logs the size that it chose. */
+        char heap[32];
+        snprintf(heap, sizeof heap, "%zu", cells);
+        request.heap = cells > 0 ? heap : NULL;
+        request.is_plain = cells > 0;
+        progress_show(&request, number, 0);
+        struct run run = run_program(&request);
         bool may_be_small = cells > 0 && (enough > 0 || number <= 1 + MOST_DOUBLINGS);
         if (run.verdict > (may_be_small ? RUN_FAILED : RUN_SUCCEEDED)) {
             run_complain(&request, run.problem);

@@ -46,17 +46,19 @@ static void write_question(struct report *report, const struct question *questio
                            struct rows all) {
     const char *heading = question->heading;
     const char *explanation = NULL;
+    char *said = NULL; /* the last answer, which the next part need not repeat */
     for (struct rows part = {all.start, all.start}; part.end < all.end;) {
         part = question->is_against_gamma ? all : group_at(all, part.end, BY_INTERPRETER);
         struct answer answer = {0};
         question->answer(&answer, part);
-        if (answer.sentences != NULL) {
+        bool is_new = answer.sentences && (said == NULL || strcmp(said, answer.sentences) != 0);
+        if (is_new || table_has_rows(&answer.table)) {
             bool is_all = part.start == all.start && part.end == all.end;
             char *name = lab_format(row_is_foreign(part.start) ? "%s on %s" : "%s",
                                     part.start->request.program->label, collector_of(part)->label);
             write_element(report->page, "h2", "question", heading);
             write_element(report->page, "h3", "part", is_all ? NULL : name);
-            write_element(report->page, "p", "answer", answer.sentences);
+            write_element(report->page, "p", "answer", is_new ? answer.sentences : NULL);
             heading = NULL;
             free(name);
         }
@@ -66,10 +68,12 @@ static void write_question(struct report *report, const struct question *questio
             explanation = question->explanation;
         }
         write_element(report->page, "p", "aside", answer.remark);
-        free(answer.sentences);
+        free(said);
+        said = answer.sentences;
         free(answer.remark);
         table_free(&answer.table);
     }
+    free(said);
     write_element(report->page, "p", "aside", explanation);
 }
 
@@ -92,9 +96,10 @@ static void write_results(FILE *file, const struct experiment *experiment) {
         file,
         "<h2>All results</h2>\n<p class=\"aside\">“Gamma” is what was asked for, and the counts "
         "cover %s. A star marks a run that was start-up only: its heap grew after every "
-        "collection. Times are medians of interleaved runs, ± half their range. "
+        "collection. Times are medians, ± half their range (interleaved rounds: %s). "
         "<a href=\"results.csv\">results.csv</a> has more columns.</p>\n<div class=\"results\">",
-        experiment->is_steady ? "the collections since the heap last grew" : "whole runs");
+        experiment->is_steady ? "the collections since the heap last grew" : "whole runs",
+        format_rows(TIMED_RUNS, experiment_rows(experiment)).text);
     struct table table = results_table(experiment, FOR_PAGE);
     table_write_html(&table, file);
     table_free(&table);

@@ -24,7 +24,6 @@ static const struct {
     [PEAK_RSS_KB] = {.csv = "peak_rss_kb"},
     [MEDIAN_PAUSE] = {{"median", "ms"}, .is_time = true},
     [PAUSE_99] = {{"99%", "ms"}, .is_time = true},
-    [TIMED_RUNS] = {.heading = {"timed", "runs"}},
     [FORMULA] = {.heading = {"", "formula"}},
     [ERROR] = {.heading = {"", "error"}},
 };
@@ -122,10 +121,9 @@ static struct rows line_at(struct rows all, const struct row *from) {
 
 struct table results_table(const struct experiment *experiment, enum medium medium) {
     bool is_page = medium == FOR_PAGE;
-    const enum figure columns[] = {
-        GAMMA,     MEASURED_GAMMA, COLLECTIONS, WORK_PER_CELL, PREDICTED,
-        PEAK_HEAP, CPU_MS,         GC_MS,       LONGEST_PAUSE, is_page ? TIMED_RUNS : NO_FIGURE,
-        NO_FIGURE};
+    const enum figure columns[] = {GAMMA,         MEASURED_GAMMA, COLLECTIONS, WORK_PER_CELL,
+                                   PREDICTED,     PEAK_HEAP,      CPU_MS,      GC_MS,
+                                   LONGEST_PAUSE, NO_FIGURE};
     struct table table = is_page ? table_of_figures("", "gamma", columns + 1)
                                  : table_of_figures("program", "collector", columns);
     struct rows all = experiment_rows(experiment);

@@ -1,6 +1,11 @@
 /* The figures that follow from a row's counts, and ways to group, pick and name rows. */
 #include "lab/compare/compare.h"
 
+/* Starting a process takes a few milliseconds, and varies by as much. */
+enum { SHORTEST_SOUND_MS = 10 };
+/* For what repeating cannot show, such as a load that lasts through all the runs. */
+static const double cpu_margin = 1.1;
+
 bool row_is_measured(const struct row *row) {
     return row->verdict == RUN_SUCCEEDED;
 }
@@ -15,6 +20,14 @@ bool row_is_start_up(const struct row *row) {
 
 bool row_is_foreign(const struct row *row) {
     return row->request.collector->descriptor == NULL;
+}
+
+bool row_copies(const struct row *row) {
+    return row->request.collector->profile.is_plain && row->request.collector->profile.copies;
+}
+
+bool row_sweeps(const struct row *row) {
+    return row->request.collector->profile.is_plain && row->request.collector->profile.sweeps;
 }
 
 /* Figures */
@@ -54,6 +67,7 @@ void row_summarise(struct row *row) {
     summarise_counts(value, row);
     value[CPU_LOW] = samples_low(&row->samples[CPU_MS]);
     value[CPU_HIGH] = samples_high(&row->samples[CPU_MS]);
+    value[CPU_CLEAR] = cpu_margin * value[CPU_HIGH];
     value[TIMED_RUNS] = (double)row->samples[CPU_MS].count;
     /* These two come from different runs. If the pauses do not fit, something slowed them. */
     if (value[GC_MS] > value[CPU_MS]) {
@@ -117,6 +131,13 @@ double least_value(struct rows rows, enum figure figure) {
 double greatest_value(struct rows rows, enum figure figure) {
     const struct row *row = rows_greatest(rows, figure);
     return row != NULL ? row->value[figure] : NAN;
+}
+
+enum timing timing_of(struct rows program) {
+    if (least_value(program, CPU_MS) < SHORTEST_SOUND_MS) {
+        return TIMING_TOO_SHORT;
+    }
+    return least_value(program, TIMED_RUNS) < ENOUGH_SAMPLES ? TIMING_TOO_FEW : TIMING_SOUND;
 }
 
 /* Sets of collectors */

@@ -164,8 +164,11 @@ for case in chatty:printing dotty:length; do
         compare --gc=./moody.so,copy --gamma=3 --csv=c "${case#*:}.scm"
     same "different counts" "$(tail -n +2 c | cut -d, -f3-12 | uniq -c | awk '{ print $1 }')" 2
 done
-MOOD=wrong expect 1 'moody.so disagrees with copy: the output differs at line 2' \
-    compare --gc=./moody.so,ms --csv=c length.scm
+echo '(check-expect 1 1)' >>printing.scm
+expect 0 moody.so compare --gc=./moody.so printing.scm
+! grep 'prints text' expect.out || fail "a quiet collector is said to print"
+MOOD=wrong expect 1 'moody.so disagrees with copy: the output differs at line 4' \
+    compare --gc=./moody.so,ms --csv=c spoilt.scm
 same survivors "$(column collector c)" ms
 
 echo "A library that is older than its source gets a warning"
@@ -241,6 +244,6 @@ done < <(tail -n +3 least)
 expect 0 ' 1 ' uscheme-lab minheap --gc=ms - <<<'(+ 1 2)'
 expect 1 'failed with status 1' uscheme-lab minheap --gc=ms bad.scm
 MOOD=crashing expect 1 crashed uscheme-lab minheap --gc=./moody.so sort.scm
-MOOD=wrong expect 1 'output differs' uscheme-lab minheap --gc=./moody.so length.scm
+MOOD=wrong expect 1 'output differs' uscheme-lab minheap --gc=./moody.so spoilt.scm
 MOOD=chatty uscheme-lab minheap --gc=./moody.so,copy printing.scm >least
 same "different heaps" "$(awk 'NR > 2 { print $3 }' least | uniq -c | awk '{ print $1 }')" 2

@@ -15,6 +15,7 @@ wrapper deaf 'exec uscheme -q --gc=ms --gamma=2'
 wrapper semispace 'uscheme-copy -q 2>&1 | awk "/^.GC/ { \$5 /= 2 } /^.Mem/ { \$7 /= 2 } 1"'
 wrapper no-last-mem 'uscheme-ms -q 2>&1 | awk "/^.Total/ { last = \"\" } { print last; last = \$0 } END { print last }"'
 wrapper wrong 'uscheme-ms -q | sed "s/^(\([0-9]\)/(9\1/"'
+wrapper tenfold 'uscheme-ms -q | sed s/^42$/420/'
 wrapper forgiving 'uscheme-ms -q; exit 0'
 
 echo "The figures are those of the same collector measured from inside, or else empty"
@@ -48,6 +49,7 @@ echo "Runs that go wrong are told, whatever the status"
 echo '(car 1)' >bad.scm
 expect 1 'forgiving failed: .*car' compare --interpreter=forgiving bad.scm
 expect 1 'wrong disagrees with copy' compare --interpreter=wrong mergetest:50
+expect 1 'tenfold disagrees with copy' compare --interpreter=tenfold - <<<'(* 6 7)'
 expect 1 'printed no statistics lines' compare --interpreter=uscheme mergetest:50
 
 echo "A program is the same with a byte order mark and CRLF"

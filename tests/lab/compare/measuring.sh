@@ -13,6 +13,14 @@ cat >"$hostile" <<'END'
 END
 printf "(val latin '(caf\xe9 caf\xc3\xa9))\n(while (< n 400) (begin (cons n n) (set n (+ n 1))))\n" >>"$hostile"
 
+# With MOOD=wrong, this prints one line too many.
+cat >spoilt.scm <<'END'
+(val pair (cons 7 7))
+(val n 0)
+(while (< n 200) (begin (cons n n) (set n (+ n 1))))
+(begin (if (= (car pair) 0) (println 'spoilt) 0) n)
+END
+
 # One timed run is enough where no time is looked at.
 compare() {
     uscheme-lab compare --runs=1 "$@"

@@ -12,6 +12,13 @@ static bool is_mood(const char *mood) {
     return has_collected && wanted != NULL && strcmp(wanted, mood) == 0;
 }
 
+static void spoil_pair(void *visit, gc_word *slot, enum gc_root_kind kind, const char *name) {
+    (void)visit, (void)kind, (void)name;
+    if (gc_is_reference(*slot) && !gc_has_header(gc_address(*slot))) {
+        gc_address(*slot)->word[0] = 0;
+    }
+}
+
 static void visit_roots_moodily(struct gc_heap *heap, enum gc_frames frames,
                                 gc_root_visitor *visitor, void *visit) {
     has_collected = true;
@@ -20,13 +27,13 @@ static void visit_roots_moodily(struct gc_heap *heap, enum gc_frames frames,
         fputs("collecting\n", stderr);
     }
     if (is_mood("dotty")) {
-        putchar('.');
+        putchar('1'); /* just before a digit of the program's own */
     }
     if (is_mood("napping")) {
         nanosleep(&(struct timespec){.tv_nsec = 50 * 1000 * 1000}, NULL);
     }
     if (is_mood("wrong")) {
-        putchar('1'); /* the next number that the program prints has a digit too many */
+        gc_visit_roots(heap, frames, spoil_pair, NULL);
     }
     gc_visit_roots(heap, frames, visitor, visit);
 }

@@ -45,9 +45,8 @@ same files "$(cd idle && echo ./*)" "./index.html ./results.csv"
 same headings "$(grep -c '<h2' idle/index.html)" 1
 
 echo "A collector whose output was wrong is in no answer, though its other runs were right"
-echo "(define up (n) (if (= n 0) '() (cons n (up (- n 1))))) (length (up 99))" >length.scm
 MOOD=wrong expect 1 'is not ranked' "${bare[@]}" --gc=./moody.so,ms --heap=250,9000 --report=wrong \
-    length.scm mergetest:30
+    spoilt.scm mergetest:30
 ! sed -n '/<h2 class/,/All results/p' wrong/index.html | grep moody || fail "it is ranked"
 has wrong/index.html '<td>wrong</td>'
 has wrong/index.html '<td>ms</td>'
@@ -63,7 +62,7 @@ cat >steady.scm <<'END'
 (while (< n 120000) (begin (cons n n) (set n (+ n 1))))
 END
 compare --gc=copy,ms,compact --sweep --steady --report=deep/report steady.scm >/dev/null
-grep -qE 'In cells touched, copying overtakes mark-and-sweep at γ = (2\.9|3\.0)' \
+grep -qE 'In cells touched, copy overtakes ms at γ = (2\.9|3\.0)' \
     deep/report/index.html || fail "the measured crossing is not the formulas' 3"
 has deep/report/index.html 'The work of copy, ms and compact is within 0.1% of the formula.'
 has deep/report/index.html 'compact coincides with ms.'

@@ -127,7 +127,7 @@ static void test_errors(void) {
                       "by copy at γ = 10.00: the run is short");
     rows[6].figures.is_past_start_up = false;
     omits(answer_work, "20.0%");
-    says(answer_crossing, "copy leads up to 8.00");
+    says(answer_crossing, "and leads up to 8.00");
 
     start_afresh();
     add_row(MS, 3)->figures.is_past_start_up = false;
@@ -143,7 +143,7 @@ static void test_causes(void) {
     says(answer_work, "+100.0%, by ms at γ = 3.00: it leaves free cells unused");
     start_afresh();
     add_row(MS, 3)->figures.counts.work *= 2;
-    says(answer_work, "+100.0%, by ms at γ = 3.00.");
+    says(answer_work, "+100.0%, by ms at γ = 3.00: its work is 100% more than the live data");
     start_afresh();
     add_row(COPY, 3)->figures.counts.allocated /= 2;
     says(answer_work, "+100.0%, by copy at γ = 3.00.");
@@ -156,6 +156,7 @@ static void test_collectors_with_no_formula(void) {
     add_row(COUNTING, 4);
     add_row(FLOATING, 4)->figures.peak_live *= 3;
     says(answer_work, "They do not apply");
+    omits(answer_work, "error</th>");
     says(answer_work, "There is no formula for floating:");
     says(answer_work, "The work of counting is counting references");
     add_row(COPY, 4);
@@ -168,28 +169,26 @@ static void test_collectors_with_no_formula(void) {
 
 static void test_crossings(void) {
     add_race(100, -1, RUNS, 0);
-    says(answer_crossing, "In cells touched, copying overtakes mark-and-sweep at γ = 3.00. In CPU "
-                          "time, copying overtakes mark-and-sweep at γ = 3.54 to 4.32.");
+    says(answer_crossing, "In cells touched, copy overtakes ms at γ = 3.00, and leads up to 10.00. "
+                          "In CPU time, copy overtakes ms at γ = 3.54 to 4.32, and");
     add_series(MINE, 150, 0, RUNS, 0);
-    says(answer_crossing, "3.54 to 4.32, in 1 of the 2 comparisons.");
-    says(answer_crossing, "<td>mine and ms</td><td>they cross at γ = 3.00; then mine leads up to "
+    says(answer_crossing, "<td>mine and ms</td><td>mine overtakes ms at γ = 3.00, and leads up to "
                           "10.00</td><td>ms leads at γ = 2.25 to 10.00</td>");
     add_race(105, 0, RUNS, 0);
     says(answer_crossing, "In CPU time, they are too close to call.");
     add_race(110, -0.1, RUNS, 0);
-    says(answer_crossing, "wherever one is clearly ahead, it is mark-and-sweep.");
-    says(answer_crossing, "ms leads at γ = 2.25 to 4.00");
+    says(answer_crossing,
+         "ms leads at γ = 2.25 to 4.00, and elsewhere they are too close to call.");
     add_race(150, 0, RUNS, 0);
     time_row(&rows[2], 50, 4 * (size_t)RUNS, 0);
-    says(answer_crossing, "each is sometimes ahead");
-    says(answer_crossing, "they last cross at");
+    says(answer_crossing, "the lead changes more than once; last, ms overtakes copy");
 
     start_afresh();
     for (size_t collector = COPY; collector <= MS; collector++) {
         time_row(add_row(collector, 2.25), 1, 1, 0);
         time_row(add_row(collector, 10), 1, 1, 0);
     }
-    says(answer_crossing, "at γ = 3.00.");
+    says(answer_crossing, "at γ = 3.00,");
 }
 
 static void test_coincidences(void) {
@@ -209,24 +208,24 @@ static void test_times(void) {
                       "With each at its best, copy is fastest.");
     add_race(105, 0, RUNS, 0);
     says(answer_time, "no clear gain");
-    says(answer_time, "With each at its best, they are too close to rank.");
+    says(answer_time, "With each at its best, copy and ms are too close to rank.");
     add_series(MINE, 150, 0, RUNS, 0);
-    says(answer_time, "they are too close to rank, apart from the slower mine.");
+    says(answer_time, "copy and ms are fastest, and too close to rank.");
     add_race(3, -1, RUNS, 0);
     rows[0].figures.whole_run.allocated = 12000;
     says(answer_time, "too short to time; use mergetest:400x300.");
     omits(answer_time, "<td>");
-    omits(answer_crossing, "In CPU time");
+    says(answer_crossing, "In CPU time, these runs cannot tell.");
     add_race(100, -1, ENOUGH_SAMPLES - 1, 0);
     says(answer_time, "too few runs");
     omits(answer_time, "fastest");
-    omits(answer_crossing, "In CPU time");
+    says(answer_crossing, "In CPU time, these runs cannot tell.");
 }
 
 /* Under heavy noise, equals are never ranked, and a crossing that is told holds the true one. */
 static void test_noise(void) {
     enum { TRIALS = 40 };
-    static const char between[] = "time, copying overtakes mark-and-sweep at γ = ";
+    static const char between[] = "time, copy overtakes ms at γ = ";
     size_t told = 0;
     for (size_t trial = 0; trial < TRIALS; trial++) {
         add_race(100, 0, RUNS, 0.5);
@@ -260,7 +259,7 @@ static void test_pauses(void) {
         add_pause(&rows[0], 2);
         add_pause(&rows[1], 8);
     }
-    says(answer_pauses, "The median pause takes 1.0 to 4.0 ms, and the longest 2.0 to 8.0 ms. The "
+    says(answer_pauses, "the median pause takes 1.0 to 4.0 ms, and the longest 2.0 to 8.0 ms. The "
                         "longest is clearly shorter with copy than with ms.");
     add_pause(&rows[0], 7);
     omits(answer_pauses, "clearly");
