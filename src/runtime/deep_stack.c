@@ -6,7 +6,14 @@
 
 #include <pthread.h>
 
-enum { MOST_NESTING = 50000, BYTES_PER_LEVEL = 2048 };
+enum { MOST_NESTING = 50000 };
+
+/* GCC's address sanitizer makes frames about three times as large. */
+#ifdef __SANITIZE_ADDRESS__
+enum { BYTES_PER_LEVEL = 6144 };
+#else
+enum { BYTES_PER_LEVEL = 2048 };
+#endif
 
 /* On macOS, a thread's stack must be whole pages. */
 enum { LARGEST_PAGE = 1 << 16 };
