@@ -6,6 +6,7 @@
 #include "lab/common/text.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <jansson.h>
 
 /* Files that the build embeds. */
@@ -109,9 +110,13 @@ struct view {
     bool is_lesson, has_own_collectors, has_finding;
 };
 
+static bool is_collector_file(const char *path) {
+    return fnmatch("*.c", path, 0) == 0 || fnmatch("*.so", path, 0) == 0;
+}
+
 static void read_command(struct view *view, int argc, char **argv) {
     const struct option_row rows[] = {
-        {.help = "Usage: uscheme-lab view [OPTION...] [PROGRAM]\n"
+        {.help = "Usage: uscheme-lab view [OPTION...] [COLLECTOR.c...] [PROGRAM]\n"
                  "       uscheme-lab view [OPTION...] [COLLECTOR...] --replay=SCRIPT\n"
                  "Write one offline page that replays a program's collections, cell by cell.\n"
                  "With no PROGRAM, it shows a lesson: sharing, garbage and cycles in 24 cells."},
@@ -131,7 +136,7 @@ static void read_command(struct view *view, int argc, char **argv) {
         {0},
     };
     char **operands = parse_options(rows, argc, argv);
-    for (; view->script != NULL && *operands != NULL; operands++) {
+    for (; *operands != NULL && (view->script != NULL || is_collector_file(*operands)); operands++) {
         setup_add_collectors(&view->setup, *operands);
     }
     view->has_own_collectors = view->setup.collector_count > 0;

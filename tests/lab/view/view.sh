@@ -72,7 +72,7 @@ echo "A collector's source is compiled, as by check"
 cp "$srcdir/tests/frozen/copy.c" mine.c
 expect 0 '^Wrote' uscheme-lab view mine.c --replay='xs = pair 1 nil; collect'
 has heap.html '"collector":"frozen-copy"'
-expect 2 'cannot read absent.c' uscheme-lab view absent.c --replay=collect
+expect 2 'cannot read absent.c' uscheme-lab view absent.c lists.scm
 
 echo "--debug keeps a variable that is never used"
 cat >unused.scm <<'END'

@@ -2,7 +2,7 @@
 
 /** They differ in lightness too, so that they can be told apart in grey. */
 const HUES = [250, 80, 150, 345, 105, 300, 195, 30];
-const LIGHTNESS = [0.76, 0.91, 0.84, 0.68, 0.96, 0.72, 0.88, 0.8];
+const LIGHTNESS = [0.78, 0.92, 0.85, 0.71, 0.96, 0.74, 0.89, 0.81];
 /** What the keys P and C turn on and off. */
 const showing = { pointers: true, colours: true };
 const LEAST_TEXT_PIXELS = 9;
