@@ -136,7 +136,8 @@ static void read_command(struct view *view, int argc, char **argv) {
         {0},
     };
     char **operands = parse_options(rows, argc, argv);
-    for (; *operands != NULL && (view->script != NULL || is_collector_file(*operands)); operands++) {
+    for (; *operands != NULL && (view->script != NULL || is_collector_file(*operands));
+         operands++) {
         setup_add_collectors(&view->setup, *operands);
     }
     view->has_own_collectors = view->setup.collector_count > 0;
