@@ -2,6 +2,7 @@
 
 #include "common/program.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <regex.h>
@@ -34,6 +35,7 @@ static bool is_input(const char *path, char *const *inputs) {
 static bool begins_as(const char *path, const char *pattern) {
     char start[BEGINNING_BYTES + 1] = "";
     FILE *file = fopen(path, "r");
+    require_memory(file != NULL || errno != ENOMEM);
     if (file != NULL) {
         start[fread(start, 1, BEGINNING_BYTES, file)] = '\0';
         fclose(file);
@@ -41,7 +43,9 @@ static bool begins_as(const char *path, const char *pattern) {
     regex_t regex;
     require_memory(regcomp(&regex, pattern, REG_EXTENDED) == 0);
     regmatch_t match;
+    errno = 0;
     bool is_match = regexec(&regex, start, 1, &match, 0) == 0 && match.rm_so == 0;
+    require_memory(is_match || errno != ENOMEM); /* glibc calls that no match */
     regfree(&regex);
     return is_match;
 }
