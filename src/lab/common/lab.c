@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *lab_reallocate(void *items, size_t count, size_t size) {
-    count = count > 0 ? count : 1;
-    return lab_checked(count <= SIZE_MAX / size ? realloc(items, count * size) : NULL);
-}
-
 char *lab_vformat(const char *format, va_list arguments) {
     char *text = NULL;
     return lab_checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);

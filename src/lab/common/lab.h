@@ -24,7 +24,6 @@ lab_verb lab_compare, lab_minheap, lab_view, lab_new, lab_check, lab_grade, lab_
 #define lab_scramble hash_number
 
 /* These fail with "out of memory" rather than return NULL. The caller frees the result. */
-void *lab_reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *lab_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *lab_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
 /* Adds to the end of an allocated text, which may be NULL at first. */

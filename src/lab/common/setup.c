@@ -54,12 +54,6 @@ static const struct gc_collector *builtin_named(const char *name) {
     return gc_builtin_collector(i);
 }
 
-void setup_add_collector(struct setup *setup, struct collector collector) {
-    setup->collectors =
-        lab_reallocate(setup->collectors, setup->collector_count + 1, sizeof collector);
-    setup->collectors[setup->collector_count++] = collector;
-}
-
 static void add_collector(void *context, const char *argument) {
     struct setup *setup = context;
     struct gc_error error = {0};
@@ -70,12 +64,12 @@ static void add_collector(void *context, const char *argument) {
     }
     const struct gc_collector *namesake = builtin_named(descriptor->name);
     bool is_name_taken = namesake != NULL && namesake != descriptor;
-    for (size_t i = 0; i < setup->collector_count; i++) {
-        if (setup->collectors[i].descriptor == descriptor) {
+    for (size_t i = 0; i < setup->collectors.count; i++) {
+        if (setup->collectors.items[i].descriptor == descriptor) {
             free(loadable);
             return;
         }
-        is_name_taken |= strcmp(setup->collectors[i].label, descriptor->name) == 0;
+        is_name_taken |= strcmp(setup->collectors.items[i].label, descriptor->name) == 0;
     }
     struct collector collector = {descriptor,
                                   loadable,
@@ -86,7 +80,7 @@ static void add_collector(void *context, const char *argument) {
     /* One that traces just the live data L, all at once, in a heap H of s equal spaces does L work
      * for every H / s - L cells allocated. Its least gamma is s. */
     collector.spaces = collector.profile.is_plain ? descriptor->least_gamma / 100.0 : 0;
-    setup_add_collector(setup, collector);
+    array_push(&setup->collectors, collector);
 }
 
 void for_each_path(const char *list, void (*take)(void *context, const char *path), void *context) {
@@ -108,16 +102,17 @@ void setup_add_builtin_collectors(struct setup *setup) {
 }
 
 void setup_require_output(const struct setup *setup, struct output_kind kind, const char *path) {
-    char **inputs = lab_allocate(setup->program_count + setup->collector_count + 1, sizeof *inputs);
+    char **inputs =
+        allocate_items(setup->programs.count + setup->collectors.count + 1, sizeof *inputs);
     size_t count = 0;
-    for (size_t i = 0; i < setup->program_count; i++) {
-        if (setup->programs[i].path != NULL) {
-            inputs[count++] = setup->programs[i].path;
+    for (size_t i = 0; i < setup->programs.count; i++) {
+        if (setup->programs.items[i].path != NULL) {
+            inputs[count++] = setup->programs.items[i].path;
         }
     }
-    for (size_t i = 0; i < setup->collector_count; i++) {
-        if (!setup->collectors[i].is_builtin) {
-            inputs[count++] = setup->collectors[i].argument;
+    for (size_t i = 0; i < setup->collectors.count; i++) {
+        if (!setup->collectors.items[i].is_builtin) {
+            inputs[count++] = setup->collectors.items[i].argument;
         }
     }
     const char *refusal = output_refusal(kind, path, inputs);
@@ -128,7 +123,7 @@ void setup_require_output(const struct setup *setup, struct output_kind kind, co
     struct stat status;
     bool is_new = lstat(path, &status) != 0;
     if (is_new || !S_ISFIFO(status.st_mode)) {
-        lab_close(text_create(path, "a"), path);
+        close_written(text_create(path, "a"), path);
     }
     if (is_new) {
         unlink(path);

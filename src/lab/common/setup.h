@@ -2,6 +2,7 @@
 #ifndef USCHEME_MEASURE_SETUP_H
 #define USCHEME_MEASURE_SETUP_H
 
+#include "base/array.h"
 #include "common/outputs.h"
 #include "host/profile.h"
 
@@ -56,16 +57,13 @@ struct setup {
     const char *dialect, *growth_unit; /* for uscheme to judge; NULL if not given */
     double timeout;
     bool is_debug;
-    struct program *programs;
-    size_t program_count;
-    struct collector *collectors;
-    size_t collector_count;
+    ARRAY(struct program) programs;
+    ARRAY(struct collector) collectors;
 };
 
 /* Each fails with a message on bad input. The first is the `take` of --gc. */
 void setup_add_collectors(void *setup, const char *list);
 void setup_add_builtin_collectors(struct setup *setup);
-void setup_add_collector(struct setup *setup, struct collector collector);
 void setup_add_programs(struct setup *setup, char **arguments);
 /* Fails now, and not after the runs, if `path` cannot be written or must not be. */
 void setup_require_output(const struct setup *setup, struct output_kind kind, const char *path);

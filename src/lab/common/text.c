@@ -1,4 +1,4 @@
-/* Quoting for HTML, CSV and gnuplot, and the templates that the quoted text goes into. */
+/* Quoting for HTML, CSV and gnuplot, and files of text. */
 #include "lab/common/text.h"
 
 #include "lab/common/lab.h"
@@ -28,7 +28,7 @@ static size_t printable_length(const char *bytes, wchar_t *character) {
 
 char *text_printable(const char *bytes) {
     text_use_utf8();
-    char *text = lab_allocate(strlen(bytes) + 1, sizeof "\\xNN");
+    char *text = allocate_items(strlen(bytes) + 1, sizeof "\\xNN");
     for (char *end = text; *bytes != '\0';) {
         wchar_t character = 0;
         size_t length = printable_length(bytes, &character);
@@ -92,26 +92,10 @@ void text_write_gnuplot(FILE *file, const char *text) {
     fputc('\'', file);
 }
 
-void template_fill(FILE *file, const char *source, const struct template_hole *holes,
-                   const void *context) {
-    while (*source != '\0') {
-        const struct template_hole *hole = holes;
-        while (hole->name != NULL && strncmp(source, hole->name, strlen(hole->name)) != 0) {
-            hole++;
-        }
-        if (hole->name != NULL) {
-            hole->write(file, context);
-            source += strlen(hole->name);
-        } else {
-            fputc(*source++, file);
-        }
-    }
-}
-
 FILE *text_create(const char *path, const char *mode) {
     FILE *file = fopen(path, mode);
     if (file == NULL) {
-        lab_fail("cannot write %s: %s", path, strerror(errno));
+        fatal("cannot write %s: %s", path, strerror(errno));
     }
     return file;
 }

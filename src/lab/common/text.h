@@ -1,4 +1,4 @@
-/* Keeps users' text as text, wherever it goes, and fills in templates. */
+/* Keeps users' text as text, wherever it goes. */
 #ifndef USCHEME_MEASURE_TEXT_H
 #define USCHEME_MEASURE_TEXT_H
 
@@ -15,15 +15,6 @@ size_t text_width(const char *text);
 void text_write_html(FILE *file, const char *text);
 void text_write_csv(FILE *file, const char *text);
 void text_write_gnuplot(FILE *file, const char *text);
-
-struct template_hole {
-    const char *name; /* with its braces; NULL ends a list */
-    void (*write)(FILE *file, const void *context);
-};
-
-/* Copies the template, and calls the writer of each {{hole}}. What they write is not scanned. */
-void template_fill(FILE *file, const char *source, const struct template_hole *holes,
-                   const void *context);
 
 /* Opens a file for writing, or fails. */
 FILE *text_create(const char *path, const char *mode);

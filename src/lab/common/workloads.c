@@ -11,20 +11,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void add_program(struct setup *setup, const char *name, struct program program) {
-    program.label = text_printable(name);
-    setup->programs = lab_reallocate(setup->programs, setup->program_count + 1, sizeof program);
-    setup->programs[setup->program_count++] = program;
-}
-
 /* A shared mapping, unlike the lab's own memory, does not count in a child's resident size. */
 static void add_mapped_file(struct setup *setup, const char *name, int file, size_t size) {
     char *text = size > 0 ? mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0) : NULL;
     if (text == MAP_FAILED) {
-        lab_fail("cannot hold %s in memory: %s", name, strerror(errno));
+        fatal("cannot hold %s in memory: %s", name, strerror(errno));
     }
     close(file);
-    add_program(setup, name, (struct program){.text = text, .size = size});
+    array_push(&setup->programs,
+               (struct program){text_printable(name), .text = text, .size = size});
 }
 
 static void add_stream(struct setup *setup, const char *name, FILE *stream) {
@@ -34,11 +29,11 @@ static void add_stream(struct setup *setup, const char *name, FILE *stream) {
     while (!feof(stream)) {
         size_t count = fread(buffer, 1, sizeof buffer, stream);
         if (ferror(stream) || write(source, buffer, count) != (ssize_t)count) {
-            lab_fail("cannot read %s: %s", name, strerror(errno));
+            fatal("cannot read %s: %s", name, strerror(errno));
         }
         total += count;
         if (total > PROCESS_OUTPUT_LIMIT) {
-            lab_fail("%s is over %d MiB; save it as a file", name, PROCESS_OUTPUT_LIMIT >> 20);
+            fatal("%s is over %d MiB; save it as a file", name, PROCESS_OUTPUT_LIMIT >> 20);
         }
     }
     add_mapped_file(setup, name, source, total);
@@ -50,11 +45,11 @@ static void add_file(struct setup *setup, const char *path) {
     struct stat status;
     FILE *file = fopen(path, "r");
     if (file == NULL || fstat(fileno(file), &status) != 0) {
-        lab_fail("cannot read %s: %s", path, strerror(errno));
+        fatal("cannot read %s: %s", path, strerror(errno));
     }
     if (S_ISREG(status.st_mode) && strcmp(path, "/dev/stdin") != 0) {
         char *argument = lab_format("%s%s", path[0] == '-' ? "./" : "", path);
-        add_program(setup, path, (struct program){.path = argument});
+        array_push(&setup->programs, (struct program){text_printable(path), .path = argument});
     } else {
         add_stream(setup, path, file);
     }
@@ -80,12 +75,12 @@ static void add_sort_test(void *context, const char *item) {
     struct process_result made =
         process_run(&(struct process_request){.argv = (const char *[]){path, size, repeats, NULL}});
     if (made.ending != PROCESS_EXITED || made.code != 0) {
-        lab_fail("cannot make %s: %.*s", name, (int)strcspn(made.errors.bytes, "\n"),
-                 made.ending == PROCESS_FLOODED ? "" : made.errors.bytes);
+        fatal("cannot make %s: %.*s", name, (int)strcspn(made.errors.bytes, "\n"),
+              made.ending == PROCESS_FLOODED ? "" : made.errors.bytes);
     }
     int file = scratch_file(made.output.bytes, made.output.size);
     add_mapped_file(test->setup, name, file, made.output.size);
-    test->setup->programs[test->setup->program_count - 1].sort = sort;
+    array_last(&test->setup->programs).sort = sort;
     process_free(&made);
     free(name);
     free(size);

@@ -84,11 +84,12 @@ static bool has_twin(enum figure figure, struct rows all, const struct row *row,
 char *tell_coincidences(enum figure figure, struct rows rows) {
     const struct setup *setup = rows.start->request.setup;
     char *text = NULL;
-    for (const struct collector *a = setup->collectors;
-         a < setup->collectors + setup->collector_count; a++) {
+    for (const struct collector *a = setup->collectors.items;
+         a < setup->collectors.items + setup->collectors.count; a++) {
         size_t points = 0;
         size_t twins = 0;
-        for (const struct collector *b = setup->collectors; b < a && 2 * twins <= points; b++) {
+        for (const struct collector *b = setup->collectors.items; b < a && 2 * twins <= points;
+             b++) {
             points = twins = 0;
             FOR_EACH_ROW(row, rows) {
                 points += row->request.collector == a && row->value[figure] > 0;
@@ -247,7 +248,7 @@ void answer_time(struct answer *answer, struct rows rows) {
         return;
     }
     tell_gains(&answer->sentences, rows);
-    if (group_at(rows, rows.start, BY_COLLECTOR).end < rows.end) {
+    if (group_of(rows, rows.start, BY_COLLECTOR).end < rows.end) {
         tell_fastest(&answer->sentences, rows);
     }
 }

@@ -64,8 +64,8 @@ static void write_text(FILE *file, const char *array, size_t index, const char *
 
 /* Where it can, a collector keeps one style throughout the report. */
 static size_t style_of(struct chart *chart, const struct run_request *request) {
-    size_t place = request->setup->collector_count <= MOST_SERIES
-                       ? (size_t)(request->collector - request->setup->collectors)
+    size_t place = request->setup->collectors.count <= MOST_SERIES
+                       ? (size_t)(request->collector - request->setup->collectors.items)
                        : set_add(&chart->collectors, request->collector);
     return chart->is_shared ? place + 1 : 1;
 }
@@ -122,25 +122,26 @@ static void write_script(FILE *file, struct chart *chart, char *const *names) {
 
 /* Figures */
 
-/* A gnuplot that fails at one chart is likely to fail at all, so it is complained of once. */
-static bool run_gnuplot(struct report *report, const char *script) {
+/* Returns NULL, or what to show in place of the chart. A gnuplot that fails at one chart is likely
+ * to fail at all, so it is complained of once. */
+static const char *run_gnuplot(struct report *report, const char *script) {
     const char *argv[] = {"gnuplot", "-d", script, NULL};
     struct process_result result = process_run(&(struct process_request){
         .argv = argv, .folder = report->folder, .timeout = GNUPLOT_TIMEOUT});
-    bool is_drawn = result.ending == PROCESS_EXITED && result.code == 0;
-    if (result.ending == PROCESS_NOT_STARTED && !report->lacks_gnuplot) {
-        report->lacks_gnuplot = true;
-        fprintf(stderr,
-                "uscheme-lab: the report has no charts, since gnuplot cannot be run: %s\n"
-                "Install gnuplot (on Debian, the package gnuplot-nox).\n",
-                strerror(result.code));
-    } else if (!is_drawn && !report->lacks_gnuplot && !report->has_failed_chart) {
+    const char *trouble = NULL;
+    if (result.ending == PROCESS_NOT_STARTED) {
+        trouble = "A chart needs gnuplot (on Debian, the package gnuplot-nox).";
+    } else if (result.ending != PROCESS_EXITED || result.code != 0) {
+        trouble = "gnuplot failed to draw a chart.";
         report->has_failed_chart = true;
-        fprintf(stderr, "uscheme-lab: gnuplot failed to draw %s/%s\n%s", report->folder, script,
+    }
+    if (trouble != NULL && !report->has_complained) {
+        report->has_complained = true;
+        fprintf(stderr, "uscheme-lab: %s/%s: %s\n%s", report->folder, script, trouble,
                 result.errors.bytes);
     }
     process_free(&result);
-    return is_drawn;
+    return trouble;
 }
 
 static void write_figure(struct report *report, struct chart *chart) {
@@ -151,15 +152,14 @@ static void write_figure(struct report *report, struct chart *chart) {
     FILE *script = folder_open(report->folder, names[0], "w");
     write_script(script, chart, names);
     close_written(script, names[0]);
-    if (run_gnuplot(report, names[0])) {
+    const char *trouble = run_gnuplot(report, names[0]);
+    if (trouble == NULL) {
         fprintf(report->page,
                 "<figure><picture><source media=\"screen and (max-width: 700px)\" srcset=\"%s\">\n"
                 "<img src=\"%s\" alt=\"A chart of the table below\"></picture>\n",
                 names[2], names[1]);
     } else {
-        fprintf(report->page, "<figure><p class=\"note\">%s</p>\n",
-                report->lacks_gnuplot ? "This chart needs gnuplot (on Debian, gnuplot-nox)."
-                                      : "gnuplot failed to draw this chart.");
+        fprintf(report->page, "<figure><p class=\"note\">%s</p>\n", trouble);
     }
     char *caption = chart->question->is_against_gamma
                         ? tell_coincidences(chart->question->point[1], chart->rows)
@@ -185,7 +185,7 @@ void charts_write(struct report *report, const struct question *question, struct
     while (chart.rows.end < all.end) {
         chart.rows.start = chart.rows.end;
         for (size_t i = 0; i < (chart.is_shared ? MOST_PROGRAMS : 1); i++) {
-            chart.rows.end = group_at(all, chart.rows.end, BY_PROGRAM).end;
+            chart.rows.end = group_of(all, chart.rows.end, BY_PROGRAM).end;
         }
         if (count_points(question, chart.rows) > 0) {
             write_figure(report, &chart);

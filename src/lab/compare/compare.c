@@ -64,7 +64,7 @@ static void read_command(struct comparison *comparison, int argc, char **argv) {
         reject_usage("%s needs uscheme's own heap, so it cannot go with --interpreter",
                      has_heaps ? "--heap" : "--steady");
     }
-    if (setup->collector_count + comparison->interpreters.count == 0) {
+    if (setup->collectors.count + comparison->interpreters.count == 0) {
         setup_add_builtin_collectors(setup);
     }
     setup_add_programs(setup, programs);
@@ -116,15 +116,15 @@ static bool prints_csv(const struct comparison *comparison) {
 
 static void plan(struct comparison *comparison) {
     struct setup *setup = &comparison->experiment.setup;
-    for (size_t p = 0; p < setup->program_count; p++) {
-        for (size_t c = 0; c < setup->collector_count; c++) {
-            plan_rows(comparison, &setup->programs[p], &setup->collectors[c]);
+    for (size_t p = 0; p < setup->programs.count; p++) {
+        for (size_t c = 0; c < setup->collectors.count; c++) {
+            plan_rows(comparison, &setup->programs.items[p], &setup->collectors.items[c]);
         }
     }
     if (comparison->experiment.rows.count == 0) {
         fatal("nothing to run: every gamma is too low");
     }
-    if (comparison->interpreters.count > 0 && setup->collector_count > 1) {
+    if (comparison->interpreters.count > 0 && setup->collectors.count > 1) {
         experiment_note(&comparison->experiment,
                         "each interpreter counts cells in its own way, so none is "
                         "ranked against another");

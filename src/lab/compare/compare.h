@@ -51,8 +51,9 @@ enum figure {
     CPU_HIGH,
     CPU_CLEAR, /* another row is clearly slower if its CPU_LOW is above this */
     TIMED_RUNS,
-    FORMULA,    /* the s of s / (gamma - s) */
-    EXACT_LIVE, /* PEAK_LIVE, where that includes no dead objects */
+    FORMULA,      /* the s of s / (gamma - s) */
+    FROM_TYPICAL, /* how far its gamma is from the one at which pauses and heaps are shown */
+    EXACT_LIVE,   /* PEAK_LIVE, where that includes no dead objects */
     /* The rest have no value at a start-up row, which is no point of its collector's curve. */
     CURVE_GAMMA,
     TOUCHED,
@@ -89,14 +90,14 @@ struct rows {
 enum grouping { BY_PROGRAM, BY_INTERPRETER, BY_COLLECTOR };
 
 bool are_grouped(const struct row *a, const struct row *b, enum grouping grouping);
-/* The group that begins at `from`, which is empty at the end of `rows`. */
-struct rows group_at(struct rows rows, const struct row *from, enum grouping grouping);
+/* The group that has the row; an empty one at the end of `rows`. */
+struct rows group_of(struct rows rows, const struct row *row, enum grouping grouping);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define FOR_EACH_ROW(it, all) for (const struct row *it = (all).start; (it) < (all).end; (it)++)
 #define FOR_EACH_GROUP(group, all, grouping)                                                       \
-    for (struct rows group = group_at(all, (all).start, grouping); (group).start < (group).end;    \
-         (group) = group_at(all, (group).end, grouping))
+    for (struct rows group = group_of(all, (all).start, grouping); (group).start < (group).end;    \
+         (group) = group_of(all, (group).end, grouping))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline const struct collector *collector_of(struct rows series) {
@@ -220,7 +221,7 @@ void folder_record(const char *folder, const char *name);
 struct report {
     const char *folder;
     FILE *page;
-    bool lacks_gnuplot, has_failed_chart;
+    bool has_complained, has_failed_chart;
 };
 
 /* Draws as many charts as the rows need, and puts them on the page. */

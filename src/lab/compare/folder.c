@@ -14,9 +14,9 @@ char *folder_chart_file(const struct question *question, const struct row *first
     static const char *const suffixes[CHART_FILES] = {".gp", ".svg", "-narrow.svg"};
     const struct run_request *request = &first->request;
     char *name =
-        lab_format("%s-%td", question->name, request->program - request->setup->programs + 1);
+        lab_format("%s-%td", question->name, request->program - request->setup->programs.items + 1);
     if (row_is_foreign(first) && !question->is_against_gamma) {
-        lab_append(&name, "-%td", request->collector - request->setup->collectors + 1);
+        lab_append(&name, "-%td", request->collector - request->setup->collectors.items + 1);
     }
     lab_append(&name, "%s", suffixes[which]);
     return name;

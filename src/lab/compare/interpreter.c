@@ -53,7 +53,7 @@ void interpreter_add(struct setup *setup, const char *path) {
         foreign_run_free(&high);
     }
     foreign_run_free(&low);
-    setup_add_collector(setup, collector);
+    array_push(&setup->collectors, collector);
 }
 
 /* The book's interpreter knows no byte order marks. */

@@ -55,9 +55,9 @@ static bool add_row(struct table *table, struct run_request request) {
 static bool print_least_heaps(const struct setup *setup) {
     struct table table = table_create(headings, sizeof headings / sizeof *headings);
     bool is_clean = true;
-    for (size_t p = 0; p < setup->program_count; p++) {
-        for (size_t c = 0; c < setup->collector_count; c++) {
-            struct run_request request = {&setup->programs[p], &setup->collectors[c],
+    for (size_t p = 0; p < setup->programs.count; p++) {
+        for (size_t c = 0; c < setup->collectors.count; c++) {
+            struct run_request request = {&setup->programs.items[p], &setup->collectors.items[c],
                                           .setup = setup};
             is_clean = add_row(&table, request) && is_clean;
         }
@@ -81,7 +81,7 @@ int lab_minheap(int argc, char **argv) {
         {0},
     };
     char **programs = parse_options(rows, argc, argv);
-    if (setup.collector_count == 0) {
+    if (setup.collectors.count == 0) {
         setup_add_builtin_collectors(&setup);
     }
     setup_add_programs(&setup, programs);

@@ -4,8 +4,6 @@
 
 extern const char source_report_css[]; /* the build embeds it */
 
-enum { TYPICAL_GAMMA = 4 };
-
 /* Leaves the element out if there is no text. */
 static void write_element(FILE *file, const char *tag, const char *class, const char *text) {
     if (text != NULL) {
@@ -15,31 +13,26 @@ static void write_element(FILE *file, const char *tag, const char *class, const 
     }
 }
 
-/* A fixed heap is judged by the gamma that it has at the peak of live data. */
-static double distance_from_typical(const struct row *row) {
-    double at_peak = row->value[PEAK_HEAP] / (row->value[PEAK_LIVE] + 1);
-    double gamma = row->request.gamma != 0 ? row->value[GAMMA] : at_peak;
-    return row_has_collected(row) && at_peak > 0 ? fabs(gamma - TYPICAL_GAMMA) : INFINITY;
-}
-
 /* A wrong answer casts doubt on all of a collector's runs. */
-static bool is_taken_by(const struct question *question, struct rows all, const struct row *row) {
-    bool has_collected = false;
-    bool is_typical = isfinite(distance_from_typical(row));
-    FOR_EACH_ROW(other, all) {
-        bool is_own = other->request.collector == row->request.collector;
-        if (is_own && other->verdict == RUN_DISAGREED) {
+static bool is_trusted(struct rows all, const struct collector *collector) {
+    FOR_EACH_ROW(row, all) {
+        if (row->request.collector == collector && row->verdict == RUN_DISAGREED) {
             return false;
         }
-        has_collected |= are_grouped(row, other, BY_INTERPRETER) && row_has_collected(other);
-        if (are_grouped(row, other, BY_COLLECTOR)) {
-            double gap = distance_from_typical(other) - distance_from_typical(row);
-            is_typical &= gap > 0 || (gap == 0 && row <= other);
-        }
     }
-    bool has_figures = question->is_against_gamma ? row_has_collected(row) : row_is_measured(row);
-    return has_figures && has_collected && (is_typical || !question->is_of_typical_row) &&
-           (question->answer != answer_crossing || row_copies(row) || row_sweeps(row));
+    return true;
+}
+
+static bool is_taken_by(const struct question *question, struct rows all, const struct row *row) {
+    if (question->is_of_typical_row) {
+        return row == rows_least(group_of(all, row, BY_COLLECTOR), FROM_TYPICAL);
+    }
+    if (question->answer == answer_time) {
+        return row_is_measured(row) &&
+               rows_count(group_of(all, row, BY_INTERPRETER), row_has_collected) > 0;
+    }
+    return row_has_collected(row) &&
+           (question->answer == answer_work || row_copies(row) || row_sweeps(row));
 }
 
 static void write_question(struct report *report, const struct question *question,
@@ -48,7 +41,7 @@ static void write_question(struct report *report, const struct question *questio
     const char *explanation = NULL;
     char *said = NULL; /* the last answer, which the next part need not repeat */
     for (struct rows part = {all.start, all.start}; part.end < all.end;) {
-        part = question->is_against_gamma ? all : group_at(all, part.end, BY_INTERPRETER);
+        part = question->is_against_gamma ? all : group_of(all, part.end, BY_INTERPRETER);
         struct answer answer = {0};
         question->answer(&answer, part);
         bool is_new = answer.sentences && (said == NULL || strcmp(said, answer.sentences) != 0);
@@ -82,7 +75,7 @@ static void write_questions(struct report *report, struct rows all) {
     for (size_t i = 0; i < QUESTION_COUNT; i++) {
         size_t count = 0;
         FOR_EACH_ROW(row, all) {
-            if (is_taken_by(&questions[i], all, row)) {
+            if (is_taken_by(&questions[i], all, row) && is_trusted(all, row->request.collector)) {
                 taken[count++] = *row;
             }
         }

@@ -104,19 +104,22 @@ static void add_names(struct table *table, struct rows rows, enum medium medium)
     table_add(table, lab_format("%s", rows.end - rows.start > 1 ? "all" : setting));
 }
 
-/* A program or a series that failed throughout, and in one way, is one line. */
-static struct rows line_at(struct rows all, const struct row *from) {
-    for (enum grouping grouping = BY_PROGRAM; grouping <= BY_COLLECTOR; grouping++) {
-        struct rows group = group_at(all, from, grouping);
-        bool is_whole = from == all.start || group_at(all, from - 1, grouping).end == from;
-        FOR_EACH_ROW(row, group) {
-            is_whole = is_whole && !row_is_measured(row) && row->verdict == from->verdict;
-        }
-        if (is_whole && grouping != BY_INTERPRETER) {
-            return group;
-        }
+static bool has_one_verdict(struct rows group) {
+    bool has_one = true;
+    FOR_EACH_ROW(row, group) {
+        has_one = has_one && row->verdict == group.start->verdict;
     }
-    return (struct rows){from, from + 1};
+    return has_one;
+}
+
+/* A program or a series that failed throughout, and in one way, is one line. */
+static struct rows line_at(struct rows all, const struct row *row) {
+    struct rows program = group_of(all, row, BY_PROGRAM);
+    struct rows series = group_of(all, row, BY_COLLECTOR);
+    if (row_is_measured(row) || !has_one_verdict(series)) {
+        return (struct rows){row, row + 1};
+    }
+    return has_one_verdict(program) ? program : series;
 }
 
 struct table results_table(const struct experiment *experiment, enum medium medium) {

@@ -1,6 +1,7 @@
 /* The figures that follow from a row's counts, and ways to group, pick and name rows. */
 #include "lab/compare/compare.h"
 
+enum { TYPICAL_GAMMA = 4 };
 /* Starting a process takes a few milliseconds, and varies by as much. */
 enum { SHORTEST_SOUND_MS = 10 };
 /* For what repeating cannot show, such as a load that lasts through all the runs. */
@@ -51,6 +52,10 @@ static void summarise_counts(double *value, const struct row *row) {
     value[PEAK_HEAP] = row->figures.peak_heap;
     value[PEAK_LIVE] = row->figures.peak_live;
     value[EXACT_LIVE] = collector->profile.is_plain ? value[PEAK_LIVE] : NAN;
+    /* A heap that no gamma sized is judged by its gamma at the peak of live data. */
+    double gamma =
+        row->request.gamma != 0 ? value[GAMMA] : value[PEAK_HEAP] / (value[PEAK_LIVE] + 1);
+    value[FROM_TYPICAL] = row->figures.whole_run.heap_sum > 0 ? fabs(gamma - TYPICAL_GAMMA) : NAN;
     if (row->figures.is_past_start_up) {
         value[CURVE_GAMMA] = value[MEASURED_GAMMA];
         value[TOUCHED] = ratio(counts->work + counts->swept, counts->allocated);
@@ -84,16 +89,20 @@ bool are_grouped(const struct row *a, const struct row *b, enum grouping groupin
             a->request.collector == b->request.collector);
 }
 
-struct rows group_at(struct rows rows, const struct row *from, enum grouping grouping) {
-    const struct row *end = from;
-    while (end < rows.end && are_grouped(from, end, grouping)) {
-        end++;
+struct rows group_of(struct rows rows, const struct row *row, enum grouping grouping) {
+    struct rows group = {row, row};
+    while (row < rows.end && group.start > rows.start &&
+           are_grouped(row, group.start - 1, grouping)) {
+        group.start--;
     }
-    return (struct rows){from, end};
+    while (group.end < rows.end && are_grouped(row, group.end, grouping)) {
+        group.end++;
+    }
+    return group;
 }
 
 bool has_several_programs(struct rows rows) {
-    return group_at(rows, rows.start, BY_PROGRAM).end < rows.end;
+    return group_of(rows, rows.start, BY_PROGRAM).end < rows.end;
 }
 
 size_t rows_count(struct rows rows, row_test *test) {

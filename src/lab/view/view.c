@@ -87,7 +87,9 @@ static json_t *read_frames(FILE *snapshots, const char *name, size_t bytes) {
     return frames;
 }
 
-static void write_parts(FILE *file, const void *recording) {
+static void write_page(FILE *file, const json_t *recording) {
+    const char *hole = strstr(source_page_html, "{{parts}}");
+    fwrite(source_page_html, 1, (size_t)(hole - source_page_html), file);
     char *json = checked(json_dumps(recording, JSON_COMPACT));
     fprintf(file, "<style>\n%s</style>\n", source_style_css);
     fputs("<script id=\"recording\" type=\"application/json\">", file);
@@ -98,6 +100,7 @@ static void write_parts(FILE *file, const void *recording) {
             source_recording_js, source_sentences_js, source_scenes_js, source_between_js,
             source_replays_js, source_layout_js, source_draw_js, source_pane_js,
             source_controls_js);
+    fputs(hole + strlen("{{parts}}"), file);
     free(json);
 }
 
@@ -140,7 +143,7 @@ static void read_command(struct view *view, int argc, char **argv) {
          operands++) {
         setup_add_collectors(&view->setup, *operands);
     }
-    view->has_own_collectors = view->setup.collector_count > 0;
+    view->has_own_collectors = view->setup.collectors.count > 0;
     if (!view->has_own_collectors) {
         setup_add_collectors(&view->setup, "copy,ms,compact");
     }
@@ -148,7 +151,7 @@ static void read_command(struct view *view, int argc, char **argv) {
         setup_add_programs(&view->setup, operands);
     }
     size_t subjects =
-        view->setup.program_count + (view->script != NULL) + (view->snapshots != NULL);
+        view->setup.programs.count + (view->script != NULL) + (view->snapshots != NULL);
     view->is_lesson = subjects == 0;
     if (subjects > 1) {
         reject_usage("a page shows one program, script or file of snapshots");
@@ -221,12 +224,12 @@ static json_t *finding_json(void) {
 /* A run that fails is shown as far as it got. */
 static json_t *record_run(struct view *view, struct program *program, size_t index) {
     const struct setup *setup = &view->setup;
-    const struct collector *collector = &setup->collectors[index];
+    const struct collector *collector = &setup->collectors.items[index];
     struct run_request request = {program,         collector,
                                   view->gamma,     heap_for(view, collector),
                                   setup,           .wants_snapshots = true,
                                   .launch = launch};
-    progress_show(&request, index + 1, setup->collector_count);
+    progress_show(&request, index + 1, setup->collectors.count);
     struct run run = view->script != NULL ? run_script(view, collector) : run_program(&request);
     json_int_t collections = (json_int_t)figures_read(run.log, false).counts.collections;
     if (is_fault(finding.kind)) {
@@ -246,7 +249,7 @@ static json_t *record_run(struct view *view, struct program *program, size_t ind
         "{ss so ss? so? sI so}", "collector", collector->label, "summary",
         text_json(gc_collector_summary(collector->descriptor)), "failure", run.problem, "finding",
         is_fault(finding.kind) ? finding_json() : NULL, "collections", collections, "frames",
-        read_frames(run.snapshots, "the snapshots", RECORDING_BYTES / setup->collector_count));
+        read_frames(run.snapshots, "the snapshots", RECORDING_BYTES / setup->collectors.count));
     run_free(&run);
     return json;
 }
@@ -255,9 +258,10 @@ static json_t *record(struct view *view) {
     static struct program built_in = {.text = (char *)source_lesson_scm};
     built_in.size = strlen(built_in.text);
     built_in.label = view->is_lesson ? "the lesson" : "the script";
-    struct program *program = view->setup.program_count > 0 ? view->setup.programs : &built_in;
+    struct program *program =
+        view->setup.programs.count > 0 ? view->setup.programs.items : &built_in;
     json_t *runs = json_array();
-    for (size_t i = 0; i < view->setup.collector_count; i++) {
+    for (size_t i = 0; i < view->setup.collectors.count; i++) {
         require_memory(json_array_append_new(runs, record_run(view, program, i)) == 0);
     }
     progress_clear();
@@ -283,8 +287,7 @@ int lab_view(int argc, char **argv) {
     read_command(&view, argc, argv);
     json_t *recording = checked(view.snapshots ? read_stored(view.snapshots) : record(&view));
     FILE *file = strcmp(view.output, "-") == 0 ? stdout : text_create(view.output, "w");
-    static const struct template_hole holes[] = {{"{{parts}}", write_parts}, {0}};
-    template_fill(file, source_page_html, holes, recording);
+    write_page(file, recording);
     if (file != stdout) {
         close_written(file, view.output);
         printf("Wrote %s; open it in a browser.\n", view.output);
