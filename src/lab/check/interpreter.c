@@ -1,13 +1,14 @@
 /* Interpreters differ in their units, their speed and their first heap. So a program is lengthened
  * until it has collected often enough, and figures are compared only with each other.
  *
- * The programs keep to what every edition of the book's interpreter can run. That includes one
- * quoted list at most in a form, since its parser does not keep the first alive; and no long
- * `while`, which there keeps a cell alive for each turn. */
+ * The programs keep to what every edition of the book's interpreter can run: primitives, and no
+ * predefined function. Its parser may not keep one quoted list alive while it reads the next, so a
+ * form has one at most, which nests only at its end. No `while` is long, since there it keeps a
+ * cell alive for each turn. */
 #include "common/outputs.h"
 #include "lab/check/trial.h"
 #include "lab/common/foreign.h"
-#include "lab/common/lab.h"
+#include "lab/common/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -15,7 +16,7 @@
 
 /* Files that the build embeds. */
 extern const char source_prelude_scm[], source_sharing_scm[], source_frames_scm[],
-    source_cycles_scm[], source_quoted_scm[], source_deep_scm[], source_pending_scm[],
+    source_cycles_scm[], source_quoted_scm[], source_deep_scm[], source_garbage_scm[],
     source_steady_scm[];
 
 enum { FEW = 4, MANY = 24, MOST_DOUBLINGS = 20, HANG_SECONDS = 10 };
@@ -30,7 +31,7 @@ struct exam {
     unsigned gamma;
     const char *setup; /* forms that come before the steps */
 
-    char *program; /* of the latest run */
+    int doublings; /* the latest run took 2^doublings steps */
     struct foreign_run run;
     size_t start_up; /* the collections that come before the steps */
     struct gc_finding finding;
@@ -60,52 +61,52 @@ static size_t collections(const struct exam *exam) {
     return lines == 0 && total != NULL ? (size_t)total->collections : lines;
 }
 
-/* Until they are written, the book's collect and printfinalstats are assert(0). The second is no
- * fault in collecting. */
-static bool judge_ending(struct exam *exam, const char *answer) {
+/* Until they are written, the book's collect and printfinalstats are assert(0). */
+static bool lacks_collect(const struct exam *exam) {
+    return has_printed(exam, " collect: Assertion `0'") ||
+           has_printed(exam, "(0), function collect,");
+}
+
+static bool lacks_totals(const struct exam *exam) {
+    return exam->run.lines[TOTAL_LINE].count == 0 && has_printed(exam, "printfinalstats");
+}
+
+/* The exit status says nothing, and a lack of totals is no fault in collecting. */
+static bool judge_ending(struct exam *exam) {
     const struct process_result *process = &exam->run.process;
-    bool lacks_totals =
-        exam->run.lines[TOTAL_LINE].count == 0 && has_printed(exam, "printfinalstats");
-    bool lacks_collect =
-        has_printed(exam, " collect: Assertion `0'") || has_printed(exam, "(0), function collect,");
-    bool is_as_handed_out = exam->check->homework == HOMEWORK_COPY ? lacks_collect : lacks_totals;
-    if (is_as_handed_out && collections(exam) == 0) {
+    struct gc_phrase answer = gc_phrase("(answer %d)", exam->trial->answer);
+    if (lacks_collect(exam) && collections(exam) == 0) {
         object(exam, GC_IDLE, "it behaves as the untouched starter does",
                "it showed no collection, and stopped at the starter's assert(0)");
-    } else if (process->ending == PROCESS_SIGNALLED && process->code != SIGXCPU && !lacks_totals) {
+    } else if (process->ending == PROCESS_EXITED || lacks_totals(exam)) {
+        if (has_printed(exam, answer.text)) {
+            return true;
+        }
+        object(exam, GC_WRONG_RESULT, "a program went wrong", "it did not echo %s", answer.text);
+    } else if (process->ending == PROCESS_SIGNALLED && process->code != SIGXCPU) {
         object(exam, GC_CRASH, "the interpreter crashed", "%s", strsignal(process->code));
-    } else if (process->ending != PROCESS_EXITED && !lacks_totals) {
-        exam->finding = finding_of_ending(process);
-    } else if (!has_printed(exam, answer)) {
-        object(exam, GC_WRONG_RESULT, "a program went wrong", "it did not echo %s", answer);
-    } else if (has_printed(exam, "Check-expect failed") || (process->code != 0 && !lacks_totals)) {
-        object(exam, GC_WRONG_RESULT, "a program went wrong at its end",
-               "it echoed the right answer, and then failed a test or exited with an error");
     } else {
-        return true;
+        exam->finding = finding_of_ending(process);
     }
     finding_quote(&exam->finding, process);
     return false;
 }
 
-/* With no doublings, it takes no step. */
 static bool run_once(struct exam *exam, int doublings) {
     const struct check *check = exam->check;
-    struct gc_phrase answer = gc_phrase("(answer %d)", exam->trial->answer);
-    struct gc_phrase steps = doublings > 0 ? gc_phrase("(repeat step %d)", doublings)
-                                           : gc_phrase("%d", exam->trial->answer);
-    free(exam->program);
-    exam->program = lab_format("%s\n%s%s(list2 'answer %s) ; should echo %s\n", source_prelude_scm,
-                               exam->trial->program, exam->setup, steps.text, answer.text);
+    char *program = lab_format("%s\n%s%s(answer (repeat step %d))\n", source_prelude_scm,
+                               exam->trial->program, exam->setup, doublings);
+    exam->doublings = doublings;
     double seconds = check->patience * HANG_SECONDS / (check->has_reached_a_limit ? 2 : 1);
     foreign_run_free(&exam->run);
-    exam->run = foreign_run(check->interpreter, exam->program, exam->gamma,
+    exam->run = foreign_run(check->interpreter, program, exam->gamma,
                             (struct process_request){.cpu_seconds = (unsigned)ceil(seconds),
                                                      .sleep_limit = 2 * seconds,
                                                      .timeout = 20 * seconds,
                                                      .output_limit = 64 << 20,
                                                      .memory_limit = check->memory_limit});
-    return judge_ending(exam, answer.text);
+    free(program);
+    return judge_ending(exam);
 }
 
 /* Is the heap larger in the last third of the steps' collections than ever before? */
@@ -123,14 +124,12 @@ static bool run_long(struct exam *exam, size_t enough, bool waits_for_growth) {
     bool is_right = run_once(exam, 0);
     exam->start_up = collections(exam);
     double start_up_seconds = exam->run.process.cpu_seconds;
-    bool is_done = false;
-    for (int doublings = 0; is_right && !is_done;) {
-        doublings += collections(exam) > exam->start_up ? 1 : 2;
-        is_right = run_once(exam, doublings);
-        double long_seconds = collections(exam) == 0 ? 1 : waits_for_growth ? 0.25 : 0.06;
+    for (bool is_done = false; is_right && !is_done;) {
+        is_right = run_once(exam, exam->doublings + (collections(exam) > exam->start_up ? 1 : 2));
+        double long_seconds = collections(exam) == 0 || waits_for_growth ? 0.25 : 0.06;
         is_done =
             collections(exam) >= exam->start_up + enough && !(waits_for_growth && is_growing(exam));
-        is_done |= doublings >= MOST_DOUBLINGS ||
+        is_done |= exam->doublings >= MOST_DOUBLINGS ||
                    exam->run.process.cpu_seconds > 2 * start_up_seconds + long_seconds;
     }
     return is_right;
@@ -153,8 +152,9 @@ static void save_program(struct exam *exam, const char *path) {
     static const char heading[] = "; Saved by uscheme-lab check";
     bool may_write = output_refusal((struct output_kind){"check", heading}, path, NULL) == NULL;
     FILE *file = may_write ? fopen(path, "w") : NULL;
-    char *input = foreign_input(exam->program, exam->gamma);
-    bool is_saved = file != NULL && fprintf(file, "%s\n%s", heading, input) > 0;
+    const char *input = exam->run.input;
+    bool is_saved = file != NULL && fprintf(file, "%s\n%s; It should print (answer %d).\n", heading,
+                                            input, exam->trial->answer) > 0;
     if (file != NULL && fclose(file) == 0 && is_saved) {
         char *word = lab_shell_word(exam->check->label);
         snprintf(exam->finding.drawing, sizeof exam->finding.drawing,
@@ -164,7 +164,6 @@ static void save_program(struct exam *exam, const char *path) {
     } else {
         snprintf(exam->finding.drawing, sizeof exam->finding.drawing, "The program:\n%s", input);
     }
-    free(input);
 }
 
 /* A low gamma brings collections sooner. A whole one is safe even if the interpreter rounds it. */
@@ -178,7 +177,6 @@ struct gc_finding interpreter_trial_run(const struct check *check,
     } else if (!has_passed) {
         exam.finding.kind = GC_NOT_APPLICABLE;
     }
-    free(exam.program);
     foreign_run_free(&exam.run);
     return exam.finding;
 }
@@ -186,10 +184,51 @@ struct gc_finding interpreter_trial_run(const struct check *check,
 /* Programs */
 
 static bool test_program(struct exam *exam) {
-    return run_long(exam, MANY, false) &&
-           (collections(exam) > 0 ||
-            object(exam, GC_GARBAGE_KEPT, "no collection was seen",
-                   "a long program printed no GC line, and no Total line that counts one"));
+    return run_long(exam, MANY, false);
+}
+
+/* Where no line shows a collection, memory does. The same steps are taken with sums in place of
+ * pairs, since the book's interpreter leaks whatever its collector does. */
+static bool reuses_memory(struct exam *exam) {
+    enum { DOUBLINGS = 14, PAIRS = 7 << DOUBLINGS, LEAST_PAIR_BYTES = 12 };
+    exam->setup = "(set join +)\n";
+    bool has_finished = run_once(exam, DOUBLINGS);
+    long kib_for_sums = exam->run.process.usage.ru_maxrss;
+    exam->setup = "";
+    if (!has_finished || !run_once(exam, DOUBLINGS)) {
+        /* These runs were not sized for this interpreter's speed. */
+        exam->finding.kind = exam->finding.kind == GC_HANG ? GC_NOT_APPLICABLE : exam->finding.kind;
+        return false;
+    }
+    long kib = exam->run.process.usage.ru_maxrss - kib_for_sums;
+    return collections(exam) > 0 || kib < PAIRS * LEAST_PAIR_BYTES / 1024 ||
+           object(exam, lacks_totals(exam) ? GC_IDLE : GC_OVER_LIMIT, "no collection was seen",
+                  "no line showed one, and %d pairs that were dropped at once took %ld KiB", PAIRS,
+                  kib);
+}
+
+/* This program is the first and the simplest. If it ends in peace, with no answer and no sign of a
+ * collection, nothing points to the collector. */
+static bool test_garbage(struct exam *exam) {
+    const struct process_result *process = &exam->run.process;
+    bool is_right = run_once(exam, 0);
+    if (!is_right && process->ending == PROCESS_EXITED && collections(exam) == 0) {
+        const char *said = process->errors.size > 0 ? process->errors.bytes : process->output.bytes;
+        fatal("%s -q cannot run even a short uScheme program, and showed no collection; it exited "
+              "with %d after printing \"%s\"",
+              exam->check->label, process->code,
+              text_printable(gc_phrase("%.*s", (int)strcspn(said, "\n"), said).text));
+    }
+    return is_right && run_long(exam, FEW, false) && (collections(exam) > 0 || reuses_memory(exam));
+}
+
+/* Only the test, which runs last, prints the answer. Early editions have no unit tests. */
+static bool test_waiting(struct exam *exam) {
+    exam->setup = "(check-expect (begin (print (answer 55)) 0) 0)\n";
+    bool has_tests = run_once(exam, 0);
+    exam->setup = "(check-expect (begin (print (answer (sum '(1 2 3 4 5 6 7 (8 9 10))))) 0) 0)\n";
+    exam->finding = (struct gc_finding){0};
+    return has_tests && test_program(exam);
 }
 
 /* Only between forms does no frame lead to the globals. */
@@ -205,13 +244,14 @@ static bool test_reading(struct exam *exam) {
 }
 
 const struct interpreter_trial interpreter_programs[] = {
+    {"garbage", "pairs that are dropped at once", test_garbage, source_garbage_scm, 1},
     {"sharing", "globals, sharing and assignment", test_program, source_sharing_scm, 136},
     {"stack", "values that wait on the stack", test_program, source_frames_scm, 55},
     {"cycles", "cycles through closures", test_program, source_cycles_scm, 31},
     {"quoted", "quoted data in functions", test_program, source_quoted_scm, 82},
     {"reading", "collections while a form is read", test_reading, source_quoted_scm, 82},
     {"deep", "deep lists and chains of closures", test_program, source_deep_scm, 31625},
-    {"test", "quoted data in a unit test that waits to be run", test_program, source_pending_scm,
+    {"test", "quoted data in a unit test that waits to be run", test_waiting, source_garbage_scm,
      55},
     {0},
 };
@@ -332,8 +372,9 @@ const struct interpreter_trial interpreter_statistics[] = {
 
 /* Sizing */
 
-/* A heap may grow a little late on, at a new peak of live data. One that grows by a unit at each
- * collection may still be on its way to a sensible size. */
+/* A heap may grow once more late on, at a new peak of live data, so it must grow in both of the
+ * last thirds. One that grows by a unit at each collection may still be on its way to a sensible
+ * size. */
 static bool test_steady_heap(struct exam *exam) {
     enum { SENSIBLE_GAMMA = 10 };
     struct statistics_line last;
@@ -341,15 +382,19 @@ static bool test_steady_heap(struct exam *exam) {
         return false;
     }
     const struct statistics_line *first = &exam->run.lines[GC_LINE].items[exam->start_up];
-    int64_t halfway = first[(collections(exam) - exam->start_up - 2) / 2].heap;
-    return last.heap <= halfway + halfway / 4 || last.heap <= SENSIBLE_GAMMA * first->live ||
+    size_t steps = collections(exam) - exam->start_up - 2;
+    int64_t early = first[steps / 3].heap;
+    int64_t late = first[2 * steps / 3].heap;
+    return late <= early + early / 8 || last.heap <= late + late / 8 ||
+           last.heap <= SENSIBLE_GAMMA * first->live ||
            object(exam, GC_SIZING, "the heap grows without end",
                   "while the program kept the same data, the lines went from %.200s to %.200s",
                   first->text, last.text);
 }
 
 /* A heap that grows by doubling, or by large units, may be well above what was asked for. One too
- * large to fill again shows its size only at exit, and can then be judged only from above. */
+ * large to fill again shows its size only at exit, and can then be judged only from above. The
+ * first heap may have any size. A copier may size both semispaces, and report one. */
 static bool follows_gamma(struct exam *exam, double most, double *ratio) {
     struct statistics_line last = {0};
     bool is_steady = measure(exam, "(keep 400)\n", MANY, &last);
@@ -361,7 +406,9 @@ static bool follows_gamma(struct exam *exam, double most, double *ratio) {
         return false;
     }
     *ratio = (double)last.heap / (double)last.live;
-    if (*ratio > most || (is_steady && *ratio < 0.9 * exam->gamma / 100 && !is_growing(exam))) {
+    double least = (exam->check->homework == HOMEWORK_COPY ? 0.4 : 0.8) * exam->gamma / 100;
+    bool has_grown = last.heap > exam->run.lines[GC_LINE].items[0].heap;
+    if ((*ratio > most && has_grown) || (is_steady && *ratio < least && !is_growing(exam))) {
         return object(exam, GC_SIZING, "the heap does not follow &gamma-desired",
                       "a steady program ended with heap size %" PRId64 " for live data %" PRId64
                       ", a ratio of %.2f, though &gamma-desired was %u, which asks for %.2f",
@@ -370,8 +417,7 @@ static bool follows_gamma(struct exam *exam, double most, double *ratio) {
     return is_steady;
 }
 
-/* The first heap may be large for other reasons, and need not shrink. So the second gamma asks
- * for more than that. */
+/* A heap need not shrink, so the second gamma asks for far more than the first one gave. */
 static bool test_gamma(struct exam *exam) {
     enum { FIRST_GAMMA = 300, MOST_FIRST_RATIO = 40 };
     double ratio = 0;
@@ -381,7 +427,7 @@ static bool test_gamma(struct exam *exam) {
         !follows_gamma(exam, MOST_FIRST_RATIO, &ratio)) {
         return false;
     }
-    exam->gamma = 200 * (unsigned)ceil(fmax(ratio, FIRST_GAMMA / 100.0));
+    exam->gamma = 300 * (unsigned)ceil(fmax(ratio, FIRST_GAMMA / 100.0));
     return follows_gamma(exam, 3.0 * exam->gamma / 100, &ratio);
 }
 

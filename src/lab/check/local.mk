@@ -11,7 +11,7 @@ uscheme_lab_CPPFLAGS += -DLAB_COLLECTOR_LDFLAGS='"$(COLLECTOR_LDFLAGS)"'
 lab_embedded += src/lab/check/programs/closures.scm src/lab/check/programs/lists.scm \
   src/lab/check/programs/sort.scm src/lab/check/programs/stack.scm src/lab/common/frame.sh
 lab_embedded += %D%/foreign/prelude.scm %D%/foreign/sharing.scm %D%/foreign/frames.scm \
-  %D%/foreign/cycles.scm %D%/foreign/quoted.scm %D%/foreign/deep.scm %D%/foreign/pending.scm \
-  %D%/foreign/steady.scm
+  %D%/foreign/cycles.scm %D%/foreign/quoted.scm %D%/foreign/deep.scm \
+  %D%/foreign/steady.scm %D%/foreign/garbage.scm
 
 include tests/lab/check/local.mk

@@ -126,8 +126,12 @@ struct build build_collector(const char *source, const char *folder) {
                            : build_wrapped(source, NULL, folder);
 }
 
-static struct build run_make(const char *frame, const char *kind, const char *source,
-                             const char *folder) {
+struct build build_in_frame(const char *frame, const char *kind, const char *source,
+                            const char *folder) {
+    char *refusal = refuse(source, true);
+    if (refusal != NULL) {
+        return (struct build){NULL, refusal, true};
+    }
     const char *words[] = {"/bin/sh", "-c", source_frame_sh, "sh", frame, kind, source, NULL};
     struct process_result result =
         process_run(&(struct process_request){words, .folder = folder, .timeout = 4 * SECONDS,
@@ -136,29 +140,6 @@ static struct build run_make(const char *frame, const char *kind, const char *so
     struct build build = {status == 0 ? lab_format("%s", result.output.bytes) : NULL,
                           messages_of(&result), .is_refused = status > 1};
     process_free(&result);
-    return build;
-}
-
-/* A failure is the student's only if the frame builds without the student's file. */
-struct build build_in_frame(const char *frame, const char *kind, const char *source,
-                            const char *folder) {
-    char *refusal = refuse(source, true);
-    struct build build = refusal != NULL ? (struct build){NULL, refusal, true}
-                                         : run_make(frame, kind, source, folder);
-    if (build.library == NULL && !build.is_refused) {
-        char *other = scratch_folder();
-        struct build bare = run_make(frame, kind, NULL, other);
-        if (bare.library == NULL && !bare.is_refused) {
-            const char *error = strstr(bare.messages, "error: ");
-            build_free(&build);
-            build = (struct build){NULL,
-                                   lab_format("the frame does not build as it was handed out: %s",
-                                              error != NULL ? error : bare.messages),
-                                   true};
-        }
-        build_free(&bare);
-        free(other);
-    }
     return build;
 }
 

@@ -1,7 +1,5 @@
 #include "lab/common/foreign.h"
 
-#include "lab/common/lab.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,33 +59,18 @@ static void take_lines(struct foreign_run *run, struct process_text *text) {
     text->bytes[kept] = '\0';
 }
 
-static void drop_echo(struct process_text *output, unsigned gamma) {
-    char *echo = lab_format("%u\n", gamma);
-    if (gamma != 0 && strncmp(output->bytes, echo, strlen(echo)) == 0) {
-        output->size -= strlen(echo);
-        memmove(output->bytes, output->bytes + strlen(echo), output->size + 1);
-    }
-    free(echo);
-}
-
-char *foreign_input(const char *program, unsigned gamma) {
-    return gamma != 0 ? lab_format("(val &gamma-desired %u)\n%s", gamma, program)
-                      : lab_format("%s", program);
-}
-
 struct foreign_run foreign_run(const char *interpreter, const char *program, unsigned gamma,
                                struct process_request limits) {
     setenv("BPCOPTIONS", "nothrottle", true); /* lifts the book's own limit on CPU time */
-    char *input = foreign_input(program, gamma);
+    char *input = gamma != 0 ? lab_format("(val &gamma-desired %u)\n%s", gamma, program)
+                             : lab_format("%s", program);
     struct process_request request = limits;
     request.argv = (const char *[]){interpreter, "-q", NULL};
     request.input = input;
     request.input_size = strlen(input);
-    struct foreign_run run = {.process = process_run(&request)};
-    free(input);
+    struct foreign_run run = {input, .process = process_run(&request)};
     take_lines(&run, &run.process.output);
     take_lines(&run, &run.process.errors);
-    drop_echo(&run.process.output, gamma);
     return run;
 }
 
@@ -104,5 +87,6 @@ void foreign_run_free(struct foreign_run *run) {
         }
         free(run->lines[kind].items);
     }
+    free(run->input);
     process_free(&run->process);
 }

@@ -21,15 +21,14 @@ struct statistics_line {
 typedef ARRAY(struct statistics_line) statistics_lines;
 
 struct foreign_run {
-    /* Both streams are without the statistics lines, and the output is without the echo of gamma.
-     * The book's interpreter exits with 0 even after an error. */
+    char *input; /* the program, after (val &gamma-desired GAMMA) unless gamma is 0 */
+    /* Both streams are without the statistics lines. The book's interpreter exits with 0 even after
+     * an error. */
     struct process_result process;
     statistics_lines lines[LINE_KINDS];
 };
 
-/* The program as the interpreter gets it: after (val &gamma-desired GAMMA), unless gamma is 0. */
-char *foreign_input(const char *program, unsigned gamma);
-/* Runs `interpreter -q` on that input, within the request's limits. */
+/* Runs `interpreter -q` on the program, within the request's limits. */
 struct foreign_run foreign_run(const char *interpreter, const char *program, unsigned gamma,
                                struct process_request limits);
 /* The last line of a kind, or NULL if there is none or it is not readable. */

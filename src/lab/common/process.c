@@ -4,7 +4,6 @@
 #include "lab/common/process.h"
 
 #include "common/platform.h"
-#include "lab/common/lab.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,19 +35,52 @@ static int require(int result, const char *action) {
     return result;
 }
 
+static int reap(pid_t pid, struct rusage *usage) {
+    int status = 0;
+    kill(pid, SIGKILL);
+    while (wait4(pid, &status, 0, usage) < 0) {
+        require(errno == EINTR ? 0 : -1, "end a process");
+    }
+    return status;
+}
+
+/* Guards */
+
+static pid_t fork_flushed(void) {
+    signal(SIGCHLD, SIG_DFL); /* if inherited as ignored, there would be no status to wait for */
+    fflush(NULL);
+    return require(fork(), "start a process");
+}
+
+/* The guard is born with every signal blocked. An orphan gets a new parent. */
+pid_t guard_start(void (*tidy_up)(void)) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_t lab = getpid();
+    pid_t guard = fork_flushed();
+    if (guard == 0) {
+        while (getppid() == lab) {
+            nanosleep(&(struct timespec){.tv_nsec = POLL_MS * 1000000L}, NULL);
+        }
+        tidy_up();
+        _exit(0);
+    }
+    setpgid(guard, guard);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return guard;
+}
+
+void guard_dismiss(pid_t guard) {
+    kill(-guard, SIGKILL);
+    reap(guard, NULL);
+}
+
 /* Starting */
 
 static void kill_own_group(void) {
     kill(-getpid(), SIGKILL);
-}
-
-static bool limit_child(unsigned cpu_seconds) {
-    struct rlimit no_core = {0, 0};
-    struct rlimit cpu = {cpu_seconds, cpu_seconds + 1};
-    if (cpu_seconds > 0) {
-        setrlimit(RLIMIT_CPU, &cpu); /* fails only if a lower limit already holds */
-    }
-    return setrlimit(RLIMIT_CORE, &no_core) == 0;
 }
 
 static void close_all(const int *writers) {
@@ -61,9 +93,13 @@ static void close_all(const int *writers) {
 static _Noreturn void become_child(const struct process *process, pid_t lab, int input,
                                    const int *writers) {
     const struct process_request *request = &process->request;
+    /* These fail only if a lower limit already holds. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (request->cpu_seconds > 0) {
+        setrlimit(RLIMIT_CPU, &(struct rlimit){request->cpu_seconds, request->cpu_seconds + 1});
+    }
     if (setpgid(0, process->guard) == 0 && getppid() == lab && dup2(input, STDIN_FILENO) >= 0 &&
         dup2(writers[OUTPUT], STDOUT_FILENO) >= 0 && dup2(writers[ERRORS], STDERR_FILENO) >= 0 &&
-        limit_child(request->cpu_seconds) &&
         (request->folder == NULL || chdir(request->folder) == 0)) {
         if (request->function != NULL) {
             close_all(writers);
@@ -98,7 +134,7 @@ struct process *process_start(const struct process_request *request) {
         process->texts[i] = (struct process_text){lab_allocate(1, 1), 0, 1};
     }
     pid_t lab = getpid();
-    process->pid = lab_fork();
+    process->pid = fork_flushed();
     if (process->pid == 0) {
         become_child(process, lab, input, writers);
     }
@@ -187,15 +223,6 @@ bool process_poll(struct process *process) {
 }
 
 /* Ending */
-
-static int reap(pid_t pid, struct rusage *usage) {
-    int status = 0;
-    kill(pid, SIGKILL);
-    while (wait4(pid, &status, 0, usage) < 0) {
-        require(errno == EINTR ? 0 : -1, "end a process");
-    }
-    return status;
-}
 
 static double seconds_in(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;

@@ -6,4 +6,4 @@
 (val old (ring (range 4) (range 5)))
 (define step ()
   (let ((new (knot (range 3))))
-    (begin (garbage 4) (sum (list3 (old 2) (old 3) (cdr ((car (new)))))))))
+    (begin (garbage 4) (sum3 (old 2) (old 3) (cdr ((car (new))))))))

@@ -3,4 +3,4 @@
 (val long (range 250))
 (val nested (nest 150))
 (val chained (chain 100 (lambda () 0)))
-(define step () (begin (garbage 200) (+ (sum long) (+ (sum nested) (chained)))))
+(define step () (begin (garbage 200) (sum3 long nested (chained))))

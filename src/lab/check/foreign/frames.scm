@@ -3,4 +3,4 @@
       (begin (garbage 5) 0)
       (let ((mine (range 2)) (below (descend (- n 1))))
         (+ below (sum mine)))))
-(define step () (sum (list3 (range 3) (descend 12) (cons (range 2) (range 4)))))
+(define step () (sum3 (range 3) (descend 12) (cons (range 2) (range 4))))
