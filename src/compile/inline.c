@@ -31,21 +31,34 @@ bool is_intrinsic(struct compilation *c, const struct function *function) {
 
 /* In line */
 
-/* The function's calls of itself below the node: one for each real call, less one for each jump. */
-static int self_call_balance(const struct function *function, const struct node *node) {
+static int count_self_calls(const struct function *function, const struct node *node,
+                            bool is_tail) {
     const struct node *head = node->kind == NODE_CALL ? node->children[0] : node;
     bool is_self = head->kind == NODE_GLOBAL
                        ? head->global->contents == function_value(function)
                        : head->kind == NODE_VARIABLE && head->variable == function->self;
-    int balance = head != node && is_self ? (node->is_tail ? -1 : 1) : 0;
+    int count = head != node && is_self && node->is_tail == is_tail;
     for (int i = 0; i < node->count; i++) {
-        balance += self_call_balance(function, node->children[i]);
+        count += count_self_calls(function, node->children[i], is_tail);
     }
-    return balance;
+    return count;
 }
 
-/* A function goes in line in itself once, which saves every other call of a recursion. But its tail
- * calls of itself, which were jumps, are real calls in the copy. */
+/* A copy of a function in itself unrolls a loop, or saves every other call of a recursion. But in
+ * the copy of a real call, the function's tail calls of itself are no longer jumps. And closures
+ * call each other in so many ways that their copies crowd out better ones.
+ * The depth of the stack paces some collectors, so a change here can change their statistics. */
+static bool may_copy_itself(const struct body *body, const struct term *call) {
+    const struct function *function = body->c->spec->function;
+    int real_calls = count_self_calls(function, function->body, false);
+    if (real_calls == 0 && function->capture_count == 0) {
+        return true;
+    }
+    return body->caller == NULL && !is_tail_site(call->site) &&
+           real_calls >= count_self_calls(function, function->body, true);
+}
+
+/* Nothing goes in line inside a copy of the same closure. */
 static bool should_inline(const struct body *body, const struct term *call) {
     const struct fact *closure = call->children[0]->known;
     const struct function *callee = function_in(closure);
@@ -59,9 +72,8 @@ static bool should_inline(const struct body *body, const struct term *call) {
         !can_afford(body->c, HEADROOM * (uint64_t)callee->size)) {
         return false;
     }
-    if (callee == body->c->spec->function) {
-        return body->caller == NULL && !is_tail_site(call->site) &&
-               self_call_balance(callee, callee->body) >= 0;
+    if (callee == body->c->spec->function && !may_copy_itself(body, call)) {
+        return false;
     }
     int depth = 0;
     for (; body->caller != NULL; body = body->caller) {
