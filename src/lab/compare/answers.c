@@ -180,15 +180,17 @@ void answer_work(struct answer *answer, struct rows rows) {
 
 /* CPU time */
 
-/* The repeats are rounded up to one digit. They follow from counts, so they are always the same. */
+/* The repeats are rounded up to one digit. They follow from counts, so they are always the same.
+ * They suit our interpreter alone: a foreign one could take minutes over as many. */
 static void tell_why_untimed(char **text, struct rows group) {
     const struct sort *sort = &group.start->request.program->sort;
+    bool has_foreign = array_last(&group.start->request.setup->collectors).descriptor == NULL;
     double more = fmax(2, CELLS_TO_TIME / (group.start->figures.whole_run.allocated + 1));
     double repeats = more * (double)sort->repeats;
     if (timing_of(group) == TIMING_TOO_FEW) {
         lab_append(text, "There are too few runs to tell CPU times from noise; use --runs=%d.",
                    ENOUGH_SAMPLES);
-    } else if (sort->generator != NULL) {
+    } else if (sort->generator != NULL && !has_foreign) {
         double unit = pow(10, floor(log10(repeats)));
         lab_append(text, "The runs are too short to time; use %s:%" PRId64 "x%.0f.",
                    sort->generator, sort->size, unit * ceil(repeats / unit));
@@ -268,8 +270,11 @@ void answer_pauses(struct answer *answer, struct rows rows) {
     if (best == NULL) {
         return;
     }
-    lab_append(&answer->sentences, "%s median pause takes %s ms, and the longest %s ms. ",
-               best != worst ? "Depending on the collector, the" : "The",
+    bool is_one =
+        best == worst && rows_least(rows, MEDIAN_PAUSE) == rows_greatest(rows, MEDIAN_PAUSE);
+    lab_append(&answer->sentences, is_one ? "With %s" : "Depending on the collector",
+               label_of(best));
+    lab_append(&answer->sentences, ", the median pause takes %s ms, and the longest %s ms. ",
                format_rows(MEDIAN_PAUSE, rows).text, format_rows(LONGEST_PAUSE, rows).text);
     if (pauses_less(best, worst)) {
         lab_append(&answer->sentences, "The longest is clearly shorter with %s than with %s.",

@@ -62,7 +62,7 @@ compare --gc=copy,ms --heap=16000 --steady --csv=fixed.csv steady.scm >/dev/null
 every_row fixed.csv "$off < 0.001 ^ 2"
 
 echo "One or two cycles, or live data that drifts, make no steady state"
-expect 0 'no steady state' compare --gc=copy,ms --sweep --steady --csv=short.csv inserttest:1000
+expect 0 'no steady state' compare --gc=ms --gamma=3,10 --steady --csv=short.csv inserttest:1000
 every_row short.csv "\$c[\"predicted\"] == \"\" || (\$c[\"collections\"] >= 3 && $off < 0.021 ^ 2)"
 
 # A lab that runs a stand-in for uscheme, which adds a line to the file `runs`.
@@ -145,7 +145,7 @@ echo '(use learning.scm)' >uses.scm
 expect 1 'failed with status 1: .*learning.scm' compare --gc=ms uses.scm
 echo '(val &gamma-desired 1) (val i 0) (while (< i 99) (set i (car (cons (+ i 1) i)))) (car 1)' >warns.scm
 expect 1 'failed with status 1: .*car' compare --gc=ms warns.scm
-expect 1 'likewise all its other runs' compare --gc=copy,ms --sweep bad.scm
+expect 1 'likewise all its other runs' compare --gc=copy,ms --gamma=3,4 bad.scm
 same notes "$(grep -c ^uscheme-lab: expect.out)" 1
 same "lines for a failed program" "$(grep -c '^bad.scm  *all  *all  *failed$' expect.out)" 1
 expect 1 'heap=9 failed .*likewise 3 more runs, on copy and ms\)' \

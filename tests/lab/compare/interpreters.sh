@@ -28,6 +28,8 @@ has r/index.html '<td>copy and ms</td>'
 ! grep -E '<td>(one-stream and|copy and uscheme-ms)' r/index.html || fail "interpreters are ranked"
 ! grep -F uscheme-ms r/heap-1.gp r/touched-1.gp || fail "counts in two units share an axis"
 has r/heap-1-3.gp uscheme-ms
+same "repeated answers" "$(grep 'class="answer"' r/index.html | uniq -d)" ""
+! grep 'use mergetest' r/index.html || fail "the advice suits only a fast interpreter"
 
 echo "A sweep starts above the least gamma of the interpreter's kind"
 same "first gammas" "$(compare --interpreter=one-stream,uscheme-ms --sweep --csv=- mergetest:9 2>/dev/null |

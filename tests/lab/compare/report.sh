@@ -40,7 +40,7 @@ has bare/index.html 'gnuplot failed'
 
 echo "A program that never collects gets one note"
 echo '(+ 1 2)' >idle.scm
-expect 0 'never collected' compare --gc=copy,ms --sweep --steady --report=idle idle.scm
+expect 0 'never collected' compare --gc=copy,ms --gamma=3,4 --steady --report=idle idle.scm
 same files "$(cd idle && echo ./*)" "./index.html ./results.csv"
 same headings "$(grep -c '<h2' idle/index.html)" 1
 
@@ -61,7 +61,7 @@ cat >steady.scm <<'END'
 (while (< n 2000) (begin (set kept (cons n kept)) (set n (+ n 1))))
 (while (< n 120000) (begin (cons n n) (set n (+ n 1))))
 END
-compare --gc=copy,ms,compact --sweep --steady --report=deep/report steady.scm >/dev/null
+compare --gc=copy,ms,compact --gamma=2.5,4,8 --steady --report=deep/report steady.scm >/dev/null
 grep -qE 'In cells touched, copy overtakes ms at γ = (2\.9|3\.0)' \
     deep/report/index.html || fail "the measured crossing is not the formulas' 3"
 has deep/report/index.html 'The work of copy, ms and compact is within 0.1% of the formula.'

@@ -265,6 +265,7 @@ static void test_pauses(void) {
     omits(answer_pauses, "clearly");
     time_row(&rows[1], 4, RUNS, 0); /* its pauses no longer fit in its run */
     omits(answer_pauses, "<td>ms</td>");
+    says(answer_pauses, "With copy, the median pause");
 }
 
 int main(void) {
