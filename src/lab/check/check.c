@@ -3,8 +3,6 @@
 #include "lab/common/lab.h"
 #include "lab/common/setup.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,25 +22,25 @@ struct request {
 static void print_outcome(size_t stage, const struct outcome *outcome) {
     if (outcome->verdict != VERDICT_PASSED) {
         printf("%-7s %s: %s\n\n%s\nTo see it again:\n  %s\n",
-               outcome->verdict == VERDICT_FAILED ? "FAILED" : "warning", stage_title(stage),
+               outcome->verdict == VERDICT_FAILED ? "FAILED" : "warning", stages[stage].title,
                outcome->trial, outcome->report, outcome->replay);
     } else if (outcome->trials == 0) {
-        printf("skipped %s: no trial applies to this collector\n", stage_title(stage));
+        printf("skipped %s: no trial applies to this collector\n", stages[stage].title);
     } else {
-        printf("ok      %s (%zu trial%s)\n", stage_title(stage), outcome->trials,
+        printf("ok      %s (%zu trial%s)\n", stages[stage].title, outcome->trials,
                outcome->trials == 1 ? "" : "s");
     }
     fflush(stdout);
 }
 
 static bool is_wanted(const struct request *request, size_t stage) {
-    if (request->check.interpreter != NULL && !stage_suits_interpreter(stage)) {
+    if (request->check.interpreter != NULL && stages[stage].foreign == NULL) {
         return false;
     }
     if (request->only_stage != ALL_STAGES) {
         return stage == request->only_stage;
     }
-    return stage + 1 < stage_count() || request->check.homework != NO_HOMEWORK;
+    return stage != DESIGN_STAGE || request->check.homework != NO_HOMEWORK;
 }
 
 static void print_conclusion(const struct request *request, size_t failures, size_t warnings) {
@@ -57,8 +55,10 @@ static void print_conclusion(const struct request *request, size_t failures, siz
     if (failures > 0) {
         printf("%s failed %zu stage%s.\n", label, failures, failures == 1 ? "" : "s");
     } else if (warnings > 0) {
-        printf("%s passed %s, with %zu warning%s; --homework makes a warning a failure.\n", label,
-               what, warnings, warnings == 1 ? "" : "s");
+        printf("%s passed %s, with %zu warning%s%s.\n", label, what, warnings,
+               warnings == 1 ? "" : "s",
+               request->check.homework == NO_HOMEWORK ? "; --homework makes most warnings failures"
+                                                      : "");
     } else {
         printf("%s passed %s.\n", label, what);
     }
@@ -66,13 +66,13 @@ static void print_conclusion(const struct request *request, size_t failures, siz
 
 static bool run_stages(struct request *request) {
     size_t counts[VERDICT_FAILED + 1] = {0};
-    for (size_t stage = 0; stage < stage_count(); stage++) {
+    for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         if (!is_wanted(request, stage)) {
             continue;
         }
         struct outcome outcome = check_stage(&request->check, stage);
         if (request->check.only_trial != 0 && outcome.report == NULL && outcome.trials == 0) {
-            reject_usage("the stage '%s' has no trial %zu for this collector", stage_name(stage),
+            reject_usage("the stage '%s' has no trial %zu for this collector", stages[stage].name,
                          request->check.only_trial);
         }
         print_outcome(stage, &outcome);
@@ -100,8 +100,8 @@ static bool replay(struct request *request) {
 /* Options */
 
 static size_t find_stage(const char *name) {
-    for (size_t i = 0; i < stage_count(); i++) {
-        if (strcmp(stage_name(i), name) == 0) {
+    for (size_t i = 0; i < STAGE_COUNT; i++) {
+        if (strcmp(stages[i].name, name) == 0) {
             return i;
         }
     }
@@ -163,18 +163,7 @@ static char **read_options(struct request *request, int argc, char **argv) {
 }
 
 /* A name means the student's program, if that is here, before one on PATH. */
-static char *find_interpreter(const struct request *request, char **operands) {
-    const struct check *check = &request->check;
-    if (operands[0] != NULL || request->replay != NULL || check->is_in_process) {
-        reject_usage("--interpreter goes with no collector, --replay or --in-process");
-    }
-    if (check->homework != HOMEWORK_COPY && check->homework != HOMEWORK_MS) {
-        reject_usage("--interpreter needs --homework=copy or --homework=ms");
-    }
-    if (request->only_stage != ALL_STAGES && !stage_suits_interpreter(request->only_stage)) {
-        reject_usage("with --interpreter, the stages are programs, statistics and sizing");
-    }
-    const char *name = check->interpreter;
+static char *find_interpreter(const char *name) {
     struct stat status;
     if (stat(name, &status) == 0 && S_ISREG(status.st_mode) && access(name, X_OK) == 0) {
         return lab_format("%s%s", strchr(name, '/') == NULL ? "./" : "", name);
@@ -188,57 +177,58 @@ static char *find_interpreter(const struct request *request, char **operands) {
     return lab_format("%s", name);
 }
 
-static void check_combination(const struct request *request) {
-    const struct check *check = &request->check;
-    if (check->is_in_process && request->replay == NULL && check->only_trial == 0) {
-        reject_usage("--in-process needs a script or a trial: give one with --replay, "
-                     "or with --stage and --trial");
-    }
-    if (request->replay != NULL && request->only_stage != ALL_STAGES) {
-        reject_usage("--replay and --stage cannot be used together");
-    }
-    if (check->only_trial != 0 && request->only_stage == ALL_STAGES) {
-        reject_usage("--trial needs --stage");
-    }
-    if (request->only_stage == stage_count() - 1 && check->homework == NO_HOMEWORK) {
-        reject_usage("--stage=design needs --homework");
-    }
-    if (check->own_sizing && check->homework == NO_HOMEWORK) {
-        reject_usage("--own-sizing needs --homework");
+static void reject_if(bool is_wrong, const char *message) {
+    if (is_wrong) {
+        reject_usage("%s", message);
     }
 }
 
+static void check_combination(const struct request *request, char **operands) {
+    const struct check *check = &request->check;
+    bool has_stage = request->only_stage != ALL_STAGES;
+    bool has_homework = check->homework != NO_HOMEWORK;
+    if (check->interpreter != NULL) {
+        reject_if(operands[0] != NULL || request->replay != NULL || check->is_in_process,
+                  "--interpreter goes with no collector, --replay or --in-process");
+        reject_if(check->homework != HOMEWORK_COPY && check->homework != HOMEWORK_MS,
+                  "--interpreter needs --homework=copy or --homework=ms");
+        reject_if(has_stage && stages[request->only_stage].foreign == NULL,
+                  "with --interpreter, the stages are programs, statistics and sizing");
+    } else {
+        reject_if(operands[0] == NULL || operands[1] != NULL, "check takes one collector");
+    }
+    reject_if(check->is_in_process && request->replay == NULL && check->only_trial == 0,
+              "--in-process needs a script or a trial: give one with --replay, "
+              "or with --stage and --trial");
+    reject_if(request->replay != NULL && has_stage, "--replay and --stage cannot be used together");
+    reject_if(check->only_trial != 0 && !has_stage, "--trial needs --stage");
+    reject_if(request->only_stage == DESIGN_STAGE && !has_homework,
+              "--stage=design needs --homework");
+    reject_if(check->own_sizing && !has_homework, "--own-sizing needs --homework");
+}
+
 int lab_check(int argc, char **argv) {
-    struct request request = {check_create(NULL, NO_HOMEWORK), .only_stage = ALL_STAGES};
+    static struct request request; /* so that a leak checker sees its texts in use to the end */
     struct check *check = &request.check;
+    *check = check_create(NULL, NO_HOMEWORK);
     char **operands = read_options(&request, argc, argv);
     if (request.program != NULL) {
         fputs(find_program(request.program), stdout);
         return LAB_SUCCESS;
     }
-    char *interpreter = check->interpreter != NULL ? find_interpreter(&request, operands) : NULL;
-    if (interpreter == NULL && (operands[0] == NULL || operands[1] != NULL)) {
-        reject_usage("check takes one collector");
-    }
-    check_combination(&request);
-    char *lab = lab_own_command();
-    check->lab = lab;
-    char *collector = interpreter == NULL ? loadable_collector(operands[0]) : NULL;
-    check->collector = collector;
-    check->label = operands[0];
-    if (interpreter != NULL) {
-        check->interpreter = check->label = interpreter;
+    check_combination(&request, operands);
+    check->lab = lab_own_command();
+    if (check->interpreter != NULL) {
+        check->interpreter = check->label = find_interpreter(check->interpreter);
         check->saves_programs = true;
-    }
-    char *refusal = interpreter == NULL ? check_load(check) : NULL;
-    if (refusal != NULL) {
-        char *message = lab_replace(refusal, check->collector, check->label);
-        free(refusal);
-        fatal("%s", message);
+    } else {
+        check->label = operands[0];
+        check->collector = loadable_collector(check->label);
+        char *refusal = check_load(check);
+        if (refusal != NULL) {
+            fatal("%s", lab_replace(refusal, check->collector, check->label));
+        }
     }
     bool has_passed = request.replay != NULL ? replay(&request) : run_stages(&request);
-    free(collector);
-    free(interpreter);
-    free(lab);
     return has_passed ? LAB_SUCCESS : LAB_FINDING;
 }

@@ -112,11 +112,11 @@ static const struct example large[] = {
      "garbage 9; xs = pair 1 2; ys = object 300 xs; xs = object 70000 ys; ys = object 5000 xs; "
      "collect; xs = word 139999 of xs; ys = pair 3 4; zs = object 40000 ys; pause; collect"},
     {"a million pairs through cdr",
-     "max-heap 8000000; growth-unit 550000; xs = cdr-chain 1000000; collect"},
+     "max-heap 8000000; growth-unit 1100000; xs = cdr-chain 1000000; collect"},
     {"a million pairs through car",
-     "max-heap 8000000; growth-unit 550000; xs = car-chain 1000000; collect"},
+     "max-heap 8000000; growth-unit 1100000; xs = car-chain 1000000; collect"},
     {"a long chain of objects",
-     "max-heap 8000000; growth-unit 550000; xs = object-chain 400000; collect"},
+     "max-heap 8000000; growth-unit 1100000; xs = object-chain 400000; collect"},
     {"a large heap that shrinks and grows",
      "shrink; ys = pair 1 2; xs = cdr-chain 90000; collect; xs = nil; collect; garbage 1000; "
      "xs = car-chain 90000; collect"},

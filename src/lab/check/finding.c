@@ -15,9 +15,10 @@ struct gc_finding finding_make(enum gc_finding_kind kind, const char *title, con
     return finding;
 }
 
-void finding_exit(struct gc_finding finding) {
+void finding_exit(bool is_warning, struct gc_finding finding) {
+    finding.is_warning = is_warning;
     gc_deliver_finding(&finding);
-    exit_early(finding.is_warning ? LAB_SUCCESS : LAB_FINDING);
+    exit_early(is_warning ? LAB_SUCCESS : LAB_FINDING);
 }
 
 char *finding_text(const struct gc_finding *finding) {
@@ -27,11 +28,6 @@ char *finding_text(const struct gc_finding *finding) {
     gc_print_finding(file, finding);
     close_written(file, "a finding");
     return checked(text);
-}
-
-bool findings_agree(const struct gc_finding *a, const struct gc_finding *b) {
-    return a->kind == b->kind && strcmp(a->mistake.text, b->mistake.text) == 0 &&
-           (a->mistake.text[0] != '\0' || strcmp(a->title.text, b->title.text) == 0);
 }
 
 /* What a process printed */

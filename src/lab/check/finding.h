@@ -8,9 +8,9 @@
 /* `mistake` may be NULL, and `found` is a format. */
 struct gc_finding finding_make(enum gc_finding_kind kind, const char *title, const char *mistake,
                                const char *found, ...) __attribute__((format(printf, 4, 5)));
-/* For the process of a trial: delivers the finding, and exits with LAB_FINDING unless it is a
- * warning. */
-_Noreturn void finding_exit(struct gc_finding finding);
+/* For the process of a trial: delivers the finding, and exits. A warning exits with LAB_SUCCESS. */
+_Noreturn void finding_exit(bool is_warning, struct gc_finding finding);
+#define finding_fail(...) finding_exit(false, finding_make(__VA_ARGS__))
 /* In whole lines. The caller frees the text. */
 char *finding_text(const struct gc_finding *finding);
 
@@ -22,9 +22,6 @@ static inline bool is_fault(enum gc_finding_kind kind) {
 static inline bool is_costly(enum gc_finding_kind kind) {
     return kind == GC_HANG || kind == GC_SLOWNESS || kind == GC_OVER_LIMIT;
 }
-
-/* True if both point to the same mistake or, if to none, are the same thing. */
-bool findings_agree(const struct gc_finding *a, const struct gc_finding *b);
 
 /* Runs a child with a channel, and returns the last finding that it sent; or else, that of its
  * ending. A run of `uscheme --gc-verify` that reaches its end sends GC_HEAP_ENDED. The caller frees

@@ -43,19 +43,20 @@ static const char *supply_mistake(const struct rig *rig, struct supply supply) {
         return "least_gamma is too low, if half of the heap is kept empty to copy into. Then set "
                ".least_gamma = 200; it is in hundredths.";
     }
-    if (rig->profile.moves) {
-        return supply.handed_out <= 1 && !supply.is_first
+    if (supply.handed_out <= 1 && !supply.is_first) {
+        return rig->profile.moves
                    ? "Cells that were used once are not handed out again. collect must move the "
                      "allocation pointer back, to just past the last survivor."
-                   : NULL;
+                   : "Cells that were used once are not handed out again. After marking, collect "
+                     "must restart the sweep, with its cursor at the start of the heap, or rebuild "
+                     "the free list.";
     }
-    if (supply.handed_out <= 1 && !supply.is_first) {
-        return "Cells that were used once are not handed out again. After marking, collect must "
-               "restart the sweep, with its cursor at the start of the heap, or rebuild the free "
-               "list.";
-    }
-    if (!rig->profile.sweeps) {
+    if (rig->profile.moves || !rig->profile.sweeps) {
         return NULL;
+    }
+    if (supply.handed_out == 0) {
+        return "take_run finds nothing even in an empty heap. A hole starts at a cell that is not "
+               "marked, and ends at the next one that is.";
     }
     if (supply.live > 0) {
         return "A heap with no live object is used to the full, so the sweep stops or goes astray "
@@ -69,7 +70,8 @@ static const char *supply_mistake(const struct rig *rig, struct supply supply) {
            "if that is only part of one, and the cells that resize added.";
 }
 
-static void check_supply(const struct rig *rig, struct supply supply, size_t allowance) {
+static void check_supply(struct rig *rig, size_t overhead, size_t allowance) {
+    struct supply supply = measure_supply(rig, overhead);
     if (supply.handed_out + allowance < supply.expected) {
         rig_object(rig, GC_SIZING, "free cells were not handed out", supply_mistake(rig, supply),
                    "take_run gave up after %zu of %zu free cells, though it was asked for one at a "
@@ -82,41 +84,33 @@ static void check_supply(const struct rig *rig, struct supply supply, size_t all
 /* The heap has its size from the start, or reaches it in steps. */
 static void use_up(struct rig *rig, size_t size, size_t steps) {
     enum { PAIRS = 1000, SLIVER = 2 };
-    rig->dictated_size = steps == 0 ? size : SUBJECT_GROWTH_UNIT;
-    rig_start(rig, (struct gc_options){.growth_unit = rig->dictated_size});
+    rig_start(rig, (struct gc_options){.fixed_heap = steps == 0 ? size : SUBJECT_GROWTH_UNIT});
     rig_grow(rig, size, steps);
     size_t overhead = own_cells(rig);
     /* A copier may need some room to spare, for blocks that it fills only in part. */
     size_t allowance = rig->profile.copies ? size / 10 : SLIVER;
-    check_supply(rig, measure_supply(rig, overhead), allowance);
-    check_supply(rig, measure_supply(rig, overhead), allowance);
+    check_supply(rig, overhead, allowance);
+    check_supply(rig, overhead, allowance);
     for (size_t i = 0; i < PAIRS; i++) {
         rig_drop(rig, 1);
     }
-    for (size_t i = 0; i < PAIRS; i++) {
-        rig_keep(rig, 1);
-    }
+    rig_keep_pairs(rig, PAIRS, false);
     measure_supply(rig, overhead);
     /* A sweep that works in lines or pages may lose those that hold a live object. */
-    check_supply(rig, measure_supply(rig, overhead), size / 10);
+    check_supply(rig, overhead, size / 10);
 }
 
 /* The sizes are no multiples of a likely page. */
-static bool test_supply(struct rig *rig) {
-    if (rig->profile.is_plain) {
-        use_up(rig, 50021, 0);
-        use_up(rig, 40063, 3);
-    }
-    return rig->profile.is_plain;
+static void test_supply(struct rig *rig) {
+    rig_require(rig->profile.is_plain);
+    use_up(rig, 50021, 0);
+    use_up(rig, 40063, 3);
 }
 
-static bool test_returned_runs(struct rig *rig) {
+static void test_returned_runs(struct rig *rig) {
     enum { SIZE = 4000 };
-    if (!rig->profile.is_plain) {
-        return false;
-    }
-    rig->dictated_size = SIZE;
-    rig_start(rig, (struct gc_options){.growth_unit = SIZE});
+    rig_require(rig->profile.is_plain);
+    rig_start(rig, (struct gc_options){.fixed_heap = SIZE});
     measure_supply(rig, 0);
     size_t usual = measure_supply(rig, 0).handed_out;
     rig->returns_runs = true;
@@ -129,20 +123,13 @@ static bool test_returned_runs(struct rig *rig) {
                    "when it gave each run back after one pair",
                    usual, returning);
     }
-    return true;
 }
 
-static bool test_short_holes(struct rig *rig) {
+static void test_short_holes(struct rig *rig) {
     enum { SIZE = 40000, HOLES = 100, WANTED = 3 };
-    if (!rig->profile.is_plain) {
-        return false;
-    }
-    rig->dictated_size = SIZE;
-    rig_start(rig, (struct gc_options){.growth_unit = SIZE});
-    for (size_t i = 0; i < HOLES; i++) {
-        rig_drop(rig, 1);
-        rig_keep(rig, 1);
-    }
+    rig_require(rig->profile.is_plain);
+    rig_start(rig, (struct gc_options){.fixed_heap = SIZE});
+    rig_keep_pairs(rig, HOLES, true);
     subject_collect(&rig->subject);
     uint64_t pauses = rig->pauses;
     rig_fill(rig, gc_allocate(rig->subject.heap, WANTED), WANTED);
@@ -156,15 +143,13 @@ static bool test_short_holes(struct rig *rig) {
                    "%d live pairs, each after a dead one, and the rest was free.",
                    WANTED, SIZE, HOLES);
     }
-    return true;
 }
 
 /* Growth */
 
-static bool test_resize(struct rig *rig) {
+static void test_resize(struct rig *rig) {
     enum { SIZE = 130000 }; /* just under a power of two */
-    rig->dictated_size = SIZE;
-    rig_start(rig, (struct gc_options){0});
+    rig_start(rig, (struct gc_options){.fixed_heap = SUBJECT_GROWTH_UNIT});
     rig_grow(rig, SIZE, 1);
     size_t asked = rig->size_asked;
     if (rig_heap_size(rig) > asked + asked / 2) {
@@ -175,7 +160,6 @@ static bool test_resize(struct rig *rig) {
                        : NULL,
                    "resize(%zu) made a heap of %zu cells", asked, rig_heap_size(rig));
     }
-    return true;
 }
 
 static const char *creep_mistake(const struct rig *rig, size_t heap) {
@@ -192,18 +176,11 @@ static const char *creep_mistake(const struct rig *rig, size_t heap) {
 
 /* As in a real program, the newest object is alive at each collection. Garbage that a collection
  * keeps counts as live data, and is a fair reason to grow. */
-static bool test_steadiness(struct rig *rig) {
-    enum {
-        PAIRS = 1000,
-        LARGEST = 2,
-        COLLECTIONS = 40,
-        GROWTHS = 8,
-        FAR_TOO_LARGE = RIG_CEILING / 4
-    };
+static void test_steadiness(struct rig *rig) {
+    enum { PAIRS = 1000, LARGEST = 2 };
+    enum { COLLECTIONS = 40, GROWTHS = 8, FAR_TOO_LARGE = RIG_CEILING / 4 };
     rig_start(rig, (struct gc_options){.gamma = rig->collector->least_gamma + 200});
-    for (size_t i = 0; i < PAIRS; i++) {
-        rig_keep(rig, 1);
-    }
+    rig_keep_pairs(rig, PAIRS, false);
     subject_collect(&rig->subject);
     size_t first = rig_heap_size(rig);
     size_t growths = 0;
@@ -224,27 +201,22 @@ static bool test_steadiness(struct rig *rig) {
                        rig->size_asked);
         }
     }
-    return true;
 }
 
 /* Each batch of pairs lives through one collection, and then dies. In time the heap would demand a
  * full collection, but only once it is many times too large. */
-static bool test_old_garbage(struct rig *rig) {
+static void test_old_garbage(struct rig *rig) {
     enum { PAIRS = 1000, BATCHES = 60 };
-    if (rig->profile.is_plain) {
-        return false;
-    }
+    rig_require(!rig->profile.is_plain);
     rig_start(rig, (struct gc_options){.gamma = rig->collector->least_gamma + 100});
     for (size_t batch = 0, live = 0; batch < BATCHES; batch++) {
         memset(rig->chains, 0, sizeof rig->chains);
-        for (size_t i = 0; i < PAIRS; i++) {
-            rig_keep(rig, 1);
-        }
+        rig_keep_pairs(rig, PAIRS, false);
         do {
             rig_drop_until_pause(rig, 1);
         } while (rig->last.report.kind == GC_STEP);
         if (rig->last.report.live < live + PAIRS / 2) {
-            return true;
+            return;
         }
         live = rig->last.report.live;
     }
@@ -288,15 +260,14 @@ static void check_rule(const struct rig *rig, size_t ceiling) {
 
 static void reach_ceiling(struct rig *rig, size_t max_heap) {
     enum { MOST_TRIES = 8 };
-    rig->dictated_size = max_heap;
-    rig_start(rig, (struct gc_options){.max_heap = max_heap});
+    rig_start(rig, (struct gc_options){.fixed_heap = SUBJECT_GROWTH_UNIT, .max_heap = max_heap});
     size_t ceiling = gc_ceiling(rig->subject.heap);
     if (rig->profile.is_plain && rig->collector->choose_size != NULL) {
         check_rule(rig, ceiling);
     }
     for (size_t tries = 0, size = 0; tries < MOST_TRIES && size < ceiling / 10 * 9; tries++) {
         size_t before = size;
-        subject_collect(&rig->subject);
+        rig_grow(rig, max_heap, 1);
         size = rig_heap_size(rig);
         if (size == before && system_can_spare(2 * ceiling * sizeof(gc_cell))) {
             rig_object(rig, GC_SIZING, "the heap cannot reach its ceiling",
@@ -310,7 +281,7 @@ static void reach_ceiling(struct rig *rig, size_t max_heap) {
 }
 
 /* The heaps stay empty, and most collectors touch little of them. */
-static bool test_ceiling(struct rig *rig) {
+static void test_ceiling(struct rig *rig) {
     enum { LEAST = 1 << 21, GREATEST = 1 << 27, FACTOR = 8, MOST_BYTES = 400 << 20 };
     size_t base = peak_bytes_used();
     for (size_t ceiling = LEAST; ceiling <= GREATEST; ceiling *= FACTOR) {
@@ -319,7 +290,6 @@ static bool test_ceiling(struct rig *rig) {
             break;
         }
     }
-    return true;
 }
 
 /* Gamma */
@@ -351,9 +321,7 @@ static void follow_gamma(struct rig *rig, size_t pairs, unsigned above_least, si
     struct gc_options options = {.gamma = rig->collector->least_gamma + above_least,
                                  .growth_unit = unit};
     rig_start(rig, options);
-    for (size_t i = 0; i < pairs; i++) {
-        rig_keep(rig, 1);
-    }
+    rig_keep_pairs(rig, pairs, false);
     subject_collect(&rig->subject);
     size_t heap = rig_heap_size(rig);
     size_t wanted = pairs * options.gamma / 100;
@@ -365,24 +333,23 @@ static void follow_gamma(struct rig *rig, size_t pairs, unsigned above_least, si
                         "Gamma is in hundredths: multiply first, and then divide by 100."
                       : "choose_size must return at least sizing->live * sizing->gamma / 100.");
     }
-    if (rig->homework != NO_HOMEWORK && heap > wanted + 2 * options.growth_unit + PAGE_ALLOWANCE) {
+    if (rig->check->homework != NO_HOMEWORK &&
+        heap > wanted + 2 * options.growth_unit + PAGE_ALLOWANCE) {
         fail_size(rig, options, "the heap is above gamma",
                   "choose_size must grow the heap to sizing->live * sizing->gamma / 100, and no "
                   "further. That is the whole heap, all spaces together.");
     }
-    if (rig->homework != NO_HOMEWORK && heap % options.growth_unit > PAGE_ALLOWANCE) {
+    if (rig->check->homework != NO_HOMEWORK && heap % options.growth_unit > PAGE_ALLOWANCE) {
         fail_size(rig, options, "the heap ignores the growth unit",
                   "choose_size must round up to a multiple of sizing->growth_unit.");
     }
 }
 
-static bool test_gamma(struct rig *rig) {
-    if (rig->profile.is_plain) {
-        follow_gamma(rig, FEW_PAIRS, 75, SUBJECT_GROWTH_UNIT);
-        follow_gamma(rig, MANY_PAIRS, 175, SUBJECT_GROWTH_UNIT);
-        follow_gamma(rig, MANY_PAIRS, 250, LARGE_UNIT);
-    }
-    return rig->profile.is_plain;
+static void test_gamma(struct rig *rig) {
+    rig_require(rig->profile.is_plain);
+    follow_gamma(rig, FEW_PAIRS, 75, SUBJECT_GROWTH_UNIT);
+    follow_gamma(rig, MANY_PAIRS, 175, SUBJECT_GROWTH_UNIT);
+    follow_gamma(rig, MANY_PAIRS, 250, LARGE_UNIT);
 }
 
 const struct experiment sizing_experiments[] = {

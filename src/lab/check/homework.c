@@ -49,11 +49,9 @@ static struct process_result list_imports(const char *path) {
     return result;
 }
 
-static bool test_imports(struct rig *rig) {
-    if (rig->path == NULL) {
-        return false;
-    }
-    struct process_result result = list_imports(rig->path);
+static void test_imports(struct rig *rig) {
+    rig_require(strpbrk(rig->check->collector, "/.") != NULL); /* a path, not a built-in name */
+    struct process_result result = list_imports(rig->check->collector);
     char *found = NULL;
     char *rest = NULL;
     for (char *line = strtok_r(result.output.bytes, "\n", &rest); line != NULL;
@@ -70,7 +68,6 @@ static bool test_imports(struct rig *rig) {
                    "marker or sweeper. Spaces, bitmaps and forwarding words are allowed.",
                    found);
     }
-    return true;
 }
 
 /* Effort. The rig would stop at the live count, so this has a heap of its own, with one root. */
@@ -80,7 +77,7 @@ static void visit_root(void *root, enum gc_frames frames, gc_root_visitor *visit
     visitor(visit, root, GC_ROOT_GLOBAL, NULL);
 }
 
-static bool test_effort(struct rig *rig) {
+static void test_effort(struct rig *rig) {
     enum { DEAD_PAIRS = 10, SIZE = 1 << 16 };
     gc_word root = 0;
     rig->subject =
@@ -97,18 +94,16 @@ static bool test_effort(struct rig *rig) {
                    "collect moved nothing, freed nothing, and called %d dead pairs live",
                    DEAD_PAIRS);
     }
-    return true;
 }
 
 /* Other stages excuse a collector that is not plain from their exact counts. */
-static bool test_plainness(struct rig *rig) {
+static void test_plainness(struct rig *rig) {
     if (!rig->profile.is_plain) {
         rig_object(rig, GC_OTHER_KIND, other_kind, NULL,
                    "it has traits %u and %s barrier. The homework traces exactly the live data, in "
                    "one pause: it has no barrier, and no trait but GC_SLIDES.",
                    rig->collector->traits, rig->collector->barrier != NULL ? "a" : "no");
     }
-    return true;
 }
 
 /* Movement */
@@ -131,25 +126,25 @@ static void check_moves(const struct rig *rig, size_t moves) {
                    "pause %" PRIu64 " was not GC_MAJOR, as every pause of the homework is",
                    rig->pauses);
     }
-    if (rig->homework == HOMEWORK_COPY && moves < rig->kept_objects) {
+    if (rig->check->homework == HOMEWORK_COPY && moves < rig->kept_objects) {
         rig_object(rig, moves == 0 ? GC_OTHER_KIND : GC_DESIGN,
                    moves == 0 ? other_kind : "some survivors were not copied", NULL,
                    "a collection moved %zu of %zu survivors; the copy homework copies every one",
                    moves, rig->kept_objects);
     }
-    if (rig->homework == HOMEWORK_MS && moves > 0) {
+    if (rig->check->homework == HOMEWORK_MS && moves > 0) {
         rig_object(rig, GC_OTHER_KIND, other_kind, NULL,
                    "a collection moved %zu of %zu survivors; the ms homework moves nothing", moves,
                    rig->kept_objects);
     }
-    if (rig->homework == HOMEWORK_COMPACT && moves == 0 && rig->pauses == 1) {
+    if (rig->check->homework == HOMEWORK_COMPACT && moves == 0 && rig->pauses == 1) {
         rig_object(rig, GC_OTHER_KIND, other_kind, NULL,
                    "a collection moved none of %zu survivors, which had garbage between them; the "
                    "compact homework slides them together",
                    rig->kept_objects);
     }
-    if (rig->homework == HOMEWORK_COMPACT && moves == rig->kept_objects && rig->pauses == 2 &&
-        !rig->profile.slides) {
+    if (rig->check->homework == HOMEWORK_COMPACT && moves == rig->kept_objects &&
+        rig->pauses == 2 && !rig->profile.slides) {
         rig_object(
             rig, GC_OTHER_KIND, other_kind, NULL,
             "a collection moved all %zu survivors, though the one before had left no garbage "
@@ -170,13 +165,12 @@ static void collect_mixed_data(struct rig *rig) {
 }
 
 /* The verifier knows what sliding is, and is told to expect it whatever the collector declares. */
-static bool test_movement(struct rig *rig) {
+static void test_movement(struct rig *rig) {
     collect_mixed_data(rig);
-    if (rig->homework == HOMEWORK_COMPACT) {
+    if (rig->check->homework == HOMEWORK_COMPACT) {
         rig->further_traits = GC_SLIDES;
         collect_mixed_data(rig);
     }
-    return true;
 }
 
 /* Laziness. These pauses come when the last sweep is over, so none has a sweep to finish; and there
@@ -219,18 +213,15 @@ static void check_holes(const struct rig *rig, gc_cell *const *dead, size_t hole
     }
 }
 
-static bool test_laziness(struct rig *rig) {
+static void test_laziness(struct rig *rig) {
     enum { SIZE = 120000, CHUNKS = 8, HOLES = SIZE * 3 / 10 };
-    if (rig->homework != HOMEWORK_MS) {
-        return false;
-    }
+    rig_require(rig->check->homework == HOMEWORK_MS);
     if (rig->collector->swept == NULL) {
         rig_object(rig, GC_DESIGN, "the sweep is not counted", NULL,
                    "the descriptor has no .swept, so a lazy sweep cannot be told from an eager "
                    "one. It must return the cells swept since create.");
     }
-    rig->dictated_size = SUBJECT_GROWTH_UNIT;
-    rig_start(rig, (struct gc_options){0});
+    rig_start(rig, (struct gc_options){.fixed_heap = SUBJECT_GROWTH_UNIT});
     rig_grow(rig, SIZE, CHUNKS);
     static gc_cell *dead[2 * HOLES];
     uint64_t pauses = rig->pauses;
@@ -246,7 +237,6 @@ static bool test_laziness(struct rig *rig) {
     }
     rig_drop_until_pause(rig, 1);
     check_laziness(rig);
-    return true;
 }
 
 /* Sizing. The stage `sizing` judges how well the rule does. */
@@ -254,25 +244,23 @@ static bool test_laziness(struct rig *rig) {
 static size_t size_at_gamma(struct rig *rig, unsigned above_least) {
     enum { PAIRS = 2000 };
     rig_start(rig, (struct gc_options){.gamma = rig->collector->least_gamma + above_least});
-    for (size_t i = 0; i < PAIRS; i++) {
-        rig_keep(rig, 1);
-    }
+    rig_keep_pairs(rig, PAIRS, false);
     subject_collect(&rig->subject);
     return rig_heap_size(rig);
 }
 
-static bool test_own_sizing(struct rig *rig) {
+static void test_own_sizing(struct rig *rig) {
     enum { LOW = 100, HIGH = 2000 };
-    if (rig->own_sizing && rig->collector->choose_size == NULL) {
+    rig_require(rig->check->own_sizing);
+    if (rig->collector->choose_size == NULL) {
         rig_object(rig, GC_DESIGN, "the collector does not size its own heap", NULL,
                    "the descriptor has no .choose_size, which --own-sizing requires");
     }
-    if (rig->own_sizing && size_at_gamma(rig, HIGH) <= size_at_gamma(rig, LOW)) {
+    if (size_at_gamma(rig, HIGH) <= size_at_gamma(rig, LOW)) {
         rig_object(rig, GC_DESIGN, "choose_size ignores gamma", NULL,
                    "with the same live data, a gamma higher by %d gave no larger a heap",
                    (HIGH - LOW) / 100);
     }
-    return rig->own_sizing;
 }
 
 const struct experiment design_experiments[] = {
@@ -284,5 +272,3 @@ const struct experiment design_experiments[] = {
     {"who sizes the heap", test_own_sizing},
     {NULL, NULL},
 };
-
-const struct experiment *const imports_experiment = &design_experiments[0];

@@ -152,7 +152,7 @@ static _Noreturn void fail_difference(const struct walk *walk, struct origin ori
                      walk->mistake, "%s, where there should be %s", found, wanted);
     finding.root = gc_phrase("%s", root);
     finding.path = gc_path_text(&steps, root, GC_MOST_SPELLED_IN_FINDING);
-    finding_exit(finding);
+    finding_exit(false, finding);
 }
 
 static void compare_word(struct walk *walk, struct origin origin, struct value value) {

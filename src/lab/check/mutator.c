@@ -11,6 +11,7 @@ struct mutator {
     struct model model;
     int64_t next_filler;
     size_t raw_words_written;
+    bool is_full; /* an allocation has failed, so the rest of this step does nothing */
 };
 
 static const char stray_write[] =
@@ -27,7 +28,9 @@ static struct value get(struct mutator *m, struct operand operand) {
 }
 
 static void set(struct mutator *m, struct operand root, struct value value) {
-    model_set(&m->model, (size_t)root.number, value);
+    if (!m->is_full) {
+        model_set(&m->model, (size_t)root.number, value);
+    }
 }
 
 /* Wraps the index round. False if there is no object, or the word is its header. */
@@ -49,118 +52,51 @@ static struct value load(const struct mutator *m, struct value object, size_t in
 }
 
 static void store(const struct mutator *m, struct value object, size_t index, struct value value) {
-    if (find_field(m, object, &index)) {
+    if (!m->is_full && find_field(m, object, &index)) {
         gc_store(m->subject.heap, gc_address(object.real), index, value.real);
         model_words(&m->model, object)[index] = value.model;
     }
 }
 
-/* Objects. Each of these returns false, and makes nothing more, when the heap is full. */
-
-static void fill(const struct mutator *m, struct value object, size_t index, struct value value) {
-    gc_words(gc_address(object.real))[index] = value.real;
-    model_words(&m->model, object)[index] = value.model;
-}
+/* Objects */
 
 static struct operand filler(struct mutator *m) {
     return script_number(m->next_filler++);
 }
 
-static bool make_pair(struct mutator *m, struct operand car, struct operand cdr,
-                      struct value *pair) {
-    gc_cell *cell = subject_allocate(&m->subject, 1);
-    if (cell != NULL) {
-        *pair = model_add(&m->model, cell, 1, GC_PAIR_TAG);
-        fill(m, *pair, 0, get(m, car));
-        fill(m, *pair, 1, get(m, cdr));
-    }
-    return cell != NULL;
+static struct value make(struct mutator *m, size_t cells, gc_word tag) {
+    gc_cell *start = m->is_full ? NULL : subject_allocate(&m->subject, cells);
+    m->is_full = start == NULL;
+    return m->is_full ? model_number(0) : model_add(&m->model, start, cells, tag);
 }
 
-static bool make_leaf(struct mutator *m, struct value *pair) {
-    return make_pair(m, filler(m), script_number(0), pair);
+static void fill(const struct mutator *m, struct value object, size_t index, struct value value) {
+    if (!m->is_full) {
+        gc_words(gc_address(object.real))[index] = value.real;
+        model_words(&m->model, object)[index] = value.model;
+    }
 }
 
-static bool set_to_pair(struct mutator *m, struct operand root, struct operand car,
-                        struct operand cdr) {
-    struct value pair;
-    if (!make_pair(m, car, cdr, &pair)) {
-        return false;
-    }
-    set(m, root, pair);
-    return true;
+static struct value make_pair(struct mutator *m, struct operand car, struct operand cdr) {
+    struct value pair = make(m, 1, GC_PAIR_TAG);
+    fill(m, pair, 0, get(m, car));
+    fill(m, pair, 1, get(m, cdr));
+    return pair;
 }
 
 /* The kind is the program's own, so every bit of it is put to use. */
-static bool set_to_object(struct mutator *m, struct operand root, size_t cells,
-                          struct operand last_word) {
-    gc_cell *start = subject_allocate(&m->subject, cells);
-    if (start == NULL) {
-        return false;
-    }
-    struct value object = model_add(&m->model, start, cells, GC_OBJECT_TAG);
+static struct value make_object(struct mutator *m, size_t cells, struct operand last_word) {
+    struct value object = make(m, cells, GC_OBJECT_TAG);
     gc_word header = gc_header(cells, cells % 2 == 0 ? 0 : UINT8_MAX);
     fill(m, object, 0, (struct value){header, header});
-    for (size_t i = 1; i < 2 * cells; i++) {
+    for (size_t i = 1; i < 2 * cells && !m->is_full; i++) {
         fill(m, object, i, get(m, i == 2 * cells - 1 ? last_word : filler(m)));
     }
-    set(m, root, object);
-    return true;
+    return object;
 }
 
-/* Whichever word a marker takes first, a zigzag leaves the other waiting half the time. */
-static bool add_zig(struct mutator *m, struct operand root, size_t leaf_side) {
-    struct value leaf;
-    if (!set_to_pair(m, root, root, root) || !make_leaf(m, &leaf)) {
-        return false;
-    }
-    store(m, get(m, root), leaf_side, leaf);
-    return true;
-}
-
-/* A word of a fan refers to a pair, whose car refers to another. */
-static bool add_blade(struct mutator *m, struct operand root, size_t index) {
-    struct value pair;
-    if (!make_leaf(m, &pair)) {
-        return false;
-    }
-    store(m, get(m, root), index, pair);
-    if (!make_leaf(m, &pair)) {
-        return false;
-    }
-    store(m, load(m, get(m, root), index), 0, pair);
-    return true;
-}
-
-static bool add_frame(struct mutator *m) {
-    struct value pair;
-    if (!make_leaf(m, &pair)) {
-        return false;
-    }
-    model_push(&m->model, pair);
-    return true;
-}
-
-static bool add_part(struct mutator *m, enum action action, struct operand root, size_t part) {
-    switch (action) {
-    case MAKE_CDR_CHAIN:
-        return set_to_pair(m, root, filler(m), root);
-    case MAKE_CAR_CHAIN:
-        return set_to_pair(m, root, root, filler(m));
-    case MAKE_OBJECT_CHAIN:
-        return set_to_object(m, root, LINK_CELLS, root);
-    case MAKE_ZIGZAG:
-        return add_zig(m, root, part % 2);
-    case MAKE_FAN:
-        return add_blade(m, root, part);
-    default:
-        return add_frame(m);
-    }
-}
-
-static void add_parts(struct mutator *m, enum action action, struct operand root, size_t count) {
-    for (size_t part = 1; part <= count && add_part(m, action, root, part); part++) {
-    }
+static struct value make_leaf(struct mutator *m) {
+    return make_pair(m, filler(m), script_number(0));
 }
 
 /* Pointers that are not references */
@@ -192,33 +128,47 @@ static void collect_holding(struct mutator *m, struct operand root) {
 
 /* Steps */
 
-static void take_step(struct mutator *m, const struct step *step) {
+/* A step that has parts is taken once for each, and they are counted from 1. */
+static void take_step(struct mutator *m, const struct step *step, size_t part) {
     struct operand a = step->operands[0];
     struct operand b = step->operands[1];
     struct operand c = step->operands[2];
+    struct value leaf;
     switch (step->action) {
     case MAKE_PAIR:
-        set_to_pair(m, a, b, c);
+        set(m, a, make_pair(m, b, c));
         break;
     case MAKE_OBJECT:
-        set_to_object(m, a, (size_t)b.number, c);
-        break;
-    case MAKE_FAN:
-        if (set_to_object(m, a, (size_t)b.number / 2 + 1, filler(m))) {
-            add_parts(m, step->action, a, (size_t)b.number);
-        }
+        set(m, a, make_object(m, (size_t)b.number, c));
         break;
     case MAKE_CDR_CHAIN:
+        set(m, a, make_pair(m, filler(m), a));
+        break;
     case MAKE_CAR_CHAIN:
+        set(m, a, make_pair(m, a, filler(m)));
+        break;
     case MAKE_OBJECT_CHAIN:
-    case MAKE_ZIGZAG:
-        add_parts(m, step->action, a, (size_t)b.number);
+        set(m, a, make_object(m, LINK_CELLS, a));
+        break;
+    case MAKE_ZIGZAG: /* whichever word a marker takes first, the other waits half the time */
+        set(m, a, make_pair(m, a, a));
+        leaf = make_leaf(m);
+        store(m, get(m, a), part % 2, leaf);
+        break;
+    case MAKE_FAN:
+        if (part == 1) {
+            set(m, a, make_object(m, (size_t)b.number / 2 + 1, filler(m)));
+        }
+        leaf = make_leaf(m);
+        store(m, get(m, a), part, leaf);
+        leaf = make_leaf(m);
+        store(m, load(m, get(m, a), part), 0, leaf);
         break;
     case MAKE_FRAMES:
-        add_parts(m, step->action, a, (size_t)a.number);
+        model_push(&m->model, make_leaf(m));
         break;
     case MAKE_GARBAGE:
-        subject_make_garbage(&m->subject, (size_t)a.number);
+        m->is_full = !subject_make_garbage(&m->subject, 1);
         break;
     case CHURN:
         subject_churn(&m->subject, (size_t)a.number);
@@ -283,10 +233,14 @@ void mutator_run(const struct gc_collector *collector, const struct script *scri
     options.snapshots = snapshots;
     m.subject = subject_create(&options, &program);
     for (size_t i = 0; i < script->count && m.subject.heap != NULL; i++) {
-        if (script->items[i].action >= PAUSE) {
+        const struct step *step = &script->items[i];
+        if (step->action >= PAUSE) {
             model_compare(&m.model, stray_write);
         }
-        take_step(&m, &script->items[i]);
+        m.is_full = false;
+        for (size_t part = 1, parts = step_parts(step); part <= parts && !m.is_full; part++) {
+            take_step(&m, step, part);
+        }
     }
     model_compare(&m.model, stray_write);
     subject_destroy(&m.subject);

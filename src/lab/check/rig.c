@@ -4,7 +4,6 @@
 #include "lab/common/lab.h"
 
 #include <dlfcn.h>
-#include <time.h>
 
 /* The watcher. It hands the heap the collector's own state, and so must find the rig here. */
 
@@ -21,9 +20,9 @@ static void check_live(const struct rig *rig) {
     const struct gc_report *report = &rig->last.report;
     if (!rig->is_verified && rig->profile.is_plain && report->kind == GC_MAJOR &&
         report->live != live) {
-        finding_exit(finding_make(
-            GC_MISREPORT, "the live count is wrong, so nothing can be measured", NULL,
-            "the collector reports a live count of %zu; reachable cells: %zu", report->live, live));
+        finding_fail(GC_MISREPORT, "the live count is wrong, so nothing can be measured", NULL,
+                     "the collector reports a live count of %zu; reachable cells: %zu",
+                     report->live, live);
     }
 }
 
@@ -57,19 +56,6 @@ static size_t dictate_size(void *state, const struct gc_sizing *sizing) {
     return gc_max(watched->dictated_size, may_shrink ? 0 : sizing->heap);
 }
 
-static void make_watcher(struct rig *rig) {
-    watched = rig;
-    rig->watcher = *rig->collector;
-    rig->watcher.traits |= rig->further_traits;
-    rig->watcher.create = create;
-    rig->watcher.collect = collect;
-    rig->watcher.size_needed = size_needed;
-    rig->watcher.resize = resize;
-    if (rig->dictated_size != 0) {
-        rig->watcher.choose_size = dictate_size;
-    }
-}
-
 /* The program */
 
 static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *visitor,
@@ -82,17 +68,33 @@ static void visit_roots(void *context, enum gc_frames frames, gc_root_visitor *v
     visitor(visit, &rig->newest, GC_ROOT_GLOBAL, NULL);
 }
 
+void rig_require(bool applies) {
+    if (!applies) {
+        finding_exit(true, finding_make(GC_NOT_APPLICABLE, "the trial was skipped", NULL,
+                                        "it does not apply to this collector"));
+    }
+}
+
 void rig_start(struct rig *rig, struct gc_options options) {
     rig_stop(rig);
-    *rig = (struct rig){.collector = rig->collector,
-                        .profile = rig->profile,
-                        .own_sizing = rig->own_sizing,
-                        .path = rig->path,
-                        .homework = rig->homework,
-                        .further_traits = rig->further_traits,
-                        .dictated_size = rig->dictated_size,
+    *rig = (struct rig){rig->check,
+                        rig->collector,
+                        rig->profile,
+                        rig->further_traits,
+                        .dictated_size = options.fixed_heap,
+                        .watcher = *rig->collector,
                         .is_verified = options.verify};
-    make_watcher(rig);
+    watched = rig;
+    rig->watcher.traits |= rig->further_traits;
+    rig->watcher.create = create;
+    rig->watcher.collect = collect;
+    rig->watcher.size_needed = size_needed;
+    rig->watcher.resize = resize;
+    if (options.fixed_heap != 0) {
+        rig->watcher.choose_size = dictate_size;
+        options.growth_unit = options.fixed_heap;
+        options.fixed_heap = 0;
+    }
     options.collector = &rig->watcher;
     options.growth_unit = options.growth_unit != 0 ? options.growth_unit : SUBJECT_GROWTH_UNIT;
     options.max_heap = options.max_heap != 0 ? options.max_heap : RIG_CEILING;
@@ -120,9 +122,9 @@ gc_cell *rig_fill(struct rig *rig, gc_cell *object, size_t cells) {
 static gc_word make_object(struct rig *rig, size_t cells) {
     gc_cell *object = rig_fill(rig, subject_allocate(&rig->subject, cells), cells);
     if (object == NULL) {
-        finding_exit(finding_make(GC_EXHAUSTION, "memory ran out too soon", NULL,
-                                  "a request for %zu failed; live cells: %zu, heap size: %zu",
-                                  cells, rig->kept_cells, rig_heap_size(rig)));
+        finding_fail(GC_EXHAUSTION, "memory ran out too soon", NULL,
+                     "a request for %zu failed; live cells: %zu, heap size: %zu", cells,
+                     rig->kept_cells, rig_heap_size(rig));
     }
     return cells == 1 ? gc_pair_reference(object) : gc_object_reference(object);
 }
@@ -137,6 +139,15 @@ void rig_keep(struct rig *rig, size_t cells) {
     *link_of(object) = *chain;
     *chain = object;
     rig->kept_cells += cells;
+}
+
+void rig_keep_pairs(struct rig *rig, size_t pairs, bool leaves_holes) {
+    for (size_t i = 0; i < pairs; i++) {
+        if (leaves_holes) {
+            rig_drop(rig, 1);
+        }
+        rig_keep(rig, 1);
+    }
 }
 
 /* The second reference is the car of a new pair. */
@@ -155,8 +166,7 @@ gc_cell *rig_drop(struct rig *rig, size_t cells) {
 }
 
 void rig_replace_newest(struct rig *rig, size_t cells) {
-    gc_word object = make_object(rig, cells);
-    rig->newest = object;
+    rig->newest = make_object(rig, cells);
     rig->newest_cells = cells;
 }
 
@@ -212,22 +222,6 @@ uint64_t rig_swept(const struct rig *rig) {
 
 size_t rig_size_for(const struct rig *rig, size_t cells) {
     return cells * rig->collector->least_gamma / 100;
-}
-
-void rig_object(const struct rig *rig, enum gc_finding_kind kind, const char *title,
-                const char *mistake, const char *found, ...) {
-    struct gc_finding finding = {.is_warning = rig->homework == NO_HOMEWORK};
-    va_list arguments;
-    va_start(arguments, found);
-    gc_state_finding(&finding, kind, title, mistake, found, arguments);
-    va_end(arguments);
-    finding_exit(finding);
-}
-
-double cpu_seconds_used(void) {
-    struct timespec time = {0};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 bool has_memory_checker(void) {

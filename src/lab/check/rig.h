@@ -49,17 +49,15 @@ enum { RIG_CHAINS = 256, RIG_CEILING = 1 << 22 };
 
 struct rig {
     /* What is under test. */
+    const struct check *check;
     const struct gc_collector *collector;
     struct gc_profile profile;
-    const char *path; /* NULL for a built-in collector */
-    enum homework homework;
-    bool own_sizing;
 
     /* An experiment may set these. */
     unsigned further_traits; /* that the verifier holds the collector to; before rig_start */
-    size_t dictated_size;    /* replaces the sizing rule, unless it is 0 */
     bool returns_runs;       /* each run goes back after one object; after rig_start */
 
+    size_t dictated_size; /* replaces the sizing rule, unless it is 0 */
     struct subject subject;
     struct gc_collector watcher; /* the collector, with some of its functions wrapped */
     void *state;
@@ -77,18 +75,19 @@ struct rig {
     size_t size_asked; /* of resize, the last time that it was called */
 };
 
-/* An experiment returns false if it does not apply. A finding ends the process. */
+/* An experiment returns if the collector passes. A finding ends the process. */
 struct experiment {
     const char *title; /* NULL ends a list */
-    bool (*run)(struct rig *rig);
+    void (*run)(struct rig *rig);
 };
 
 extern const struct experiment statistics_experiments[], sizing_experiments[], cost_experiments[],
     design_experiments[];
-/* The first of cost_experiments, and of design_experiments. */
-extern const struct experiment *const speed_experiment, *const imports_experiment;
 
-/* Makes a heap, in place of any earlier one. The growth unit and the ceiling have defaults. */
+/* Ends an experiment that does not apply to this collector. */
+void rig_require(bool applies);
+/* Makes a heap, in place of any earlier one. The growth unit and the ceiling have defaults. A fixed
+ * heap has that size until rig_grow dictates another. */
 void rig_start(struct rig *rig, struct gc_options options);
 void rig_stop(struct rig *rig);
 
@@ -97,13 +96,15 @@ gc_cell *rig_fill(struct rig *rig, gc_cell *object, size_t cells);
 /* Allocates an object that stays alive; and one that two references lead to. */
 void rig_keep(struct rig *rig, size_t cells);
 void rig_keep_shared(struct rig *rig, size_t cells);
+/* Keeps so many pairs, each after a dead one if `leaves_holes`. */
+void rig_keep_pairs(struct rig *rig, size_t pairs, bool leaves_holes);
 /* Allocates an object that is dead at once; and one that lives until the next of its kind. */
 gc_cell *rig_drop(struct rig *rig, size_t cells);
 void rig_replace_newest(struct rig *rig, size_t cells);
 /* Drops objects, of which the last comes just after a pause. */
 void rig_drop_until_pause(struct rig *rig, size_t cells);
 
-/* Takes the heap to a size in so many collections, and dictates that size from then on. */
+/* Takes a fixed heap to a size in so many collections, and dictates that size from then on. */
 void rig_grow(struct rig *rig, size_t size, size_t steps);
 /* Runs a collection, full or as allocation causes it, and returns how many kept objects moved. */
 size_t rig_count_moves(struct rig *rig, bool full);
@@ -114,12 +115,10 @@ uint64_t rig_swept(const struct rig *rig);
 size_t rig_size_for(const struct rig *rig, size_t cells);
 
 /* A finding that the contract allows: a warning, unless there is a homework. */
-_Noreturn void rig_object(const struct rig *rig, enum gc_finding_kind kind, const char *title,
-                          const char *mistake, const char *found, ...)
-    __attribute__((format(printf, 5, 6)));
+#define rig_object(rig, ...)                                                                       \
+    finding_exit((rig)->check->homework == NO_HOMEWORK, finding_make(__VA_ARGS__))
 
-/* What this process has used so far. */
-double cpu_seconds_used(void);
+/* The most that this process has had resident. */
 size_t peak_bytes_used(void);
 /* True under AddressSanitizer or Valgrind. */
 bool has_memory_checker(void);

@@ -2,11 +2,9 @@
 #include "lab/check/script.h"
 
 #include "lab/common/lab.h"
+#include "verify/finding.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { GREATEST_NUMBER = 1000000000, DEFAULT_CEILING = 1 << 20 };
 
@@ -66,29 +64,20 @@ static bool is_placeholder(char c) {
     return c >= 'A' && c <= 'Z';
 }
 
-static bool read_root(struct word word, struct operand *operand) {
-    for (int i = 0; i < ROOT_COUNT; i++) {
-        if (strcmp(word.text, script_root_names[i]) == 0) {
-            operand->is_root = true;
-            operand->number = i;
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool read_operand(enum role role, struct word word, struct operand *operand) {
     *operand = (struct operand){.role = role};
-    switch (role) {
-    case ROLE_ROOT:
-        return read_root(word, operand);
-    case ROLE_VALUE:
-        return strcmp(word.text, "nil") == 0 || read_root(word, operand) ||
-               parse_whole(word.text, -GREATEST_NUMBER, GREATEST_NUMBER, &operand->number);
-    default:
-        return parse_whole(word.text, role == ROLE_COUNT ? 1 : 0, GREATEST_NUMBER,
-                           &operand->number);
+    for (int i = 0; i < ROOT_COUNT; i++) {
+        if (strcmp(word.text, script_root_names[i]) == 0) {
+            *operand = (struct operand){role, .is_root = true, .number = i};
+            return role == ROLE_ROOT || role == ROLE_VALUE;
+        }
     }
+    if (role == ROLE_VALUE) {
+        return strcmp(word.text, "nil") == 0 ||
+               parse_whole(word.text, -GREATEST_NUMBER, GREATEST_NUMBER, &operand->number);
+    }
+    return role != ROLE_ROOT &&
+           parse_whole(word.text, role == ROLE_COUNT ? 1 : 0, GREATEST_NUMBER, &operand->number);
 }
 
 static bool read_as(enum action action, const char *text, struct step *step) {
@@ -130,57 +119,43 @@ void script_add(struct script *script, const char *format, ...) {
     free(text);
 }
 
-struct script script_copy(const struct script *script) {
-    struct script copy = {0};
-    for (size_t i = 0; i < script->count; i++) {
-        array_push(&copy, script->items[i]);
-    }
-    return copy;
-}
-
 /* Writing */
 
-static void write_operand(FILE *file, struct operand operand) {
+static struct gc_phrase operand_text(struct operand operand) {
     if (operand.is_root) {
-        fputs(script_root_names[operand.number], file);
-    } else if (operand.role == ROLE_VALUE && operand.number == 0) {
-        fputs("nil", file);
-    } else {
-        fprintf(file, "%" PRId64, operand.number);
+        return gc_phrase("%s", script_root_names[operand.number]);
     }
+    bool is_nil = operand.role == ROLE_VALUE && operand.number == 0;
+    return is_nil ? gc_phrase("nil") : gc_phrase("%" PRId64, operand.number);
 }
 
-static void write_step(FILE *file, const struct step *step) {
-    const struct operand *operand = step->operands;
-    for (const char *c = forms[step->action].spelling; *c != '\0'; c++) {
-        if (is_placeholder(*c)) {
-            write_operand(file, *operand++);
-        } else {
-            fputc(*c, file);
+char *script_text(const struct script *script) {
+    char *text = lab_format("%s", "");
+    for (size_t i = 0; i < script->count; i++) {
+        const struct operand *operand = script->items[i].operands;
+        lab_append(&text, "%s", i > 0 ? "; " : "");
+        for (const char *c = forms[script->items[i].action].spelling; *c != '\0'; c++) {
+            lab_append(&text, "%s",
+                       (is_placeholder(*c) ? operand_text(*operand++) : gc_phrase("%c", *c)).text);
         }
     }
-}
-
-char *script_text(const struct script *script, const char *separator) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = checked(open_memstream(&text, &size));
-    for (size_t i = 0; i < script->count; i++) {
-        fputs(i > 0 ? separator : "", file);
-        write_step(file, &script->items[i]);
-    }
-    close_written(file, "a script");
-    return checked(text);
+    return text;
 }
 
 /* Measuring */
 
+/* The N of a step that has one. */
+static size_t count_of(const struct step *step) {
+    return (size_t)step->operands[step->operands[0].role == ROLE_COUNT ? 0 : 1].number;
+}
+
+size_t step_parts(const struct step *step) {
+    return step->action >= MAKE_CDR_CHAIN && step->action <= MAKE_GARBAGE ? count_of(step) : 1;
+}
+
 size_t step_objects(const struct step *step) {
-    size_t objects = forms[step->action].objects;
-    for (size_t i = 0; i < MOST_OPERANDS && step->action != MAKE_OBJECT; i++) {
-        objects *= step->operands[i].role == ROLE_COUNT ? (size_t)step->operands[i].number : 1;
-    }
-    return objects + (step->action == MAKE_FAN);
+    size_t times = step->action == CHURN ? count_of(step) : step_parts(step);
+    return forms[step->action].objects * times + (step->action == MAKE_FAN);
 }
 
 size_t script_objects(const struct script *script) {

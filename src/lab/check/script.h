@@ -21,6 +21,9 @@ enum action {
 
     MAKE_PAIR,
     MAKE_OBJECT,
+    CHURN,
+
+    /* These make N parts. */
     MAKE_CDR_CHAIN,
     MAKE_CAR_CHAIN,
     MAKE_OBJECT_CHAIN,
@@ -28,7 +31,6 @@ enum action {
     MAKE_FAN,
     MAKE_FRAMES,
     MAKE_GARBAGE,
-    CHURN,
 
     ASSIGN,
     LOAD,
@@ -81,9 +83,10 @@ struct script {
 /* Appends steps that are separated by semicolons or line ends. A bad one ends the lab. */
 void script_add(struct script *script, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-struct script script_copy(const struct script *script);
 
-char *script_text(const struct script *script, const char *separator);
+/* The steps, with "; " between them. The time grows with the square of the script's length. */
+char *script_text(const struct script *script);
+size_t step_parts(const struct step *step);
 /* The objects that a step, or a script, asks for. */
 size_t step_objects(const struct step *step);
 size_t script_objects(const struct script *script);

@@ -1,8 +1,6 @@
 /* Tries smaller scripts, and keeps each one that still fails. */
 #include "lab/check/trial.h"
 
-#include <time.h>
-
 enum {
     FEW_OBJECTS = 5,
     HOPELESS_OBJECTS = 100000, /* what still takes so many will not be shown by a few */
@@ -20,7 +18,7 @@ struct shrinker {
     double cpu_deadline;
 };
 
-static double cpu_seconds_of_trials(void) {
+double cpu_seconds_of_trials(void) {
     struct rusage usage = {0};
     getrusage(RUSAGE_CHILDREN, &usage);
     return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
@@ -29,6 +27,26 @@ static double cpu_seconds_of_trials(void) {
 
 static bool has_time(const struct shrinker *shrinker) {
     return time(NULL) < shrinker->deadline && cpu_seconds_of_trials() <= shrinker->cpu_deadline;
+}
+
+static void append(struct script *script, const struct script *from, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        array_push(script, from->items[i]);
+    }
+}
+
+/* A copy, less `count` steps from `first` on. */
+static struct script without(const struct script *script, size_t first, size_t count) {
+    struct script copy = {0};
+    append(&copy, script, 0, first);
+    append(&copy, script, first + count, script->count);
+    return copy;
+}
+
+/* Both point to the same mistake or, if to none, are the same thing. */
+static bool findings_agree(const struct gc_finding *a, const struct gc_finding *b) {
+    return a->kind == b->kind && strcmp(a->mistake.text, b->mistake.text) == 0 &&
+           (a->mistake.text[0] != '\0' || strcmp(a->title.text, b->title.text) == 0);
 }
 
 /* Takes the script over. */
@@ -48,16 +66,8 @@ static bool try_script(struct shrinker *shrinker, struct script script) {
     return fails;
 }
 
-static bool try_without(struct shrinker *shrinker, size_t first, size_t count) {
-    struct script script = script_copy(&shrinker->best.script);
-    script.count -= count;
-    memmove(&script.items[first], &script.items[first + count],
-            (script.count - first) * sizeof *script.items);
-    return try_script(shrinker, script);
-}
-
 static bool try_step(struct shrinker *shrinker, size_t index, struct step step) {
-    struct script script = script_copy(&shrinker->best.script);
+    struct script script = without(&shrinker->best.script, 0, 0);
     script.items[index] = step;
     return try_script(shrinker, script);
 }
@@ -67,7 +77,7 @@ static void delete_steps(struct shrinker *shrinker) {
     for (size_t count = (shrinker->best.script.count + 1) / 2; count > 0; count /= 2) {
         for (size_t end = shrinker->best.script.count; end >= count && has_time(shrinker);
              end -= count) {
-            try_without(shrinker, end - count, count);
+            try_script(shrinker, without(&shrinker->best.script, end - count, count));
         }
     }
 }
@@ -127,8 +137,8 @@ static void simplify_steps(struct shrinker *shrinker) {
     }
 }
 
-static bool may_reach_few(const struct script *script) {
-    return script_objects(script) > FEW_OBJECTS && script_objects(script) < HOPELESS_OBJECTS;
+static bool may_reach_few(const struct script *script, size_t most_objects) {
+    return script_objects(script) > FEW_OBJECTS && script_objects(script) < most_objects;
 }
 
 static void reduce(struct shrinker *shrinker) {
@@ -140,12 +150,14 @@ static void reduce(struct shrinker *shrinker) {
 }
 
 /* An added step may let fewer objects do, by making the heap smaller or pauses more frequent. */
-static void reduce_with(struct shrinker *shrinker, const char *before, const char *after) {
+static void reduce_with(struct shrinker *shrinker, const char *before, const char *after,
+                        size_t most_objects) {
+    if (!may_reach_few(&shrinker->best.script, most_objects)) {
+        return;
+    }
     struct script script = {0};
     script_add(&script, "%s", before);
-    for (size_t i = 0; i < shrinker->best.script.count; i++) {
-        array_push(&script, shrinker->best.script.items[i]);
-    }
+    append(&script, &shrinker->best.script, 0, shrinker->best.script.count);
     script_add(&script, "%s", after);
     if (try_script(shrinker, script)) {
         simplify_steps(shrinker);
@@ -154,20 +166,11 @@ static void reduce_with(struct shrinker *shrinker, const char *before, const cha
 }
 
 static void shrink_fully(struct shrinker *shrinker) {
-    /* A collection for each object costs the square of their number. */
-    static const struct {
-        const char *before, *after;
-        size_t most_objects;
-    } aids[] = {{"", "collect", HOPELESS_OBJECTS},
-                {"growth-unit 1; gamma least + 1", "collect", 2000},
-                {"stress 1", "", 2000}};
+    enum { MOST_STRESSED = 2000 }; /* a collection for each object costs their number squared */
     reduce(shrinker);
-    for (size_t i = 0; i < sizeof aids / sizeof *aids; i++) {
-        size_t objects = script_objects(&shrinker->best.script);
-        if (objects > FEW_OBJECTS && objects < aids[i].most_objects) {
-            reduce_with(shrinker, aids[i].before, aids[i].after);
-        }
-    }
+    reduce_with(shrinker, "", "collect", HOPELESS_OBJECTS);
+    reduce_with(shrinker, "growth-unit 1; gamma least + 1", "collect", MOST_STRESSED);
+    reduce_with(shrinker, "stress 1", "", MOST_STRESSED);
 }
 
 /* A script that only seemed to hang, for lack of time, must not stand in for the real failure. */
@@ -176,7 +179,7 @@ static void keep_if_it_fails(struct failure *failure, const struct failure *shru
     struct gc_finding finding = trial_run((struct trial){check, .script = &shrunk->script});
     if (is_fault(finding.kind)) {
         free(failure->script.items);
-        *failure = (struct failure){script_copy(&shrunk->script), finding};
+        *failure = (struct failure){without(&shrunk->script, 0, 0), finding};
     }
 }
 
@@ -188,7 +191,7 @@ void shrink(struct failure *failure, struct check check, double cpu_seconds) {
     if (is_costly(failure->finding.kind) && !is_quick_hang) {
         return;
     }
-    struct shrinker shrinker = {.best = {script_copy(&failure->script), failure->finding},
+    struct shrinker shrinker = {.best = {without(&failure->script, 0, 0), failure->finding},
                                 .check = check,
                                 .keeps_mistake = true,
                                 .deadline = time(NULL) + MOST_SECONDS,
@@ -196,7 +199,7 @@ void shrink(struct failure *failure, struct check check, double cpu_seconds) {
     shrinker.check.patience /= hangs ? HASTE : 1;
     shrink_fully(&shrinker);
     keep_if_it_fails(failure, &shrinker.best, check);
-    if (may_reach_few(&failure->script)) {
+    if (may_reach_few(&failure->script, HOPELESS_OBJECTS)) {
         shrinker.keeps_mistake = false;
         shrink_fully(&shrinker);
         if (script_objects(&shrinker.best.script) <= FEW_OBJECTS) {

@@ -11,13 +11,7 @@ enum {
     MOST_SLOW_OBJECTS = 50000 /* a collector whose cost is quadratic is spared longer scripts */
 };
 
-/* The trials of a stage are scripts, or experiments, or else the Scheme programs. */
-static const struct stage {
-    const char *name, *title;
-    script_maker *make;
-    const struct experiment *experiments;
-    const struct interpreter_trial *foreign; /* in their place, for a whole interpreter */
-} stages[] = {
+const struct stage stages[STAGE_COUNT] = {
     {"heaps", "hand-built heaps", .make = make_hand_built},
     {"random", "random mutators against a model", .make = make_random},
     {"growth", "growth units from 1 up", .make = make_growing},
@@ -31,22 +25,6 @@ static const struct stage {
     {"cost", "time and memory", .experiments = cost_experiments},
     {"design", "what the homework demands", .experiments = design_experiments},
 };
-
-size_t stage_count(void) {
-    return sizeof stages / sizeof *stages;
-}
-
-const char *stage_name(size_t stage) {
-    return stages[stage].name;
-}
-
-const char *stage_title(size_t stage) {
-    return stages[stage].title;
-}
-
-bool stage_suits_interpreter(size_t stage) {
-    return stages[stage].foreign != NULL;
-}
 
 struct check check_create(const char *collector, enum homework homework) {
     size_t affordable = (size_t)(system_limits().bytes * 3 / 4);
@@ -103,7 +81,10 @@ char *replay_trial_command(const struct check *check, const char *stage, size_t 
         lab_append(&command, " --homework=%s%s", homework_name(check->homework),
                    check->own_sizing ? " --own-sizing" : "");
     }
-    lab_append(&command, " --stage=%s --trial=%zu", stage, trial);
+    lab_append(&command, " --stage=%s", stage);
+    if (trial != 0) {
+        lab_append(&command, " --trial=%zu", trial);
+    }
     if (check->seed != 1) {
         lab_append(&command, " --seed=%" PRIu64, check->seed);
     }
@@ -152,7 +133,7 @@ static struct gc_finding find_cause(const struct check *check, enum gc_finding_k
         cause = consult(check, sizing_experiments, SIZE_MAX);
     }
     if (cause.kind == GC_NOTHING_FOUND && symptom == GC_SLOWNESS) {
-        cause = consult(check, speed_experiment, 1);
+        cause = consult(check, cost_experiments, 1);
     }
     return cause;
 }
@@ -165,7 +146,7 @@ static struct outcome explained_outcome(struct check *check, const char *title,
     bool has_cause = cause->kind != GC_NOTHING_FOUND;
     const char *mistake = has_cause ? cause->mistake.text : finding.mistake.text;
     struct outcome outcome = {.verdict = finding.is_warning ? VERDICT_WARNED : VERDICT_FAILED,
-                              .trial = lab_format("%s", title),
+                              .trial = title,
                               .summary = lab_format("%s", finding.title.text),
                               .mistake = mistake[0] != '\0' ? lab_format("%s", mistake) : NULL,
                               .kind = finding.kind,
@@ -200,30 +181,26 @@ static struct outcome shrunk_outcome(struct check *check, const char *title,
     struct outcome outcome = outcome_of(check, title, failure->finding);
     size_t objects = script_objects(&failure->script);
     size_t length = failure->script.count;
-    char *lines = script_text(&failure->script, "\n    ");
-    char *steps = script_text(&failure->script, "; ");
     char *report = lab_format("The smallest script found that fails has %zu object%s", objects,
                               objects == 1 ? "" : "s");
-    if (length == 0 || length > MOST_STEPS_SHOWN) {
+    if (length > MOST_STEPS_SHOWN) {
         lab_append(&report, " and %zu steps.\n\n%s", length, outcome.report);
     } else {
-        lab_append(&report, ":\n    %s\n\n%s", lines, outcome.report);
-    }
-    if (length <= MOST_STEPS_SHOWN) {
+        char *steps = script_text(&failure->script);
+        char *lines = lab_replace(length > 0 ? steps : "(no steps)", "; ", "\n    ");
         bool passes = !is_costly(outcome.kind) && replay_passes(check, steps);
-        lab_append(&report, "%s", passes ? unrepeatable : "");
+        lab_append(&report, ":\n    %s\n\n%s%s", lines, outcome.report, passes ? unrepeatable : "");
         outcome.replay = start_command(check);
         append_word(&outcome.replay, " --replay=", steps);
+        free(lines);
+        free(steps);
     }
     free(outcome.report);
-    free(steps);
-    free(lines);
     outcome.report = report;
     return outcome;
 }
 
 void outcome_free(struct outcome *outcome) {
-    free(outcome->trial);
     free(outcome->summary);
     free(outcome->mistake);
     free(outcome->report);
@@ -242,9 +219,6 @@ static const char *choose_trial(const struct stage *stage, size_t index, struct 
     if (stage->make != NULL) {
         trial->script = script;
         return stage->make(script, index, trial->check.seed);
-    }
-    if (stage->experiments == design_experiments && trial->check.homework == NO_HOMEWORK) {
-        return NULL;
     }
     if (stage->experiments != NULL) {
         trial->experiment = &stage->experiments[index];
@@ -268,11 +242,45 @@ static struct gc_finding run_fairly(struct trial trial) {
     return finding;
 }
 
-static struct outcome run_trials(struct check *check, const struct stage *stage,
-                                 size_t most_objects) {
+/* Hundreds of scripts, each within its own limit, could take an hour. So a stage allows the wide
+ * margin only to a collector whose slowness no flaw explains. */
+struct allowance {
+    size_t most_objects;
+    double seconds;          /* that the stage has taken, over the patience */
+    struct gc_finding cause; /* of the slowness */
+    bool has_sought_cause, has_refused;
+};
+
+/* If the cost is quadratic, each long script would use up its time, and show only that. */
+static struct allowance allowance_for(const struct check *check, const struct stage *stage) {
+    bool may_spare = stage->make == make_large && check->only_trial == 0 && check->patience <= 1;
+    struct gc_finding cause = consult(check, cost_experiments, may_spare ? 1 : 0);
+    bool is_quadratic = cause.kind != GC_NOTHING_FOUND;
+    return (struct allowance){is_quadratic ? MOST_SLOW_OBJECTS : SIZE_MAX, .cause = cause,
+                              .has_sought_cause = is_quadratic};
+}
+
+static bool can_afford(const struct check *check, struct allowance *allowance,
+                       const struct script *script) {
+    enum { USUAL_SECONDS = 5, MOST_SECONDS = 120 };
+    if (allowance->seconds > USUAL_SECONDS && !allowance->has_sought_cause) {
+        allowance->cause = find_cause(check, GC_SLOWNESS);
+        allowance->has_sought_cause = true;
+    }
+    bool has_margin = allowance->cause.kind == GC_NOTHING_FOUND && !check->has_left_out_trials;
+    bool can = allowance->seconds <= (has_margin ? MOST_SECONDS : USUAL_SECONDS) &&
+               script_objects(script) <= allowance->most_objects;
+    allowance->has_refused = allowance->has_refused || !can;
+    return can;
+}
+
+struct outcome check_stage(struct check *check, size_t index) {
+    const struct stage *stage = &stages[index];
+    struct allowance allowance = allowance_for(check, stage);
     struct outcome outcome = {0};
     size_t passed = 0;
     size_t total = 0;
+    size_t failed = 0; /* the number of the trial */
     bool goes_on = true;
     for (size_t number = 1; goes_on || check->counts_trials; number++) {
         struct failure run = {.finding.kind = GC_NOT_APPLICABLE};
@@ -282,54 +290,38 @@ static struct outcome run_trials(struct check *check, const struct stage *stage,
             break;
         }
         bool is_wanted = check->only_trial == 0 || check->only_trial == number;
-        bool is_run = is_wanted && goes_on && script_objects(&run.script) <= most_objects;
+        bool is_run = is_wanted && goes_on &&
+                      (trial.script == NULL || can_afford(check, &allowance, trial.script));
         if (is_run) {
+            double start = cpu_seconds_of_trials();
             run.finding = run_fairly(trial);
+            allowance.seconds += (cpu_seconds_of_trials() - start) / check->patience;
         }
         enum gc_finding_kind kind = run.finding.kind;
         passed += kind == GC_NOTHING_FOUND;
         total += is_run ? kind != GC_NOT_APPLICABLE : is_wanted;
         goes_on = goes_on && (check->counts_trials ? !is_costly(kind) : !is_fault(kind));
-        if (is_fault(kind) && outcome.verdict == VERDICT_PASSED) {
+        if (is_fault(kind) && failed == 0) {
+            failed = number;
             outcome = trial.script != NULL ? shrunk_outcome(check, title, &run)
                                            : outcome_of(check, title, run.finding);
-            if (outcome.replay == NULL) {
-                outcome.replay = replay_trial_command(check, stage->name, number);
-            }
         }
         free(run.script.items);
     }
+    if (allowance.has_refused && failed == 0) {
+        struct gc_finding symptom =
+            finding_make(GC_COST, "some trials were left out", NULL,
+                         "the collector is too slow for them, so they have not been passed");
+        symptom.is_warning = check->homework == NO_HOMEWORK;
+        outcome = explained_outcome(check, "the time that they take", symptom, &allowance.cause);
+    }
+    if (outcome.verdict != VERDICT_PASSED && outcome.replay == NULL) {
+        outcome.replay = replay_trial_command(check, stage->name, failed);
+    }
+    check->has_left_out_trials = check->has_left_out_trials || allowance.has_refused;
     outcome.trials = passed;
     outcome.total = total;
     return outcome;
-}
-
-/* Each of the longest scripts would use up its time, and show only what the cause says. */
-static struct outcome run_sparingly(struct check *check, const struct stage *stage,
-                                    const struct gc_finding *cause) {
-    struct outcome rest = run_trials(check, stage, MOST_SLOW_OBJECTS);
-    if (rest.verdict != VERDICT_PASSED) {
-        return rest;
-    }
-    struct gc_finding symptom =
-        finding_make(GC_COST, "the longest trials were left out", NULL,
-                     "the collector is too slow for them, so they have not been passed");
-    symptom.is_warning = check->homework == NO_HOMEWORK;
-    struct outcome outcome = explained_outcome(check, speed_experiment->title, symptom, cause);
-    outcome.trials = rest.trials;
-    outcome.total = rest.total;
-    outcome.replay = replay_trial_command(check, "cost", 1);
-    check->has_left_out_trials = true;
-    return outcome;
-}
-
-struct outcome check_stage(struct check *check, size_t index) {
-    const struct stage *stage = &stages[index];
-    bool may_be_spared = stage->make == make_large && check->only_trial == 0 &&
-                         !check->is_in_process && check->patience <= 1;
-    struct gc_finding cause = consult(check, speed_experiment, may_be_spared ? 1 : 0);
-    return cause.kind != GC_NOTHING_FOUND ? run_sparingly(check, stage, &cause)
-                                          : run_trials(check, stage, SIZE_MAX);
 }
 
 struct outcome check_script(struct check *check, const char *steps) {

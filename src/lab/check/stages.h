@@ -43,7 +43,7 @@ struct check check_create(const char *collector, enum homework homework);
 
 enum verdict {
     VERDICT_PASSED,
-    VERDICT_WARNED, /* the contract allows it; with a homework, this is a failure instead */
+    VERDICT_WARNED, /* the contract allows it, and so does the homework if there is one */
     VERDICT_FAILED
 };
 
@@ -53,21 +53,28 @@ struct outcome {
     size_t trials; /* that passed */
     size_t total;  /* that apply, run or not; it is complete only with `counts_trials` */
     enum gc_finding_kind kind,
-        cause;     /* of the first finding; of another trial's, that explains it */
-    char *mistake; /* the hint, or NULL */
-    char *trial;   /* the title of the trial that did not pass */
-    char *summary; /* the finding in one line, such as "a live object was lost" */
-    char *report;  /* all of it, in whole lines; it may quote what the collector printed */
-    char *replay;  /* a shell command that shows it again */
+        cause;         /* of the first finding; of another trial's, that explains it */
+    char *mistake;     /* the hint, or NULL */
+    const char *trial; /* the title of the trial that did not pass */
+    char *summary;     /* the finding in one line, such as "a live object was lost" */
+    char *report;      /* all of it, in whole lines; it may quote what the collector printed */
+    char *replay;      /* a shell command that shows it again */
 };
 
-/* The stages are numbered from 0, and are meant to run in order. The last, "design", has no
- * trials unless the check has a homework. */
-size_t stage_count(void);
-const char *stage_name(size_t stage);
-const char *stage_title(size_t stage);
-/* Only a few stages need no access to the heap. The text says what that leaves, in whole lines. */
-bool stage_suits_interpreter(size_t stage);
+struct script;
+
+/* The trials of a stage are scripts, or experiments, or else the Scheme programs. */
+struct stage {
+    const char *name, *title;
+    const char *(*make)(struct script *script, size_t index, uint64_t seed);
+    const struct experiment *experiments;
+    const struct interpreter_trial *foreign; /* in their place, for a whole interpreter; or NULL */
+};
+
+/* They are meant to run in order. The last needs a homework. */
+enum { STAGE_COUNT = 10, DESIGN_STAGE = STAGE_COUNT - 1 };
+extern const struct stage stages[STAGE_COUNT];
+/* What the stages cannot see in a whole interpreter, in whole lines. */
 extern const char interpreter_blind_spots[];
 
 /* Call this first. Returns why the collector does not load, or NULL if it does. */
@@ -76,7 +83,7 @@ struct outcome check_stage(struct check *check, size_t index);
 /* Runs the steps of one script, as they are. If they pass, the report is what the collector
  * printed, and the heap at the end. */
 struct outcome check_script(struct check *check, const char *steps);
-/* Trials are counted from 1. */
+/* Trials are counted from 1, and 0 is the whole stage. */
 char *replay_trial_command(const struct check *check, const char *stage, size_t trial);
 void outcome_free(struct outcome *outcome);
 

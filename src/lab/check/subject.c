@@ -28,24 +28,24 @@ static void require_time(const struct subject *subject) {
     subject_has_gone_on = true;
     if (subject_is_out_of_time) {
         struct gc_totals totals = gc_totals(subject->heap);
-        finding_exit(finding_make(
-            GC_SLOWNESS, "the collector is too slow", NULL,
-            "the time was up after %" PRIu64 " cells were allocated, in %" PRIu64
-            " collections with work of %" PRIu64 "; live cells: %" PRIu64 ", heap size: %" PRIu64,
-            totals.allocated, totals.collections, totals.work, totals.live, totals.heap));
+        finding_fail(GC_SLOWNESS, "the collector is too slow", NULL,
+                     "the time was up after %" PRIu64 " cells were allocated, in %" PRIu64
+                     " collections with work of %" PRIu64 "; live cells: %" PRIu64
+                     ", heap size: %" PRIu64,
+                     totals.allocated, totals.collections, totals.work, totals.live, totals.heap);
     }
 }
 
 static _Noreturn void fail_creation(size_t cells, size_t ceiling) {
     require_system_memory();
-    finding_exit(finding_make(
-        GC_BREACH, "the heap could not be made",
-        cells % 2 == 1 ? "Growth assumes an even unit. If resize halves an odd size, or works "
-                         "in blocks, it must round up. Otherwise, see what create returns."
-                       : "create must return the new state, and resize must grow the heap to "
-                         "at least the size that it is asked for, and return that size.",
-        "create, with max_cells %zu, returned NULL; or resize(%zu) returned less than %zu", ceiling,
-        cells, cells));
+    finding_fail(GC_BREACH, "the heap could not be made",
+                 cells % 2 == 1
+                     ? "Growth assumes an even unit. If resize halves an odd size, or works "
+                       "in blocks, it must round up. Otherwise, see what create returns."
+                     : "create must return the new state, and resize must grow the heap to "
+                       "at least the size that it is asked for, and return that size.",
+                 "create, with max_cells %zu, returned NULL; or resize(%zu) returned less than %zu",
+                 ceiling, cells, cells);
 }
 
 struct subject subject_create(const struct gc_options *options, const struct gc_program *program) {
@@ -65,25 +65,27 @@ void subject_destroy(struct subject *subject) {
     uint64_t peak = gc_totals(subject->heap).peak_heap;
     size_t max_cells = gc_ceiling(subject->heap);
     if (peak > max_cells) {
-        finding_exit(finding_make(GC_BREACH, "the heap passed its ceiling",
-                                  "resize rounds up past the max_cells that create "
-                                  "was given. At the ceiling it must round down.",
-                                  "the heap reached %" PRIu64 " cells, but max_cells is %zu", peak,
-                                  max_cells));
+        finding_fail(GC_BREACH, "the heap passed its ceiling",
+                     "resize rounds up past the max_cells that create "
+                     "was given. At the ceiling it must round down.",
+                     "the heap reached %" PRIu64 " cells, but max_cells is %zu", peak, max_cells);
     }
     gc_heap_destroy(subject->heap);
 }
 
 /* Allocation */
 
-static const char *exhaustion_mistake(bool is_at_ceiling) {
+static const char *exhaustion_mistake(bool is_at_ceiling, bool has_room) {
     if (is_at_ceiling) {
         return "Dead cells are not handed out again. After a collection take_run must find them: "
                "restart the sweep, rebuild the free list, or move the allocation pointer back.";
     }
-    return "take_run found no room, though the heap could have grown. It must accept a run that is "
-           "exactly large enough. If it does, size_needed(n) gives too little, counting every "
-           "space, or resize does not make the new cells free.";
+    return has_room
+               ? "take_run found no room, though the heap has enough free cells. It must accept a "
+                 "run that is exactly large enough, also in the cells that the heap has just "
+                 "gained."
+               : "The heap did not grow enough for the request. size_needed(n) must count the "
+                 "live cells and n more, in every space, and resize must give that size.";
 }
 
 /* A request for more than one cell may fail just because the holes are too small. */
@@ -93,6 +95,7 @@ static void judge_exhaustion(const struct subject *subject, size_t cells) {
     size_t usable = subject->ceiling * LEAST_USABLE_PERCENT / least_gamma;
     bool is_at_ceiling =
         totals.heap + (cells + SPARE_CELLS) * least_gamma / 100 >= subject->ceiling * 3 / 4;
+    bool has_room = (totals.live + cells) * least_gamma / 100 <= totals.heap;
     bool is_too_small = totals.allocated == 0 && subject->ceiling < LEAST_REQUIRED_CEILING;
     if (is_too_small || totals.live + cells + SPARE_CELLS > usable ||
         (is_at_ceiling && cells > 1)) {
@@ -100,10 +103,10 @@ static void judge_exhaustion(const struct subject *subject, size_t cells) {
     }
     subject_collect(subject); /* which fails, if it was collect that gave up */
     require_system_memory();
-    finding_exit(finding_make(
-        GC_EXHAUSTION, "memory ran out too soon", exhaustion_mistake(is_at_ceiling),
+    finding_fail(
+        GC_EXHAUSTION, "memory ran out too soon", exhaustion_mistake(is_at_ceiling, has_room),
         "a request for %zu failed; live cells: %" PRIu64 ", heap size: %" PRIu64 ", ceiling: %zu",
-        cells, totals.live, totals.heap, subject->ceiling));
+        cells, totals.live, totals.heap, subject->ceiling);
 }
 
 gc_cell *subject_allocate(const struct subject *subject, size_t cells) {
@@ -128,27 +131,24 @@ bool subject_make_garbage(const struct subject *subject, size_t pairs) {
 
 /* Pauses */
 
-static _Noreturn void fail_collection(void) {
-    require_system_memory();
-    finding_exit(finding_make(GC_BREACH, "the collection gave up",
-                              "collect returned false, which says that its own memory ran out. It "
-                              "must return true, and cope "
-                              "with any shape of data: a fixed-size stack or queue will not do.",
-                              "collect returned false, with no shortage of memory"));
+static void run_pause(const struct subject *subject, bool (*pause)(struct gc_heap *heap)) {
+    require_time(subject);
+    if (!pause(subject->heap)) {
+        require_system_memory();
+        finding_fail(
+            GC_BREACH, "the collection gave up",
+            "collect returned false, which says that its own memory ran out. It must return "
+            "true, and cope with any shape of data: a fixed-size stack or queue will not do.",
+            "collect returned false, with no shortage of memory");
+    }
 }
 
 void subject_pause(const struct subject *subject) {
-    require_time(subject);
-    if (!gc_pause(subject->heap)) {
-        fail_collection();
-    }
+    run_pause(subject, gc_pause);
 }
 
 void subject_collect(const struct subject *subject) {
-    require_time(subject);
-    if (!gc_collect(subject->heap)) {
-        fail_collection();
-    }
+    run_pause(subject, gc_collect);
 }
 
 /* Garbage may float through a collection that has begun, and through the next. */
@@ -172,13 +172,12 @@ void subject_churn(const struct subject *subject, size_t pairs) {
     }
     uint64_t after = gc_totals(subject->heap).live;
     if (after > before + pairs * MOST_KEPT_PERCENT / 100) {
-        finding_exit(finding_make(
-            GC_GARBAGE_KEPT, "nothing was reclaimed",
-            "Garbage may float for a collection or two, but "
-            "not for ever. Are marks cleared for each new "
-            "collection, also when `full` is false?",
-            "after %zu dead pairs and three collections, the live count went from %" PRIu64
-            " to %" PRIu64,
-            pairs, before, after));
+        finding_fail(GC_GARBAGE_KEPT, "nothing was reclaimed",
+                     "Garbage may float for a collection or two, but "
+                     "not for ever. Are marks cleared for each new "
+                     "collection, also when `full` is false?",
+                     "after %zu dead pairs and three collections, the live count went from %" PRIu64
+                     " to %" PRIu64,
+                     pairs, before, after);
     }
 }

@@ -38,12 +38,12 @@ static int slow_margin(const struct trial *trial) {
     return trial->check.has_reached_a_limit ? 1 : SLOW_MARGIN;
 }
 
-/* The time by the clock allows for a busy machine. An experiment may sleep while nm runs. */
+/* The time by the clock allows for a busy machine. The first of `design` sleeps while nm runs. */
 static struct process_request request_within_limits(const struct trial *trial) {
     const struct check *check = &trial->check;
     bool is_hasty = check->has_reached_a_limit;
     double seconds = seconds_to_hang(trial) * slow_margin(trial);
-    double sleep = trial->experiment == imports_experiment ? 30 : 3;
+    double sleep = trial->experiment == design_experiments ? 30 : 3;
     return (struct process_request){
         .timeout = 10 + 20 * seconds,
         .sleep_limit = check->patience * sleep / (is_hasty ? 3 : 1),
@@ -120,12 +120,8 @@ static struct gc_finding run_here(const struct trial *trial) {
         gc_draw_last_heap(NULL);
     }
     if (trial->experiment != NULL) {
-        struct rig rig = {.collector = collector,
-                          .profile = gc_profile_of(collector),
-                          .path = strpbrk(check->collector, "/.") != NULL ? check->collector : NULL,
-                          .homework = check->homework,
-                          .own_sizing = check->own_sizing};
-        finding.kind = trial->experiment->run(&rig) ? GC_NOTHING_FOUND : GC_NOT_APPLICABLE;
+        struct rig rig = {check, collector, .profile = gc_profile_of(collector)};
+        trial->experiment->run(&rig);
         rig_stop(&rig);
     }
     return finding;

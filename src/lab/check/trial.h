@@ -48,6 +48,8 @@ struct failure {
     struct gc_finding finding;
 };
 
+/* The CPU time of all the child processes that have ended. */
+double cpu_seconds_of_trials(void);
 /* Makes a failing script as small as it will go, in about `cpu_seconds`. */
 void shrink(struct failure *failure, struct check check, double cpu_seconds);
 

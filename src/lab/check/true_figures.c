@@ -33,11 +33,9 @@ static const char *work_mistake(const struct rig *rig, uint64_t earlier_work, si
     return NULL;
 }
 
-static bool test_work(struct rig *rig) {
+static void test_work(struct rig *rig) {
     enum { GROUPS = 100, SIZE = 9001, COLLECTIONS = 4 };
-    if (!rig->profile.is_plain) {
-        return false;
-    }
+    rig_require(rig->profile.is_plain);
     rig_start(rig, (struct gc_options){.growth_unit = rig_size_for(rig, SIZE), .verify = true});
     for (size_t i = 0; i < GROUPS; i++) {
         rig_keep(rig, 1);
@@ -60,22 +58,16 @@ static bool test_work(struct rig *rig) {
         }
         counted = rig->last.allocated;
     }
-    return true;
 }
 
 /* The verb. A compactor moves some objects while there is garbage below them, and a copier moves
  * all of them even when there is none. */
 
-static bool test_verb(struct rig *rig) {
+static void test_verb(struct rig *rig) {
     enum { PAIRS = 100, SIZE = 4000 };
-    if (!rig->profile.is_plain) {
-        return false;
-    }
+    rig_require(rig->profile.is_plain);
     rig_start(rig, (struct gc_options){.growth_unit = rig_size_for(rig, SIZE), .verify = true});
-    for (size_t i = 0; i < PAIRS; i++) {
-        rig_drop(rig, 1);
-        rig_keep(rig, 1);
-    }
+    rig_keep_pairs(rig, PAIRS, true);
     size_t first = rig_count_moves(rig, true);
     size_t second = rig_count_moves(rig, true);
     bool slides = rig->profile.slides;
@@ -90,7 +82,6 @@ static bool test_verb(struct rig *rig) {
                    "the next, which had no garbage",
                    says_copied ? "GC_COPIED" : "GC_MARKED", PAIRS, first, second);
     }
-    return true;
 }
 
 /* The sweep. Between two collections that allocation causes, it crosses the heap once. Live objects
@@ -143,37 +134,29 @@ static void check_sweep(struct rig *rig, size_t cells) {
     }
 }
 
-static bool sweep_objects_of(struct rig *rig, size_t cells) {
+static void sweep_objects_of(struct rig *rig, size_t cells) {
     enum { SIZE = 12000, SWEEPS = 2 };
-    rig->dictated_size = rig_size_for(rig, SIZE);
-    rig_start(rig, (struct gc_options){.growth_unit = rig->dictated_size, .verify = true});
+    rig_start(rig, (struct gc_options){.fixed_heap = rig_size_for(rig, SIZE), .verify = true});
     while (rig->pauses == 0) {
         rig_drop(rig, cells);
         rig_keep(rig, cells);
         rig_drop(rig, cells);
     }
-    if (rig_count_moves(rig, false) > 0) {
-        return false;
-    }
+    rig_require(rig_count_moves(rig, false) == 0);
     for (size_t i = 0; i < SWEEPS; i++) {
         check_sweep(rig, cells);
     }
-    return true;
 }
 
-static bool sweep_with_returns(struct rig *rig) {
+static void test_swept(struct rig *rig) {
     enum { SIZE = 2000 };
-    rig->dictated_size = SIZE;
-    rig_start(rig, (struct gc_options){.growth_unit = SIZE});
+    rig_require(rig->profile.sweeps && rig->profile.is_plain);
+    sweep_objects_of(rig, 1);
+    sweep_objects_of(rig, 3);
+    rig_start(rig, (struct gc_options){.fixed_heap = SIZE});
     rig_drop_until_pause(rig, 1);
     rig->returns_runs = true;
     check_sweep(rig, 1);
-    return true;
-}
-
-static bool test_swept(struct rig *rig) {
-    return rig->profile.sweeps && rig->profile.is_plain && sweep_objects_of(rig, 1) &&
-           sweep_objects_of(rig, 3) && sweep_with_returns(rig);
 }
 
 const struct experiment statistics_experiments[] = {

@@ -170,7 +170,7 @@ static void examine_part(struct examination *exam, size_t index) {
     if (may_be_a_figure && part->is_vital && !exam->has_misreported) {
         retry_with_true_figures(exam, index, &outcome);
     }
-    if (outcome.verdict == VERDICT_PASSED) {
+    if (outcome.verdict != VERDICT_FAILED) {
         say_result(index, (struct result){.standing = PASSED});
     } else {
         say_failure(exam, index, &outcome);

@@ -63,18 +63,18 @@ static void choose_parts(const char *weights) {
                                         {"sizing", .weight = 5},
                                         {"cost", .weight = 5},
                                         {"design", .weight = 15}};
-    assert(stage_count() == sizeof usual / sizeof *usual);
+    assert(STAGE_COUNT == sizeof usual / sizeof *usual);
     array_push(&course.parts,
                (struct part){"build", "it loads, and tries to collect", .is_vital = true});
-    for (size_t stage = 0; stage < stage_count(); stage++) {
-        assert(strcmp(usual[stage].name, stage_name(stage)) == 0);
+    for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
+        assert(strcmp(usual[stage].name, stages[stage].name) == 0);
         struct part part = usual[stage];
-        part.title = stage_title(stage);
+        part.title = stages[stage].title;
         part.stage = stage;
         if (course.frame != NULL && part.is_vital) {
             part.weight = 35; /* it stands for all the stages that cannot be run */
         }
-        if (course.frame == NULL || stage_suits_interpreter(stage)) {
+        if (course.frame == NULL || stages[stage].foreign != NULL) {
             array_push(&course.parts, part);
         }
     }

@@ -24,8 +24,8 @@ done
 
 build "$here/designs/free-list.c" free-list.so
 passes 'heaps growth exhaustion sizing' free-list.so
-# It takes the first hole that fits, from the head of its list, which is correct but may be slow.
-expect 0 'warning: allocation slows down among short holes' uscheme-lab check free-list.so --stage=cost
+# It takes the first hole that fits, which may be slow, but which no homework forbids.
+expect 0 'warning: allocation slows down among short holes' uscheme-lab check free-list.so --stage=cost --homework=ms
 
 for answer in copy/copier copy/malloc-copier ms/sweeper ms/pages compact/lisp2; do
     build "$here/designs/${answer#*/}.c" answer.so
