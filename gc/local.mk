@@ -28,7 +28,7 @@ libheap_la_SOURCES += gc/support/bitmap.c gc/support/c_stack.c gc/support/marker
   gc/support/space.c gc/support/sweeper.c gc/support/system.c gc/support/system.h \
   gc/support/worker.c
 libheap_la_SOURCES += gc/heap/allocate.c gc/heap/heap.c gc/heap/heap.h gc/heap/log.c \
-  gc/heap/output.c gc/heap/output.h gc/heap/pause.c gc/heap/registry.c gc/heap/settings.c \
+  gc/heap/output.c gc/heap/pause.c gc/heap/registry.c gc/heap/settings.c \
   gc/heap/sizing.c gc/heap/statistics.c gc/heap/units.c
 
 # The installed library. Only what the installed headers declare is visible.

@@ -2,13 +2,26 @@
 #ifndef USCHEME_HEAP_H
 #define USCHEME_HEAP_H
 
-#include "heap/output.h"
-#include "host/profile.h"
-#include "verify/observer.h"
+#include "verify/verifier.h"
 
 #include <assert.h>
+#include <jansson.h>
 
 #define GC_NEVER UINT64_MAX
+
+/* A file of statistics, log records or snapshots. The system is handed whole lines only, so that a
+ * run which is killed leaves a file that can be read. */
+struct gc_output {
+    FILE *file;
+    size_t buffered; /* bytes written since the last flush */
+    uint64_t flushed_ns;
+    bool keeps_to_pages;
+    uint64_t position; /* in the file, if it keeps to pages */
+    int error;         /* why this file failed, or 0; nothing is written after that */
+    bool has_lost;     /* this file or an earlier one has failed */
+    gc_write_failure_handler *handler;
+    void *context;
+};
 
 struct heap {
     struct gc_host host;
@@ -62,6 +75,21 @@ bool gc_adjust_size(struct heap *heap, size_t waiting, size_t stranded);
 bool gc_sizing_needs_major(const struct heap *heap);
 void gc_set_size(struct heap *heap, size_t cells);
 void gc_explain_exhaustion(struct heap *heap, size_t waiting);
+
+/* output.c */
+
+/* The line includes its newline. */
+void gc_write_line(struct gc_output *output, const char *line, size_t length);
+/* Writes a JSON object as a line, and frees it. NULL stands for one that memory did not allow. */
+void gc_write_json(struct gc_output *output, json_t *record);
+/* From now on, blanks are added so that no short JSON line crosses a page of a seekable file. */
+void gc_keep_to_pages(struct gc_output *output);
+void gc_flush_output(struct gc_output *output);
+void gc_fail_output(struct gc_output *output, int error);
+
+/* Leaves the old file alone, since its owner may have closed it. */
+void gc_redirect_output(struct gc_output *output, FILE *file);
+void gc_watch_output(struct gc_output *output, gc_write_failure_handler *handler, void *context);
 
 /* statistics.c */
 

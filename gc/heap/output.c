@@ -1,12 +1,10 @@
 /* Stdio flushes when its buffer is full, which is usually in the middle of a line. So we flush
  * first, between lines. Flushing after every line would make frequent collections slow. */
-#include "output.h"
+#include "heap.h"
 
 #include "support/system.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum {

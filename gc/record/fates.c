@@ -39,14 +39,6 @@ void gc_take_notes(struct gc_recorder *recorder) {
 
 /* After it */
 
-size_t gc_target_of(const struct gc_snapshot *snapshot, struct gc_slot slot) {
-    gc_word word = gc_snapshot_word_at(snapshot, slot).value;
-    if (slot.object == GC_NONE) {
-        return snapshot->roots[slot.index].target;
-    }
-    return gc_is_reference(word) ? gc_snapshot_find(snapshot, gc_address(word)) : GC_NONE;
-}
-
 /* A cell that is in use may also hold a free list's link, or an object that has moved there. */
 static bool seems_to_stay(const struct gc_recorder *recorder, size_t index, bool any_moved) {
     const struct gc_verifier *verifier = recorder->verifier;
@@ -65,7 +57,7 @@ static size_t follow_pointers(struct gc_recorder *recorder, size_t holder, size_
     const struct gc_snapshot *snapshot = &recorder->verifier->before;
     struct gc_note *notes = recorder->notes.items;
     for (size_t i = 0; i < 2 * snapshot->objects[holder].cells; i++) {
-        size_t target = gc_target_of(snapshot, (struct gc_slot){holder, i});
+        size_t target = gc_snapshot_word_at(snapshot, (struct gc_slot){holder, i}).target;
         gc_word word = gc_words(notes[holder].new_address)[i];
         if (target != GC_NONE && notes[target].new_address == NULL && gc_is_reference(word) &&
             gc_address(word) != snapshot->objects[target].address &&

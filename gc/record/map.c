@@ -3,7 +3,7 @@
 enum { MOST_BLOCKS = 512 };
 
 size_t gc_map_block_size(const struct gc_layout *layout) {
-    size_t cells = gc_layout_cells(layout);
+    size_t cells = layout->cells;
     size_t block = 1;
     while (cells > GC_SMALL_HEAP && cells > block * MOST_BLOCKS) {
         block *= 2;

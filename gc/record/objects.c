@@ -142,7 +142,7 @@ static void put_pointers(json_t *json, const struct gc_picture *picture, size_t 
     bool has_more = false;
     for (size_t i = 0; i < 2 * picture->snapshot->objects[object].cells; i++) {
         struct gc_slot slot = {object, i};
-        size_t target = gc_target_of(picture->snapshot, slot);
+        size_t target = gc_snapshot_word_at(picture->snapshot, slot).target;
         if (target == GC_NONE) {
             continue;
         }

@@ -179,7 +179,7 @@ static void put_after(json_t *record, const struct gc_picture *picture) {
 
 /* The last pointer of a finding's path, with the objects at its two ends. */
 static json_t *culprit_json(struct gc_picture *picture, struct gc_slot slot) {
-    size_t target = gc_target_of(picture->snapshot, slot);
+    size_t target = gc_snapshot_word_at(picture->snapshot, slot).target;
     list(picture, slot.object);
     list(picture, target);
     return json_pack("{so sI sI}", "path", gc_json_text(gc_name_path(picture->snapshot, slot).text),

@@ -90,8 +90,6 @@ gc_word gc_digest(const void *object);
 void gc_require_notes(struct gc_recorder *recorder);
 void gc_take_notes(struct gc_recorder *recorder);
 void gc_find_fates(struct gc_recorder *recorder);
-/* The object that a slot referred to, or GC_NONE. */
-size_t gc_target_of(const struct gc_snapshot *snapshot, struct gc_slot slot);
 
 /* map.c turns a collector's regions into a map of bounded size. */
 

@@ -13,10 +13,11 @@ static void check_old_object(struct gc_verifier *verifier, size_t index) {
         if (target != GC_NONE &&
             collector->is_young(verifier->state, snapshot->objects[target].address) &&
             !collector->is_remembered(verifier->state, object, &gc_words(object)[i])) {
+            verifier->hook = NULL;
             gc_fail(verifier, &slot, GC_CORRUPTION,
                     "an old object's pointer to a young one is not remembered",
-                    "The write barrier is missing, is switched off (heap->barrier_on), or "
-                    "misses this store. A minor collection would free the young object.",
+                    "The write barrier is missing, is switched off (heap->barrier_on), or misses "
+                    "this store. A minor collection would free the young object.",
                     "%s is old and refers to %s, which is young, but is_remembered says no",
                     gc_name_object(verifier, index).text, gc_name_object(verifier, target).text);
         }
@@ -25,7 +26,7 @@ static void check_old_object(struct gc_verifier *verifier, size_t index) {
 
 void gc_check_remembered(struct gc_verifier *verifier) {
     const struct gc_snapshot *snapshot = &verifier->before;
-    if (verifier->collector.is_young == NULL || verifier->collector.is_remembered == NULL) {
+    if (!verifier->profile.has_generations || verifier->collector.is_remembered == NULL) {
         return;
     }
     verifier->hook = "is_young or is_remembered";
@@ -43,69 +44,49 @@ void gc_check_remembered(struct gc_verifier *verifier) {
  * a collector may look at the roots again before it finishes. */
 
 struct search {
-    const struct gc_snapshot *snapshot;
     bool *is_hidden; /* white, and not yet found */
-    size_t *pending;
-    size_t pending_count;
+    ARRAY(size_t) pending;
 };
 
 static void find(struct search *search, size_t object) {
     if (object != GC_NONE && search->is_hidden[object]) {
         search->is_hidden[object] = false;
-        search->pending[search->pending_count++] = object;
-    }
-}
-
-static void find_from_pending(struct search *search) {
-    const struct gc_snapshot *snapshot = search->snapshot;
-    while (search->pending_count > 0) {
-        size_t index = search->pending[--search->pending_count];
-        for (size_t i = 0; i < 2 * snapshot->objects[index].cells; i++) {
-            struct gc_snapshot_word word =
-                gc_snapshot_word_at(snapshot, (struct gc_slot){index, i});
-            if (word.target == GC_NONE && gc_is_reference(word.value)) {
-                word.target = gc_snapshot_find(snapshot, gc_address(word.value));
-            }
-            find(search, word.target);
-        }
-    }
-}
-
-static void start_from_grey(struct gc_verifier *verifier, struct search *search) {
-    const struct gc_snapshot *snapshot = &verifier->before;
-    verifier->hook = "colour_of";
-    for (size_t i = 0; i < snapshot->object_count; i++) {
-        enum gc_colour colour =
-            verifier->collector.colour_of(verifier->state, snapshot->objects[i].address);
-        search->is_hidden[i] = colour == GC_WHITE;
-        if (colour == GC_GREY) {
-            search->pending[search->pending_count++] = i;
-        }
-    }
-    verifier->hook = NULL;
-    for (size_t i = 0; i < snapshot->root_count; i++) {
-        find(search, snapshot->roots[i].target);
+        gc_require_memory(array_try_push(&search->pending, object));
     }
 }
 
 static size_t first_hidden(struct gc_verifier *verifier) {
     const struct gc_snapshot *snapshot = &verifier->before;
-    struct search search = {snapshot, calloc(snapshot->object_count + 1, sizeof(bool)),
-                            calloc(snapshot->object_count + 1, sizeof(size_t)), 0};
-    gc_require_memory(search.is_hidden != NULL && search.pending != NULL);
-    start_from_grey(verifier, &search);
-    find_from_pending(&search);
+    struct search search = {.is_hidden = calloc(snapshot->object_count + 1, sizeof(bool))};
+    gc_require_memory(search.is_hidden != NULL);
+    verifier->hook = "colour_of";
+    for (size_t i = 0; i < snapshot->object_count; i++) {
+        enum gc_colour colour =
+            verifier->collector.colour_of(verifier->state, snapshot->objects[i].address);
+        search.is_hidden[i] = colour != GC_BLACK;
+        find(&search, colour == GC_GREY ? i : GC_NONE);
+    }
+    verifier->hook = NULL;
+    for (size_t i = 0; i < snapshot->root_count; i++) {
+        find(&search, snapshot->roots[i].target);
+    }
+    while (search.pending.count > 0) {
+        struct gc_slot slot = {search.pending.items[--search.pending.count], 0};
+        for (; slot.index < 2 * snapshot->objects[slot.object].cells; slot.index++) {
+            find(&search, gc_snapshot_word_at(snapshot, slot).target);
+        }
+    }
     size_t hidden = GC_NONE;
     for (size_t i = 0; i < snapshot->reached_count && hidden == GC_NONE; i++) {
         hidden = search.is_hidden[snapshot->reached[i]] ? snapshot->reached[i] : GC_NONE;
     }
     free(search.is_hidden);
-    free(search.pending);
+    free(search.pending.items);
     return hidden;
 }
 
 void gc_check_colours(struct gc_verifier *verifier) {
-    size_t hidden = verifier->collector.colour_of == NULL ? GC_NONE : first_hidden(verifier);
+    size_t hidden = verifier->profile.has_colours ? first_hidden(verifier) : GC_NONE;
     if (hidden == GC_NONE) {
         return;
     }

@@ -1,7 +1,6 @@
 /* A collector has crashed or hangs: works out what it probably did. */
 #include "verify/verifier.h"
 
-#include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -11,11 +10,6 @@ enum { STACK_BYTES_PER_OBJECT = 1024, FIRST_PAGE_BYTES = 4096 };
 static const char crashed[] = "the collector crashed";
 static const char number_followed[] =
     "A word that is no reference was followed as a pointer. Test gc_is_reference first.";
-
-/* To read it here might crash. A system call that takes it for a path only fails. */
-static bool is_readable(const char *address) {
-    return access(address, F_OK) == 0 || errno != EFAULT;
-}
 
 /* The stack has overflowed if it runs unbroken from the hook's frame down to near the address. That
  * holds whatever stopped it: its own limit, the limit on address space, or a thread's guard page.
@@ -28,7 +22,8 @@ static bool is_stack_overflow(uintptr_t top, uintptr_t address) {
     }
     uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
     uintptr_t bottom = (address + gc_min((top - address) / 2, LARGEST_FRAME)) / page * page;
-    return msync((void *)bottom, top - bottom, MS_ASYNC) == 0 && is_readable((char *)bottom);
+    gc_cell cell;
+    return msync((void *)bottom, top - bottom, MS_ASYNC) == 0 && gc_peek((gc_cell *)bottom, &cell);
 }
 
 static _Noreturn void fail_overflow(struct gc_verifier *verifier, size_t depth) {
@@ -133,7 +128,6 @@ void gc_fail_unmapped(struct gc_verifier *verifier, const gc_cell *address) {
 
 /* A failed assertion, or malloc, has printed its own reason. */
 void gc_diagnose_crash(struct gc_verifier *verifier, int signal, const siginfo_t *info) {
-    verifier->is_interrupted = true;
     if (gc_is_bad_access(signal, info)) {
         fail_access(verifier, signal, info);
     }
@@ -142,14 +136,13 @@ void gc_diagnose_crash(struct gc_verifier *verifier, int signal, const siginfo_t
 }
 
 void gc_diagnose_hang(struct gc_verifier *verifier) {
-    verifier->is_interrupted = true;
-    gc_fail(verifier, NULL, GC_HANG, "the collector hangs",
-            verifier->phase == GC_IN_PAUSE
-                ? "A loop never ends. Each time round, it must advance its pointer or pop its "
-                  "stack; and an object that is reached again, as on a cycle, must not be visited "
-                  "again. On a large heap, work that grows with the square of its size looks the "
-                  "same."
-                : "A loop never ends. Each time round, its cursor must advance by at least one "
-                  "cell, also past a hole that is too small, and it must stop at the heap's end.",
-            "%s was still running when the time was up", verifier->hook);
+    gc_fail(
+        verifier, NULL, GC_HANG, "the collector hangs",
+        verifier->phase == GC_IN_PAUSE
+            ? "A loop never ends. Each time round, it must advance its pointer or pop its stack; "
+              "and an object that is reached again, as on a cycle, must not be visited again. On a "
+              "large heap, work that grows with the square of its size looks the same."
+            : "A loop never ends. Each time round, its cursor must advance by at least one cell, "
+              "also past a hole that is too small, and it must stop at the heap's end.",
+        "%s was still running when the time was up", verifier->hook);
 }

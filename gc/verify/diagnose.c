@@ -1,4 +1,5 @@
-/* A slot no longer leads to its object: works out what the collector probably did.
+/* Walks the heap after a pause in step with the snapshot, to see that the same graph is there.
+ * Where a slot no longer leads to its object, it works out what the collector probably did.
  *
  * The evidence is what the slot holds now, what lies where it points, what lies where the object
  * was, and whether a copy of the object can be found anywhere else.
@@ -16,6 +17,12 @@ struct evidence {
     const gc_cell *address;       /* where the slot points now */
     struct gc_phrase name, place; /* of the object, and of that address */
 };
+
+/* What the contract needs of the textbook's copier, which breaks it as it stands. */
+#define ADVICE_ON_GROWTH                                                                           \
+    "To grow without copying again, reserve each space at its greatest size in create, with "      \
+    "gc_space_create or mmap, and have resize move only its end (gc_space_resize). Or add a new "  \
+    "chunk to allocate from, and let the next collection copy into a larger to-space."
 
 static const char wrong_address[] = "a pointer has the wrong new address";
 
@@ -113,7 +120,7 @@ static _Noreturn void fail_disagreement(struct evidence *e) {
 static bool is_handed_out(const struct evidence *e) {
     const struct gc_verifier *verifier = e->verifier;
     struct gc_run run = {0};
-    for (size_t runs = gc_layout_cells(&verifier->layout);
+    for (size_t runs = verifier->layout.cells;
          runs > 0 && verifier->collector.take_run(verifier->state, 1, &run); runs--) {
         if (run.start <= e->address && e->address < run.end) {
             return true;
@@ -130,7 +137,7 @@ static const char *resize_mistake(const struct evidence *e) {
     }
     return e->verifier->copies
                ? "resize must leave every object where it is: it may not reallocate a space, reset "
-                 "the free pointer, or shrink below the last object. " GC_ADVICE_ON_GROWTH
+                 "the free pointer, or shrink below the last object. " ADVICE_ON_GROWTH
                : "resize must leave every object where it is: it may not reallocate the space, "
                  "reset the free pointer, or shrink below the last object.";
 }
@@ -148,13 +155,13 @@ static struct gc_phrase loss_mistake(const struct evidence *e) {
     if (!is_counted || e->profile.moves || verifier->is_between_steps) {
         return gc_why_skipped(verifier, e->slot, false);
     }
-    return gc_phrase(is_handed_out(e)
-                         ? "A live cell was swept. The live count is right, so the object was "
-                           "reached: its mark was not set, was set on another cell, or was cleared "
-                           "after marking."
-                         : "The object is marked, and take_run passes over it, but visit_regions "
-                           "ignores the marks. It must show every survivor as in use, also those "
-                           "past the allocation pointer.");
+    return gc_phrase(
+        is_handed_out(e)
+            ? "A live cell was swept. The live count is right, so the object was reached: its mark "
+              "was not set, was set on another cell, or was cleared after marking."
+            : "The object is marked, and take_run passes over it, but visit_regions ignores the "
+              "marks. It must show every survivor as in use, also those past the allocation "
+              "pointer.");
 }
 
 static _Noreturn void fail_lost(const struct evidence *e) {
@@ -195,8 +202,8 @@ static const char *change_mistake(const struct evidence *e, size_t index, gc_wor
     }
     if (e->profile.slides && index == 0 && e->address != e->object->address) {
         return "The reference is right, but the object was never moved to its new address, or was "
-               "overwritten. Move every survivor, in address order, and read its size before it "
-               "moves: the move may overwrite its header.";
+               "overwritten. Move every survivor, and no dead object, in address order, and read "
+               "its size before it moves: the move may overwrite its header.";
     }
     return "The object was not copied whole to its new address. Its size is gc_cells_in(object) "
            "cells, each of two words or sizeof(gc_cell) bytes, and nothing else may be put there.";
@@ -216,8 +223,8 @@ static _Noreturn void fail_in_free_space(const struct evidence *e) {
     gc_fail(
         e->verifier, &e->slot, GC_CORRUPTION, "a survivor lies in free space",
         e->profile.slides
-            ? "The object has the right new address, but the allocation pointer ends up below "
-              "its end. That must be just past the last survivor: advance it by each one's size."
+            ? "The object has the right new address, but the allocation pointer ends up below its "
+              "end. That must be just past the last survivor: advance it by each one's size."
             : "The object was moved, but its new cells do not count as used. Advance the free "
               "pointer past each copy, flip the spaces, and leave the allocation pointer after the "
               "last survivor.",
@@ -291,17 +298,17 @@ static _Noreturn void diagnose(struct evidence *e) {
         fail_in_free_space(e);
     }
     copy = copy == NULL && is_intact_at(e, e->object->address) ? e->object->address : copy;
-    gc_fail(e->verifier, &e->slot, GC_CORRUPTION, wrong_address,
-            "The address given to references is not where the object was put. It must be the start "
-            "of the copy, as it was before the free pointer advanced; and update each slot exactly "
-            "once.",
-            "this slot points to %s, but what was %s is at %s", e->place.text, e->name.text,
-            copy != NULL ? gc_name_address(e->verifier, copy).text : "no address of the heap");
+    gc_fail(
+        e->verifier, &e->slot, GC_CORRUPTION, wrong_address,
+        "The address given to references is not where the object was put. It must be the start of "
+        "the copy, as it was before the free pointer advanced; and update each slot exactly once.",
+        "this slot points to %s, but what was %s is at %s", e->place.text, e->name.text,
+        copy != NULL ? gc_name_address(e->verifier, copy).text : "no address of the heap");
 }
 
 /* A wrong address can pass for right until the words there are looked at. Then it is the slot that
  * led to the holder that is at fault. */
-void gc_diagnose_slot(struct gc_verifier *verifier, struct gc_slot slot) {
+static _Noreturn void diagnose_slot(struct gc_verifier *verifier, struct gc_slot slot) {
     struct gc_snapshot *snapshot = &verifier->before;
     if (slot.object != GC_NONE && gc_must_leave_no_gaps(verifier) &&
         verifier->report.live == snapshot->reachable_cells &&
@@ -323,4 +330,54 @@ void gc_diagnose_slot(struct gc_verifier *verifier, struct gc_slot slot) {
     e.address = is_ambiguous ? e.object->address : gc_address(e.now);
     e.place = gc_name_address(verifier, e.address);
     diagnose(&e);
+}
+
+static _Noreturn void fail_moved(struct gc_verifier *verifier, struct gc_slot slot, size_t object) {
+    gc_fail(verifier, &slot, GC_BREACH, "an object moved when none may",
+            verifier->phase == GC_AFTER_RESIZE
+                ? "resize may move no object. " ADVICE_ON_GROWTH
+                : "Objects may move only in a major or minor collection, and never under a "
+                  "conservative collector.",
+            "%s", gc_name_move(verifier, object).text);
+}
+
+/* The first reference to an object says where it now is, and what is there must look like it. Every
+ * later reference must agree. An address is read only if it lies in a region that is not free. */
+static void compare_slot(struct gc_verifier *verifier, struct gc_slot slot, bool is_ambiguous) {
+    struct gc_snapshot *snapshot = &verifier->before;
+    struct gc_snapshot_word was = gc_snapshot_word_at(snapshot, slot);
+    if (was.target == GC_NONE) {
+        return;
+    }
+    struct gc_snapshot_object *object = &snapshot->objects[was.target];
+    gc_word now = gc_slot_now(snapshot, slot);
+    gc_cell *address = is_ambiguous ? object->address : gc_address(now);
+    bool is_there = object->new_address != NULL ? object->new_address == address
+                                                : gc_is_kept_at(verifier, was.target, address);
+    if ((now & GC_TAG_MASK) != (was.value & GC_TAG_MASK) || !is_there) {
+        diagnose_slot(verifier, slot);
+    }
+    object->new_address = address;
+    bool may_move = verifier->phase == GC_AFTER_PAUSE && verifier->report.kind != GC_STEP &&
+                    !verifier->profile.is_conservative;
+    if (address != object->address && !may_move) {
+        fail_moved(verifier, slot, was.target);
+    }
+    if (address != object->address && !verifier->copies && !verifier->profile.slides) {
+        verifier->profile.moves = true;
+        verifier->copies = !gc_layout_keeps(&snapshot->layout, address, 1);
+    }
+}
+
+void gc_compare_graphs(struct gc_verifier *verifier) {
+    const struct gc_snapshot *snapshot = &verifier->before;
+    for (size_t i = 0; i < snapshot->root_count; i++) {
+        compare_slot(verifier, (struct gc_slot){GC_NONE, i}, snapshot->roots[i].is_ambiguous);
+    }
+    for (size_t i = 0; i < snapshot->reached_count; i++) {
+        size_t object = snapshot->reached[i];
+        for (size_t word = 0; word < 2 * snapshot->objects[object].cells; word++) {
+            compare_slot(verifier, (struct gc_slot){object, word}, false);
+        }
+    }
 }

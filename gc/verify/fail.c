@@ -130,7 +130,7 @@ void gc_fail(struct gc_verifier *verifier, const struct gc_slot *slot, enum gc_f
         name_path(finding, &verifier->before, *slot);
     }
     gc_draw_heap(verifier, finding);
-    if (verifier->is_interrupted) {
+    if (verifier->hook != NULL) {
         gc_send_finding(finding); /* in case the lab tires of waiting for addr2line */
         finding->place = gc_name_place(&verifier->collector, verifier->trampoline);
     }

@@ -8,7 +8,8 @@ _Thread_local struct gc_verifier *gc_watched;
 _Thread_local sigjmp_buf *volatile gc_after_peek;
 
 /* The handler blocks no signal, so there is no mask to restore. */
-bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy) {
+__attribute__((no_sanitize_address)) bool gc_peek(const volatile gc_cell *cell,
+                                                  volatile gc_cell *copy) {
     sigjmp_buf escape;
     if (sigsetjmp(escape, 0) != 0) {
         gc_after_peek = NULL;
@@ -21,20 +22,28 @@ bool gc_peek(const volatile gc_cell *cell, volatile gc_cell *copy) {
     return true;
 }
 
-/* The first thread to come here ends the process, and any other waits for that. */
+/* The first thread to come here ends the process, and any other waits for that. The first may come
+ * again, if the program's exit handlers use the broken heap. */
 struct gc_finding *gc_last_finding(void) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct gc_finding finding;
+    static _Thread_local bool is_ending;
+    if (is_ending) {
+        _Exit(EXIT_FAILURE);
+    }
+    is_ending = true;
     gc_watched = NULL;
     pthread_mutex_lock(&lock);
     return &finding;
 }
 
-/* Going on without it would pass a heap that was never checked. */
-void gc_verify_out_of_memory(void) {
+void gc_fail_plainly(enum gc_finding_kind kind, const char *title, const char *found,
+                     const char *place) {
     struct gc_finding *finding = gc_last_finding();
-    finding->kind = GC_TROUBLE;
-    finding->title = gc_phrase("out of memory for the verifier's copy of the heap");
+    finding->kind = kind;
+    finding->title = gc_phrase("%s", title);
+    finding->found = gc_phrase("%s", found);
+    finding->place = gc_phrase("%s", place);
     gc_deliver_finding(finding);
     exit(EXIT_FAILURE);
 }

@@ -7,22 +7,21 @@ static void add_known(struct gc_known_objects *known, struct gc_known_object obj
     gc_require_memory(array_try_push(known, object));
 }
 
-static int compare_objects(const void *left, const void *right) {
-    uintptr_t a = (uintptr_t)((const struct gc_known_object *)left)->address;
-    uintptr_t b = (uintptr_t)((const struct gc_known_object *)right)->address;
-    return (a > b) - (a < b);
-}
-
-void gc_known_sort(struct gc_known_objects *known) {
-    for (size_t i = 1; i < known->count; i++) {
-        if (known->items[i - 1].address > known->items[i].address) {
-            qsort(known->items, known->count, sizeof *known->items, compare_objects);
-            return;
+const struct gc_known_object *gc_first_kept_in(const struct gc_known_objects *kept,
+                                               struct gc_run run) {
+    size_t below = gc_count_up_to(kept->items, kept->count, sizeof *kept->items, run.start);
+    for (size_t i = gc_max(below, 1) - 1; i < kept->count && kept->items[i].address < run.end;
+         i++) {
+        const struct gc_known_object *object = &kept->items[i];
+        if (object->address + object->cells > run.start && !object->is_doubtful) {
+            return object;
         }
     }
+    return NULL;
 }
 
-/* Runs that overlap count as equal, so a search finds an overlap. */
+/* Runs that overlap count as equal, so a search finds an overlap. A tree keeps that quick in
+ * whatever order a free list hands out its holes. */
 static int compare_runs(const void *left, const void *right) {
     const struct gc_run *a = left;
     const struct gc_run *b = right;
@@ -39,9 +38,8 @@ static void note_objects(struct gc_verifier *verifier, struct gc_run used) {
         size_t cells = gc_cells_in(object);
         if (cells == 0 || cells > (size_t)(used.end - object)) {
             gc_fail(verifier, NULL, GC_CORRUPTION, "a new object is malformed",
-                    "The program, not the collector: it must fill each object "
-                    "before it allocates again, and a header must give the "
-                    "size that was allocated.",
+                    "The program, not the collector: it must fill each object before it allocates "
+                    "again, and a header must give the size that was allocated.",
                     "the header at %s says %zu cells, but only %td were allocated from there on",
                     gc_name_address(verifier, object).text, cells, used.end - object);
         }
@@ -68,12 +66,10 @@ static void check_survivors_apart(struct gc_verifier *verifier) {
         if (low->address + low->cells > high->address) {
             gc_fail(verifier, &verifier->before.objects[high->origin].reached_by, GC_CORRUPTION,
                     "two objects were given the same cells",
-                    "The free pointer must advance by gc_cells_in(object) for "
-                    "each object that is given a new address.",
-                    "%s is now at %s, and %s at %s", gc_name_object(verifier, low->origin).text,
-                    gc_name_address(verifier, low->address).text,
-                    gc_name_object(verifier, high->origin).text,
-                    gc_name_address(verifier, high->address).text);
+                    "The free pointer must advance by gc_cells_in(object) for each object that is "
+                    "given a new address.",
+                    "%s, and %s", gc_name_move(verifier, low->origin).text,
+                    gc_name_move(verifier, high->origin).text);
         }
     }
 }
@@ -102,7 +98,7 @@ static void note_survivor(struct gc_verifier *verifier, size_t index, bool all) 
     add_known(&verifier->kept, known);
 }
 
-static void forget_filled_runs(struct gc_verifier *verifier) {
+void gc_forget_filled_runs(struct gc_verifier *verifier) {
     while (verifier->filled_runs != NULL) {
         struct gc_run *run = *(struct gc_run **)verifier->filled_runs;
         tdelete(run, &verifier->filled_runs, compare_runs);
@@ -111,13 +107,13 @@ static void forget_filled_runs(struct gc_verifier *verifier) {
 }
 
 void gc_note_survivors(struct gc_verifier *verifier, bool all) {
-    forget_filled_runs(verifier);
+    gc_forget_filled_runs(verifier);
     verifier->fresh.count = 0;
     verifier->kept.count = 0;
     for (size_t i = 0; i < verifier->before.object_count; i++) {
         note_survivor(verifier, i, all);
     }
-    gc_known_sort(&verifier->kept);
+    gc_sort_by_address(verifier->kept.items, verifier->kept.count, sizeof *verifier->kept.items);
     check_survivors_apart(verifier);
 }
 
@@ -129,10 +125,4 @@ void gc_note_kept_garbage(struct gc_verifier *verifier, size_t object, gc_cell *
                   (struct gc_known_object){address, dead->cells, object, .has_survived = true,
                                            .is_doubtful = true});
     }
-}
-
-void gc_known_free(struct gc_verifier *verifier) {
-    forget_filled_runs(verifier);
-    free(verifier->kept.items);
-    free(verifier->fresh.items);
 }

@@ -55,11 +55,7 @@ static struct gc_phrase describe(const struct gc_verifier *verifier, gc_word wor
 /* The program can describe only what it made: a damaged word might lead it astray. */
 static bool is_the_programs(const struct gc_verifier *verifier, gc_word word) {
     const struct gc_snapshot *snapshot = &verifier->before;
-    if (!verifier->has_snapshot || snapshot->object_count == 0) {
-        return false;
-    }
-    const struct gc_snapshot_object *last = &snapshot->objects[snapshot->object_count - 1];
-    for (size_t i = 0; i < last->first_word + 2 * last->cells; i++) {
+    for (size_t i = 0; verifier->has_snapshot && i < 2 * snapshot->cells; i++) {
         if (snapshot->words[i] == word) {
             return true;
         }
@@ -102,6 +98,11 @@ struct gc_phrase gc_name_object(const struct gc_verifier *verifier, size_t objec
         kind = describe(verifier, verifier->before.words[named->first_word]);
     }
     return gc_phrase("the %zu-cell %s at %s", named->cells, kind.text, address.text);
+}
+
+struct gc_phrase gc_name_move(const struct gc_verifier *verifier, size_t object) {
+    return gc_phrase("%s is now at %s", gc_name_object(verifier, object).text,
+                     gc_name_address(verifier, verifier->before.objects[object].new_address).text);
 }
 
 const char *gc_name_root_kind(const struct gc_snapshot_root *root) {

@@ -9,7 +9,7 @@
 #include <valgrind/memcheck.h>
 #else
 #define VALGRIND_MAKE_MEM_NOACCESS(start, size) 0
-#define VALGRIND_MAKE_MEM_DEFINED(start, size) 0
+#define VALGRIND_MAKE_MEM_DEFINED(start, size) 1
 #endif
 
 /* Null unless the program runs with AddressSanitizer, however this library was built. */
@@ -22,47 +22,24 @@ static void find_asan(void) {
     asan_unpoison = dlsym(RTLD_DEFAULT, "__asan_unpoison_memory_region");
 }
 
-static size_t bytes_in(struct gc_run run) {
-    return (size_t)(run.end - run.start) * sizeof(gc_cell);
-}
-
-static void forbid_run(struct gc_run run) {
-    (void)VALGRIND_MAKE_MEM_NOACCESS(run.start, bytes_in(run));
+void gc_allow_run(struct gc_run run, bool is_allowed) {
+    size_t bytes = gc_run_size(run) * sizeof(gc_cell);
+    (void)(is_allowed ? VALGRIND_MAKE_MEM_DEFINED(run.start, bytes)
+                      : VALGRIND_MAKE_MEM_NOACCESS(run.start, bytes));
     pthread_once(&asan_search, find_asan);
-    if (asan_poison != NULL) {
-        asan_poison(run.start, bytes_in(run));
-    }
-}
-
-void gc_allow_run(struct gc_run run) {
-    (void)VALGRIND_MAKE_MEM_DEFINED(run.start, bytes_in(run));
-    pthread_once(&asan_search, find_asan);
-    if (asan_unpoison != NULL) {
-        asan_unpoison(run.start, bytes_in(run));
-    }
-}
-
-static void for_free_cells(const struct gc_layout *layout, void (*action)(struct gc_run)) {
-    for (size_t i = 0; i < layout->count; i++) {
-        if (layout->regions[i].is_free) {
-            action(layout->regions[i].run);
-        }
+    if (asan_poison != NULL && asan_unpoison != NULL) {
+        (is_allowed ? asan_unpoison : asan_poison)(run.start, bytes);
     }
 }
 
 /* A collector that sweeps or leaves holes may keep a free list in its free cells. */
-void gc_forbid_free_cells(struct gc_verifier *verifier) {
-    if ((!verifier->profile.slides && !verifier->profile.copies) || verifier->profile.sweeps) {
-        return;
-    }
-    for_free_cells(&verifier->layout, forbid_run);
-    verifier->has_forbidden_cells = true;
-}
-
-void gc_allow_free_cells(struct gc_verifier *verifier) {
-    if (verifier->has_forbidden_cells) {
-        for_free_cells(&verifier->layout, gc_allow_run);
-        verifier->has_forbidden_cells = false;
+void gc_allow_free_cells(const struct gc_verifier *verifier, bool is_allowed) {
+    bool needs_none =
+        (verifier->profile.slides || verifier->profile.copies) && !verifier->profile.sweeps;
+    for (size_t i = 0; needs_none && i < verifier->layout.count; i++) {
+        if (verifier->layout.regions[i].is_free) {
+            gc_allow_run(verifier->layout.regions[i].run, is_allowed);
+        }
     }
 }
 
@@ -81,20 +58,13 @@ static bool is_spare(const struct gc_verifier *verifier, const gc_cell *address)
 void gc_lay_bait(struct gc_verifier *verifier) {
     size_t live = verifier->before.reachable_cells;
     verifier->has_bait = live > 0 && verifier->profile.copies && verifier->profile.is_plain;
-    if (!verifier->has_bait) {
-        return;
-    }
-    verifier->is_probing = true;
-    for (size_t i = 0; i < verifier->layout.count; i++) {
+    for (size_t i = 0; verifier->has_bait && i < verifier->layout.count; i++) {
         const struct gc_region *region = &verifier->layout.regions[i];
         if (region->is_free && gc_run_size(region->run) > live &&
             is_spare(verifier, region->run.start + live)) {
-            volatile gc_word *words = region->run.start[live].word;
-            words[0] = GC_BAIT;
-            words[1] = GC_BAIT;
+            region->run.start[live] = (gc_cell){{GC_BAIT, GC_BAIT}};
         }
     }
-    verifier->is_probing = false;
 }
 
 /* What a collector writes in a dead object may be a free-list link. */
@@ -109,7 +79,6 @@ static bool was_reused(const struct gc_snapshot *snapshot, const struct gc_snaps
 void gc_poison_dead_cells(struct gc_verifier *verifier) {
     const struct gc_region *region = verifier->layout.regions;
     const struct gc_region *last = region + verifier->layout.count;
-    verifier->is_probing = true;
     for (size_t i = 0; i < verifier->before.object_count; i++) {
         const struct gc_snapshot_object *object = &verifier->before.objects[i];
         for (gc_cell *cell = object->address; cell < object->address + object->cells; cell++) {
@@ -122,5 +91,4 @@ void gc_poison_dead_cells(struct gc_verifier *verifier) {
             }
         }
     }
-    verifier->is_probing = false;
 }

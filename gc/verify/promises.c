@@ -5,52 +5,19 @@
 /* No collection needs to mark or copy a cell more often than this. */
 enum { MOST_PASSES = 4 };
 
-/* The snapshot's cells, by whether they were reachable and whether they are new. */
-struct census {
-    size_t old_live, new_live, old_dead, new_dead;
-};
-
-static struct census take_census(const struct gc_verifier *verifier) {
-    struct census census = {0};
-    for (size_t i = 0; i < verifier->before.object_count; i++) {
-        const struct gc_snapshot_object *object = &verifier->before.objects[i];
-        if (object->is_reachable) {
-            *(object->has_survived ? &census.old_live : &census.new_live) += object->cells;
-        } else {
-            *(object->has_survived ? &census.old_dead : &census.new_dead) += object->cells;
-        }
-    }
-    return census;
-}
-
-/* The live count, if an object were counted at each reference to it. */
-static size_t cells_referred_to(const struct gc_snapshot *snapshot) {
-    size_t cells = 0;
-    for (size_t i = 0; i < snapshot->root_count; i++) {
-        cells += snapshot->objects[snapshot->roots[i].target].cells;
-    }
-    for (size_t i = 0; i < snapshot->reached_count; i++) {
-        const struct gc_snapshot_object *object = &snapshot->objects[snapshot->reached[i]];
-        for (size_t word = 0; word < 2 * object->cells; word++) {
-            size_t target = snapshot->targets[object->first_word + word];
-            cells += target != GC_NONE ? snapshot->objects[target].cells : 0;
-        }
-    }
-    return cells;
-}
-
 static _Noreturn void fail_count(struct gc_verifier *verifier, enum gc_finding_kind kind,
                                  const char *title, const char *mistake) {
-    struct census census = take_census(verifier);
+    const struct gc_snapshot *snapshot = &verifier->before;
     gc_fail(verifier, NULL, kind, title, mistake,
             "the collector reports a live count of %zu; reachable cells: %zu, dead cells: %zu",
-            verifier->report.live, verifier->before.reachable_cells,
-            census.old_dead + census.new_dead);
+            verifier->report.live, snapshot->reachable_cells,
+            snapshot->cells - snapshot->reachable_cells);
 }
 
 static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
     static const char title[] = "the live count is too low";
-    struct census census = take_census(verifier);
+    size_t old_live = verifier->before.old_reachable_cells;
+    size_t new_live = verifier->before.reachable_cells - old_live;
     size_t live = verifier->report.live;
     const char *mistake = verifier->profile.moves
                               ? "The survivors are intact, so only the count is wrong: "
@@ -66,7 +33,7 @@ static _Noreturn void fail_too_few(struct gc_verifier *verifier) {
                   "allocated during it.";
     } else if (gc_marks_too_much(verifier) != NULL) {
         fail_count(verifier, GC_BREACH, title, gc_marks_too_much(verifier));
-    } else if (census.old_live > 0 && live <= census.new_live && !verifier->copies) {
+    } else if (old_live > 0 && live <= new_live && !verifier->copies) {
         fail_count(verifier, GC_BREACH, title, gc_stale_marks(verifier));
     } else if (live == verifier->before.reached_count) {
         mistake = "It counts objects, not cells. An object counts as gc_cells_in(object).";
@@ -91,8 +58,8 @@ static const char *hoarding_mistake(const struct gc_verifier *verifier) {
                "then flip the spaces.";
     }
     return verifier->profile.slides
-               ? "collect keeps every object. Only marked ones may get a new address, and it must "
-                 "move the allocation pointer back, to just past the last of those."
+               ? "Every object was kept. Only a marked one may get a new address and advance the "
+                 "compaction pointer, and allocation must resume where that pointer ends."
                : "collect keeps every object. It must start afresh, with no marks, a count of 0 "
                  "and the sweep's cursor at the start, and count only what the roots lead to.";
 }
@@ -100,13 +67,13 @@ static const char *hoarding_mistake(const struct gc_verifier *verifier) {
 static const char *excess_mistake(const struct gc_verifier *verifier, size_t dead) {
     size_t live = verifier->report.live;
     size_t reachable = verifier->before.reachable_cells;
-    if (live == reachable + verifier->last_live && live != cells_referred_to(&verifier->before)) {
-        return "The count is a running total: it still holds that of the collection before. Reset "
-               "it to 0 at the start of each.";
-    }
-    if (live == cells_referred_to(&verifier->before)) {
+    if (live == verifier->before.cells_referred_to) {
         return "An object that is reached twice is counted twice. Count it, and scan it, only the "
                "first time: test whether it has been reached already.";
+    }
+    if (live == reachable + verifier->last_live) {
+        return "The count is a running total: it still holds that of the collection before. Reset "
+               "it to 0 at the start of each.";
     }
     if (live == 2 * reachable) {
         return "The count is in words, of which a cell has two; or each cell is counted twice.";
@@ -133,23 +100,24 @@ static bool has_copied_a_copy(const struct gc_verifier *verifier) {
 }
 
 static _Noreturn void fail_too_many(struct gc_verifier *verifier) {
-    struct census census = take_census(verifier);
-    size_t excess = verifier->report.live - verifier->before.reachable_cells;
-    size_t dead = census.old_dead + census.new_dead;
-    bool keeps_excess = gc_layout_kept_cells(&verifier->layout) >= verifier->report.live;
+    const struct gc_snapshot *snapshot = &verifier->before;
+    size_t excess = verifier->report.live - snapshot->reachable_cells;
+    size_t dead = snapshot->cells - snapshot->reachable_cells;
+    size_t old_dead = snapshot->old_cells - snapshot->old_reachable_cells;
+    bool keeps_excess = verifier->layout.kept_cells >= verifier->report.live;
     const char *title = excess == dead ? "nothing was reclaimed" : "dead objects were kept";
     if (keeps_excess && has_copied_a_copy(verifier)) {
         fail_count(verifier, GC_GARBAGE_KEPT, "a copy was copied again",
                    "A slot was forwarded twice. The scan must visit each word once: after an "
                    "object, it advances by all gc_cells_in(object) cells that it has scanned.");
     }
-    if (keeps_excess && excess == census.old_dead && !verifier->copies) {
+    if (keeps_excess && excess == old_dead && !verifier->copies) {
         fail_count(verifier, GC_GARBAGE_KEPT, title, gc_stale_marks(verifier));
     }
     if (keeps_excess && excess == dead) {
         fail_count(verifier, GC_GARBAGE_KEPT, title, hoarding_mistake(verifier));
     }
-    if (gc_layout_kept_cells(&verifier->layout) == verifier->report.live && excess < dead &&
+    if (verifier->layout.kept_cells == verifier->report.live && excess < dead &&
         verifier->profile.is_plain) {
         fail_count(
             verifier, GC_GARBAGE_KEPT, title,
@@ -173,14 +141,14 @@ static void check_work(struct gc_verifier *verifier) {
     size_t reachable = verifier->before.reachable_cells;
     const char *mistake = NULL;
     if (work < reachable && !gc_may_keep_dead(verifier) && !verifier->is_between_steps) {
-        bool misses_old = work == take_census(verifier).new_live;
+        bool misses_old = work == reachable - verifier->before.old_reachable_cells;
         mistake =
             misses_old
                 ? "Only new objects were counted. If that is all that was traced, clear the old "
                   "survivors' marks. Otherwise set report->work to all the cells copied or marked."
                 : "Set report->work to the cells copied or marked. It does not count objects or "
                   "references: an object counts as gc_cells_in(object).";
-    } else if (work > MOST_PASSES * gc_layout_cells(&verifier->layout)) {
+    } else if (work > MOST_PASSES * verifier->layout.cells) {
         mistake = "report->work is the cells copied or marked in this pause alone. Is a counter "
                   "not reset, or does it count bytes?";
     }
@@ -190,29 +158,22 @@ static void check_work(struct gc_verifier *verifier) {
     }
 }
 
-/* The snapshot of a conservative collector's heap has every dead object that it might have kept. */
-static void check_only_objects_kept(struct gc_verifier *verifier) {
-    struct census all = take_census(verifier);
-    if (verifier->report.live > all.old_live + all.new_live + all.old_dead + all.new_dead) {
-        fail_count(
-            verifier, GC_GARBAGE_KEPT, "cells that hold no object were kept",
-            "A word that points at a free cell was taken for a pointer, or an object was counted "
-            "twice. Follow a word only if it points into an object that is allocated.");
-    }
-}
-
 void gc_check_counts(struct gc_verifier *verifier) {
     size_t reachable = verifier->before.reachable_cells;
     const struct gc_report *report = &verifier->report;
     if (report->live < reachable) {
         fail_too_few(verifier);
     }
-    if (report->live >
-        (gc_may_keep_dead(verifier) ? gc_layout_kept_cells(&verifier->layout) : reachable)) {
+    if (report->live > (gc_may_keep_dead(verifier) ? verifier->layout.kept_cells : reachable)) {
         fail_too_many(verifier);
     }
-    if (verifier->profile.is_conservative && !verifier->profile.has_barrier) {
-        check_only_objects_kept(verifier);
+    /* A conservative collector's snapshot has every dead object that it might have kept. */
+    if (verifier->profile.is_conservative && !verifier->profile.has_barrier &&
+        report->live > verifier->before.cells) {
+        fail_count(
+            verifier, GC_GARBAGE_KEPT, "cells that hold no object were kept",
+            "A word that points at a free cell was taken for a pointer, or an object was counted "
+            "twice. Follow a word only if it points into an object that is allocated.");
     }
     check_work(verifier);
     verifier->last_live = report->live;
@@ -222,8 +183,8 @@ void gc_check_kind(struct gc_verifier *verifier) {
     enum gc_pause_kind kind = verifier->report.kind;
     if (kind != GC_MAJOR && (verifier->is_full || (kind != GC_MINOR && kind != GC_STEP))) {
         gc_fail(verifier, NULL, GC_MISREPORT, "the pause is of the wrong kind",
-                "Set report->kind. When `full` is true, collect must do a "
-                "whole collection and report GC_MAJOR.",
+                "Set report->kind. When `full` is true, collect must do a whole collection and "
+                "report GC_MAJOR.",
                 "report->kind is %d", (int)kind);
     }
 }
@@ -233,42 +194,24 @@ void gc_check_progress(struct gc_verifier *verifier) {
     enum { SPARE_STEPS = 10000 };
     verifier->steps_in_a_row = verifier->report.kind == GC_STEP ? verifier->steps_in_a_row + 1 : 0;
     if (verifier->steps_in_a_row > SPARE_STEPS &&
-        verifier->steps_in_a_row > MOST_PASSES * gc_layout_cells(&verifier->layout)) {
+        verifier->steps_in_a_row > MOST_PASSES * verifier->layout.cells) {
         gc_fail(verifier, NULL, GC_HANG, "the collection never ends",
-                "Every step must do some work, even if nothing was allocated "
-                "since the last, and the pause that finishes must not report "
-                "GC_STEP.",
+                "Every step must do some work, even if nothing was allocated since the last, and "
+                "the pause that finishes must not report GC_STEP.",
                 "%zu steps in a row, and take_run has no room after any of them",
                 verifier->steps_in_a_row);
     }
 }
 
-void gc_check_nothing_moved(struct gc_verifier *verifier) {
-    for (size_t i = 0; i < verifier->before.reached_count; i++) {
-        size_t index = verifier->before.reached[i];
-        const struct gc_snapshot_object *object = &verifier->before.objects[index];
-        if (object->new_address != object->address) {
-            gc_fail(verifier, &object->reached_by, GC_BREACH, "an object moved when none may",
-                    verifier->phase == GC_AFTER_RESIZE
-                        ? "resize may move no object. " GC_ADVICE_ON_GROWTH
-                        : "Objects may move only in a major or minor collection, and "
-                          "never under a conservative collector.",
-                    "%s is now at %s", gc_name_object(verifier, index).text,
-                    gc_name_address(verifier, object->new_address).text);
-        }
-    }
-}
-
 void gc_check_size(struct gc_verifier *verifier) {
-    size_t shown = gc_layout_cells(&verifier->layout);
+    size_t shown = verifier->layout.cells;
     if (shown != verifier->size) {
         bool is_rounding = verifier->size % 2 == 1 && shown == verifier->size - 1;
         gc_fail(verifier, NULL, GC_BREACH, "the heap is not the size that resize said",
-                is_rounding ? "Growth assumes an even unit. Halving an odd size loses "
-                              "a cell: round up, and return the size that results."
-                            : "resize must return the size that the heap really has, "
-                              "all spaces together, and visit_regions must show all "
-                              "of it, free cells too.",
+                is_rounding ? "Growth assumes an even unit. Halving an odd size loses a cell: "
+                              "round up, and return the size that results."
+                            : "resize must return the size that the heap really has, all spaces "
+                              "together, and visit_regions must show all of it, free cells too.",
                 "resize(%zu) returned %zu, but visit_regions shows %zu", verifier->size_wanted,
                 verifier->size, shown);
     }

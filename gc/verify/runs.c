@@ -1,26 +1,6 @@
 /* A run that the collector hands out must lie in the heap, and overlap no known object. */
 #include "verify/verifier.h"
 
-const struct gc_known_object *gc_first_kept_in(const struct gc_known_objects *kept,
-                                               struct gc_run run) {
-    size_t low = 0;
-    size_t high = kept->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (kept->items[middle].address + kept->items[middle].cells <= run.start) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    for (; low < kept->count && kept->items[low].address < run.end; low++) {
-        if (!kept->items[low].is_doubtful) {
-            return &kept->items[low];
-        }
-    }
-    return NULL;
-}
-
 static struct gc_phrase name_run(const struct gc_verifier *verifier, struct gc_run run) {
     ptrdiff_t cells = run.end - run.start;
     return gc_phrase("take_run handed out %td cell%s from %s", cells, cells == 1 ? "" : "s",
@@ -60,7 +40,7 @@ static _Noreturn void fail_overlap(struct gc_verifier *verifier, struct gc_run r
 /* A collector may map memory only when it first hands it out, so a miss earns a second look. */
 static bool is_in_heap(struct gc_verifier *verifier, struct gc_run run) {
     if (!gc_layout_covers(&verifier->layout, run.start, gc_run_size(run))) {
-        gc_allow_free_cells(verifier);
+        gc_allow_free_cells(verifier, true);
         gc_layout_read(verifier);
     }
     return gc_layout_covers(&verifier->layout, run.start, gc_run_size(run));
@@ -74,26 +54,17 @@ static void check_bounds(struct gc_verifier *verifier, struct gc_run run, size_t
     }
     if (run.end < run.start || (size_t)(run.end - run.start) < cells) {
         gc_fail(verifier, NULL, GC_CORRUPTION, "a run is too short",
-                "take_run must pass over a gap that is smaller than the "
-                "request, and return false when no gap is large enough.",
+                "take_run must pass over a gap that is smaller than the request, and return false "
+                "when no gap is large enough.",
                 "%s, when asked for %zu", name_run(verifier, run).text, cells);
     }
     if (!is_in_heap(verifier, run)) {
         gc_fail(verifier, NULL, GC_CORRUPTION, "a run leaves the heap",
-                "The sweep, or the allocation limit, overruns the end of the "
-                "space. A run's `end` is one past its last cell, and the limit "
-                "must follow every resize and flip.",
+                "The sweep, or the allocation limit, overruns the end of the space. A run's `end` "
+                "is one past its last cell, and the limit must follow every resize and flip.",
                 "%s, and the last of them is %s", name_run(verifier, run).text,
                 gc_name_address(verifier, run.end - 1).text);
     }
-}
-
-/* A crash here is the collector's doing; in the program it would be a mystery. */
-static void probe(struct gc_verifier *verifier, gc_cell *cell) {
-    volatile gc_word *word = &cell->word[0];
-    verifier->is_probing = true;
-    *word = GC_POISON;
-    verifier->is_probing = false;
 }
 
 void gc_check_run(struct gc_verifier *verifier, struct gc_run run, size_t cells) {
@@ -106,16 +77,17 @@ void gc_check_run(struct gc_verifier *verifier, struct gc_run run, size_t cells)
     if (filled != NULL) {
         gc_snapshot_take(verifier);
         gc_fail(verifier, NULL, GC_CORRUPTION, "cells were handed out twice",
-                "The allocator forgot what it gave away. After return_run it "
-                "must go on from used.end, and neither resize nor a step may "
-                "rewind it: new objects have no marks to protect them.",
+                "The allocator forgot what it gave away. After return_run it must go on from "
+                "used.end, and neither resize nor a step may rewind it: new objects have no marks "
+                "to protect them.",
                 "%s, but the %td cells from %s were filled since the last collection",
                 name_run(verifier, run).text, filled->end - filled->start,
                 gc_name_address(verifier, filled->start).text);
     }
-    gc_allow_run(run);
+    gc_allow_run(run, true);
+    /* A crash here is the collector's doing; in the program it would be a mystery. */
     if (cells > 0) {
-        probe(verifier, run.start);
-        probe(verifier, run.start + cells - 1);
+        volatile gc_cell *start = run.start;
+        start[0].word[0] = start[cells - 1].word[0] = GC_POISON;
     }
 }

@@ -9,9 +9,10 @@
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
 enum { SIGNAL_COUNT = sizeof signals / sizeof *signals, HANDLER_STACK_BYTES = 1 << 17 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for the next two */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for the next three */
 static size_t catchers;
 static struct sigaction earlier_actions[SIGNAL_COUNT];
+static bool is_displaced[SIGNAL_COUNT]; /* the host had put its own handler over ours */
 
 static const struct gc_collector *volatile suspect;
 
@@ -41,13 +42,7 @@ static void report_suspect(enum gc_finding_kind kind, const char *title, const c
     struct gc_phrase place = gc_name_place(suspect, trampoline);
     if (place.text[0] != '\0') {
         suspect = NULL;
-        struct gc_finding *finding = gc_last_finding();
-        finding->kind = kind;
-        finding->title = gc_phrase("%s", title);
-        finding->found = gc_phrase("%s", found);
-        finding->place = place;
-        gc_deliver_finding(finding);
-        exit(EXIT_FAILURE);
+        gc_fail_plainly(kind, title, found, place.text);
     }
 }
 
@@ -62,8 +57,9 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
         verifier->trampoline = __builtin_return_address(0);
         gc_diagnose_crash(verifier, signal, info);
     }
-    if (verifier != NULL && verifier->is_probing && is_access) {
-        gc_fail_unmapped(verifier, gc_address((uintptr_t)info->si_addr));
+    const gc_cell *cell = is_access ? gc_address((uintptr_t)info->si_addr) : NULL;
+    if (verifier != NULL && is_access && gc_layout_covers(&verifier->layout, cell, 1)) {
+        gc_fail_unmapped(verifier, cell);
     }
     if (suspect != NULL) {
         report_suspect(GC_CRASH, "the collector crashed",
@@ -126,11 +122,13 @@ void gc_watch(struct gc_verifier *verifier) {
     gc_watched = verifier;
 }
 
-/* Installing. The host may put its own handler in the place of ours, or put ours back later. */
+/* Installing. The host may put its own handler over ours, and put ours back later. Meanwhile it may
+ * pass signals on to ours, which must then not be put over it again: each would call the other. */
 
-static bool is_ours(int signal) {
-    struct sigaction now;
-    return sigaction(signal, NULL, &now) == 0 && now.sa_sigaction == on_signal;
+static struct sigaction action_for(int signal) {
+    struct sigaction now = {0};
+    sigaction(signal, NULL, &now);
+    return now;
 }
 
 void gc_catch_crashes(void) {
@@ -139,7 +137,9 @@ void gc_catch_crashes(void) {
     pthread_once(&preparation, prepare);
     pthread_mutex_lock(&lock);
     for (size_t i = 0; catchers == 0 && i < SIGNAL_COUNT; i++) {
-        if (!is_ours(signals[i])) {
+        struct sigaction now = action_for(signals[i]);
+        bool is_function = now.sa_handler != SIG_DFL && now.sa_handler != SIG_IGN;
+        if (now.sa_sigaction != on_signal && !(is_displaced[i] && is_function)) {
             sigaction(signals[i], &action, &earlier_actions[i]);
         }
     }
@@ -154,7 +154,8 @@ void gc_stop_catching_crashes(void) {
     pthread_mutex_lock(&lock);
     catchers--;
     for (size_t i = 0; catchers == 0 && i < SIGNAL_COUNT; i++) {
-        if (is_ours(signals[i])) {
+        is_displaced[i] = action_for(signals[i]).sa_sigaction != on_signal;
+        if (!is_displaced[i]) {
             sigaction(signals[i], &earlier_actions[i], NULL);
         }
     }

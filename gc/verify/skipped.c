@@ -61,8 +61,8 @@ static struct gc_phrase skipped_word(const struct inquiry *in, struct gc_slot sl
     verb = in->is_about_moves ? "updated" : verb;
     if (gc_snapshot_is_pair(in->snapshot, slot.object)) {
         return gc_phrase("The %s of a pair is not %s, though its other word is. A pair has no "
-                         "header, and both of its words may be references: the loop must cover "
-                         "all 2 * gc_cells_in(object) words, from word 0 on.",
+                         "header, and both of its words may be references: the loop must cover all "
+                         "2 * gc_cells_in(object) words, from word 0 on.",
                          gc_name_slot(in->snapshot, slot).text, verb);
     }
     return gc_phrase("Only some words of a large object are %s. A cell has two words, and the loop "
@@ -72,17 +72,17 @@ static struct gc_phrase skipped_word(const struct inquiry *in, struct gc_slot sl
 
 static struct gc_phrase skipped_object(const struct inquiry *in, bool is_one_of_few) {
     if (in->is_about_moves) {
-        return gc_phrase("No word of the object that holds this one was updated. Update every word "
-                         "of every live object, either before it moves, or at its new address "
-                         "afterwards.");
+        return gc_phrase(
+            "No word of the object that holds this one was updated. Update every word of every "
+            "live object, either before it moves, or at its new address afterwards.");
     }
     bool copies = in->verifier->copies;
     return gc_phrase(
         "The object that holds this word was %s, but never scanned%s. %s",
         copies ? "copied" : "marked",
         is_one_of_few ? ", though others were: the scan stops too early, or skips some" : "",
-        copies ? "The scan must start at the first copy, and go on until it catches up with the "
-                 "free pointer, which each new copy moves on."
+        copies ? "The scan must start at the first copy, after the roots are forwarded, and go on "
+                 "until it catches up with the free pointer, which each new copy moves on."
                : "Each newly marked object must go on the mark stack, and the scan must pop and "
                  "scan until the stack is empty.");
 }
@@ -92,9 +92,9 @@ static struct gc_phrase skipped_field(const struct inquiry *in, struct gc_slot s
     const struct gc_snapshot_object *holder = &in->snapshot->objects[slot.object];
     struct tally own = tally_object(in, slot.object);
     if (verifier->report.kind == GC_MINOR && holder->has_survived) {
-        return gc_phrase("A minor collection missed a pointer from an old object. The write "
-                         "barrier must remember the slot, and the collection must treat it as a "
-                         "root.");
+        return gc_phrase(
+            "A minor collection missed a pointer from an old object. The write barrier must "
+            "remember the slot, and the collection must treat it as a root.");
     }
     if (own.astray > 0) {
         return gc_phrase("Another word of this object has a wrong new address, so this one may "
@@ -115,8 +115,8 @@ static struct gc_phrase skipped_field(const struct inquiry *in, struct gc_slot s
     if (own.missed > 1 || is_one_of_few) {
         return skipped_object(in, is_one_of_few);
     }
-    return gc_phrase("Either the object that holds this word was never %s, or the loop over its "
-                     "2 * gc_cells_in(object) words passes over this one.",
+    return gc_phrase("Either the object that holds this word was never %s, or the loop over its 2 "
+                     "* gc_cells_in(object) words passes over this one.",
                      in->is_about_moves ? "updated" : "scanned");
 }
 
@@ -130,12 +130,12 @@ static struct gc_phrase skipped_root(const struct inquiry *in, size_t index) {
         tally_slot(in, (struct gc_slot){GC_NONE, i}, is_alike ? &alike : &others);
     }
     if (root->is_ambiguous) {
-        return gc_phrase(gc_address(root->value) != object->address
-                             ? "An interior pointer was missed. A stack word that points anywhere "
-                               "inside an object, whatever its tag, keeps all of it: find the "
-                               "object's start from there."
-                             : "A word on the program's stack was missed. Every word of "
-                               "gc_program_stack may be a pointer, whatever its tag.");
+        return gc_phrase(
+            gc_address(root->value) != object->address
+                ? "An interior pointer was missed. A stack word that points anywhere inside an "
+                  "object, whatever its tag, keeps all of it: find the object's start from there."
+                : "A word on the program's stack was missed. Every word of gc_program_stack may be "
+                  "a pointer, whatever its tag.");
     }
     if (!in->verifier->host->roots_are_fresh) {
         return gc_phrase("collect never calls gc_visit_roots, so it finds no object.");
@@ -211,9 +211,8 @@ const char *gc_stale_marks(const struct gc_verifier *verifier) {
     "are neither traced nor counted again, and they never die. Clear all marks before marking."
     return verifier->profile.moves ? STALE_MARKS
                                    : STALE_MARKS
-               " If the sweep clears them, collect must first finish the sweep; and "
-               "after marking it must restart the sweep, with its cursor at the "
-               "start.";
+               " If the sweep clears them, collect must first finish the sweep; and after marking "
+               "it must restart the sweep, with its cursor at the start.";
 }
 
 static bool is_live(const struct gc_snapshot *snapshot, const gc_cell *cell) {

@@ -27,12 +27,9 @@ static void check_order(struct gc_verifier *verifier) {
         const struct gc_known_object *high = low + 1;
         if (low->origin > high->origin) {
             gc_fail(verifier, &verifier->before.objects[low->origin].reached_by, GC_BREACH,
-                    "survivors changed their order", order_mistake(verifier),
-                    "%s is now at %s, below what was %s and is now at %s",
-                    gc_name_object(verifier, low->origin).text,
-                    gc_name_address(verifier, low->address).text,
-                    gc_name_object(verifier, high->origin).text,
-                    gc_name_address(verifier, high->address).text);
+                    "survivors changed their order", order_mistake(verifier), "%s, but %s",
+                    gc_name_move(verifier, high->origin).text,
+                    gc_name_move(verifier, low->origin).text);
         }
     }
 }
@@ -61,7 +58,7 @@ const char *gc_sliding_mistake(const struct gc_verifier *verifier, size_t index,
                                const gc_cell *address) {
     const struct gc_snapshot_object *object = &verifier->before.objects[index];
     const gc_cell *right = gc_slid_address(verifier, index);
-    size_t live = gc_layout_kept_cells(&verifier->layout);
+    size_t live = verifier->layout.kept_cells;
     size_t reachable = verifier->before.reachable_cells;
     if (address == object->address) {
         return live > reachable
@@ -96,9 +93,8 @@ static void check_gaps(struct gc_verifier *verifier) {
             gc_fail(verifier, &verifier->before.objects[object->origin].reached_by, GC_BREACH,
                     "compaction left a gap",
                     gc_sliding_mistake(verifier, object->origin, object->address),
-                    "%s is now at %s, but there was room for it at %s",
-                    gc_name_object(verifier, object->origin).text,
-                    gc_name_address(verifier, object->address).text,
+                    "%s, but there was room for it at %s",
+                    gc_name_move(verifier, object->origin).text,
                     gc_name_address(verifier, next).text);
         }
         next += object->cells;

@@ -1,10 +1,84 @@
-/* Takes the snapshot: copies every known object, then traces the copy from the roots. */
+/* Takes the snapshot: reads the layout, copies every known object, and traces the copy. */
 #include "verify/verifier.h"
+
+/* The regions that a collector says its heap has: sorted, checked for sense, and merged. */
+
+static void add_region(void *visit, struct gc_run run, bool is_free, const char *space) {
+    struct gc_layout *layout = visit;
+    if (run.start == run.end) {
+        return;
+    }
+    gc_reserve(layout->regions, layout->capacity, layout->count + 1);
+    layout->regions[layout->count++] = (struct gc_region){run, is_free, space ? space : "heap"};
+    layout->cells += gc_run_size(run);
+    layout->kept_cells += is_free ? 0 : gc_run_size(run);
+}
+
+static void check_region(struct gc_verifier *verifier, size_t index) {
+    const struct gc_region *region = &verifier->layout.regions[index];
+    uintptr_t start = (uintptr_t)region->run.start;
+    uintptr_t end = (uintptr_t)region->run.end;
+    const char *fault = NULL;
+    if (start == 0 || (start | end) % sizeof(gc_cell) != 0) {
+        fault = "does not lie on cell boundaries";
+    } else if (end < start) {
+        fault = "ends before it starts";
+    } else if (index > 0 && start < (uintptr_t)region[-1].run.end) {
+        fault = "overlaps another region";
+    }
+    if (fault != NULL) {
+        const char *mistake = gc_flip_mistake(verifier);
+        verifier->layout.count = 0;
+        gc_fail(verifier, NULL, GC_BREACH, "the regions make no sense",
+                mistake != NULL ? mistake
+                                : "An allocation pointer or a cursor lies outside its space, or "
+                                  "off a cell's boundary: look at where it was last set.",
+                "a %s region of %s, from %s to %s, %s", region->is_free ? "free" : "used",
+                region->space, gc_name_address(verifier, region->run.start).text,
+                gc_name_address(verifier, region->run.end).text, fault);
+    }
+}
+
+static void merge_neighbours(struct gc_layout *layout) {
+    size_t count = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        struct gc_region next = layout->regions[i];
+        struct gc_region *last = &layout->regions[count > 0 ? count - 1 : 0];
+        if (count > 0 && last->run.end == next.run.start && last->is_free == next.is_free &&
+            strcmp(last->space, next.space) == 0) {
+            last->run.end = next.run.end;
+        } else {
+            layout->regions[count++] = next;
+        }
+    }
+    layout->count = count;
+}
+
+void gc_layout_read(struct gc_verifier *verifier) {
+    struct gc_layout *layout = &verifier->layout;
+    layout->count = layout->cells = layout->kept_cells = 0;
+    verifier->hook = "visit_regions";
+    verifier->collector.visit_regions(verifier->state, add_region, layout);
+    verifier->hook = NULL;
+    gc_sort_by_address(layout->regions, layout->count, sizeof *layout->regions);
+    for (size_t i = 0; i < layout->count; i++) {
+        check_region(verifier, i);
+    }
+    merge_neighbours(layout);
+}
 
 /* Copying */
 
-static void copy_object(struct gc_snapshot *snapshot, const struct gc_known_object *known,
-                        size_t first_word) {
+static void copy_layout(struct gc_layout *copy, const struct gc_layout *layout) {
+    copy->count = copy->cells = copy->kept_cells = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        add_region(copy, layout->regions[i].run, layout->regions[i].is_free,
+                   layout->regions[i].space);
+    }
+}
+
+static void copy_object(struct gc_snapshot *snapshot, const struct gc_known_object *known) {
+    size_t first_word = 2 * snapshot->cells;
     size_t end = first_word + 2 * known->cells;
     gc_reserve(snapshot->words, snapshot->word_capacity, end);
     gc_reserve(snapshot->targets, snapshot->target_capacity, end);
@@ -19,21 +93,22 @@ static void copy_object(struct gc_snapshot *snapshot, const struct gc_known_obje
                                     .first_word = first_word,
                                     .has_survived = known->has_survived,
                                     .is_doubtful = known->is_doubtful};
+    snapshot->cells += known->cells;
+    snapshot->old_cells += known->has_survived ? known->cells : 0;
 }
 
 /* Merges the kept objects with the fresh ones. */
 static void copy_objects(struct gc_verifier *verifier) {
     const struct gc_known_objects *kept = &verifier->kept;
     const struct gc_known_objects *fresh = &verifier->fresh;
-    size_t word_count = 0;
+    gc_sort_by_address(fresh->items, fresh->count, sizeof *fresh->items);
     for (size_t k = 0, f = 0; k < kept->count || f < fresh->count;) {
         bool is_kept = f == fresh->count ||
                        (k < kept->count && kept->items[k].address < fresh->items[f].address);
         const struct gc_known_object *next = is_kept ? &kept->items[k++] : &fresh->items[f++];
         struct gc_run cells = {next->address, next->address + next->cells};
         if (!next->is_doubtful || gc_find_filled_run(verifier, cells) == NULL) {
-            copy_object(&verifier->before, next, word_count);
-            word_count += 2 * next->cells;
+            copy_object(&verifier->before, next);
         }
     }
 }
@@ -68,9 +143,9 @@ static _Noreturn void fail_bad_word(struct gc_verifier *verifier, struct gc_slot
                                     const char *fault) {
     gc_word word = gc_snapshot_word_at(&verifier->before, slot).value;
     gc_fail(verifier, &slot, GC_CORRUPTION, "the heap was already damaged",
-            "Either the program kept a reference outside the roots while it allocated, or left "
-            "a new object unfilled; or the collector wrote to a live object in take_run, "
-            "return_run or its barrier.",
+            "Either the program kept a reference outside the roots while it allocated, or left a "
+            "new object unfilled; or the collector wrote to a live object in take_run, return_run "
+            "or its barrier.",
             "%s, %s", gc_name_word(verifier, word).text, fault);
 }
 
@@ -113,6 +188,7 @@ static bool is_same_step(const struct gc_snapshot *snapshot, struct gc_slot a, s
 
 static void reach(struct gc_snapshot *snapshot, struct gc_slot slot, size_t target) {
     struct gc_snapshot_object *object = &snapshot->objects[target];
+    snapshot->cells_referred_to += object->cells;
     if (object->is_reachable) {
         return;
     }
@@ -128,6 +204,7 @@ static void reach(struct gc_snapshot *snapshot, struct gc_slot slot, size_t targ
     }
     snapshot->reached[snapshot->reached_count++] = target;
     snapshot->reachable_cells += object->cells;
+    snapshot->old_reachable_cells += object->has_survived ? object->cells : 0;
 }
 
 static void trace_object(struct gc_verifier *verifier, size_t index) {
@@ -167,22 +244,18 @@ static void trace(struct gc_verifier *verifier, size_t first) {
 static void empty(struct gc_snapshot *snapshot, size_t most_objects) {
     gc_reserve(snapshot->objects, snapshot->object_capacity, most_objects);
     gc_reserve(snapshot->reached, snapshot->reached_capacity, most_objects);
-    snapshot->object_count = 0;
-    snapshot->root_count = 0;
-    snapshot->reached_count = 0;
-    snapshot->reachable_cells = 0;
+    snapshot->object_count = snapshot->root_count = snapshot->reached_count = 0;
+    snapshot->cells = snapshot->reachable_cells = snapshot->cells_referred_to = 0;
+    snapshot->old_cells = snapshot->old_reachable_cells = 0;
     snapshot->is_traced = false;
 }
 
 void gc_snapshot_take(struct gc_verifier *verifier) {
     struct gc_snapshot *snapshot = &verifier->before;
     empty(snapshot, verifier->kept.count + verifier->fresh.count);
-    gc_layout_copy(&snapshot->layout, &verifier->layout);
-    gc_known_sort(&verifier->fresh);
+    copy_layout(&snapshot->layout, &verifier->layout);
     verifier->has_snapshot = false;
-    verifier->is_probing = true;
     copy_objects(verifier);
-    verifier->is_probing = false;
     verifier->has_snapshot = true;
     const struct gc_program *program = &verifier->host->program;
     if (program->visit_roots != NULL) {

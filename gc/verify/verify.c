@@ -81,9 +81,6 @@ static void check_before_pause(struct gc_verifier *verifier) {
 static void check_graph(struct gc_verifier *verifier, bool is_collection) {
     gc_layout_read(verifier);
     gc_compare_graphs(verifier);
-    if (!is_collection || verifier->profile.is_conservative) {
-        gc_check_nothing_moved(verifier);
-    }
     gc_note_survivors(verifier, !is_collection);
 }
 
@@ -101,7 +98,7 @@ static void check_after_pause(struct gc_verifier *verifier) {
     if (!is_step) {
         gc_poison_dead_cells(verifier);
     }
-    gc_forbid_free_cells(verifier);
+    gc_allow_free_cells(verifier, false);
     verifier->unchecked_work = 0;
     verifier->is_between_steps = is_step;
     verifier->collections += !is_step;
@@ -132,7 +129,7 @@ static bool run_pause(struct gc_verifier *verifier) {
 static bool collect(void *state, bool full, struct gc_report *report) {
     struct gc_verifier *verifier = enter(state, NULL);
     verifier->is_full = full;
-    gc_allow_free_cells(verifier);
+    gc_allow_free_cells(verifier, true);
     if (!may_skip_step(verifier)) {
         check_before_pause(verifier);
     }
@@ -157,7 +154,7 @@ static bool collect(void *state, bool full, struct gc_report *report) {
 
 static size_t resize(void *state, size_t cells) {
     struct gc_verifier *verifier = enter(state, NULL);
-    gc_allow_free_cells(verifier);
+    gc_allow_free_cells(verifier, true);
     gc_snapshot_take(verifier);
     verifier->phase = GC_IN_RESIZE;
     verifier->size_wanted = cells;
@@ -166,7 +163,7 @@ static size_t resize(void *state, size_t cells) {
     verifier->phase = GC_AFTER_RESIZE;
     check_graph(verifier, false);
     gc_check_size(verifier);
-    gc_forbid_free_cells(verifier);
+    gc_allow_free_cells(verifier, false);
     leave(verifier);
     return verifier->size;
 }
@@ -206,9 +203,18 @@ void gc_draw_last_heap(struct gc_finding *finding) {
     last_heap = finding;
 }
 
+static void free_snapshot(struct gc_snapshot *snapshot) {
+    free(snapshot->layout.regions);
+    free(snapshot->objects);
+    free(snapshot->words);
+    free(snapshot->targets);
+    free(snapshot->roots);
+    free(snapshot->reached);
+}
+
 static void destroy(void *state) {
     struct gc_verifier *verifier = enter(state, NULL);
-    gc_allow_free_cells(verifier);
+    gc_allow_free_cells(verifier, true);
     if (last_heap != NULL) {
         gc_layout_read(verifier);
         gc_snapshot_take(verifier);
@@ -220,8 +226,10 @@ static void destroy(void *state) {
     verifier->collector.destroy(verifier->state);
     leave(verifier);
     gc_stop_catching_crashes();
-    gc_known_free(verifier);
-    gc_snapshot_free(&verifier->before);
+    gc_forget_filled_runs(verifier);
+    free_snapshot(&verifier->before);
+    free(verifier->kept.items);
+    free(verifier->fresh.items);
     free(verifier->layout.regions);
     free(verifier);
 }

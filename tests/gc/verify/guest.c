@@ -51,6 +51,28 @@ static void keep_handlers(void) {
     assert(is_handled_by(SIGTRAP, count_call) && is_handled_by(SIGFPE, other_handler));
 }
 
+static struct sigaction displaced;
+
+static void count_and_pass_on(int signal, siginfo_t *info, void *context) {
+    assert(++calls < 10);
+    displaced.sa_sigaction(signal, info, context);
+}
+
+/* A handler that calls the verifier's must not come to be called by it as well. */
+static void keep_a_chain(void) {
+    struct sigaction chaining = {.sa_sigaction = count_and_pass_on, .sa_flags = SA_SIGINFO};
+    struct gc_heap *heap = make_heap(NULL, NULL);
+    assert(sigaction(SIGTRAP, &chaining, &displaced) == 0);
+    gc_heap_destroy(heap);
+    heap = make_heap(NULL, NULL);
+    calls = 0;
+    raise(SIGTRAP);
+    assert(calls == 2);
+    assert(sigaction(SIGTRAP, &displaced, NULL) == 0);
+    gc_heap_destroy(heap);
+    assert(is_handled_by(SIGTRAP, count_call));
+}
+
 static void *make_heaps(void *unused) {
     for (int i = 0; i < 20; i++) {
         struct gc_heap *heap = make_heap(NULL, NULL);
@@ -107,22 +129,38 @@ static bool collect_for_ever(void *state, bool full, struct gc_report *report) {
     return is_done;
 }
 
-static void *overflow(void *heap) {
-    gc_collect(heap);
-    return NULL;
+static struct gc_heap *broken_heap;
+
+static void *overflow(void *unused) {
+    gc_collect(broken_heap);
+    return unused;
 }
 
-/* With an argument, a collector overflows the stack of a thread that did not make its heap. */
+static void crash_again(void) {
+    gc_heap_destroy(broken_heap);
+}
+
+static void destroy_by_abort(void *state) {
+    (void)state;
+    abort();
+}
+
+/* With an argument, a collector overflows the stack of a thread that did not make its heap;
+ * and it crashes again in an exit handler. */
 int main(int argc, char **argv) {
     (void)argv;
     if (argc > 1) {
         struct gc_collector collector = gc_copy_collector;
         collector.collect = collect_for_ever;
+        collector.destroy = destroy_by_abort;
+        broken_heap = make_heap(&collector, NULL);
+        assert(atexit(crash_again) == 0);
         pthread_t thread;
-        assert(pthread_create(&thread, NULL, overflow, make_heap(&collector, NULL)) == 0);
+        assert(pthread_create(&thread, NULL, overflow, NULL) == 0);
         pthread_join(thread, NULL);
     }
     keep_handlers();
+    keep_a_chain();
     use_threads();
     keep_limits_and_buffers();
 }
