@@ -236,9 +236,13 @@ static void tell_fastest(char **text, struct rows group) {
             set_add(&level, collector_of(series));
         }
     }
-    const char *verdict =
-        has_slower ? " are fastest, and too close to rank." : " are too close to rank.";
-    tell_of(text, "With each at its best, ", &level, level.count > 1 ? verdict : " is fastest.");
+    const char *verdict = level.count > 1 ? " are fastest, and too close to rank." : " is fastest.";
+    if (has_slower) {
+        tell_of(text, "With each at its best, ", &level, verdict);
+    } else {
+        lab_append(text, "With each at its best, they are too close to rank.");
+        free(level.items);
+    }
 }
 
 void answer_time(struct answer *answer, struct rows rows) {

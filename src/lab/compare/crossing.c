@@ -82,10 +82,11 @@ static char *describe(const struct race *race, enum figure lower, enum figure up
                                                      : "");
     }
     double start = lower == upper ? lead.from : lead.last_trailed;
-    return lab_format("%s%s overtakes %s at γ = %s, and leads up to %.2f",
+    return lab_format("%s%s overtakes %s at γ = %s, and leads up to %.2f%s",
                       lead.crossings > 1 ? "the lead changes more than once; last, " : "", leader,
                       collector_of(race->series[1 - lead.leader])->label,
-                      format_range(GAMMA, start, lead.from).text, lead.to);
+                      format_range(GAMMA, start, lead.from).text, lead.to,
+                      lead.to == race->high ? ", where the runs end" : "");
 }
 
 /* Adds a line to the table. The first line is also the answer. */

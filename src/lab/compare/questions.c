@@ -15,7 +15,8 @@ const struct question questions[QUESTION_COUNT] = {
     {"touched", "Where do copying and mark-and-sweep cross?",
      "A cell is touched each time that it is copied, marked or swept. Sweeping adds γ/(γ−1) for "
      "each cell allocated, so the formulas cross at γ = 3. A sweep and a copy do not cost the "
-     "same, so CPU time need not cross there.",
+     "same, so CPU time need not cross there. Between two runs, a crossing is found along the "
+     "formulas' curves, and not along the chart's straight lines.",
      source_touched_gp, answer_crossing, .point = {CURVE_GAMMA, TOUCHED}, .is_against_gamma = true},
     {"time", "What does more memory buy?",
      "CPU time is that of a whole run, with all its threads. A bar shows how uncertain a time is. "

@@ -169,11 +169,12 @@ static void test_collectors_with_no_formula(void) {
 
 static void test_crossings(void) {
     add_race(100, -1, RUNS, 0);
-    says(answer_crossing, "In cells touched, copy overtakes ms at γ = 3.00, and leads up to 10.00. "
+    says(answer_crossing, "In cells touched, copy overtakes ms at γ = 3.00, and leads up to 10.00, "
+                          "where the runs end. "
                           "In CPU time, copy overtakes ms at γ = 3.54 to 4.32, and");
     add_series(MINE, 150, 0, RUNS, 0);
     says(answer_crossing, "<td>mine and ms</td><td>mine overtakes ms at γ = 3.00, and leads up to "
-                          "10.00</td><td>ms leads at γ = 2.25 to 10.00</td>");
+                          "10.00, where the runs end</td><td>ms leads at γ = 2.25 to 10.00</td>");
     add_race(105, 0, RUNS, 0);
     says(answer_crossing, "In CPU time, they are too close to call.");
     add_race(110, -0.1, RUNS, 0);
@@ -208,7 +209,7 @@ static void test_times(void) {
                       "With each at its best, copy is fastest.");
     add_race(105, 0, RUNS, 0);
     says(answer_time, "no clear gain");
-    says(answer_time, "With each at its best, copy and ms are too close to rank.");
+    says(answer_time, "With each at its best, they are too close to rank.");
     add_series(MINE, 150, 0, RUNS, 0);
     says(answer_time, "copy and ms are fastest, and too close to rank.");
     add_race(3, -1, RUNS, 0);
