@@ -7,16 +7,20 @@
  * The program's words end in the bits ..00, 0001, 0010 or 0011. In a pause, a collector may put its
  * own words in objects: those that end in 0111, 1011 or 1111 are neither references nor headers.
  *
- * The toolkit in support/ comes with this header. A collector may use any part of it, or none.
+ * The toolkit in support/ comes with this header. A collector may use any part of it, or none. To
+ * keep the other names for its own, it defines GC_CONTRACT_ONLY and includes the parts that it uses.
  */
 #ifndef USCHEME_COLLECTOR_H
 #define USCHEME_COLLECTOR_H
 
 #include "gc.h"
+
+#ifndef GC_CONTRACT_ONLY
 #include "support/c_stack.h"
 #include "support/forwarding.h"
 #include "support/marker.h"
 #include "support/sweeper.h"
+#endif
 
 #include <stdlib.h>
 #include <string.h>
