@@ -1,13 +1,10 @@
 /* uscheme-lab new: makes a folder with a collector, a Makefile and a README in it. */
-#include "collector.h"
 #include "lab/check/stages.h"
 #include "lab/common/build.h"
-#include "lab/common/lab.h"
+#include "lab/common/text.h"
 
 #include <assert.h>
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 /* Files that the build embeds. */
@@ -57,14 +54,14 @@ static void require_plain(const char *name) {
         is_plain = is_plain && (lab_is_plain(*c) || (unsigned char)*c > 127);
     }
     if (!is_plain) {
-        lab_fail_usage("new", "'%s' cannot name a collector: use letters, digits, _ and -", name);
+        reject_usage("'%s' cannot name a collector: use letters, digits, _ and -", name);
     }
 }
 
 /* A path, as a word of a command that stands in a Makefile's variable. Frees the path. */
 static char *quote_for_make(char *path) {
     if (strchr(path, '\n') != NULL || strstr(path, "\\#") != NULL) {
-        lab_fail("a Makefile cannot hold the path %s", path);
+        fatal("a Makefile cannot hold the path %s", path);
     }
     char *word = lab_shell_word(path);
     char *dollars = lab_replace(word, "$", "$$");
@@ -151,50 +148,38 @@ static char *fill_template(const char *template, const struct request *request) 
     return fill(text, "{{lab}}", quote_for_make(lab_own_command()));
 }
 
-struct file {
-    char *path, *text;
-};
-
-static void write_file(struct file file) {
-    FILE *stream = fopen(file.path, "wx");
-    if (stream == NULL) {
-        lab_fail("cannot create %s: %s", file.path, strerror(errno));
-    }
-    fputs(file.text, stream);
-    lab_close(stream, file.path);
-    free(file.path);
-    free(file.text);
+/* Frees the text. */
+static void write_file(const char *folder, const char *name, const char *suffix, char *text) {
+    char *path = lab_format("%s/%s%s", folder, name, suffix);
+    FILE *file = text_create(path, "wx");
+    fputs(text, file);
+    close_written(file, path);
+    free(path);
+    free(text);
 }
 
-static void print_next_steps(const char *folder, const char *name) {
-    char *word = lab_shell_word(folder);
-    printf("Wrote %s.c, Makefile and README.md in %s. To build and test the collector:\n"
-           "  make -C %s check\n",
-           name, folder, word);
-    free(word);
-}
-
+/* Whatever can be refused is refused before the folder is made. */
 static void make_folder(char *folder, struct request request) {
     for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/'; length--) {
         folder[length - 1] = '\0';
     }
     const char *slash = strrchr(folder, '/');
-    const char *name = slash != NULL ? slash + 1 : folder;
-    require_plain(name);
-    request.name = name;
-    struct file files[] = {
-        {lab_format("%s/%s.c", folder, name), collector_text(&request)},
-        {lab_format("%s/Makefile", folder), fill_template(source_template_mk, &request)},
-        {lab_format("%s/README.md", folder), fill_template(source_template_md, &request)},
-    };
+    request.name = slash != NULL ? slash + 1 : folder;
+    require_plain(request.name);
+    char *collector = collector_text(&request);
+    char *makefile = fill_template(source_template_mk, &request);
     if (mkdir(folder, 0777) != 0) {
-        lab_fail("cannot create %s: %s", folder,
-                 errno == EEXIST ? "it already exists, and new never overwrites" : strerror(errno));
+        fatal("cannot create %s: %s", folder,
+              errno == EEXIST ? "it already exists, and new never overwrites" : strerror(errno));
     }
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        write_file(files[i]);
-    }
-    print_next_steps(folder, name);
+    write_file(folder, request.name, ".c", collector);
+    write_file(folder, "Makefile", "", makefile);
+    write_file(folder, "README", ".md", fill_template(source_template_md, &request));
+    char *word = lab_shell_word(folder);
+    printf("Wrote %s.c, Makefile and README.md in %s. To build and test the collector:\n"
+           "  make -C %s check\n",
+           request.name, folder, word);
+    free(word);
 }
 
 int lab_new(int argc, char **argv) {
