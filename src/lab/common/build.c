@@ -12,8 +12,6 @@ enum { CPU_SECONDS = 30, SECONDS = 90, NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
 
 extern const char source_frame_sh[];
 
-static const char library_name[] = "collector.so";
-
 /* As in make, $CC may be several words. */
 static const char command[] =
     "exec ${CC:-cc} " BUILD_FLAGS " -fPIC -pthread -iquote \"$1\" -iquote \"$2\" -I\"$1\" "
@@ -54,7 +52,7 @@ static bool mirror_if_copied(const char *home, const char *headers, const char *
         link_into(folder, headers, *name);
     }
     for (const struct dirent *entry; (entry = readdir(listing)) != NULL;) {
-        if (strcmp(entry->d_name, library_name) != 0) {
+        if (strcmp(entry->d_name, BUILD_LIBRARY) != 0) {
             link_into(folder, home, entry->d_name);
         }
     }
@@ -144,7 +142,7 @@ struct build build_in_frame(const char *frame, const char *kind, const char *sou
 }
 
 struct build build_wrapped(const char *source, const char *wrapper, const char *folder) {
-    struct build build = {.library = lab_format("%s/%s", folder, library_name)};
+    struct build build = {.library = lab_format("%s/%s", folder, BUILD_LIBRARY)};
     struct process_result result = compile(source, wrapper, folder, build.library);
     bool has_exited = result.ending == PROCESS_EXITED;
     if (result.ending == PROCESS_NOT_STARTED ||

@@ -6,6 +6,7 @@
 
 /* A starter's Makefile has these too. */
 #define BUILD_FLAGS "-g -O2 -Wall -Wextra -Werror=implicit-function-declaration"
+#define BUILD_LIBRARY "collector.so"
 
 struct build {
     char *library;   /* the path of the .so; NULL if the source did not compile */
@@ -13,7 +14,7 @@ struct build {
     bool is_refused; /* the file is not in a form that can be built here, as the messages say */
 };
 
-/* Writes collector.so in `folder`, which must exist and be empty. The compiler is $CC, or else cc;
+/* Writes BUILD_LIBRARY in `folder`, which must exist and be empty. The compiler is $CC, or else cc;
  * if it cannot be run, the lab ends. */
 struct build build_collector(const char *source, const char *folder);
 /* The same, with a second file, which knows the source's descriptor as gc_wrapped_collector. */

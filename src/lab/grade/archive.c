@@ -1,6 +1,5 @@
 /* Opens zip and tar archives. */
-#include "lab/common/text.h"
-#include "lab/grade/submission.h"
+#include "lab/grade/course.h"
 
 #include <inttypes.h>
 #include <strings.h>

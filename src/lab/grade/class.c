@@ -1,5 +1,5 @@
 /* Sorts a course site's download by student. */
-#include "lab/grade/submission.h"
+#include "lab/grade/course.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -35,25 +35,14 @@ static bool match(const char *pattern, const char *name, struct groups *groups) 
     return matches;
 }
 
-static struct submission *find_student(submission_list *class, const char *student,
-                                       const char *id) {
-    struct submission new = submission_create(student, id);
-    for (struct submission *old = class->items; old < class->items + class->count; old++) {
-        if (strcmp(old->student, new.student) != 0) {
-            continue;
-        }
-        free(new.name);
-        if (strcmp(old->id, new.id) == 0) {
-            free(new.student);
-            free(new.id);
+static struct submission *find_student(struct course *course, const char *student, const char *id) {
+    for (size_t i = 0; i < course->submissions.count; i++) {
+        struct submission *old = &course->submissions.items[i];
+        if (strcmp(old->student, student) == 0 && strcmp(old->id, id) == 0) {
             return old;
         }
-        free(old->name);
-        old->name = lab_format("%s %s", old->student, old->id);
-        new.name = lab_format("%s %s", new.student, new.id);
     }
-    array_push(class, new);
-    return &array_last(class);
+    return submission_create(course, student, id);
 }
 
 /* A second file of one name goes in a folder, where it stands as a second candidate. */
@@ -99,17 +88,17 @@ static bool cut_suffix(char *text, const char *suffix) {
     return has_it;
 }
 
-static void add_entry(submission_list *class, const char *path, char *name) {
+static void add_entry(struct course *course, const char *path, char *name) {
     struct groups parts;
     if (!match(moodle, name, &parts) && (is_folder(path) || !match(canvas, name, &parts))) {
         if (!is_folder(path) && !cut_suffix(name, ".c") && archive_stem(name) > 0) {
             name[archive_stem(name)] = '\0';
         }
-        submission_add(find_student(class, name, ""), path);
+        submission_add(find_student(course, name, ""), path);
         return;
     }
     bool is_late = cut_suffix(parts.text[1], "_LATE");
-    struct submission *submission = find_student(class, parts.text[1], parts.text[3]);
+    struct submission *submission = find_student(course, parts.text[1], parts.text[3]);
     submission->is_late = submission->is_late || is_late;
     if (is_folder(path) || parts.text[4][0] == '\0') {
         submission_add(submission, path);
@@ -119,7 +108,7 @@ static void add_entry(submission_list *class, const char *path, char *name) {
 }
 
 /* An archive that was made of a folder holds the class inside that folder. */
-static void read_folder(submission_list *class, const char *folder, bool is_archive) {
+static void read_folder(struct course *course, const char *folder, bool is_archive) {
     struct dirent **entries = NULL;
     int count = list_folder(folder, &entries);
     if (count < 0) {
@@ -130,9 +119,9 @@ static void read_folder(submission_list *class, const char *folder, bool is_arch
         char *path = lab_format("%s/%s", folder, name);
         if (is_archive && count == 1 && is_folder(path) &&
             !match(moodle, name, &(struct groups){0})) {
-            read_folder(class, path, false);
+            read_folder(course, path, false);
         } else {
-            add_entry(class, path, name);
+            add_entry(course, path, name);
         }
         free(path);
         free(entries[i]);
@@ -140,7 +129,7 @@ static void read_folder(submission_list *class, const char *folder, bool is_arch
     free(entries);
 }
 
-void class_read(submission_list *class, const char *path) {
+void class_read(struct course *course, const char *path) {
     bool is_archive = !is_folder(path);
     char *folder = is_archive ? scratch_folder() : checked(realpath(path, NULL));
     struct quota quota = {.most_bytes = (int64_t)MOST_CLASS_GIB << 30,
@@ -149,11 +138,19 @@ void class_read(submission_list *class, const char *path) {
     if (reason != NULL) {
         fatal("cannot read %s: %s", path, reason);
     }
-    read_folder(class, folder, is_archive);
+    read_folder(course, folder, is_archive);
     free(folder);
-    for (size_t i = 0; i < class->count; i++) {
-        if (class->items[i].links != NULL) {
-            submission_add(&class->items[i], class->items[i].links);
+    for (size_t i = 0; i < course->submissions.count; i++) {
+        struct submission *submission = &course->submissions.items[i];
+        size_t namesakes = 0;
+        for (size_t j = 0; j < course->submissions.count; j++) {
+            namesakes += strcmp(course->submissions.items[j].student, submission->student) == 0;
+        }
+        if (namesakes > 1) {
+            lab_append(&submission->name, " %s", submission->id);
+        }
+        if (submission->links != NULL) {
+            submission_add(submission, submission->links);
         }
     }
 }

@@ -78,20 +78,19 @@ static void refuse_submission_as_folder(const struct course *course, const char 
     struct stat other;
     if (stat(parent, &one) == 0 && stat(class, &other) == 0 && one.st_dev == other.st_dev &&
         one.st_ino == other.st_ino) {
-        static struct submission neighbour;
-        neighbour = submission_create(folder, "");
+        static struct submission neighbour; /* with no quota, so no archive is opened */
         submission_add(&neighbour, folder);
         if (neighbour.sources.count > 0) {
             reject_usage("--feedback would write into the submission %s; did you forget to give "
                          "it a name of its own, as in --feedback=NAME?",
-                         neighbour.name);
+                         folder);
         }
     }
     free(class);
     free(parent);
 }
 
-void prepare_outputs(const struct course *course, struct outputs *outputs) {
+void prepare_outputs(struct course *course, const struct outputs *outputs) {
     refuse_sharing(outputs->csv, outputs->gradebook);
     refuse_sharing(outputs->csv, outputs->gradescope);
     refuse_sharing(outputs->gradebook, outputs->gradescope);
@@ -106,7 +105,7 @@ void prepare_outputs(const struct course *course, struct outputs *outputs) {
         fatal("cannot create %s: %s", outputs->folder, strerror(errno));
     }
     for (size_t i = 0; i < course->submissions.count; i++) {
-        array_push(&outputs->feedback, feedback_path(course, i, outputs->folder));
-        check_output(feedback_kind, array_last(&outputs->feedback));
+        course->submissions.items[i].feedback = feedback_path(course, i, outputs->folder);
+        check_output(feedback_kind, course->submissions.items[i].feedback);
     }
 }

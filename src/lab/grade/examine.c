@@ -1,10 +1,6 @@
 /* Builds each entry and takes it through the stages, as one job. */
-#include "lab/check/stages.h"
 #include "lab/common/build.h"
-#include "lab/common/text.h"
 #include "lab/grade/course.h"
-
-#include <ctype.h>
 
 extern const char source_plain_starter_c[], source_corrector_c[];
 
@@ -22,54 +18,38 @@ static char *save_source(const char *text) {
 
 struct examination {
     const struct course *course;
-    const struct entry *entry;
+    const struct file *source;
+    struct result *results;
     struct check check;
     char *corrected; /* the library with corrector.c in it, once that has been built */
     bool is_broken;
-    bool has_misreported; /* so the stages now run on the corrected library */
+    bool has_misreported; /* so the corrected library has taken the other's place */
 };
 
-static void say_result(size_t part, struct result result) {
-    const char *summary = result.summary != NULL ? result.summary : "";
-    job_say("%zu %d %zu %zu %zu", part, result.standing, result.passed, result.total, result.payer);
-    job_say("%.*s", (int)strcspn(summary, "\n"), summary);
-    job_say("%s", result.mistake != NULL ? result.mistake : "");
-    job_say("%s", result.report != NULL ? result.report : "");
-}
-
-/* The student knows the file by its label, not by where it was built. True if it loads. */
-static bool say_build(const struct examination *exam, const struct build *build) {
+/* The student knows the file by its label, not by where it was built. */
+static struct result judge_build(const struct examination *exam, const struct build *build) {
     const struct check *check = &exam->check;
-    struct result result = {.standing = FORFEIT};
-    result.report =
-        lab_replace(build->messages, exam->entry->source->path, exam->entry->source->inner);
-    char *reason = build->library != NULL && check->interpreter == NULL ? check_load(check) : NULL;
+    char *report = lab_replace(build->messages, exam->source->path, exam->source->inner);
     if (build->is_refused) {
-        result.standing = UNGRADED;
-        result.summary = lab_format("%s", result.report);
-    } else if (build->library == NULL) {
-        const char *error = strstr(result.report, "error: ");
-        char *word = lab_shell_word(check->label);
-        result.summary = lab_format("compile %s", error != NULL ? error : "error");
-        if (exam->course->frame == NULL) {
-            lab_append(&result.report, "\nTo see it again:\n  %s check --homework=%s %s\n",
-                       check->lab, homework_name(check->homework), word);
-        }
-        free(word);
-    } else if (reason != NULL) {
-        char *own = lab_replace(reason, check->collector, check->label);
-        result.summary = lab_format("it does not load: %s", own);
-        lab_append(&result.report, "%s\nOnly %s is compiled: no other .c file, and no Makefile.\n",
-                   own, check->label);
-        free(own);
-    } else {
-        result.standing = PASSED;
+        return (struct result){UNGRADED, .summary = report};
     }
-    say_result(BUILD_PART, result);
-    free(result.summary);
-    free(result.report);
-    free(reason);
-    return result.standing == PASSED;
+    if (build->library == NULL) {
+        const char *error = strstr(report, "error: ");
+        char *summary = lab_format("compile %s", error != NULL ? error : "error");
+        if (exam->course->frame == NULL) {
+            lab_append(&report, "\nTo see it again:\n  %s check --homework=%s %s\n", check->lab,
+                       homework_name(check->homework), lab_shell_word(check->label));
+        }
+        return (struct result){FORFEIT, summary, .report = report};
+    }
+    char *reason = check->interpreter == NULL ? check_load(check) : NULL;
+    if (reason == NULL) {
+        return (struct result){PASSED, .report = report};
+    }
+    reason = lab_replace(reason, check->collector, check->label);
+    lab_append(&report, "%s\nOnly %s is compiled: no other .c file, and no Makefile.\n", reason,
+               check->label);
+    return (struct result){FORFEIT, lab_format("it does not load: %s", reason), .report = report};
 }
 
 static size_t part_named(const struct course *course, const char *name, size_t otherwise) {
@@ -94,158 +74,125 @@ static enum standing standing_of(const struct outcome *outcome, bool is_vital) {
     return is_damage || (is_vital && !is_only_costly(outcome)) ? BROKEN : FLAWED;
 }
 
-static void say_failure(struct examination *exam, size_t part, const struct outcome *outcome) {
-    struct result result = {standing_of(outcome, exam->course->parts.items[part].is_vital),
-                            outcome->trials,
-                            outcome->total,
-                            part,
-                            .summary = outcome->summary,
-                            .mistake = outcome->mistake};
-    if (outcome->kind == GC_MISREPORT) {
-        result.payer = part_named(exam->course, "statistics", part);
-    } else if (is_only_costly(outcome) || outcome->kind == GC_SIZING) {
-        bool is_sizing = outcome->kind == GC_SIZING || outcome->cause == GC_SIZING;
-        result.payer = part_named(exam->course, is_sizing ? "sizing" : "cost", part);
+static struct result judge_stage(const struct course *course, size_t part,
+                                 const struct outcome *outcome) {
+    if (outcome->verdict != VERDICT_FAILED) {
+        return (struct result){.standing = PASSED};
     }
-    result.report = lab_format("In the trial: %s\n\n%s\nTo see it again:\n  %s\n", outcome->trial,
-                               outcome->report, outcome->replay);
-    say_result(part, result);
-    exam->is_broken = exam->is_broken || result.standing == BROKEN;
-    free(result.report);
+    size_t payer = part;
+    if (outcome->kind == GC_MISREPORT) {
+        payer = part_named(course, "statistics", part);
+    } else if (outcome->kind == GC_SIZING || outcome->cause == GC_SIZING) {
+        payer = part_named(course, "sizing", part);
+    } else if (is_only_costly(outcome)) {
+        payer = part_named(course, "cost", part);
+    }
+    return (struct result){standing_of(outcome, course->parts.items[part].is_vital),
+                           outcome->summary,
+                           outcome->mistake,
+                           lab_format("In the trial: %s\n\n%s\nTo see it again:\n  %s\n",
+                                      outcome->trial, outcome->report, outcome->replay),
+                           .passed = outcome->trials,
+                           .total = outcome->total,
+                           .payer = payer};
 }
 
 /* A wrong figure ends every trial, and misleads the heap about its size. If true figures let more
  * trials pass, the finding goes to `statistics`, and the stages go on with true figures. */
-static void retry_with_true_figures(struct examination *exam, size_t part,
-                                    struct outcome *outcome) {
+static struct outcome retry_with_true_figures(struct examination *exam, size_t part,
+                                              struct outcome outcome) {
     if (exam->corrected == NULL) {
         char *corrector = save_source(source_corrector_c);
-        char *folder = scratch_folder();
-        struct build build = build_wrapped(exam->entry->source->path, corrector, folder);
-        exam->corrected = build.library;
-        free(build.messages);
-        free(folder);
-        free(corrector);
+        exam->corrected = build_wrapped(exam->source->path, corrector, scratch_folder()).library;
+    }
+    if (exam->corrected == NULL) {
+        return outcome;
     }
     struct check check = exam->check;
-    check.collector = exam->corrected != NULL ? exam->corrected : check.collector;
+    check.collector = exam->corrected;
     struct outcome retried = check_stage(&check, exam->course->parts.items[part].stage);
-    if (retried.trials <= outcome->trials) {
-        outcome_free(&retried);
-        return;
+    if (retried.trials <= outcome.trials || rename(exam->corrected, exam->check.collector) != 0) {
+        return outcome;
     }
-    say_failure(exam, part_named(exam->course, "statistics", part), outcome);
+    size_t statistics = part_named(exam->course, "statistics", part);
+    exam->results[statistics] = judge_stage(exam->course, statistics, &outcome);
     exam->has_misreported = true;
-    exam->check = check;
-    outcome_free(outcome);
-    *outcome = retried;
+    return retried;
 }
 
-/* Only `design` can find a forfeit, which would make the other stages pointless. */
-static bool say_forfeit(struct examination *exam) {
+/* Only `design` can find a forfeit, which would make the other stages pointless. A file that never
+ * visits the roots, and dies in the first collection, is no slip in a finished collector. */
+static bool is_forfeit(struct examination *exam) {
     size_t design = part_named(exam->course, "design", BUILD_PART);
     if (design == BUILD_PART) {
         return false;
     }
     struct check check = exam->check;
-    check.counts_trials = false;
     struct outcome outcome = check_stage(&check, exam->course->parts.items[design].stage);
-    bool is_forfeit = standing_of(&outcome, false) == FORFEIT;
-    if (is_forfeit) {
-        say_failure(exam, design, &outcome);
+    struct result result = judge_stage(exam->course, design, &outcome);
+    bool has_collected = outcome.trials > 1; /* the first trial only lists its imports */
+    if (result.standing != FORFEIT && !has_collected && !exam->source->visits_roots) {
+        result.standing = FORFEIT;
+        lab_append(&result.summary, ", and it never visits the roots");
     }
-    outcome_free(&outcome);
-    return is_forfeit;
+    if (result.standing == FORFEIT) {
+        exam->results[design] = result;
+    }
+    return result.standing == FORFEIT;
 }
 
 static void examine_part(struct examination *exam, size_t index) {
     const struct part *part = &exam->course->parts.items[index];
-    if ((exam->is_broken && !part->is_vital) ||
-        (exam->has_misreported && strcmp(part->name, "statistics") == 0)) {
+    if ((exam->is_broken && !part->is_vital) || exam->results[index].standing != NOT_RUN) {
         return;
     }
     exam->check.counts_trials = part->is_vital;
     struct outcome outcome = check_stage(&exam->check, part->stage);
     bool may_be_a_figure = outcome.kind == GC_MISREPORT || outcome.kind == GC_BREACH;
-    if (may_be_a_figure && part->is_vital && !exam->has_misreported) {
-        retry_with_true_figures(exam, index, &outcome);
+    if (may_be_a_figure && part->is_vital && !exam->has_misreported &&
+        exam->course->frame == NULL) {
+        outcome = retry_with_true_figures(exam, index, outcome);
     }
-    if (outcome.verdict != VERDICT_FAILED) {
-        say_result(index, (struct result){.standing = PASSED});
-    } else {
-        say_failure(exam, index, &outcome);
-    }
-    outcome_free(&outcome);
+    exam->results[index] = judge_stage(exam->course, index, &outcome);
+    exam->is_broken = exam->is_broken || exam->results[index].standing == BROKEN;
 }
 
-/* The answer is the results, and then the library that the students' tests are to run on. */
-static void examine(const struct course *course, size_t index) {
+static void examine(const struct course *course, size_t index, struct result *results) {
     const struct entry *entry = &course->entries.items[index];
-    if (entry->source == NULL) {
+    const struct file *source =
+        submission_source(entry->submission, entry->homework, &results[BUILD_PART].summary);
+    if (source == NULL) {
+        results[BUILD_PART].standing = UNGRADED;
         return;
     }
-    struct examination exam = {.course = course, .entry = entry};
+    const char *kind = homework_name(entry->homework);
     struct build build = course->frame != NULL
-                             ? build_in_frame(course->frame, homework_name(entry->homework),
-                                              entry->source->path, entry->folder)
-                             : build_collector(entry->source->path, entry->folder);
-    const char *inner = entry->source->inner;
-    char *label = lab_format("%s%s", inner[0] == '-' ? "./" : "", inner);
-    exam.check = check_create(build.library, entry->homework);
+                             ? build_in_frame(course->frame, kind, source->path, entry->folder)
+                             : build_collector(source->path, entry->folder);
+    struct examination exam = {course, source, results, .check = course->check};
+    exam.check.homework = entry->homework;
+    exam.check.collector = build.library;
+    exam.check.label = lab_format("%s%s", source->inner[0] == '-' ? "./" : "", source->inner);
     if (course->frame != NULL && build.library != NULL) {
-        free(label);
-        label = lab_format(".%s", strrchr(build.library, '/'));
+        exam.check.label = lab_format(".%s", strrchr(build.library, '/'));
         exam.check.interpreter = build.library;
     }
-    exam.check.label = label;
-    exam.check.seed = course->seed;
-    exam.check.patience = course->patience;
-    exam.check.own_sizing = course->own_sizing;
-    exam.check.memory_limit = course->memory_limit;
     job_enter(entry->folder);
-    bool loads = say_build(&exam, &build);
-    bool has_merit = loads && !say_forfeit(&exam);
+    results[BUILD_PART] = judge_build(&exam, &build);
+    bool has_merit = results[BUILD_PART].standing == PASSED && !is_forfeit(&exam);
     for (size_t part = BUILD_PART + 1; has_merit && part < course->parts.count; part++) {
         examine_part(&exam, part);
     }
-    job_say("%s", loads && course->frame == NULL ? exam.check.collector : "");
-    free(exam.corrected);
-    free(label);
-    build_free(&build);
 }
 
 /* In the lab */
 
-static void leave_ungraded(struct entry *entry, const char *reason) {
-    entry->results[BUILD_PART] =
-        (struct result){UNGRADED, .summary = text_printable(reason), .mistake = "", .report = ""};
-}
-
-static char *take_results(struct course *course, size_t index, struct answer *answer) {
+static char *take_results(struct course *course, size_t index, struct result *results) {
     struct entry *entry = &course->entries.items[index];
-    char *text = NULL;
-    while (text = answer_take(answer), isdigit((unsigned char)text[0])) {
-        char *next = text;
-        struct result *result = &entry->results[strtoul(next, &next, 10)];
-        result->standing = (enum standing)strtoul(next, &next, 10);
-        result->passed = strtoul(next, &next, 10);
-        result->total = strtoul(next, &next, 10);
-        result->payer = strtoul(next, &next, 10);
-        result->summary = answer_take(answer);
-        result->mistake = answer_take(answer);
-        result->report = answer_take(answer);
-        free(text);
-    }
-    entry->library = text;
-    if (answer->trouble != NULL) {
-        leave_ungraded(entry, answer->trouble);
-    }
+    entry->results = results;
     score_entry(course, entry);
-    char *score = score_text(entry, "not graded");
-    char *progress =
-        lab_format("%s, %s: %s", entry->submission->name, homework_name(entry->homework), score);
-    free(score);
-    return progress;
+    return lab_format("%s, %s: %s", entry->submission->name, homework_name(entry->homework),
+                      entry->standing != UNGRADED ? entry->mark : "not graded");
 }
 
 /* Otherwise a missing compiler, or a TMPDIR where nothing may run, would fail the whole class. */
@@ -265,27 +212,17 @@ static void require_working_compiler(void) {
     free(folder);
 }
 
-static void add_entry(struct course *course, const struct submission *submission,
-                      enum homework homework) {
-    char *why_not = NULL;
-    struct entry entry = {submission, homework, submission_source(submission, homework, &why_not),
-                          .folder = scratch_folder(),
-                          .results = allocate_items(course->parts.count, sizeof *entry.results)};
-    if (why_not != NULL) {
-        leave_ungraded(&entry, why_not);
-    }
-    free(why_not);
-    array_push(&course->entries, entry);
-}
-
 void examine_submissions(struct course *course) {
     if (course->frame == NULL) {
         require_working_compiler();
     }
     for (size_t i = 0; i < course->submissions.count; i++) {
         for (size_t kind = 0; kind < course->homeworks.count; kind++) {
-            add_entry(course, &course->submissions.items[i], course->homeworks.items[kind]);
+            array_push(&course->entries,
+                       (struct entry){&course->submissions.items[i], course->homeworks.items[kind],
+                                      .folder = scratch_folder()});
         }
     }
-    jobs_run(&(struct jobs){course, course->entries.count, examine, take_results});
+    jobs_run(
+        &(struct jobs){course, course->entries.count, course->parts.count, examine, take_results});
 }

@@ -1,6 +1,4 @@
 /* What a student gets: a text, or the same findings in Gradescope's JSON. */
-#include "lab/check/stages.h"
-#include "lab/common/text.h"
 #include "lab/grade/course.h"
 
 #include <jansson.h>
@@ -23,11 +21,8 @@ static char *result_text(const struct course *course, const struct entry *entry,
     if (first != part) {
         return lab_format("the same finding as in %s\n", course->parts.items[first].name);
     }
-    if (!has_failed(result)) {
-        return lab_format("%s\n%s", result_word(result),
-                          result->report != NULL ? result->report : "");
-    }
-    return lab_format("%s\n%s", result->summary, result->report);
+    return lab_format("%s\n%s", has_failed(result) ? result->summary : result_word(result),
+                      result->report);
 }
 
 /* The text */
@@ -50,25 +45,17 @@ static void write_points(FILE *file, const struct course *course, const struct e
 /* The student has no other way to get a classmate's file. */
 static void write_challenge(FILE *file, const struct entry *entry,
                             const struct challenge *challenge) {
-    char text[16 << 10];
-    FILE *tests = fopen(challenge->path, "r");
-    size_t size = tests != NULL ? fread(text, 1, sizeof text, tests) : sizeof text;
+    enum { LONGEST_SHOWN = 16 << 10 };
     const char *kind = homework_name(entry->homework);
-    fprintf(file, "\nTo see it again, build your collector as %s.so, and save the tests below:\n",
-            kind);
-    fprintf(file, "  uscheme -qq --gc=./%s.so --gc-verify %s tests.scm\n\n", kind,
-            challenge->stress);
-    if (size < sizeof text) {
-        text[size] = '\0';
-        char *lines = printable_lines(text);
-        fprintf(file, "%s\n", lines);
-        free(lines);
-    } else {
-        fputs("They are too long to show here; ask for the file.\n", file);
-    }
-    if (tests != NULL) {
-        fclose(tests);
-    }
+    fprintf(file,
+            "\nTo see it again, build your collector as %s.so, and save the tests below:\n"
+            "  uscheme -qq --gc=./%s.so --gc-verify %s tests.scm\n\n",
+            kind, kind, challenge->builtins->stress);
+    char *tests = text_read(challenge->path);
+    bool can_show = tests != NULL && strlen(tests) < LONGEST_SHOWN;
+    write_printable_lines(file, can_show ? tests : "They are too long to show; ask for the file.");
+    fputc('\n', file);
+    free(tests);
 }
 
 /* At most one is shown in full, since they are likely to meet the same mistake. */
@@ -76,7 +63,7 @@ static void write_breakages(FILE *file, const struct course *course, const struc
     bool is_news = entry->standing < BROKEN;
     for (size_t i = 0; i < course->challenges.count; i++) {
         const struct result *result = &entry->challenges[i];
-        if (!has_failed(result)) {
+        if (result->standing != BROKEN) {
             continue;
         }
         fprintf(file, "\n--- broken by %s, which costs no points: %s\n",
@@ -90,19 +77,17 @@ static void write_breakages(FILE *file, const struct course *course, const struc
 }
 
 static void write_entry(FILE *file, const struct course *course, const struct entry *entry) {
-    char *finding = entry_finding(course, entry);
     fprintf(file, "\n=== %s", homework_name(entry->homework));
-    if (entry->score != NO_SCORE) {
+    if (entry->standing != UNGRADED) {
         fprintf(file, ": %d of %d", entry->score, FULL_SCORE);
     }
-    fprintf(file, "\n%s\n", finding[0] != '\0' ? finding : "It passed every stage.");
-    free(finding);
+    fprintf(file, "\n%s\n", entry->standing != PASSED ? entry->finding : "It passed every stage.");
     if (entry->standing <= BROKEN) {
         write_points(file, course, entry);
     }
     for (size_t i = 0; entry->standing != UNGRADED && i < course->parts.count; i++) {
         const struct result *result = &entry->results[i];
-        if (result->report != NULL && result->report[0] != '\0' && first_to_show(entry, i) == i) {
+        if (result->report[0] != '\0' && first_to_show(entry, i) == i) {
             fprintf(file, "\n--- %s: %s\n%s", course->parts.items[i].name,
                     has_failed(result) ? result->summary : "warnings", result->report);
         }
@@ -110,9 +95,9 @@ static void write_entry(FILE *file, const struct course *course, const struct en
     write_breakages(file, course, entry);
 }
 
-void write_feedback(const struct course *course, size_t submission, const char *path) {
+void write_feedback(const struct course *course, size_t submission) {
     const struct submission *author = &course->submissions.items[submission];
-    FILE *file = text_create(path, "w");
+    FILE *file = text_create(author->feedback, "w");
     fprintf(file, "Feedback on %s\nRun any command below in the folder that you handed in.\n",
             author->name);
     fputs(course->frame != NULL ? interpreter_blind_spots : "", file);
@@ -120,13 +105,12 @@ void write_feedback(const struct course *course, size_t submission, const char *
         write_entry(file, course, &entries_of(course, submission)[i]);
     }
     for (size_t i = 0; i < course->challenges.count; i++) {
-        if (course->challenges.items[i].author == author) {
-            char *record = challenge_record(course, i);
-            fprintf(file, "\n=== %s\n%s\n", course->challenges.items[i].name, record);
-            free(record);
+        const struct challenge *challenge = &course->challenges.items[i];
+        if (challenge->author == author) {
+            fprintf(file, "\n=== %s\n%s\n", challenge->name, challenge->record);
         }
     }
-    close_written(file, path);
+    close_written(file, author->feedback);
 }
 
 /* Gradescope. The homeworks share the full score equally. */
@@ -167,15 +151,13 @@ void write_gradescope(const struct course *course, const char *path) {
     unsigned so_far = 0;
     for (size_t i = 0; i < course->entries.count; i++) {
         const struct entry *entry = &course->entries.items[i];
-        char *finding = entry_finding(course, entry);
         lab_append(&output, "%s: %s\n%s", homework_name(entry->homework),
-                   finding[0] != '\0' ? finding : "it passed every stage",
+                   entry->standing != PASSED ? entry->finding : "it passed every stage",
                    entry->standing == BROKEN ? range_of_broken : "");
         add_tests(tests, course, entry, &so_far);
-        free(finding);
     }
-    json_t *results = checked(json_pack("{s:f, s:s, s:o}", "score", mean_score(course, 0) / 100.0,
-                                        "output", output, "tests", tests));
+    json_t *results = checked(json_pack("{s:f, s:s, s:o}", "score", mean_score(course, 0), "output",
+                                        output, "tests", tests));
     FILE *file = text_create(path, "w");
     json_dumpf(results, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     fputc('\n', file);

@@ -1,6 +1,5 @@
 /* uscheme-lab grade: reads the options, finds the work, and has it marked and written up. */
 #include "common/platform.h"
-#include "lab/check/stages.h"
 #include "lab/grade/course.h"
 
 #include <assert.h>
@@ -10,8 +9,8 @@
 enum { GREATEST_WEIGHT = 1000, GREATEST_SEED = 1000000000, GREATEST_PATIENCE = 1000 };
 enum { MOST_JOBS = 64, LEAST_JOB_BYTES = 1 << 30 };
 
-/* Static, so that a leak checker can see that what they hold is in use to the end. */
-static struct course course = {.seed = 1, .patience = 1};
+/* Static, so that a leak checker can see that what it holds is in use to the end. */
+static struct course course;
 static struct outputs outputs;
 
 static void take_homework(void *context, const char *name) {
@@ -96,7 +95,7 @@ static void fit_the_machine(void) {
     double bytes = system_limits().bytes * 3 / 4;
     size_t fitting = (size_t)fmax(1, fmin((double)system_core_count(), bytes / LEAST_JOB_BYTES));
     course.jobs = course.jobs != 0 ? course.jobs : fitting;
-    course.memory_limit = (size_t)fmin(2.0 * LEAST_JOB_BYTES, bytes / (double)fitting);
+    course.check.memory_limit = (size_t)fmin(2.0 * LEAST_JOB_BYTES, bytes / (double)fitting);
 }
 
 static void add_submission(char *path) {
@@ -105,15 +104,14 @@ static void add_submission(char *path) {
     }
     char *here = checked(realpath(".", NULL));
     char *absolute = path[0] == '/' ? lab_format("%s", path) : lab_format("%s/%s", here, path);
-    array_push(&course.submissions, submission_create(path, ""));
-    submission_add(&array_last(&course.submissions), absolute);
+    submission_add(submission_create(&course, path, ""), absolute);
     free(absolute);
     free(here);
 }
 
 static void enrol(const char *class, char **paths) {
     if (class != NULL) {
-        class_read(&course.submissions, class);
+        class_read(&course, class);
     }
     for (; *paths != NULL; paths++) {
         add_submission(*paths);
@@ -140,8 +138,8 @@ static int mark_and_report(void) {
         write_gradescope(&course, outputs.gradescope);
     }
     run_challenges(&course);
-    for (size_t i = 0; i < outputs.feedback.count; i++) {
-        write_feedback(&course, i, outputs.feedback.items[i]);
+    for (size_t i = 0; outputs.folder != NULL && i < course.submissions.count; i++) {
+        write_feedback(&course, i);
     }
     print_marks(&course);
     for (size_t i = 0; i < course.entries.count; i++) {
@@ -157,6 +155,8 @@ int lab_grade(int argc, char **argv) {
     char *weights = NULL;
     const char *class = NULL;
     const char *frame = NULL;
+    course.check = check_create(NULL, NO_HOMEWORK);
+    size_t seed = course.check.seed;
     const struct option_row rows[] = {
         {.help = "Usage: uscheme-lab grade --homework=KIND,... [OPTION...] [SUBMISSION...]\n"
                  "Build each student's collector, run the stages of check, and give a score out of "
@@ -166,7 +166,7 @@ int lab_grade(int argc, char **argv) {
         {"--homework=KIND,...", "what to grade: copy, ms or compact", .take = add_to_list,
          .context = &homeworks},
         {"--own-sizing", "require each collector to have its own choose_size",
-         .flag = &course.own_sizing},
+         .flag = &course.check.own_sizing},
         {"--frame=DIR", "the book's interpreter as you handed it out, to build each file in",
          .text = &frame},
         {"--class=PATH", "a folder or archive of the whole class, as from Canvas or Moodle",
@@ -183,9 +183,9 @@ int lab_grade(int argc, char **argv) {
          .take = add_to_list, .context = &weights},
         {"--jobs=N", "grade N at once (as many as the cores and the memory allow)",
          .count = &course.jobs, .most = MOST_JOBS},
-        {"--seed=N", "other random scripts (1)", .count = &course.seed, .most = GREATEST_SEED},
+        {"--seed=N", "other random scripts (1)", .count = &seed, .most = GREATEST_SEED},
         {"--patience=N", "allow N times as long before calling it a hang (1)",
-         .number = &course.patience, .most = GREATEST_PATIENCE},
+         .number = &course.check.patience, .most = GREATEST_PATIENCE},
         {.help = "\nExample:\n  uscheme-lab grade --homework=copy,ms --class=submissions.zip "
                  "--gradebook=marks.csv"},
         {0},
@@ -197,6 +197,7 @@ int lab_grade(int argc, char **argv) {
     if (frame != NULL && (course.frame = realpath(frame, NULL)) == NULL) {
         fatal("cannot read %s: %s", frame, strerror(errno));
     }
+    course.check.seed = seed;
     for_each_item(homeworks, take_homework, NULL);
     choose_parts(weights);
     free(homeworks);

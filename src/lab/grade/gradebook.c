@@ -1,134 +1,88 @@
 /* What the instructor gets: a table with the findings under it, and files of marks. */
 #include "lab/common/table.h"
-#include "lab/common/text.h"
 #include "lab/grade/course.h"
 
-char *entry_finding(const struct course *course, const struct entry *entry) {
-    size_t part = 0;
-    while (entry->results[part].standing != entry->standing) {
-        part++;
-    }
-    const char *summary = entry->results[part].summary;
-    if (entry->standing == UNGRADED) {
-        return lab_format("not graded: %s", summary);
-    }
-    if (part == BUILD_PART) {
-        return lab_format("%s", summary);
-    }
-    const char *heading = entry->standing == FORFEIT ? "no credit" : course->parts.items[part].name;
-    return lab_format("%s: %s", heading, summary);
+/* The table and --csv have these columns, and then one for each part. */
+enum { FIRST_PART = 3 };
+
+static const char *heading(const struct course *course, size_t column) {
+    static const char *const first[FIRST_PART] = {"submission", "homework", "score"};
+    return column < FIRST_PART ? first[column] : course->parts.items[column - FIRST_PART].name;
 }
 
-char *score_text(const struct entry *entry, const char *none) {
-    return entry->score != NO_SCORE ? lab_format("%d", entry->score) : lab_format("%s", none);
-}
-
-static const char *result_word(const struct result *result, const char *none) {
-    if (result->standing == NOT_RUN || result->standing == UNGRADED) {
-        return none;
-    }
-    return has_failed(result) ? "FAIL" : "pass";
-}
-
-/* The table */
-
-static struct table create_table(const struct course *course) {
-    static const char *const first[] = {"submission", "homework", "score"};
-    enum { FIRST = sizeof first / sizeof *first };
-    struct table table = {.columns = FIRST + course->parts.count};
-    struct result *results = allocate_items(course->parts.count, sizeof *results);
-    share_full_score(course, results);
-    for (size_t i = 0; i < table.columns; i++) {
-        table_add(&table,
-                  lab_format("%s", i < FIRST ? first[i] : course->parts.items[i - FIRST].name));
-    }
-    for (size_t i = 0; i < table.columns; i++) {
-        table_add(&table, i <= FIRST + BUILD_PART
-                              ? lab_format("%s", "")
-                              : lab_format("(%u)", results[i - FIRST].possible));
-    }
-    free(results);
-    return table;
+/* Empty where nothing is known. */
+static const char *cell(const struct entry *entry, size_t column) {
+    static const char *const words[] = {[NOT_RUN] = "",    [PASSED] = "pass",  [FLAWED] = "FAIL",
+                                        [BROKEN] = "FAIL", [FORFEIT] = "FAIL", [UNGRADED] = ""};
+    const char *first[] = {entry->submission->name, homework_name(entry->homework), entry->mark};
+    return column < FIRST_PART ? first[column]
+                               : words[entry->results[column - FIRST_PART].standing];
 }
 
 static void print_table(const struct course *course) {
-    struct table table = create_table(course);
-    for (size_t i = 0; i < course->entries.count; i++) {
-        const struct entry *entry = &course->entries.items[i];
-        table_add(&table, lab_format("%s", entry->submission->name));
-        table_add(&table, lab_format("%s", homework_name(entry->homework)));
-        table_add(&table, score_text(entry, "-"));
-        for (size_t part = 0; part < course->parts.count; part++) {
-            table_add(&table, lab_format("%s", result_word(&entry->results[part], "-")));
-        }
+    struct table table = {.columns = FIRST_PART + course->parts.count};
+    for (size_t column = 0; column < table.columns; column++) {
+        table_add(&table, lab_format("%s", heading(course, column)));
+    }
+    for (size_t column = 0; column < table.columns; column++) {
+        size_t part = column > FIRST_PART ? column - FIRST_PART : BUILD_PART;
+        unsigned points = points_possible(course, part, PASSED);
+        table_add(&table, part != BUILD_PART ? lab_format("(%u)", points) : lab_format("%s", ""));
+    }
+    for (size_t i = 0; i < course->entries.count * table.columns; i++) {
+        const char *text = cell(&course->entries.items[i / table.columns], i % table.columns);
+        table_add(&table, lab_format("%s", text[0] != '\0' ? text : "-"));
     }
     table_write_text(&table, stdout);
     table_free(&table);
 }
 
-static void print_findings(const struct course *course) {
-    const char *heading = "\nThe main finding in each:\n";
-    for (size_t i = 0; i < course->entries.count; i++) {
-        const struct entry *entry = &course->entries.items[i];
-        char *finding = entry_finding(course, entry);
-        if (finding[0] != '\0') {
-            printf("%s  %s, %s: %s\n", heading, entry->submission->name,
-                   homework_name(entry->homework), finding);
-            heading = "";
-        }
-        free(finding);
-    }
-}
-
-static void print_challenge(const struct course *course, size_t index) {
-    char *record = challenge_record(course, index);
-    printf("  %s: %s\n", course->challenges.items[index].name, record);
-    free(record);
-    for (size_t i = 0; i < course->entries.count; i++) {
-        const struct entry *entry = &course->entries.items[i];
-        if (has_failed(&entry->challenges[index])) {
-            printf("    breaks %s, %s: %s\n", entry->submission->name,
-                   homework_name(entry->homework), entry->challenges[index].summary);
-        }
-    }
+static void print_about(const char *before, const struct entry *entry, const char *text) {
+    printf("%s%s, %s: %s\n", before, entry->submission->name, homework_name(entry->homework), text);
 }
 
 void print_marks(const struct course *course) {
+    const struct entry *entries = course->entries.items;
     print_table(course);
-    print_findings(course);
+    const char *before = "\nThe main finding in each:\n  ";
+    for (size_t i = 0; i < course->entries.count; i++) {
+        if (entries[i].standing != PASSED) {
+            print_about(before, &entries[i], entries[i].finding);
+            before = "  ";
+        }
+    }
     if (course->challenges.count > 0) {
         puts("\nThe students' tests, which change no score:");
     }
     for (size_t i = 0; i < course->challenges.count; i++) {
-        print_challenge(course, i);
+        printf("  %s: %s\n", course->challenges.items[i].name, course->challenges.items[i].record);
+        for (size_t j = 0; j < course->entries.count; j++) {
+            if (entries[j].challenges[i].standing == BROKEN) {
+                print_about("    breaks ", &entries[j], entries[j].challenges[i].summary);
+            }
+        }
     }
 }
 
 /* The files */
 
-/* Frees the text. */
-static void write_field(FILE *file, char *text, char end) {
+static void write_field(FILE *file, const char *text, char end) {
     text_write_csv(file, text);
     fputc(end, file);
-    free(text);
 }
 
 void write_marks(const struct course *course, const char *path) {
     FILE *file = text_create(path, "w");
-    fputs("submission,homework,score,", file);
-    for (size_t part = 0; part < course->parts.count; part++) {
-        fprintf(file, "%s,", course->parts.items[part].name);
+    size_t columns = FIRST_PART + course->parts.count;
+    for (size_t column = 0; column < columns; column++) {
+        write_field(file, heading(course, column), ',');
     }
     fputs("finding\n", file);
     for (size_t i = 0; i < course->entries.count; i++) {
-        const struct entry *entry = &course->entries.items[i];
-        text_write_csv(file, entry->submission->name);
-        fprintf(file, ",%s,", homework_name(entry->homework));
-        write_field(file, score_text(entry, ""), ',');
-        for (size_t part = 0; part < course->parts.count; part++) {
-            fprintf(file, "%s,", result_word(&entry->results[part], ""));
+        for (size_t column = 0; column < columns; column++) {
+            write_field(file, cell(&course->entries.items[i], column), ',');
         }
-        write_field(file, entry_finding(course, entry), '\n');
+        write_field(file, course->entries.items[i].finding, '\n');
     }
     close_written(file, path);
 }
@@ -136,29 +90,30 @@ void write_marks(const struct course *course, const char *path) {
 /* A total would count what was not graded as 0, so then there is none. */
 static void write_student(FILE *file, const struct course *course, size_t index) {
     const struct submission *submission = &course->submissions.items[index];
+    char *student = text_printable(submission->student);
     char *note = lab_format("%s", submission->is_late ? "late" : "");
     bool has_total = true;
-    write_field(file, lab_format("%s", submission->student), ',');
-    write_field(file, lab_format("%s", submission->id), ',');
+    write_field(file, student, ',');
+    write_field(file, submission->id, ',');
     for (size_t i = 0; i < course->homeworks.count; i++) {
         const struct entry *entry = &entries_of(course, index)[i];
-        write_field(file, score_text(entry, ""), ',');
-        has_total = has_total && entry->score != NO_SCORE;
-        char *finding = entry_finding(course, entry);
-        if (finding[0] != '\0') {
+        write_field(file, entry->mark, ',');
+        has_total = has_total && entry->standing != UNGRADED;
+        if (entry->standing != PASSED) {
             lab_append(&note, "%s%s: %s", note[0] != '\0' ? "; " : "",
-                       homework_name(entry->homework), finding);
+                       homework_name(entry->homework), entry->finding);
         }
-        free(finding);
     }
     if (has_total) {
-        fprintf(file, "%g", mean_score(course, index) / 100.0);
+        fprintf(file, "%g", mean_score(course, index));
     }
-    if (has_total && submission->problem != NULL) {
+    if (submission->problem != NULL && strstr(note, submission->problem) == NULL) {
         lab_append(&note, "%s%s", note[0] != '\0' ? "; " : "", submission->problem);
     }
     fputc(',', file);
     write_field(file, note, '\n');
+    free(note);
+    free(student);
 }
 
 void write_gradebook(const struct course *course, const char *path) {

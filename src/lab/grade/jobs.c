@@ -1,11 +1,9 @@
-#include "lab/common/process.h"
-#include "lab/common/text.h"
+/* A job's output is each of its results in turn: the struct, and then its three texts. A job never
+ * runs students' code itself, so that output is its own. */
 #include "lab/grade/course.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { LARGEST_FILE = 64 << 20 };
@@ -16,94 +14,87 @@ struct job {
     struct process *process; /* NULL while this place is free */
 };
 
-/* In the child. It never runs students' code itself, so its standard output is its own. */
-
 /* With the signal ignored, a long log of tracing is cut short, and costs its author nothing. */
 void job_enter(const char *folder) {
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){LARGEST_FILE, LARGEST_FILE});
     if (chdir(folder) != 0) {
-        lab_fail("cannot enter %s: %s", folder, strerror(errno));
+        fatal("cannot enter %s: %s", folder, strerror(errno));
     }
 }
 
-char *printable_lines(const char *bytes) {
-    char *text = lab_allocate(strlen(bytes) + 1, sizeof "\\xNN");
-    for (char *end = text; *bytes != '\0';) {
+void write_printable_lines(FILE *file, const char *bytes) {
+    while (*bytes != '\0') {
         size_t length = strcspn(bytes, "\r\n\t");
-        char *piece = lab_checked(strndup(bytes, length));
+        char *piece = checked(strndup(bytes, length));
         char *printable = text_printable(piece);
-        end = stpcpy(end, printable);
-        for (bytes += length; *bytes == '\n' || *bytes == '\t'; bytes++) {
-            *end++ = *bytes;
-        }
-        bytes += *bytes == '\r';
+        bytes += length;
+        fprintf(file, "%s%.*s", printable, *bytes != '\r', bytes);
+        bytes += *bytes != '\0';
         free(printable);
         free(piece);
     }
-    return text;
 }
 
-void job_say(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *bytes = lab_vformat(format, arguments);
-    va_end(arguments);
-    char *text = printable_lines(bytes);
-    fwrite(text, 1, strlen(text) + 1, stdout);
-    fflush(stdout);
-    free(text);
-    free(bytes);
+static void send_text(const char *text) {
+    write_printable_lines(stdout, text != NULL ? text : "");
+    putchar('\0');
 }
 
 static int run_as_child(const void *argument) {
     const struct job *job = argument;
-    job->jobs->work(job->jobs->course, job->index);
+    struct result *row = allocate_items(job->jobs->width, sizeof *row);
+    job->jobs->work(job->jobs->course, job->index, row);
+    for (size_t i = 0; i < job->jobs->width; i++) {
+        fwrite(&row[i], sizeof *row, 1, stdout);
+        send_text(row[i].summary);
+        send_text(row[i].mistake);
+        send_text(row[i].report);
+    }
+    free(row);
     return LAB_SUCCESS;
 }
 
-/* In the lab */
-
-char *answer_take(struct answer *answer) {
-    if (answer->next >= answer->end) {
-        return lab_format("%s", "");
-    }
-    char *text = lab_format("%s", answer->next);
-    answer->next += strlen(text) + 1;
+static char *receive_text(const char **next) {
+    char *text = lab_format("%s", *next);
+    *next += strlen(text) + 1;
     return text;
 }
 
-static char *explain_trouble(struct process_result *result) {
-    if (result->ending == PROCESS_EXITED && result->code == LAB_SUCCESS) {
-        return NULL;
+static struct result *receive_row(const struct process_result *end, size_t width) {
+    struct result *row = allocate_items(width, sizeof *row);
+    if (end->ending != PROCESS_EXITED || end->code != LAB_SUCCESS) {
+        end->errors.bytes[strcspn(end->errors.bytes, "\n")] = '\0';
+        char *why = end->ending == PROCESS_SIGNALLED ? strsignal(end->code) : end->errors.bytes;
+        for (size_t i = 0; i < width; i++) {
+            row[i] = (struct result){UNGRADED, text_printable(why), "", .report = ""};
+        }
+        return row;
     }
-    if (result->ending == PROCESS_SIGNALLED) {
-        return lab_format("%s", strsignal(result->code));
+    const char *next = end->output.bytes;
+    for (size_t i = 0; i < width; i++) {
+        memcpy(&row[i], next, sizeof *row);
+        next += sizeof *row;
+        row[i].summary = receive_text(&next);
+        row[i].summary[strcspn(row[i].summary, "\n")] = '\0';
+        row[i].mistake = receive_text(&next);
+        row[i].report = receive_text(&next);
     }
-    result->errors.bytes[strcspn(result->errors.bytes, "\n")] = '\0';
-    return text_printable(result->errors.bytes);
-}
-
-static void finish(struct job *job, size_t number) {
-    const struct jobs *jobs = job->jobs;
-    struct process_result result = process_finish(job->process);
-    struct answer answer = {result.output.bytes, result.output.bytes + result.output.size,
-                            explain_trouble(&result)};
-    char *progress = jobs->take(jobs->course, job->index, &answer);
-    fprintf(stderr, "[%zu/%zu] %s\n", number, jobs->count, progress);
-    free(progress);
-    free(answer.trouble);
-    process_free(&result);
-    job->process = NULL;
+    return row;
 }
 
 void jobs_run(const struct jobs *jobs) {
-    struct job *places = lab_allocate(jobs->course->jobs, sizeof *places);
+    struct job *places = allocate_items(jobs->course->jobs, sizeof *places);
     size_t started = 0;
     for (size_t finished = 0, turn = 0; finished < jobs->count; turn++) {
         struct job *job = &places[turn % jobs->course->jobs];
         if (job->process != NULL && process_poll(job->process)) {
-            finish(job, ++finished);
+            struct process_result end = process_finish(job->process);
+            char *progress = jobs->take(jobs->course, job->index, receive_row(&end, jobs->width));
+            fprintf(stderr, "[%zu/%zu] %s\n", ++finished, jobs->count, progress);
+            free(progress);
+            process_free(&end);
+            job->process = NULL;
         }
         if (job->process == NULL && started < jobs->count) {
             *job = (struct job){.jobs = jobs, .index = started++};

@@ -8,42 +8,48 @@
  * the 20. Measurements of a broken collector show only the same mistake, so they earn nothing. */
 #include "lab/grade/course.h"
 
-#include <assert.h>
+#include <math.h>
 
-enum { ATTEMPT_POINTS = 20, TRIAL_POINTS = 54 };
+enum { ATTEMPT_POINTS = 20, TRIAL_POINTS = 54, MEASURED_POINTS = 26 };
 
-enum group { VITAL = 1, MEASURED = 2 };
-
-static unsigned weight_in(const struct part *part, unsigned groups) {
-    return (groups & (part->is_vital ? VITAL : MEASURED)) != 0 ? part->weight : 0;
-}
-
-/* Rounding the running total keeps the points whole, and their sum exact. */
-static void share(const struct course *course, struct result *results, unsigned groups,
-                  unsigned points) {
+/* A part's share of the points: among all the parts, or else among those that are vital or not, as
+ * it is. Rounding the running total keeps the shares whole, and their sum exact. */
+static unsigned share(const struct course *course, size_t part, unsigned points,
+                      bool is_among_all) {
+    const struct part *parts = course->parts.items;
+    unsigned before = 0;
     unsigned total = 0;
     for (size_t i = 0; i < course->parts.count; i++) {
-        total += weight_in(&course->parts.items[i], groups);
+        before = i == part ? total : before;
+        total += is_among_all || parts[i].is_vital == parts[part].is_vital ? parts[i].weight : 0;
     }
-    for (unsigned i = 0, weight = 0, given = 0; total > 0 && i < course->parts.count; i++) {
-        weight += weight_in(&course->parts.items[i], groups);
-        unsigned so_far = (weight * points + total / 2) / total;
-        results[i].possible += so_far - given;
-        given = so_far;
+    if (total == 0) {
+        return 0;
     }
+    return ((before + parts[part].weight) * points + total / 2) / total -
+           (before * points + total / 2) / total;
 }
 
-void share_full_score(const struct course *course, struct result *results) {
-    share(course, results, VITAL | MEASURED, FULL_SCORE);
+unsigned points_possible(const struct course *course, size_t part, enum standing standing) {
+    if (standing != BROKEN) {
+        return share(course, part, FULL_SCORE, true);
+    }
+    unsigned points = course->parts.items[part].is_vital ? TRIAL_POINTS : MEASURED_POINTS;
+    return part == BUILD_PART ? ATTEMPT_POINTS : share(course, part, points, false);
+}
+
+/* In a large heap, a hint may gain a further sentence. */
+static bool repeats(const struct result *result, const struct result *earlier) {
+    size_t length = strlen(earlier->mistake);
+    if (result->mistake[0] == '\0') {
+        return strcmp(earlier->summary, result->summary) == 0;
+    }
+    return length > 0 && strncmp(earlier->mistake, result->mistake, length) == 0;
 }
 
 size_t first_to_show(const struct entry *entry, size_t part) {
-    const struct result *result = &entry->results[part];
-    for (size_t i = 0; has_failed(result) && i < part; i++) {
-        const struct result *earlier = &entry->results[i];
-        if (has_failed(earlier) &&
-            (result->mistake[0] != '\0' ? strcmp(earlier->mistake, result->mistake)
-                                        : strcmp(earlier->summary, result->summary)) == 0) {
+    for (size_t i = 0; has_failed(&entry->results[part]) && i < part; i++) {
+        if (has_failed(&entry->results[i]) && repeats(&entry->results[part], &entry->results[i])) {
             return i;
         }
     }
@@ -81,37 +87,43 @@ static unsigned points_earned(const struct course *course, const struct entry *e
     return pays(entry, part) ? 0 : result->possible;
 }
 
+static char *finding_in(const struct course *course, const struct entry *entry, size_t part) {
+    const char *summary = entry->results[part].summary;
+    if (entry->standing == UNGRADED) {
+        return lab_format("not graded: %s", summary);
+    }
+    if (part == BUILD_PART) {
+        return lab_format("%s", summary);
+    }
+    const char *heading = entry->standing == FORFEIT ? "no credit" : course->parts.items[part].name;
+    return lab_format("%s: %s", heading, summary);
+}
+
 void score_entry(const struct course *course, struct entry *entry) {
     struct result *results = entry->results;
+    size_t worst = BUILD_PART;
     for (size_t i = 0; i < course->parts.count; i++) {
-        entry->standing =
-            results[i].standing > entry->standing ? results[i].standing : entry->standing;
+        worst = results[i].standing > results[worst].standing ? i : worst;
     }
-    if (entry->standing == BROKEN) {
-        results[BUILD_PART].possible = ATTEMPT_POINTS;
-        share(course, results, VITAL, TRIAL_POINTS);
-        share(course, results, MEASURED, FULL_SCORE - ATTEMPT_POINTS - TRIAL_POINTS);
-    } else {
-        share_full_score(course, results);
-    }
+    entry->standing = results[worst].standing;
+    size_t payer = results[worst].payer;
+    entry->finding =
+        finding_in(course, entry, results[payer].standing == entry->standing ? payer : worst);
     for (size_t i = 0; i < course->parts.count; i++) {
+        results[i].possible = points_possible(course, i, entry->standing);
         results[i].earned = points_earned(course, entry, i);
         entry->score += (int)results[i].earned;
     }
-    if (entry->standing == UNGRADED) {
-        entry->score = NO_SCORE;
-    } else if (entry->standing != PASSED && entry->score == FULL_SCORE) {
+    if (entry->standing != PASSED && entry->score == FULL_SCORE) {
         entry->score--; /* the flaw is in a part that has no weight */
     }
+    entry->mark = entry->standing != UNGRADED ? lab_format("%d", entry->score) : "";
 }
 
-int mean_score(const struct course *course, size_t submission) {
-    int count = (int)course->homeworks.count;
-    assert(count > 0);
-    int sum = 0;
-    for (int i = 0; i < count; i++) {
-        int score = entries_of(course, submission)[i].score;
-        sum += score != NO_SCORE ? score : 0;
+double mean_score(const struct course *course, size_t submission) {
+    double sum = 0;
+    for (size_t i = 0; i < course->homeworks.count; i++) {
+        sum += entries_of(course, submission)[i].score;
     }
-    return (100 * sum + count / 2) / count;
+    return round(100 * sum / (double)course->homeworks.count) / 100;
 }

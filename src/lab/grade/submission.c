@@ -1,8 +1,6 @@
 /* Finds the sources and tests in a submission, and chooses the source to grade. Case does not
  * matter in a name, since it does not on many students' machines. */
-#include "lab/grade/submission.h"
-
-#include "lab/common/text.h"
+#include "lab/grade/course.h"
 
 #include <errno.h>
 #include <strings.h>
@@ -11,12 +9,12 @@
 enum { MOST_UNPACKED_BYTES = 256 << 20, MOST_UNPACKED_FILES = 20000, DEEPEST_ARCHIVE = 3 };
 enum { LONGEST_TEXT = 1 << 20 }; /* no more of a file is looked at */
 
-struct submission submission_create(const char *student, const char *id) {
-    return (struct submission){
-        .student = text_printable(student),
-        .id = text_printable(id),
-        .name = text_printable(student),
-        .quota = {.most_bytes = MOST_UNPACKED_BYTES, .most_entries = MOST_UNPACKED_FILES}};
+struct submission *submission_create(struct course *course, const char *student, const char *id) {
+    struct quota quota = {.most_bytes = MOST_UNPACKED_BYTES, .most_entries = MOST_UNPACKED_FILES};
+    array_push(&course->submissions,
+               (struct submission){lab_format("%s", student), lab_format("%s", id),
+                                   text_printable(student), .quota = quota});
+    return &array_last(&course->submissions);
 }
 
 static const char *base_name(const char *path) {
@@ -72,6 +70,7 @@ static void add_file(struct search search, const char *path, bool is_source) {
                         .name = text_printable(name),
                         .hash = hash_bytes(text, size),
                         .is_collector = strstr(text, "gc_loaded_collector") != NULL,
+                        .visits_roots = strstr(text, "gc_visit_roots") != NULL,
                         .homework = homework_of_text(text)};
     file.inner = file.path + search.top;
     array_push(is_source ? &search.submission->sources : &search.submission->tests, file);

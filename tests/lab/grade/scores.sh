@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Scores follow the work: each step of a starter raises them, and one mistake is charged once.
-# To save time, only ms is graded step by step, unless KINDS names others.
+# To save time, only compact is graded step by step, unless KINDS names others.
 # shellcheck source=../../../scheme-tests/common.sh
 source "${srcdir:?}/scheme-tests/common.sh"
+needs jq
 here=$srcdir/tests/lab/new
-mkdir compact sizing
+mkdir compact
 
 # solved STEP SOLUTION STARTER
 solved() {
@@ -33,7 +34,7 @@ within() {
 }
 
 declare -A steps=([copy]=3 [ms]=5 [compact]=4)
-for kind in ${KINDS:-ms}; do
+for kind in ${KINDS:-compact}; do
     uscheme-lab new "$kind-starter" --homework="$kind" >/dev/null
     mkdir "$kind-steps"
     for ((step = 0; step <= steps[$kind]; step++)); do
@@ -49,36 +50,51 @@ done
 
 # Slips, and work that is not the homework.
 uscheme-lab new slider --homework=compact >/dev/null
-solved 4 solutions/compact slider/slider.c >finished.c
-edited finished.c 's/\.live = live/.live = 2 * live/' >compact/miscounter.c
-edited finished.c 's/if (gc_is_reference(\*slot))/if (slot != NULL)/' >compact/crasher.c
+edited slider/slider.c 's/(void)full;/abort();/' >compact/quitter.c
 cp "$here/released/compact.c" compact/untouched.c
-solved 4 released/compact compact/untouched.c >compact/released.c
-edited compact/released.c 's/return next;/return compactor->top;/' >compact/high-top.c
+solved 4 released/compact compact/untouched.c >released.c
+edited released.c 's/return next;/return compactor->top;/' >compact/high-top.c
 cp "$srcdir/tests/frozen/ms.c" compact/compact.c
 grade compact compact
-within miscounter 90 90
-within crasher 20 30
 within high-top 20 74
+within quitter 0 0
 within untouched 0 0
-within released 100 100
 within compact 0 0
-expect 0 'live count is too high' cat notes/miscounter.txt
 
-# With --own-sizing, the last step is choose_size.
+# A starter's helper may have the name of a tool that the homework forbids.
+solved 4 solutions/compact slider/slider.c >finished.c
+edit released.c 's/\([ (]\)mark(/\1gc_shade(/'
+edit finished.c 's/slide(/gc_sweep(/'
+for file in released.c finished.c; do
+    expect 0 passed uscheme-lab check --homework=compact --stage=design $file
+done
+
+# A wrong count upsets every stage, and is charged to one. There is no 100 if a stage fails, even one
+# that is worth nothing.
+uscheme-lab new sweeper --homework=ms >/dev/null
+solved 5 solutions/ms sweeper/sweeper.c >miscounter.c
+edit miscounter.c 's/ms->live = 0;//'
+expect 1 '^miscounter.c +ms +99 ' uscheme-lab grade --homework=ms --gradescope=results.json \
+    --weights=statistics=0 miscounter.c
+expect 0 true jq '.score == 99 and all(.tests[]; .score == .max_score) and
+    [.tests[] | select(.status == "failed").name] == ["ms: statistics"]' results.json
+
+# With --own-sizing, the last step is choose_size. class.sh grades a right one.
 uscheme-lab new sized --homework=copy --own-sizing >/dev/null
 expect 0 '^4\. \*\*Size the heap' cat sized/README.md
 expect 0 'check --homework=copy --own-sizing ' cat sized/Makefile
 solved 3 solutions/copy sized/sized.c >none.c
-solved 9 solutions/sizing none.c >sizing/own.c
-edited sizing/own.c 's/sizing->gamma/400/' >deaf.c
-grade copy sizing --own-sizing
-within own 100 100
+solved 9 solutions/sizing none.c >own.c
+edited own.c 's/sizing->gamma/400/' >deaf.c
 design=(uscheme-lab check --homework=copy --own-sizing --stage=design)
 expect 1 'no .choose_size' "${design[@]}" none.c
 expect 1 'ignores gamma' "${design[@]}" deaf.c
 expect 2 'needs --homework' uscheme-lab check --own-sizing copy
 expect 2 'needs --homework' uscheme-lab new --own-sizing other
+
+# A rule that leaves no room makes hundreds of trials slow. They are not waited for.
+edited own.c 's|(sizing->live . sizing->gamma + 99) / 100|sizing->live * (sizing->gamma / 100)|' >tight.c
+expect 1 'below gamma' uscheme-lab check --homework=copy --stage=random --patience=0.2 tight.c
 
 # A listing uses nothing that its homework forbids.
 for kind in copy ms compact; do
