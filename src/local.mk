@@ -7,12 +7,10 @@ libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(READLINE_CFLAGS)
 libinterpreter_la_LIBTOOLFLAGS = --tag=disable-shared
 libinterpreter_la_SOURCES = \
   src/runtime/census.c src/runtime/tally.c src/runtime/deep_stack.c \
-  src/runtime/failure.c src/runtime/failure.h \
-  src/runtime/print.c src/runtime/print.h \
-  src/runtime/runtime.c src/runtime/runtime.h \
+  src/runtime/failure.c src/runtime/print.c src/runtime/runtime.c src/runtime/runtime.h \
   src/runtime/value.h src/runtime/walk.c \
   src/syntax/hints.c src/syntax/keywords.c src/syntax/primitives.def src/syntax/reader.c \
-  src/syntax/reader.h src/syntax/resolve.c src/syntax/resolve.h src/syntax/resolver.h \
+  src/syntax/resolve.c src/syntax/syntax.h src/syntax/resolver.h \
   src/syntax/scope.c src/syntax/sexp.c src/syntax/tree.h \
   src/toplevel/command_line.c src/toplevel/commands.c src/toplevel/describe.c src/toplevel/files.c \
   src/toplevel/forms.c src/toplevel/heap_paths.c src/toplevel/prompt.c src/toplevel/record_form.c \

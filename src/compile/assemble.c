@@ -18,21 +18,14 @@ const struct format formats[OPCODE_COUNT] = {
 
 /* Assembly */
 
-struct assembly {
-    const struct ir *ir;
-    struct debug_info *infos;    /* in the order of the IR */
-    struct instruction **places; /* by index in the IR */
-};
-
 static int32_t distance(const void *from, const void *to) {
     return (int32_t)((const char *)to - (const char *)from);
 }
 
 /* A jump to a jump goes straight to the second one's target. */
-static struct instruction *destination(const struct assembly *assembly, int index) {
-    const struct ir_op *op = &assembly->ir->ops.items[index];
-    return assembly
-        ->places[op->opcode == OP_jump ? assembly->ir->labels.items[op->a].index : index];
+static int destination(const struct ir *ir, int index) {
+    const struct ir_op *op = &ir->ops.items[index];
+    return op->opcode == OP_jump ? ir->labels.items[op->a].index : index;
 }
 
 /* An instruction leaves its result in the machine's hands, or else its operand b. */
@@ -49,11 +42,11 @@ static enum forwarding forwarding_to(const struct ir *ir, const struct ir_op *op
     return formats[op->opcode].c == ROLE_READ && op->c == reg ? FORWARD_C : FORWARD_NONE;
 }
 
-static void assemble_op(struct assembly *assembly, int index) {
-    const struct ir *ir = assembly->ir;
+/* `places` has the address of each instruction, by its index in the IR. */
+static void assemble_op(const struct ir *ir, struct instruction **places, int index,
+                        struct debug_info *info) {
     const struct ir_op *op = &ir->ops.items[index];
-    struct instruction *instruction = assembly->places[index];
-    struct debug_info *info = &assembly->infos[index];
+    struct instruction *instruction = places[index];
     *info = (struct debug_info){op->opcode,
                                 op->primitive,
                                 forwarding_to(ir, op),
@@ -66,13 +59,13 @@ static void assemble_op(struct assembly *assembly, int index) {
     if (info->callee != NULL) {
         instruction->k.code = info->callee->code;
     } else if (op->opcode == OP_loop) {
-        instruction->k.code = assembly->places[ir->labels.items[op->a].index];
-    } else if (is_test(op->opcode) && assembly->places[index + 1] != instruction + 1) {
+        instruction->k.code = places[ir->labels.items[op->a].index];
+    } else if (is_test(op->opcode) && places[index + 1] != instruction + 1) {
         info->opcode = opposite_test(op->opcode); /* since what it fell into has moved */
-        instruction->a = distance(instruction, destination(assembly, index + 1));
+        instruction->a = distance(instruction, places[destination(ir, index + 1)]);
     } else if (formats[op->opcode].a == ROLE_TARGET) {
         instruction->a =
-            distance(instruction, destination(assembly, ir->labels.items[op->a].index));
+            distance(instruction, places[destination(ir, ir->labels.items[op->a].index)]);
     } else if (formats[op->opcode].k == ROLE_CACHE) {
         instruction->k.code = instruction; /* anything but NULL will do until the first call */
     }
@@ -100,13 +93,13 @@ static void assemble(const struct ir *ir, struct specialisation *spec) {
     size_t count = ir->ops.count;
     spec->code_length = (int)count;
     spec->code = allocate_items(count, sizeof(struct instruction) + sizeof(struct debug_info));
-    struct assembly assembly = {ir, (struct debug_info *)(spec->code + count),
-                                lay_out(ir, spec->code)};
+    struct debug_info *infos = (struct debug_info *)(spec->code + count);
+    struct instruction **places = lay_out(ir, spec->code);
     for (size_t i = 0; i < count; i++) {
-        assemble_op(&assembly, (int)i);
+        assemble_op(ir, places, (int)i, &infos[i]);
     }
-    free(assembly.places);
-    find_live_registers(ir, assembly.infos, &spec->arena);
+    free(places);
+    find_live_registers(ir, infos, &spec->arena);
 }
 
 /* All the passes */
@@ -121,10 +114,7 @@ static bool run_passes(struct compilation *c, enum listing listing) {
     struct ir ir = generate(c, body);
     bool fits = ir.frame_size <= MOST_REGISTERS && ir.ops.count <= MOST_INSTRUCTIONS;
     if (fits && listing != NO_LISTING) {
-        print_heading(c);
-    }
-    if (fits && listing == LIST_TERMS_AND_CODE) {
-        print_terms(c, body);
+        print_heading(c, listing == LIST_TERMS_AND_CODE ? body : NULL);
     }
     c->cache->work += c->spec->function->is_top_level ? 0 : c->work;
     arena_free(&c->arena);
@@ -153,9 +143,8 @@ void compile(struct runtime *runtime, struct code_cache *cache, struct specialis
                               WORK_PER_NODE * (uint64_t)function->size;
     }
     if (!run_passes(&optimised, listing) && !run_passes(&as_written, listing)) {
-        runtime->failure.place = place_of(function->body->source);
-        fail(&runtime->failure, FAILURE_RUN_TIME,
-             "function too large; the limits are %d values at once and %d instructions",
-             MOST_REGISTERS, MOST_INSTRUCTIONS);
+        fail_at(&runtime->failure, place_of(function->body->source), FAILURE_RUN_TIME,
+                "function too large; the limits are %d values at once and %d instructions",
+                MOST_REGISTERS, MOST_INSTRUCTIONS);
     }
 }

@@ -145,10 +145,6 @@ struct debug_info {
     struct specialisation *callee; /* of a known call */
 };
 
-static inline const struct debug_info *info_of(const struct instruction *instruction) {
-    return instruction->info;
-}
-
 static inline bool is_live(const struct debug_info *info, int reg) {
     return mask_word(info->live, info->depth, reg) >> (reg % MASK_WORD_BITS) & 1;
 }
@@ -163,7 +159,7 @@ static inline size_t closure_cells(const struct function *function) {
 }
 
 static inline size_t cells_allocated_by(const struct instruction *instruction) {
-    enum opcode opcode = info_of(instruction)->opcode;
+    enum opcode opcode = instruction->info->opcode;
     if (opcode == OP_closure) {
         return closure_cells(instruction->k.function);
     }

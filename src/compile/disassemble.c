@@ -52,20 +52,6 @@ static void print_facts(const struct compilation *c, const struct fact *row, siz
     }
 }
 
-void print_heading(const struct compilation *c) {
-    const struct specialisation *spec = c->spec;
-    printf("%s, arity %d, captures %d", name_of(spec->function), spec->function->arity,
-           spec->function->capture_count);
-    if (spec->facts != NULL) {
-        printf(", given");
-        print_facts(c, spec->facts, spec->fact_length);
-    }
-    if (spec->user_call != NULL) {
-        printf(", for line %u", spec->user_call->line);
-    }
-    putchar('\n');
-}
-
 /* Terms */
 
 /* A local is its register, after the name that used it last. */
@@ -128,9 +114,21 @@ static void print_term(const struct compilation *c, const struct term *term, int
     }
 }
 
-void print_terms(const struct compilation *c, const struct term *body) {
-    printf("  ");
-    print_term(c, body, 2);
+void print_heading(const struct compilation *c, const struct term *body) {
+    const struct specialisation *spec = c->spec;
+    printf("%s, arity %d, captures %d", name_of(spec->function), spec->function->arity,
+           spec->function->capture_count);
+    if (spec->facts != NULL) {
+        printf(", given");
+        print_facts(c, spec->facts, spec->fact_length);
+    }
+    if (spec->user_call != NULL) {
+        printf(", for line %u", spec->user_call->line);
+    }
+    if (body != NULL) {
+        printf("\n  ");
+        print_term(c, body, 2);
+    }
     putchar('\n');
 }
 
@@ -147,7 +145,7 @@ void print_code(const struct compilation *c) {
     enum { COMMENT_COLUMN = 44 };
     for (int i = 0; i < c->spec->code_length; i++) {
         const struct instruction *instruction = &c->spec->code[i];
-        const struct debug_info *info = info_of(instruction);
+        const struct debug_info *info = instruction->info;
         const struct format *format = &formats[info->opcode];
         int column = printf("%5d  %-14s", i, format->name);
         column += print_small_operand(format->a, instruction->a, i);

@@ -372,7 +372,9 @@ static void generate_instruction(struct generator *g, const struct term *term, i
     }
 }
 
-static void generate_by_kind(struct generator *g, const struct term *term, int to) {
+void generate_term(struct generator *g, const struct term *term, int to) {
+    int top = g->top;
+    struct register_info *registers = g->registers;
     switch (term->kind) {
     case TERM_CONSTANT:
         deliver_constant(g, term, term->constant, to);
@@ -440,12 +442,6 @@ static void generate_by_kind(struct generator *g, const struct term *term, int t
     case TERM_BIND:
         assert(!"a binding is a statement of a begin");
     }
-}
-
-void generate_term(struct generator *g, const struct term *term, int to) {
-    int top = g->top;
-    struct register_info *registers = g->registers;
-    generate_by_kind(g, term, to);
     g->top = top;
     g->registers = registers;
 }

@@ -248,9 +248,8 @@ bool simplify(struct generator *g, struct ir_op *op);
 /* Fills in the mask of each instruction's debug information. Large masks are in the arena. */
 void find_live_registers(const struct ir *ir, struct debug_info *infos, struct arena *arena);
 
-void print_heading(const struct compilation *c);
-/* The terms must have been through the generator, which gives each local its register. */
-void print_terms(const struct compilation *c, const struct term *body);
+/* Any terms must have been through the generator, which gives each local its register. */
+void print_heading(const struct compilation *c, const struct term *body);
 void print_code(const struct compilation *c);
 
 #endif

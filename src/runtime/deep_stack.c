@@ -18,34 +18,31 @@ enum { BYTES_PER_LEVEL = 2048 };
 /* On macOS, a thread's stack must be whole pages. */
 enum { LARGEST_PAGE = 1 << 16 };
 
-static size_t nesting = MOST_NESTING;
+static size_t stack_bytes = (size_t)MOST_NESTING * BYTES_PER_LEVEL;
 
 size_t most_nesting(void) {
-    return nesting;
+    return stack_bytes / BYTES_PER_LEVEL;
 }
 
-/* Lowers the nesting until its stack is at most one of `shares` equal parts of the resource. */
-static void fit_into(int resource, rlim_t shares) {
+size_t fair_share(size_t bytes, int resource, unsigned shares) {
     struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && limit.rlim_cur / shares / BYTES_PER_LEVEL < nesting) {
-        nesting = limit.rlim_cur / shares / BYTES_PER_LEVEL;
-    }
+    bool is_limited = getrlimit(resource, &limit) == 0 && limit.rlim_cur / shares < bytes;
+    return is_limited ? limit.rlim_cur / shares : bytes;
 }
 
 void run_on_deep_stack(void *(*action)(void *), void *argument) {
     /* The heap and the machine's own stack need most of what is limited. */
-    fit_into(RLIMIT_AS, 8);
-    fit_into(RLIMIT_DATA, 8);
-    size_t bytes = nesting * BYTES_PER_LEVEL;
+    stack_bytes = fair_share(stack_bytes, RLIMIT_AS, 8);
+    stack_bytes = fair_share(stack_bytes, RLIMIT_DATA, 8);
     share_malloc_arena();
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, bytes + LARGEST_PAGE - bytes % LARGEST_PAGE);
+    pthread_attr_setstacksize(&attributes, stack_bytes + LARGEST_PAGE - stack_bytes % LARGEST_PAGE);
     int error = pthread_create(&thread, &attributes, action, argument);
     pthread_attr_destroy(&attributes);
     if (error != 0) { /* as after `ulimit -u` */
-        fit_into(RLIMIT_STACK, 1);
+        stack_bytes = fair_share(stack_bytes, RLIMIT_STACK, 1);
         action(argument);
         return;
     }

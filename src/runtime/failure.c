@@ -1,4 +1,4 @@
-#include "runtime/failure.h"
+#include "runtime/runtime.h"
 
 #include <assert.h>
 #include <stdarg.h>

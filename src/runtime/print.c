@@ -1,5 +1,3 @@
-#include "runtime/print.h"
-
 #include "runtime/runtime.h"
 
 #include <stdlib.h>

@@ -95,12 +95,20 @@ void free_runtime(struct runtime *runtime) {
 }
 
 struct global *declare_global(struct runtime *runtime, struct symbol *name) {
-    struct global *global = arena_allocate(&runtime->lasting, sizeof *global);
-    global->contents = VALUE_FALSE;
-    global->name = name;
-    array_push(&runtime->globals, global);
-    name->global = global;
-    return global;
+    if (name->global == NULL) {
+        name->global = arena_allocate(&runtime->lasting, sizeof *name->global);
+        *name->global = (struct global){VALUE_FALSE, name, .is_unfinished = true};
+        array_push(&runtime->globals, name->global);
+    }
+    return name->global;
+}
+
+void unbind_unfinished_globals(struct runtime *runtime) {
+    struct global **globals = runtime->globals.items;
+    for (size_t i = runtime->globals.count; i > 0 && globals[i - 1]->is_unfinished; i--) {
+        globals[i - 1]->is_unfinished = false;
+        globals[i - 1]->name->global = NULL;
+    }
 }
 
 void withdraw_assumption(struct runtime *runtime, struct global *global) {
@@ -114,6 +122,7 @@ void withdraw_assumption(struct runtime *runtime, struct global *global) {
 void assign_global(struct runtime *runtime, struct global *global, value contents) {
     withdraw_assumption(runtime, global);
     global->contents = contents;
+    global->is_unfinished = false;
 }
 
 void push_temporary(struct runtime *runtime, value v) {

@@ -3,10 +3,99 @@
 #define RUNTIME_RUNTIME_H
 
 #include "common/program.h"
-#include "runtime/failure.h"
 #include "runtime/value.h"
 
+#include <limits.h>
+#include <setjmp.h>
 #include <signal.h>
+
+struct runtime;
+
+/* print.c: values as text, whole on standard output or cut short for a message. */
+
+enum { BRIEF_LENGTH = 400 };
+
+/* Returned by value, so that `brief_value(...).text` can be an argument of printf. */
+struct brief {
+    size_t length;
+    bool is_cut; /* it ends in "..." and takes no more */
+    char text[BRIEF_LENGTH + sizeof "..."];
+};
+
+bool continues_utf8(char byte);
+
+void brief_append(struct brief *brief, const char *text);
+/* Appends an integer, a boolean, () or a symbol. */
+void brief_append_atom(struct brief *brief, value atom);
+struct brief brief_text(const char *text);
+struct brief brief_value(const struct runtime *runtime, value v);
+/* Appends a value that is cut shorter still, so that several fit on a line. */
+void brief_append_glimpse(struct brief *brief, const struct runtime *runtime, value v);
+
+/* Stops early if the run is interrupted or the write fails. */
+void print_value(const struct runtime *runtime, value v);
+
+/* failure.c: errors. Raising one abandons the innermost attempt. */
+
+enum failure_kind { FAILURE_RUN_TIME, FAILURE_SYNTAX, FAILURE_LOWERING, FAILURE_INTERRUPT };
+
+struct place {
+    const char *file; /* NULL in predefined code */
+    uint32_t line;
+};
+
+/* The file of a place that is in no file. */
+#define STANDARD_INPUT "standard input"
+
+/* "at f.scm line 2". Editors follow that, if a comma or the end of the line comes next. */
+struct place_text {
+    char text[PATH_MAX + sizeof "at  line 4294967295"];
+};
+
+struct place_text place_text(struct place place);
+
+enum { MOST_CALLERS = 18 };
+
+/* Whoever knows the place, the call or a hint fills it in before the error is raised. */
+struct failure {
+    jmp_buf *attempt;
+    enum failure_kind kind;
+    struct place place;
+    struct place test; /* of the unit test that the error cut short */
+    struct brief call; /* the user's call, when the error is inside a predefined function */
+    char message[4 * BRIEF_LENGTH];
+    char callers[MOST_CALLERS * 3 * BRIEF_LENGTH]; /* whole lines */
+    struct brief detail; /* an overflow's operands, or the roots that filled the heap */
+    char hint[2 * BRIEF_LENGTH];
+    size_t names_compared; /* in all the searches for a near spelling so far */
+};
+
+/* Runs `action`. False means that it raised the error that `failure` now describes. */
+bool attempt(struct failure *failure, void (*action)(void *), void *argument);
+
+_Noreturn void fail(struct failure *failure, enum failure_kind kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+#define fail_at(failure, where, ...) ((failure)->place = (where), fail(failure, __VA_ARGS__))
+/* Raises the error that `failure` already describes. */
+_Noreturn void raise_failure(struct failure *failure);
+
+void set_hint(struct failure *failure, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* Adds a line to the calls that led to the error. It takes no indent and no newline. */
+void add_caller(struct failure *failure, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* False if NOERRORLOC is in the environment. Messages then leave out files and lines. */
+bool shows_places(void);
+
+/* Writes the message, then its details, to standard error. */
+void report_failure(const struct failure *failure);
+/* Writes just the indented lines: the test, the place, the callers, the detail and the hint. */
+void report_details(const struct failure *failure);
+void report_test_place(struct place test);
+void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* runtime.c */
 
 /* Many small allocations, outside the collected heap, that are freed together. A zeroed arena is
  * empty. */
@@ -45,6 +134,7 @@ struct global {
     value contents;
     struct symbol *name;
     bool is_predefined;  /* it existed before the program started */
+    bool is_unfinished;  /* its first definition has yet to give it a value */
     bool may_change;     /* so the compiler must not assume its value */
     unsigned changes;    /* how often it has made the bytecode stale */
     uint64_t assumed_in; /* the last epoch whose bytecode assumed its value */
@@ -94,8 +184,10 @@ struct runtime {
 
 void free_runtime(struct runtime *runtime);
 
-/* Binds `name` to a new global, whose value is unspecified. */
+/* Returns the name's global. A new one is unfinished until it is assigned. */
 struct global *declare_global(struct runtime *runtime, struct symbol *name);
+/* Unbinds their names. The slots stay, since a closure that escaped may refer to one. */
+void unbind_unfinished_globals(struct runtime *runtime);
 /* Says that the global is about to change. No frame may be active. */
 void withdraw_assumption(struct runtime *runtime, struct global *global);
 void assign_global(struct runtime *runtime, struct global *global, value contents);
@@ -170,5 +262,7 @@ _Noreturn void fail_out_of_memory(struct runtime *runtime);
 void run_on_deep_stack(void *(*action)(void *), void *argument);
 /* How deeply source may nest on the stack that is in use. */
 size_t most_nesting(void);
+/* Lowers `bytes` to at most one of so many equal shares of a resource, such as RLIMIT_AS. */
+size_t fair_share(size_t bytes, int resource, unsigned shares);
 
 #endif

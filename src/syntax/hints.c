@@ -1,4 +1,4 @@
-#include "syntax/resolve.h"
+#include "syntax/syntax.h"
 
 #include <ctype.h>
 #include <string.h>

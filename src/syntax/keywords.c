@@ -49,7 +49,7 @@ static value build_datum(struct runtime *runtime, const struct sexp *datum) {
  * which is all that a message needs. */
 static value *quote_list(struct resolver *resolver, struct sexp *datum) {
     struct runtime *runtime = resolver->runtime;
-    struct arena *arena = &resolver->form->arena;
+    struct arena *arena = resolver->arena;
     value list = build_datum(runtime, datum);
     struct constant **roots =
         resolver->function->is_top_level ? &runtime->form_constants : &runtime->function_constants;
@@ -87,19 +87,12 @@ static struct node *resolve_if(struct resolver *resolver, const struct sexp *for
     return resolve_items(resolver, NODE_IF, form, 1);
 }
 
-static struct node *resolve_when(struct resolver *resolver, const struct sexp *form) {
+static struct node *resolve_when_or_unless(struct resolver *resolver, const struct sexp *form) {
+    bool is_when = starts_with(form, "when");
     struct node *node = new_node(resolver, NODE_IF, form, 3);
     node->children[0] = resolve(resolver, &form->items[1]);
-    node->children[1] = resolve_body(resolver, form, 2);
-    node->children[2] = constant_node(resolver, form, VALUE_FALSE);
-    return node;
-}
-
-static struct node *resolve_unless(struct resolver *resolver, const struct sexp *form) {
-    struct node *node = resolve_when(resolver, form);
-    struct node *body = node->children[1];
-    node->children[1] = node->children[2];
-    node->children[2] = body;
+    node->children[is_when ? 1 : 2] = resolve_body(resolver, form, 2);
+    node->children[is_when ? 2 : 1] = constant_node(resolver, form, VALUE_FALSE);
     return node;
 }
 
@@ -116,18 +109,12 @@ static struct node *resolve_cond(struct resolver *resolver, const struct sexp *f
     return node;
 }
 
-static struct node *resolve_and(struct resolver *resolver, const struct sexp *form) {
+static struct node *resolve_and_or(struct resolver *resolver, const struct sexp *form) {
+    bool is_and = starts_with(form, "&&");
     if (form->count == 1) {
-        return constant_node(resolver, form, VALUE_TRUE);
+        return constant_node(resolver, form, make_boolean(is_and));
     }
-    return resolve_items(resolver, NODE_AND, form, 1);
-}
-
-static struct node *resolve_or(struct resolver *resolver, const struct sexp *form) {
-    if (form->count == 1) {
-        return constant_node(resolver, form, VALUE_FALSE);
-    }
-    return resolve_items(resolver, NODE_OR, form, 1);
+    return resolve_items(resolver, is_and ? NODE_AND : NODE_OR, form, 1);
 }
 
 /* Loops and returns */
@@ -144,10 +131,8 @@ static struct node *resolve_while(struct resolver *resolver, const struct sexp *
 
 static _Noreturn void reject_misplaced(struct resolver *resolver, const struct sexp *form,
                                        const char *home) {
-    struct failure *failure = &resolver->runtime->failure;
-    failure->place = place_of(form);
-    fail(failure, FAILURE_LOWERING, "Lowering error: %s appeared outside of any %s",
-         brief_expression(form).text, home);
+    fail_at(&resolver->runtime->failure, place_of(form), FAILURE_LOWERING,
+            "Lowering error: %s appeared outside of any %s", brief_expression(form).text, home);
 }
 
 static struct node *resolve_loop_exit(struct resolver *resolver, const struct sexp *form) {
@@ -223,13 +208,13 @@ static const struct keyword expression_keywords[] = {
     {"begin", true, 0, ANY_NUMBER, "(begin exp ...)", resolve_begin},
     {"lambda", true, 2, 2, "(lambda (formals) body)", resolve_lambda},
     {"let", true, 1, ANY_NUMBER, "(let ([var exp] ...) body)", resolve_let},
-    {"let*", true, 1, ANY_NUMBER, "(let* ([var exp] ...) body)", resolve_let_star},
-    {"letrec", true, 1, ANY_NUMBER, "(letrec ([var exp] ...) body)", resolve_letrec},
+    {"let*", true, 1, ANY_NUMBER, "(let* ([var exp] ...) body)", resolve_let},
+    {"letrec", true, 1, ANY_NUMBER, "(letrec ([var exp] ...) body)", resolve_let},
     {"cond", false, 0, ANY_NUMBER, "(cond [question answer] ...)", resolve_cond},
-    {"&&", false, 0, ANY_NUMBER, "(&& exp ...)", resolve_and},
-    {"||", false, 0, ANY_NUMBER, "(|| exp ...)", resolve_or},
-    {"when", false, 1, ANY_NUMBER, "(when cond exp ...)", resolve_when},
-    {"unless", false, 1, ANY_NUMBER, "(unless cond exp ...)", resolve_unless},
+    {"&&", false, 0, ANY_NUMBER, "(&& exp ...)", resolve_and_or},
+    {"||", false, 0, ANY_NUMBER, "(|| exp ...)", resolve_and_or},
+    {"when", false, 1, ANY_NUMBER, "(when cond exp ...)", resolve_when_or_unless},
+    {"unless", false, 1, ANY_NUMBER, "(unless cond exp ...)", resolve_when_or_unless},
     {"break", false, 0, 0, "(break)", resolve_loop_exit},
     {"continue", false, 0, 0, "(continue)", resolve_loop_exit},
     {"return", false, 1, 1, "(return exp)", resolve_return},

@@ -1,4 +1,4 @@
-#include "syntax/reader.h"
+#include "syntax/syntax.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -194,11 +194,10 @@ void stop_reading(struct reader *reader) {
     free(reader->parts.items);
 }
 
-static _Noreturn void fail_at(struct reader *reader, uint32_t line, const char *message,
-                              const char *subject) {
-    struct failure *failure = &reader->runtime->failure;
-    failure->place = (struct place){reader->lexer.input->name, line};
-    fail(failure, FAILURE_SYNTAX, "%s%s", message, subject);
+static _Noreturn void fail_on_line(struct reader *reader, uint32_t line, const char *message,
+                                   const char *subject) {
+    struct place place = {reader->lexer.input->name, line};
+    fail_at(&reader->runtime->failure, place, FAILURE_SYNTAX, "%s%s", message, subject);
 }
 
 /* Skips the rest of the form, in which any closing bracket closes one level, and then fails.
@@ -216,13 +215,13 @@ static _Noreturn void abandon_form(struct reader *reader, int opened, const char
         token = next_token(&reader->lexer);
         levels += (token == TOKEN_OPEN) - (token == TOKEN_CLOSE);
     }
-    fail_at(reader, line, message, kept_subject.text);
+    fail_on_line(reader, line, message, kept_subject.text);
 }
 
 static _Noreturn void abandon_input(struct reader *reader, uint32_t line, const char *format) {
     reader->lexer.has_ended = true;
     set_hint(&reader->runtime->failure, "a program is plain text; save it as UTF-8");
-    fail_at(reader, line, "cannot read ", format);
+    fail_on_line(reader, line, "cannot read ", format);
 }
 
 static _Noreturn void reject_nul(struct reader *reader) {
@@ -240,14 +239,14 @@ static _Noreturn void reject_end(struct reader *reader) {
         outermost++;
     }
     if (outermost->mark == '\'') {
-        fail_at(reader, outermost->line, "premature end of file after quote mark", "");
+        fail_on_line(reader, outermost->line, "premature end of file after quote mark", "");
     }
     if (reader->suspect_line != 0 && shows_places()) {
         set_hint(&reader->runtime->failure, "the list is still open where line %u starts",
                  reader->suspect_line);
     }
-    fail_at(reader, outermost->line,
-            "premature end of file reading list (missing right parenthesis)", "");
+    fail_on_line(reader, outermost->line,
+                 "premature end of file reading list (missing right parenthesis)", "");
 }
 
 static void push_atom(struct reader *reader, value atom) {

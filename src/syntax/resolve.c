@@ -11,7 +11,7 @@ struct function *new_function(struct arena *arena, int arity) {
 struct node *new_node(struct resolver *resolver, enum node_kind kind, const struct sexp *source,
                       int count) {
     size_t size = sizeof(struct node) + (size_t)count * sizeof(struct node *);
-    struct node *node = arena_allocate(&resolver->form->arena, size);
+    struct node *node = arena_allocate(resolver->arena, size);
     node->kind = kind;
     node->count = count;
     node->source = source;
@@ -106,73 +106,55 @@ void mark_tail_positions(struct function *function) {
 
 /* Entry points */
 
-struct job {
-    struct resolver resolver;
-    const struct sexp *part;
-    bool is_definition;
-    struct function *result;
-};
-
-static void do_job(void *argument) {
-    struct job *job = argument;
-    struct resolver *resolver = &job->resolver;
-    if (job->is_definition) {
-        job->result = resolve_function(resolver, job->part, 2);
-    } else {
-        job->result = resolver->function;
-        job->result->body = resolve(resolver, job->part);
-        mark_tail_positions(job->result);
+/* A part starts out in a function of no arguments. */
+static struct resolver start_part(struct runtime *runtime, struct form *form, struct arena *arena,
+                                  struct definition **definition) {
+    if (*definition == NULL) {
+        *definition = arena_allocate(arena, sizeof **definition);
+        (*definition)->is_open = true;
     }
+    struct function *function = new_function(arena, 0);
+    function->definition = *definition;
+    function->is_top_level = true;
+    return (struct resolver){runtime, form, arena, .function = function};
 }
 
-/* Symbols point at the variables in scope, so an error must leave every scope on its way out. */
-static bool run_job(struct job *job) {
-    struct resolver *resolver = &job->resolver;
-    struct form *form = resolver->form;
-    if (form->definition == NULL) {
-        form->definition = arena_allocate(&form->arena, sizeof *form->definition);
-        form->definition->is_open = true;
-    }
-    resolver->function = new_function(&form->arena, 0);
-    resolver->function->definition = form->definition;
-    resolver->function->is_top_level = true;
-    bool succeeded = attempt(&resolver->runtime->failure, do_job, job);
-    leave_scope(resolver, NULL);
-    arena_free(&resolver->scratch);
-    return succeeded;
+void stop_resolving(struct form *form) {
+    leave_scope(form, NULL);
+    arena_free(&form->scratch);
 }
 
-static struct function *resolve_part(struct job *job) {
-    struct form *form = job->resolver.form;
-    if (!run_job(job)) {
-        raise_failure(&job->resolver.runtime->failure);
-    }
-    const struct sexp *whole = form->source;
-    if (job->part == whole || job->part == &whole->items[whole->count - 1]) {
+static void finish_part(struct form *form, const struct sexp *part) {
+    stop_resolving(form);
+    if (part == form->source || part == &form->source->items[form->source->count - 1]) {
         arena_free(&form->quoted);
     }
-    return job->result;
 }
 
 struct function *resolve_expression(struct runtime *runtime, struct form *form,
                                     const struct sexp *expression) {
-    return resolve_part(&(struct job){{runtime, .form = form}, .part = expression});
+    struct resolver resolver = start_part(runtime, form, &form->arena, &form->definition);
+    struct function *function = resolver.function;
+    function->body = resolve(&resolver, expression);
+    mark_tail_positions(function);
+    finish_part(form, expression);
+    return function;
 }
 
 struct function *resolve_definition(struct runtime *runtime, struct form *form,
                                     const struct sexp *definition) {
-    return resolve_part(
-        &(struct job){{runtime, .form = form}, .part = definition, .is_definition = true});
+    struct resolver resolver = start_part(runtime, form, &form->arena, &form->definition);
+    struct function *function = resolve_function(&resolver, definition, 2);
+    finish_part(form, definition);
+    return function;
 }
 
-void check_syntax(struct runtime *runtime, const struct sexp *expression) {
-    struct form scratch = {.source = expression};
-    struct job job = {{runtime, &scratch, .is_checking = true}, .part = expression};
-    bool succeeded = run_job(&job);
-    arena_free(&scratch.arena);
-    if (!succeeded) {
-        raise_failure(&runtime->failure);
-    }
+void check_syntax(struct runtime *runtime, struct form *form, const struct sexp *expression) {
+    struct definition *unused = NULL;
+    struct resolver resolver = start_part(runtime, form, &form->scratch, &unused);
+    resolver.is_checking = true;
+    resolve(&resolver, expression);
+    stop_resolving(form);
 }
 
 const struct primitive_row primitives[PRIMITIVE_END] = {
@@ -187,7 +169,7 @@ void install_primitives(struct runtime *runtime) {
         struct function *function = new_function(&runtime->lasting, primitives[primitive].arity);
         function->name = name;
         function->primitive = primitive;
-        declare_global(runtime, name)->contents = function_value(function);
+        assign_global(runtime, declare_global(runtime, name), function_value(function));
     }
 }
 

@@ -2,15 +2,14 @@
 #ifndef SYNTAX_RESOLVER_H
 #define SYNTAX_RESOLVER_H
 
-#include "syntax/resolve.h"
+#include "syntax/syntax.h"
 
 struct resolver {
     struct runtime *runtime;
     struct form *form;
-    struct arena scratch;          /* for bindings and captures, while this part is resolved */
+    struct arena *arena;           /* for the trees */
     struct function *function;     /* the innermost one */
     struct capture *captures;      /* of that function so far, newest first */
-    struct variable *scope;        /* the newest variable in scope */
     const struct open_let *in_let; /* the innermost let whose bindings are being resolved */
     bool is_in_loop;
     bool is_checking; /* only for syntax: nothing is built, and added keywords are plain names */
@@ -31,12 +30,10 @@ void mark_tail_positions(struct function *function);
 
 /* scope.c */
 struct variable *new_variable(struct resolver *resolver, struct symbol *name);
-void leave_scope(struct resolver *resolver, const struct variable *outer);
+void leave_scope(struct form *form, const struct variable *outer);
 struct node *resolve_name(struct resolver *resolver, const struct sexp *name);
 struct node *resolve_set(struct resolver *resolver, const struct sexp *form);
 struct node *resolve_let(struct resolver *resolver, const struct sexp *form);
-struct node *resolve_let_star(struct resolver *resolver, const struct sexp *form);
-struct node *resolve_letrec(struct resolver *resolver, const struct sexp *form);
 struct node *resolve_lambda(struct resolver *resolver, const struct sexp *form);
 /* Resolves the formals at item `formals_at` of a lambda or a define, and the body after them. */
 struct function *resolve_function(struct resolver *resolver, const struct sexp *form,

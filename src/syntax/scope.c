@@ -20,7 +20,7 @@ struct open_let {
 };
 
 struct variable *new_variable(struct resolver *resolver, struct symbol *name) {
-    struct variable *variable = arena_allocate(&resolver->form->arena, sizeof *variable);
+    struct variable *variable = arena_allocate(resolver->arena, sizeof *variable);
     variable->name = name;
     variable->owner = resolver->function;
     variable->index = resolver->function->variable_count++;
@@ -28,16 +28,16 @@ struct variable *new_variable(struct resolver *resolver, struct symbol *name) {
 }
 
 static void enter_scope(struct resolver *resolver, struct variable *variable) {
-    struct binding *binding = arena_allocate(&resolver->scratch, sizeof *binding);
+    struct binding *binding = arena_allocate(&resolver->form->scratch, sizeof *binding);
     *binding = (struct binding){variable, variable->name->local, variable->owner};
     variable->name->local = binding;
-    variable->previous = resolver->scope;
-    resolver->scope = variable;
+    variable->previous = resolver->form->scope;
+    resolver->form->scope = variable;
 }
 
-void leave_scope(struct resolver *resolver, const struct variable *outer) {
-    for (; resolver->scope != outer; resolver->scope = resolver->scope->previous) {
-        struct symbol *name = resolver->scope->name;
+void leave_scope(struct form *form, const struct variable *outer) {
+    for (; form->scope != outer; form->scope = form->scope->previous) {
+        struct symbol *name = form->scope->name;
         name->local = name->local->shadowed;
     }
 }
@@ -57,7 +57,7 @@ static void enter_distinct(struct resolver *resolver, struct variable *variable,
 /* The innermost function captures the variable, unless it has it already. */
 static struct variable *use_variable(struct resolver *resolver, struct binding *binding) {
     if (binding->reach != resolver->function) {
-        struct capture *capture = arena_allocate(&resolver->scratch, sizeof *capture);
+        struct capture *capture = arena_allocate(&resolver->form->scratch, sizeof *capture);
         *capture = (struct capture){binding, resolver->captures, binding->reach};
         resolver->captures = capture;
         resolver->function->capture_count++;
@@ -79,7 +79,7 @@ static struct variable *nearest_variable(const struct resolver *resolver,
             }
         }
     }
-    return resolver->scope;
+    return resolver->form->scope;
 }
 
 struct node *resolve_name(struct resolver *resolver, const struct sexp *name) {
@@ -137,7 +137,7 @@ static _Noreturn void reject_formal(struct runtime *runtime, const struct sexp *
 static void declare_formals(struct resolver *resolver, const struct sexp *form, int formals_at) {
     struct function *function = resolver->function;
     size_t size = (size_t)function->arity * sizeof(struct variable *);
-    function->formals = arena_allocate(&resolver->form->arena, size);
+    function->formals = arena_allocate(resolver->arena, size);
     for (int i = 0; i < function->arity; i++) {
         const struct sexp *formal = &form->items[formals_at].items[i];
         if (!is_name(formal)) {
@@ -152,8 +152,8 @@ static void declare_formals(struct resolver *resolver, const struct sexp *form, 
 static void close_over(struct resolver *resolver, struct function *function,
                        const struct capture *capture) {
     size_t size = (size_t)function->capture_count * sizeof(struct variable *);
-    function->captures = arena_allocate(&resolver->form->arena, size);
-    struct binding **bindings = arena_allocate(&resolver->scratch, size);
+    function->captures = arena_allocate(resolver->arena, size);
+    struct binding **bindings = arena_allocate(&resolver->form->scratch, size);
     for (int i = 0; capture != NULL; i++, capture = capture->next) {
         capture->binding->reach = capture->outer_reach;
         bindings[i] = capture->binding;
@@ -169,11 +169,12 @@ struct function *resolve_function(struct resolver *resolver, const struct sexp *
         reject_formals(resolver->runtime, form, formals_at);
     }
     struct resolver outer = *resolver;
-    struct function *function = new_function(&resolver->form->arena, form->items[formals_at].count);
+    const struct variable *outer_scope = resolver->form->scope;
+    struct function *function = new_function(resolver->arena, form->items[formals_at].count);
     function->parent = outer.function;
     function->place = place_of(form);
     function->is_predefined = form->file == NULL;
-    function->definition = resolver->form->definition;
+    function->definition = outer.function->definition;
     function->definition->may_outlive_form = true;
     resolver->function = function;
     resolver->captures = NULL;
@@ -184,8 +185,7 @@ struct function *resolve_function(struct resolver *resolver, const struct sexp *
     mark_tail_positions(function);
 
     const struct capture *captures = resolver->captures;
-    leave_scope(resolver, outer.scope);
-    outer.scratch = resolver->scratch;
+    leave_scope(resolver->form, outer_scope);
     *resolver = outer;
     close_over(resolver, function, captures);
     return function;
@@ -250,45 +250,6 @@ static _Noreturn void reject_non_lambda(struct runtime *runtime, const struct se
                  brief_expression(expression).text);
 }
 
-/* When the variables of a let come into scope. */
-enum scoping { AFTER_ALL, AFTER_EACH, BEFORE_ALL };
-
-static struct node *resolve_let_form(struct resolver *resolver, const struct sexp *form,
-                                     enum scoping scoping) {
-    const struct variable *outer = resolver->scope;
-    struct node *let = start_let(resolver, scoping == BEFORE_ALL ? NODE_LETREC : NODE_LET, form);
-    struct open_let open = {let, resolver->in_let};
-    resolver->in_let = let->count > 1 ? &open : open.outer;
-    if (scoping == BEFORE_ALL) {
-        enter_bindings(resolver, let);
-    }
-    for (int i = 0; i < let->count - 1; i++) {
-        struct node *bind = let->children[i];
-        resolve_binding(resolver, bind);
-        if (scoping == AFTER_EACH) {
-            enter_scope(resolver, bind->variable);
-        } else if (scoping == BEFORE_ALL && bind->variable->function == NULL &&
-                   !resolver->runtime->is_classic) {
-            reject_non_lambda(resolver->runtime, &bind->source->items[1]);
-        }
-    }
-    if (scoping == AFTER_ALL) {
-        enter_bindings(resolver, let);
-    }
-    resolver->in_let = open.outer;
-    let->children[let->count - 1] = resolve_body(resolver, form, 2);
-    leave_scope(resolver, outer);
-    return let;
-}
-
-struct node *resolve_let(struct resolver *resolver, const struct sexp *form) {
-    return resolve_let_form(resolver, form, AFTER_ALL);
-}
-
-struct node *resolve_let_star(struct resolver *resolver, const struct sexp *form) {
-    return resolve_let_form(resolver, form, AFTER_EACH);
-}
-
 /* A function finds itself in its own frame, and need not capture the variable that names it. */
 static void drop_self_capture(struct variable *variable) {
     struct function *function = variable->function;
@@ -302,8 +263,7 @@ static void drop_self_capture(struct variable *variable) {
     function->self = variable;
 }
 
-struct node *resolve_letrec(struct resolver *resolver, const struct sexp *form) {
-    struct node *let = resolve_let_form(resolver, form, BEFORE_ALL);
+static void finish_letrec(const struct node *let) {
     bool binds_only_lambdas = true;
     for (int i = 0; i < let->count - 1; i++) {
         binds_only_lambdas &= let->children[i]->variable->function != NULL;
@@ -315,6 +275,39 @@ struct node *resolve_letrec(struct resolver *resolver, const struct sexp *form) 
         if (!variable->is_assigned) {
             drop_self_capture(variable);
         }
+    }
+}
+
+/* The variables come into scope before all the values in a letrec, after each in a let*, and after
+ * all in a let. */
+struct node *resolve_let(struct resolver *resolver, const struct sexp *form) {
+    bool is_recursive = starts_with(form, "letrec");
+    bool is_sequential = starts_with(form, "let*");
+    const struct variable *outer = resolver->form->scope;
+    struct node *let = start_let(resolver, is_recursive ? NODE_LETREC : NODE_LET, form);
+    struct open_let open = {let, resolver->in_let};
+    resolver->in_let = let->count > 1 ? &open : open.outer;
+    if (is_recursive) {
+        enter_bindings(resolver, let);
+    }
+    for (int i = 0; i < let->count - 1; i++) {
+        struct node *bind = let->children[i];
+        resolve_binding(resolver, bind);
+        if (is_sequential) {
+            enter_scope(resolver, bind->variable);
+        } else if (is_recursive && bind->variable->function == NULL &&
+                   !resolver->runtime->is_classic) {
+            reject_non_lambda(resolver->runtime, &bind->source->items[1]);
+        }
+    }
+    if (!is_recursive && !is_sequential) {
+        enter_bindings(resolver, let);
+    }
+    resolver->in_let = open.outer;
+    let->children[let->count - 1] = resolve_body(resolver, form, 2);
+    leave_scope(resolver->form, outer);
+    if (is_recursive) {
+        finish_letrec(let);
     }
     return let;
 }

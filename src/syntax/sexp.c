@@ -1,7 +1,5 @@
 /* S-expressions as text, and checks on their shape. */
-#include "syntax/resolve.h"
-
-#include <stdarg.h>
+#include "syntax/syntax.h"
 
 bool starts_with(const struct sexp *sexp, const char *name) {
     return sexp->count > 0 && is_name(&sexp->items[0]) &&
@@ -37,17 +35,6 @@ struct brief brief_expression(const struct sexp *sexp) {
     struct brief brief = {0};
     append(&brief, sexp, true);
     return brief;
-}
-
-void syntax_error(struct runtime *runtime, const struct sexp *culprit, const char *format, ...) {
-    struct failure *failure = &runtime->failure;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(failure->message, sizeof failure->message, format, arguments);
-    va_end(arguments);
-    failure->kind = FAILURE_SYNTAX;
-    failure->place = place_of(culprit);
-    raise_failure(failure);
 }
 
 const struct keyword *keyword_of(const struct sexp *form) {

@@ -24,6 +24,9 @@ struct form {
     struct arena arena;
     struct arena quoted; /* lists after a quote mark, which are needed only until they are built */
     struct definition *definition; /* once a part has been resolved */
+    /* While a part is resolved. They are here so that an error needs no handler to undo them. */
+    struct variable *scope; /* the newest variable in scope */
+    struct arena scratch;   /* for bindings and captures */
 };
 
 static inline bool is_list(const struct sexp *sexp) {

@@ -1,4 +1,3 @@
-#include "syntax/resolve.h"
 #include "toplevel/toplevel.h"
 
 #include <inttypes.h>

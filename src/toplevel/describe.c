@@ -1,8 +1,5 @@
 /* These words may come from a heap that a broken collector has garbled, and they may be dead, or
  * boxes, which the printer never meets. So nothing here trusts a word or follows a reference. */
-#include "runtime/print.h"
-#include "runtime/runtime.h"
-#include "syntax/tree.h"
 #include "toplevel/toplevel.h"
 
 #include <inttypes.h>

@@ -1,7 +1,5 @@
 /* The definitions are written out as text, and read as predefined code, so that an error inside
  * one points at the user's call. */
-#include "syntax/reader.h"
-#include "syntax/resolve.h"
 #include "toplevel/toplevel.h"
 
 #include <assert.h>
@@ -115,8 +113,8 @@ static const struct intrinsic *intrinsic_for(struct expansion *expansion, int in
     return intrinsic;
 }
 
-/* All that can fail. The functions wait among the temporaries. */
-static void resolve_definitions(void *argument) {
+/* The functions wait among the temporaries, until nothing more can fail. */
+static void define_all(void *argument) {
     struct expansion *expansion = argument;
     struct runtime *runtime = &expansion->session->runtime;
     read_form(&expansion->reader, &expansion->form);
@@ -126,28 +124,13 @@ static void resolve_definitions(void *argument) {
     }
     for (int i = 0; i < definitions->count; i++) {
         struct symbol *name = name_defined_by(&definitions->items[i]);
-        if (name->global == NULL) {
-            declare_global(runtime, name);
-        }
+        declare_global(runtime, name);
         struct function *function =
             resolve_definition(runtime, &expansion->form, &definitions->items[i]);
         function->name = name;
         function->intrinsic = i == CONSTRUCTOR ? NULL : intrinsic_for(expansion, i);
         push_temporary(runtime, function_value(function));
     }
-}
-
-static void define_all(void *argument) {
-    struct expansion *expansion = argument;
-    struct runtime *runtime = &expansion->session->runtime;
-    size_t first_new = runtime->globals.count;
-    if (!attempt(&runtime->failure, resolve_definitions, expansion)) {
-        for (size_t i = first_new; i < runtime->globals.count; i++) {
-            runtime->globals.items[i]->name->global = NULL;
-        }
-        raise_failure(&runtime->failure);
-    }
-    const struct sexp *definitions = expansion->form.source;
     assert(runtime->temporaries.count == (size_t)definitions->count);
     for (int i = 0; i < definitions->count; i++) {
         struct global *global = name_defined_by(&definitions->items[i])->global;

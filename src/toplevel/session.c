@@ -32,7 +32,7 @@ static struct gc_stack stack(void *context) {
 static unsigned desired_gamma(void *context, unsigned least) {
     struct session *session = context;
     const struct global *global = session->gamma_name->global;
-    if (global == NULL || global == session->unfinished) {
+    if (global == NULL || global->is_unfinished) {
         return 0;
     }
     if (!is_integer(global->contents)) {

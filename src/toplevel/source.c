@@ -45,6 +45,11 @@ static bool take_turn(struct turn *turn) {
     if (!succeeded && runtime->failure.place.file == NULL) {
         runtime->failure.place = place_reached(turn);
     }
+    const struct sexp *form = turn->form.source;
+    if (!succeeded && runtime->failure.hint[0] == '\0' && form != NULL &&
+        starts_with(form, "define")) {
+        hint_for_form(&runtime->failure, form);
+    }
     finish_form(&session->machine, &turn->form);
     return succeeded;
 }

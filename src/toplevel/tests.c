@@ -8,7 +8,7 @@ enum { CHECK_ERROR_SECONDS = 5 };
 
 void add_test(struct session *session, struct form *form) {
     for (int i = 1; i < form->source->count; i++) {
-        check_syntax(&session->runtime, &form->source->items[i]);
+        check_syntax(&session->runtime, form, &form->source->items[i]);
     }
     array_push(&session->source->tests.forms, *form);
     *form = (struct form){0};

@@ -3,8 +3,7 @@
 #define TOPLEVEL_TOPLEVEL_H
 
 #include "common/options.h"
-#include "syntax/reader.h"
-#include "syntax/resolve.h"
+#include "syntax/syntax.h"
 #include "vm/machine.h"
 
 #include <sys/stat.h>
@@ -58,8 +57,7 @@ struct session {
     double time_limit; /* in seconds; 0 for none */
     bool has_failed;   /* an error or a failed test so far */
 
-    struct source *source;           /* the innermost one being read */
-    const struct global *unfinished; /* new, and inside its own val */
+    struct source *source; /* the innermost one being read */
     const struct symbol *gamma_name;
     bool has_warned_of_low_gamma, has_warned_of_odd_gamma;
 };

@@ -30,7 +30,7 @@ static bool step_to_caller(const struct machine *machine, struct call *call) {
             call->site = (struct site){activation->call, activation->caller};
         } else {
             step_out(machine, &call->frame);
-            call->site = info_of(call->frame.pc)->site;
+            call->site = call->frame.pc->info->site;
         }
     } while (call->site.node->is_tail);
     return true;
@@ -41,7 +41,7 @@ static bool step_to_caller(const struct machine *machine, struct call *call) {
 static struct call innermost_call(const struct machine *machine) {
     const struct debug_info *info = current_info(machine);
     struct call call = {{machine->fp, machine->pc}, info->site};
-    if (info != info_of(machine->pc) && info->opcode == OP_call) {
+    if (info != machine->pc->info && info->opcode == OP_call) {
         step_out(machine, &call.frame); /* of a primitive */
     }
     while (function_at(&call)->is_predefined) {
@@ -81,7 +81,7 @@ static struct cycle cycle_at(const struct machine *machine, struct call start) {
 
 /* The register that a formal is pinned to; NULL if its box could not be made. */
 static const value *register_of(struct frame frame, const struct variable *formal) {
-    const struct register_info *entry = info_of(frame.pc)->registers;
+    const struct register_info *entry = frame.pc->info->registers;
     for (; entry != NULL; entry = entry->next) {
         if (entry->is_pinned && entry->aliases != NULL && entry->aliases->variable == formal) {
             return &frame.fp[entry->reg];
@@ -156,7 +156,23 @@ static void skip_to_top_level(struct machine *machine, struct call *call) {
     }
 }
 
-void list_calls(struct machine *machine) {
+static void find_place(struct machine *machine) {
+    const struct debug_info *info = current_info(machine);
+    bool is_in_predefined = info->site.node->source->file == NULL;
+    struct frame frame = {machine->fp, machine->pc};
+    while (user_call_of(info->site) == NULL && step_out(machine, &frame)) {
+        info = frame.pc->info;
+    }
+    struct failure *failure = &machine->runtime->failure;
+    const struct sexp *user_call = user_call_of(info->site);
+    if (user_call != NULL) {
+        failure->place = place_of(user_call);
+        failure->call = is_in_predefined ? brief_expression(user_call) : brief_text("");
+    }
+}
+
+void locate_failure(struct machine *machine) {
+    find_place(machine);
     struct call call = innermost_call(machine);
     if (function_at(&call)->is_top_level) {
         return;

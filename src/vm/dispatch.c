@@ -57,7 +57,7 @@ resume:
     r.pc = machine->pc;
     r.fp = machine->fp;
     r.cursor = r.heap->cursor;
-    enum forwarding forwarding = info_of(r.pc)->forwarding;
+    enum forwarding forwarding = r.pc->info->forwarding;
     r.last = forwarding == FORWARD_NONE ? 0 : r.fp[forwarding == FORWARD_B ? r.pc->b : r.pc->c];
     goto *r.pc->handler;
 
@@ -69,7 +69,7 @@ resume:
 
 run_observer:
     observe(machine, (struct frame){r.fp, r.pc}, (size_t)(r.heap->limit - r.cursor));
-    goto *handlers.single[info_of(r.pc)->opcode][FORWARD_NONE];
+    goto *handlers.single[r.pc->info->opcode][FORWARD_NONE];
 
 slow_path:
     save_registers(&r);

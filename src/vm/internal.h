@@ -6,7 +6,7 @@
 #ifndef VM_INTERNAL_H
 #define VM_INTERNAL_H
 
-#include "syntax/resolve.h"
+#include "syntax/syntax.h"
 #include "vm/machine.h"
 
 #include <assert.h>
@@ -75,26 +75,16 @@ struct instruction *code_of(struct machine *machine, struct specialisation *spec
 void take_slow_path(struct machine *machine);
 /* The predefined equal?, for the instruction at `pc`. Deep data can raise an error. */
 bool are_same(struct machine *machine, value x, value y);
-
-/* primitives.c */
-value run_primitive(struct machine *machine, enum primitive primitive, const value *arguments);
-
-/* faults.c */
-/* Each of these raises the error of the instruction at `pc`. */
-_Noreturn void fail_selection(struct machine *machine);
-_Noreturn void fail_record(struct machine *machine);
-_Noreturn void fail_arithmetic(struct machine *machine);
-_Noreturn void fail_call(struct machine *machine);
-_Noreturn void fail_as_resolved(struct machine *machine);
 /* The debug information of the instruction at `pc`; in a primitive's own code, that of the call. */
 const struct debug_info *current_info(const struct machine *machine);
 /* The source of the instruction at `pc`, for a message. */
 struct brief current_expression(const struct machine *machine);
-/* Fills in the user's file and line for an error that is on its way out. */
-void locate_failure(struct machine *machine);
+
+/* primitives.c */
+value run_primitive(struct machine *machine, enum primitive primitive, const value *arguments);
 
 /* backtrace.c */
-/* Adds to that error the calls that led to it. */
-void list_calls(struct machine *machine);
+/* Gives an error that is on its way out the user's file and line, and the calls that led to it. */
+void locate_failure(struct machine *machine);
 
 #endif

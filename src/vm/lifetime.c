@@ -16,9 +16,8 @@ enum { FIRST_STEPS = 2048 };
 struct search {
     struct machine *machine;
     uint64_t number;
-    uint64_t steps; /* apart from the walk's */
-    bool is_walking;
-    struct walk walk;
+    uint64_t steps;   /* apart from the walk's */
+    struct walk walk; /* zero until the heap is searched too, but for its limit */
 };
 
 /* A function's mark is twice the number of the last search that judged it, plus 1 if reachable. */
@@ -59,7 +58,7 @@ static void search_from(struct search *search, value root) {
     if (is_function(root) && !is_box(root)) {
         meet(search, function_of(root));
     }
-    if (search->is_walking) {
+    if (search->walk.enter != NULL) {
         walk_from(&search->walk, root);
     }
 }
@@ -76,7 +75,7 @@ static void search_frames(struct search *search) {
     const struct machine *machine = search->machine;
     struct frame frame = {machine->fp, machine->pc};
     for (bool has_frame = frame.fp != NULL; has_frame; has_frame = step_out(machine, &frame)) {
-        const struct debug_info *info = info_of(frame.pc);
+        const struct debug_info *info = frame.pc->info;
         const struct specialisation *spec = info->site.activation->spec;
         keep_running(search, spec->function);
         for (size_t i = 0; i < spec->fact_length; i++) {
@@ -120,7 +119,6 @@ static struct definition **unreached_definition(struct search *search, struct de
 
 /* Searches the heap too, and drops the roots of dead lists. Returns whether there were any. */
 static bool search_heap(struct search *search) {
-    search->is_walking = true;
     search->walk.runtime = search->machine->runtime;
     search->walk.enter = meet_functions_in;
     search->walk.context = search;
@@ -195,6 +193,8 @@ static void search_if_due(struct machine *machine) {
 
 void finish_form(struct machine *machine, struct form *form) {
     struct definition *definition = form->definition;
+    stop_resolving(form);
+    unbind_unfinished_globals(machine->runtime);
     machine->runtime->form_constants = NULL;
     machine->runtime->temporaries.count = 0;
     if (definition != NULL && definition->may_outlive_form) {

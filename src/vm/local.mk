@@ -5,7 +5,7 @@ libinterpreter_la_SOURCES += \
   src/compile/passes.h src/compile/select.c src/compile/specialise.c src/compile/terms.c \
   src/vm/dispatch.c src/vm/fused.h src/vm/instructions.h src/vm/internal.h src/vm/lifetime.c src/vm/machine.c \
   src/vm/machine.h src/vm/primitives.c src/vm/slow.c src/vm/stack.c \
-  src/vm/backtrace.c src/vm/faults.c src/vm/profile.c src/vm/titles.c src/vm/trace.c
+  src/vm/backtrace.c src/vm/profile.c src/vm/titles.c src/vm/trace.c
 
 machine_scripts = tests/machine/calls.sh tests/machine/profile.sh tests/machine/stack.sh \
   tests/machine/titles.sh tests/machine/specialise.sh

@@ -30,15 +30,9 @@ void stop_machine(struct machine *machine) {
     free(machine->traced_frames.items);
 }
 
-struct run {
-    struct machine *machine;
-    struct specialisation *spec;
-};
-
 static void run_to_halt(void *argument) {
-    const struct run *run = argument;
-    struct machine *machine = run->machine;
-    machine->pc = code_of(machine, run->spec);
+    struct machine *machine = argument;
+    machine->pc = code_of(machine, machine->top_level);
     machine->fp = machine->stack - CALL_SLOT;
     machine->fp[CALL_SLOT] = (uintptr_t)&machine->halt_stub.call;
     resume_samples(machine);
@@ -55,13 +49,12 @@ value run_function(struct machine *machine, struct function *function) {
     }
     struct specialisation spec = {.function = function};
     machine->top_level = &spec;
-    bool succeeded = attempt(failure, run_to_halt, &(struct run){machine, &spec});
+    bool succeeded = attempt(failure, run_to_halt, machine);
     pause_samples(machine);
     machine->top_level = NULL;
     value result = succeeded ? machine->fp[0] : VALUE_FALSE;
     if (!succeeded && failure->place.file == NULL && machine->fp != NULL) {
         locate_failure(machine);
-        list_calls(machine);
     }
     machine->fp = machine->watermark = machine->catcher = NULL;
     reset_stack(machine);

@@ -32,8 +32,8 @@ struct machine {
 
     const struct handlers *handlers;
     struct code_cache cache;
-    uint64_t epoch;                         /* of their code */
-    const struct specialisation *top_level; /* the running form's, which is not in the cache */
+    uint64_t epoch;                   /* of their code */
+    struct specialisation *top_level; /* the running form's, which is not in the cache */
     enum listing listing;
 
     /* See lifetime.c. */
@@ -60,8 +60,8 @@ void stop_machine(struct machine *machine);
 /* Runs a top-level function. Whether it returns or raises an error, no frame is left. */
 value run_function(struct machine *machine, struct function *function);
 
-/* Frees the form, or keeps it as a definition if a function may still need it. Then frees dead
- * definitions, if a search for them is due. No frame may be active. */
+/* Undoes what an error left half done. Frees the form, or keeps it as a definition if a function
+ * may still need it. Then frees dead definitions, if a search is due. No frame may be active. */
 void finish_form(struct machine *machine, struct form *form);
 /* Drops the roots of the lists that unreachable functions quote. False if there were none. */
 bool release_quoted(void *machine);

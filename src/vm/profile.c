@@ -91,7 +91,7 @@ static void forget_requests_from(struct allocation_profile *profile, const value
 
 /* An allocation that finds no room comes here again after the collection, so it counts then. */
 static void count_allocation(struct allocation_profile *profile, struct frame frame, size_t room) {
-    struct site site = info_of(frame.pc)->site;
+    struct site site = frame.pc->info->site;
     const struct sexp *user_call = user_call_of(site);
     size_t cells = cells_allocated_by(frame.pc);
     forget_requests_from(profile, frame.fp + 1);
@@ -146,12 +146,12 @@ static const void *handler_in(const handler_row *row, const struct debug_info *i
 static const void *handler_for(const struct machine *machine, const struct specialisation *spec,
                                int index) {
     const struct handlers *handlers = machine->handlers;
-    const struct debug_info *info = info_of(&spec->code[index]);
+    const struct debug_info *info = spec->code[index].info;
     if (machine->is_sample_due || is_observed(machine, info->opcode)) {
         return handlers->observer;
     }
     const struct debug_info *next =
-        index + 1 < spec->code_length ? info_of(&spec->code[index + 1]) : NULL;
+        index + 1 < spec->code_length ? spec->code[index + 1].info : NULL;
     /* A pair from two functions would have its time charged to one. */
     bool may_fuse =
         next != NULL && !is_observed(machine, next->opcode) &&
@@ -196,12 +196,11 @@ void request_sample(struct machine *machine) {
 /* The tick came while the instruction before this one ran. Which that was is certain only if no
  * jump or return leads here. */
 static const struct instruction *last_to_run(const struct instruction *pc) {
-    const struct specialisation *spec = info_of(pc)->site.activation->spec;
-    bool is_certain =
-        pc != spec->code && !(formats[info_of(pc - 1)->opcode].traits & (STOPS | CALLS));
+    const struct specialisation *spec = pc->info->site.activation->spec;
+    bool is_certain = pc != spec->code && !(formats[pc[-1].info->opcode].traits & (STOPS | CALLS));
     for (int i = 0; is_certain && i < spec->code_length; i++) {
         struct instruction *jump = &spec->code[i];
-        const struct format *format = &formats[info_of(jump)->opcode];
+        const struct format *format = &formats[jump->info->opcode];
         is_certain = !(format->a == ROLE_TARGET && target_of(jump) == pc) &&
                      !(format->k == ROLE_CODE && jump->k.code == pc);
     }
@@ -210,7 +209,7 @@ static const struct instruction *last_to_run(const struct instruction *pc) {
 
 static void charge_function(struct machine *machine, struct frame frame, uint64_t time) {
     struct tally *times = &machine->time_profile->times;
-    struct site site = info_of(frame.pc)->site;
+    struct site site = frame.pc->info->site;
     bool is_users = site.node != NULL && site.node->source->file != NULL;
     for (int i = 0; user_call_of(site) == NULL; i++) {
         if (i == MOST_FRAMES || !step_out(machine, &frame)) {
@@ -218,7 +217,7 @@ static void charge_function(struct machine *machine, struct frame frame, uint64_
             tally_row(times, name, (struct place){0})->amount += time;
             return;
         }
-        site = info_of(frame.pc)->site;
+        site = frame.pc->info->site;
     }
     const struct function *user = user_function_of(site);
     struct place place = user->is_top_level ? place_of(user->body->source) : user->place;
@@ -307,7 +306,7 @@ static void finish_time_profile(struct time_profile *profile) {
 /* Both */
 
 void observe(struct machine *machine, struct frame frame, size_t room) {
-    enum opcode opcode = info_of(frame.pc)->opcode;
+    enum opcode opcode = frame.pc->info->opcode;
     if (machine->is_sample_due) {
         take_sample(machine, &(struct frame){frame.fp, last_to_run(frame.pc)});
     }

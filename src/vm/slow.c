@@ -1,6 +1,103 @@
 /* All that the dispatch loop leaves to C: collections, compiling, throws, primitives, errors. */
 #include "vm/internal.h"
 
+/* Why the instruction at `pc` failed, in the book's words */
+
+const struct debug_info *current_info(const struct machine *machine) {
+    const struct debug_info *info = machine->pc->info;
+    return info->site.node != NULL ? info : machine->last_call->info;
+}
+
+struct brief current_expression(const struct machine *machine) {
+    return brief_expression(current_info(machine)->site.node->source);
+}
+
+static _Noreturn void fail_selection(struct machine *machine) {
+    struct runtime *runtime = machine->runtime;
+    const char *selector = formats[machine->pc->info->opcode].name;
+    value operand = machine->fp[machine->pc->b];
+    if (operand == VALUE_NIL) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "in %s, %s applied to empty list",
+             current_expression(machine).text, selector);
+    }
+    fail(&runtime->failure, FAILURE_RUN_TIME, "%s applied to non-pair %s in %s", selector,
+         brief_value(runtime, operand).text, current_expression(machine).text);
+}
+
+static _Noreturn void fail_record(struct machine *machine) {
+    value complaint = *machine->pc->info->site.activation->function->intrinsic->complaint;
+    fail(&machine->runtime->failure, FAILURE_RUN_TIME, "%s",
+         brief_value(machine->runtime, complaint).text);
+}
+
+static void expect_integer(struct machine *machine, value operand) {
+    if (!is_integer(operand)) {
+        fail(&machine->runtime->failure, FAILURE_RUN_TIME, "in %s, expected an integer, but got %s",
+             current_expression(machine).text, brief_value(machine->runtime, operand).text);
+    }
+}
+
+static value second_operand(const struct machine *machine) {
+    const struct instruction *pc = machine->pc;
+    if (formats[pc->info->opcode].c == ROLE_READ) {
+        return machine->fp[pc->c];
+    }
+    /* A constant is subtracted by adding its negative. */
+    int32_t constant = integer_of(pc->k.value);
+    return make_integer(pc->info->primitive == PRIMITIVE_subtract ? -constant : constant);
+}
+
+static _Noreturn void fail_arithmetic(struct machine *machine) {
+    struct failure *failure = &machine->runtime->failure;
+    const struct debug_info *info = machine->pc->info;
+    value first = machine->fp[machine->pc->b];
+    value second = second_operand(machine);
+    value left = info->is_swapped ? second : first;
+    value right = info->is_swapped ? first : second;
+    expect_integer(machine, left);
+    expect_integer(machine, right);
+    if (info->primitive == PRIMITIVE_divide && right == make_integer(0)) {
+        fail(failure, FAILURE_RUN_TIME, "division by zero");
+    }
+    snprintf(failure->detail.text, sizeof failure->detail.text,
+             "(%s %d %d) does not fit in 32 bits", primitives[info->primitive].name,
+             integer_of(left), integer_of(right));
+    fail(failure, FAILURE_RUN_TIME, "Arithmetic overflow");
+}
+
+static _Noreturn void fail_call(struct machine *machine) {
+    struct runtime *runtime = machine->runtime;
+    value callee = machine->fp[machine->pc->c];
+    hint_for_call(&runtime->failure, machine->pc->info->site.node->source, is_function(callee));
+    if (!is_function(callee)) {
+        const struct node *head = machine->pc->info->site.node->children[0];
+        fail(&runtime->failure, FAILURE_RUN_TIME, "%s evaluates to non-function %s in %s",
+             brief_expression(head->source).text, brief_value(runtime, callee).text,
+             current_expression(machine).text);
+    }
+    int arity = function_of(callee)->arity;
+    fail(&runtime->failure, FAILURE_RUN_TIME, "in %s, expected %d argument%s but found %d",
+         current_expression(machine).text, arity, arity == 1 ? "" : "s", machine->pc->d);
+}
+
+static _Noreturn void fail_as_resolved(struct machine *machine) {
+    struct runtime *runtime = machine->runtime;
+    const struct node *node = machine->pc->info->site.node;
+    if (node->kind == NODE_NO_ANSWER) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "cond:-all-question-results-were-false");
+    }
+    bool is_set = node->kind == NODE_SET_UNBOUND;
+    const struct symbol *name = symbol_of((is_set ? &node->source->items[1] : node->source)->atom);
+    (is_set ? hint_for_set : hint_for_name)(runtime, name, node->variable);
+    if (is_set) {
+        fail(&runtime->failure, FAILURE_RUN_TIME, "set unbound variable %s in %s",
+             brief_text(name->name).text, current_expression(machine).text);
+    }
+    fail(&runtime->failure, FAILURE_RUN_TIME, "name %s not found", brief_text(name->name).text);
+}
+
+/* Clearing the way */
+
 struct instruction *code_of(struct machine *machine, struct specialisation *spec) {
     if (spec->code != NULL) {
         return spec->code;
@@ -51,7 +148,7 @@ static void prepare_call(struct machine *machine) {
 static void prepare_known_call(struct machine *machine) {
     struct instruction *call = machine->pc;
     if (call->k.code == NULL) {
-        call->k.code = code_of(machine, info_of(call)->callee);
+        call->k.code = code_of(machine, call->info->callee);
     }
     pass_limit(machine, machine->fp + call->b);
 }
@@ -75,7 +172,7 @@ static void throw_value(struct machine *machine) {
 
 static void call_primitive(struct machine *machine) {
     const struct instruction *pc = machine->pc;
-    value result = run_primitive(machine, info_of(pc)->primitive, machine->fp + pc->b);
+    value result = run_primitive(machine, pc->info->primitive, machine->fp + pc->b);
     sample_if_due(machine);
     check_interrupt(machine->runtime);
     machine->fp[pc->a] = result;
@@ -84,7 +181,7 @@ static void call_primitive(struct machine *machine) {
 
 /* The rests of open lists wait on the stack, above the frame, so its limit holds for them too. */
 static bool compare_structures(struct machine *machine, value x, value y) {
-    value *const bottom = machine->fp + info_of(machine->pc)->height;
+    value *const bottom = machine->fp + machine->pc->info->height;
     value *top = bottom;
     for (;;) {
         while (is_pair(x) && is_pair(y)) {
@@ -118,7 +215,7 @@ bool are_same(struct machine *machine, value x, value y) {
 }
 
 void take_slow_path(struct machine *machine) {
-    switch (info_of(machine->pc)->opcode) {
+    switch (machine->pc->info->opcode) {
     case OP_cons:
     case OP_box:
     case OP_closure:

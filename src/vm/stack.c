@@ -36,16 +36,8 @@ static void *reserve_pages(void *place, size_t bytes) {
 }
 
 /* The heap and the compiler need address space too. */
-static size_t fair_share(size_t bytes) {
-    struct rlimit space;
-    if (getrlimit(RLIMIT_AS, &space) == 0 && bytes > space.rlim_cur / 4) {
-        return space.rlim_cur / 4;
-    }
-    return bytes;
-}
-
 bool map_stack(struct machine *machine, size_t bytes) {
-    for (bytes = fair_share(bytes); bytes > 0; bytes /= 2) {
+    for (bytes = fair_share(bytes, RLIMIT_AS, 4); bytes > 0; bytes /= 2) {
         void *memory = reserve_pages(NULL, bytes + SLACK_BYTES);
         if (memory != MAP_FAILED) {
             machine->stack = memory;
@@ -114,14 +106,14 @@ bool step_out(const struct machine *machine, struct frame *frame) {
     }
     frame->pc = frame->fp == machine->watermark ? machine->marked_call
                                                 : (const struct instruction *)frame->fp[CALL_SLOT];
-    assert(formats[info_of(frame->pc)->opcode].traits & CALLS);
+    assert(formats[frame->pc->info->opcode].traits & CALLS);
     frame->fp -= frame->pc->b;
     assert(frame->fp + CALL_SLOT >= machine->stack);
     return true;
 }
 
 static void visit_frame(struct frame frame, gc_root_visitor *visitor, void *visit) {
-    const struct debug_info *info = info_of(frame.pc);
+    const struct debug_info *info = frame.pc->info;
     const struct symbol *name = info->site.activation->function->name;
     assert(formats[info->opcode].traits & (ALLOCATES | CALLS));
     for (int first = 0; first < info->height; first += MASK_WORD_BITS) {
@@ -153,7 +145,7 @@ struct gc_stack stack_in_use(const struct machine *machine) {
     if (machine->fp == NULL) {
         return (struct gc_stack){machine->stack, machine->stack};
     }
-    return (struct gc_stack){machine->stack, machine->fp + info_of(machine->pc)->height};
+    return (struct gc_stack){machine->stack, machine->fp + machine->pc->info->height};
 }
 
 /* The watermark */

@@ -97,7 +97,7 @@ static void visit_with_title(void *visit, value *slot, enum gc_root_kind kind, c
         free(naming->registers);
         naming->registers = NULL;
     }
-    const struct debug_info *info = info_of(naming->frame.pc);
+    const struct debug_info *info = naming->frame.pc->info;
     if (naming->registers == NULL) {
         naming->registers = index_registers(info);
     }

@@ -94,13 +94,13 @@ void trace_return(struct machine *machine, struct frame frame) {
 
 /* A primitive calls nothing, so its caller's frame can stay. */
 void enter_function(struct machine *machine) {
-    const struct function *function = info_of(machine->pc)->site.activation->function;
+    const struct function *function = machine->pc->info->site.activation->function;
     const struct instruction *call = (const struct instruction *)machine->fp[CALL_SLOT];
     value *callers = machine->fp - call->b;
     int arity = function->arity;
     bool has_closure = function->capture_count > 0;
     forget_frames_above(machine, callers);
-    if (is_tail_site(info_of(call)->site) && function->body != NULL) {
+    if (is_tail_site(call->info->site) && function->body != NULL) {
         machine->fp = memmove(callers, machine->fp, (size_t)(arity + has_closure) * sizeof(value));
     }
     for (size_t i = 0; i < machine->traced.count; i++) {

@@ -22,7 +22,7 @@ static int calls_in(const char *name) {
     int calls = 0;
     ck_assert_ptr_nonnull(spec->code);
     for (int i = 0; i < spec->code_length; i++) {
-        calls += (formats[info_of(&spec->code[i])->opcode].traits & CALLS) != 0;
+        calls += (formats[spec->code[i].info->opcode].traits & CALLS) != 0;
     }
     return calls;
 }
@@ -72,7 +72,7 @@ static int unknown_calls(void) {
     for (const struct specialisation *spec = session.machine.cache.all; spec != NULL;
          spec = spec->next) {
         for (int i = 0; i < spec->code_length; i++) {
-            calls += formats[info_of(&spec->code[i])->opcode].k == ROLE_CACHE;
+            calls += formats[spec->code[i].info->opcode].k == ROLE_CACHE;
         }
     }
     return calls;

@@ -1,7 +1,6 @@
 /* The reader alone: what it makes of bytes, however they arrive. */
 #include "suites.h"
-#include "syntax/reader.h"
-#include "syntax/resolve.h"
+#include "syntax/syntax.h"
 
 #include <string.h>
 

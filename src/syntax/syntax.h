@@ -1,10 +1,52 @@
-/* S-expressions to trees. */
-#ifndef SYNTAX_RESOLVE_H
-#define SYNTAX_RESOLVE_H
+/* Bytes to S-expressions, and those to trees. */
+#ifndef SYNTAX_SYNTAX_H
+#define SYNTAX_SYNTAX_H
 
 #include "syntax/tree.h"
 
-#include <limits.h>
+/* Where bytes come from. Text that is all in memory needs no `refill`. */
+struct input {
+    const char *name; /* NULL for predefined code; otherwise it outlives the interpreter's forms */
+    const char *next, *end;
+    /* Points `next` and `end` at more bytes, or returns false at the end. It may raise an error,
+     * which drops the form being read. */
+    bool (*refill)(struct input *input);
+    bool is_inside_form; /* tells `refill` which prompt to show */
+};
+
+struct lexer {
+    struct input *input;
+    bool quote_ends_name;
+    bool has_ended;
+    int previous;  /* the last byte taken; 0 at the start */
+    uint32_t line; /* of the last byte taken */
+    /* The last token: */
+    bool starts_line;
+    ARRAY(char) text; /* with a NUL after it */
+};
+
+/* Drops the bytes that `refill` last gave, but counts their lines. */
+void skip_buffered_input(struct lexer *lexer);
+
+struct reader {
+    struct runtime *runtime;
+    struct lexer lexer;
+    bool has_started, has_seen_nul;
+    unsigned strays; /* closing brackets since the last form */
+    /* The form being read: */
+    struct form *form;
+    ARRAY(struct opening) openings; /* brackets and quote marks that await their end */
+    size_t quote_depth;
+    ARRAY(struct sexp) parts; /* of all the open lists, outermost first */
+    uint32_t suspect_line;    /* of the first inner list that starts a line, as a new form would */
+};
+
+struct reader start_reading(struct runtime *runtime, struct input *input);
+void stop_reading(struct reader *reader);
+
+/* Fills a zeroed form, or returns false at the end. A malformed one is skipped, then raises an
+ * error. */
+bool read_form(struct reader *reader, struct form *form);
 
 /* Checks on the shape of a form. Each raises a syntax error in the book's words. */
 
@@ -21,8 +63,8 @@ struct keyword {
     struct node *(*resolve)(struct resolver *resolver, const struct sexp *form);
 };
 
-_Noreturn void syntax_error(struct runtime *runtime, const struct sexp *culprit, const char *format,
-                            ...) __attribute__((format(printf, 3, 4)));
+#define syntax_error(runtime, culprit, ...)                                                        \
+    fail_at(&(runtime)->failure, place_of(culprit), FAILURE_SYNTAX, __VA_ARGS__)
 
 /* The keyword that starts this list, if one does and no variable hides it. */
 const struct keyword *keyword_of(const struct sexp *form);
@@ -52,7 +94,9 @@ struct function *resolve_expression(struct runtime *runtime, struct form *form,
 struct function *resolve_definition(struct runtime *runtime, struct form *form,
                                     const struct sexp *definition);
 /* Raises just the syntax errors that no later definition could cure. */
-void check_syntax(struct runtime *runtime, const struct sexp *expression);
+void check_syntax(struct runtime *runtime, struct form *form, const struct sexp *expression);
+/* Symbols point at the variables in scope, so this must come between an error and the next part. */
+void stop_resolving(struct form *form);
 
 /* Raises a syntax error unless `datum` can be quoted. */
 void check_datum(struct runtime *runtime, const struct sexp *datum);
