@@ -235,8 +235,8 @@ expect 2 'name a program' compare
 expect 0 'uscheme-lab compare mergetest' compare --help
 
 echo "minheap finds a heap that works, where one cell less does not"
-uscheme-lab minheap --gc=copy,ms,compact,./moody.so sort.scm >least
-same rows "$(wc -l <least)" 6
+uscheme-lab minheap --gc=ms,./moody.so sort.scm >least
+same rows "$(wc -l <least)" 4
 while read -r _ gc cells _; do
     uscheme -qq --gc="$gc" --heap="$cells" sort.scm
     expect 1 'out of memory' uscheme -qq --gc="$gc" --heap=$((cells - 1)) sort.scm

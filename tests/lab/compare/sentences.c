@@ -15,7 +15,7 @@ static struct collector collectors[COLLECTOR_COUNT] = {
     {&ours, .label = "floating", .profile = {.sweeps = true, .floats = true}},
 };
 static struct program program = {.label = "mergetest:400", .sort = {"mergetest", 400, 1}};
-static const struct setup setup = {.collectors = {collectors, COLLECTOR_COUNT}};
+static const struct setup setup = {.collectors = {collectors, .count = COLLECTOR_COUNT}};
 static struct row rows[MOST_ROWS];
 static size_t row_count;
 static int failures;
