@@ -293,15 +293,9 @@ static bool check_ratio(struct exam *exam, const struct statistics_line *line, i
                   above, below, wanted.text);
 }
 
-static bool test_words(struct exam *exam) {
-    exam->setup = "(keep 40)\n";
-    return run_long(exam, MANY, false) && check_words(exam, GC_LINE) &&
-           check_words(exam, TOTAL_LINE) && check_words(exam, MEM_LINE);
-}
-
 /* The last Mem line is known to be from the exit only if there is one more than the tenths. */
-static bool test_ratios(struct exam *exam) {
-    bool is_right = test_words(exam);
+static bool check_ratios(struct exam *exam) {
+    bool is_right = true;
     for (size_t i = 0; is_right && i < exam->run.lines[GC_LINE].count; i++) {
         const struct statistics_line *line = &exam->run.lines[GC_LINE].items[i];
         is_right = check_ratio(exam, line, line->heap, line->live, true);
@@ -318,10 +312,7 @@ static bool test_ratios(struct exam *exam) {
 
 /* A copier may copy again to grow, and give that a line, a count, both or neither. So may any
  * collector its first and last collections. */
-static bool test_totals(struct exam *exam) {
-    if (!test_words(exam)) {
-        return false;
-    }
+static bool check_totals(struct exam *exam) {
     const statistics_lines *gc = &exam->run.lines[GC_LINE];
     int64_t live = 0;
     int64_t doubtful_lines = 2;
@@ -340,6 +331,13 @@ static bool test_totals(struct exam *exam) {
            object(exam, GC_MISREPORT, "the Total line disagrees with the GC lines",
                   "%.200s, after %zu GC lines whose live data adds up to %" PRId64, total->text,
                   gc->count, live);
+}
+
+static bool test_lines(struct exam *exam) {
+    exam->setup = "(keep 40)\n";
+    return run_long(exam, MANY, false) && check_words(exam, GC_LINE) &&
+           check_words(exam, TOTAL_LINE) && check_words(exam, MEM_LINE) && check_ratios(exam) &&
+           check_totals(exam);
 }
 
 static bool test_live_data(struct exam *exam) {
@@ -364,8 +362,7 @@ static bool test_live_data(struct exam *exam) {
 }
 
 const struct interpreter_trial interpreter_statistics[] = {
-    {"lines", "the three lines and their ratios", test_ratios, source_steady_scm, 55},
-    {"total", "the Total line against the GC lines", test_totals, source_steady_scm, 55},
+    {"lines", "the three lines, their ratios and their totals", test_lines, source_steady_scm, 55},
     {"live", "live data that rises and falls", test_live_data, source_steady_scm, 55},
     {0},
 };

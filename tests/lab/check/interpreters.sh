@@ -41,7 +41,7 @@ END
 for kind in copy ms; do
     expect 0 'passed every stage' \
         uscheme-lab check --interpreter="uscheme-$kind" --homework="$kind" --own-sizing
-    same 'the trials' "$(grep -o '[0-9]* trials' expect.out | xargs)" '8 trials 3 trials 2 trials'
+    same 'the trials' "$(grep -o '[0-9]* trials' expect.out | xargs)" '8 trials 2 trials 2 trials'
     grep -q 'cannot see.*sweep is lazy' expect.out || fail 'it does not say what it cannot see'
 done
 
@@ -79,6 +79,7 @@ expect 1 'a program went wrong' eval "$(tail -n 1 expect.out)"
 
 finds programs 'a program went wrong' "sed 's/(8 9 10)/(8 9)/' | run" --trial=8
 finds programs 'the interpreter crashed' 'run; kill -ABRT $$'
+finds programs 'it behaves as the untouched starter' 'echo "(0), function collect,"; kill -ABRT $$'
 finds programs 'the collector hangs' 'while :; do :; done' --patience=0.1
 finds programs 'no collection was seen' "sed '\$s/14/18/' | run --heap=500M --stats=none"
 finds statistics 'a line is missing' "run | grep -v '^.Mem'"
@@ -117,7 +118,7 @@ solution() {
     printf '#include <unistd.h>\n/* allocloc */\n'
     printf 'int main(void) { return execlp("sh", "sh", "-c", "%s", (char *)0); }\n' "$1"
 }
-solution 'echo \"(0), function collect,\" >&2; kill -ABRT $$' |
+solution 'sed /step.14/s/14/18/ | uscheme -q --heap=500M --stats=none; echo printfinalstats' |
     tee class/untouched/ms.c >"course/the frame/ms.c"
 solution 'uscheme --gc=ms -q' >class/right/ms.c
 solution 'uscheme --gc=ms -q 2>&1 | sed s/infinite/-nan/' >class/nan/ms.c
