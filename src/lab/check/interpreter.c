@@ -61,17 +61,21 @@ static size_t collections(const struct exam *exam) {
     return lines == 0 && total != NULL ? (size_t)total->collections : lines;
 }
 
-/* Until they are written, the book's collect and printfinalstats are assert(0). */
+/* Until they are written, the book's collect and printfinalstats are assert(0). The second, or
+ * a division by zero in it, is no fault in collecting. */
 static bool lacks_collect(const struct exam *exam) {
     return has_printed(exam, " collect: Assertion `0'") ||
            has_printed(exam, "(0), function collect,");
 }
 
 static bool lacks_totals(const struct exam *exam) {
-    return exam->run.lines[TOTAL_LINE].count == 0 && has_printed(exam, "printfinalstats");
+    const struct process_result *process = &exam->run.process;
+    return process->ending == PROCESS_SIGNALLED &&
+           (process->code == SIGABRT || process->code == SIGFPE) && has_printed(exam, "(answer ") &&
+           exam->run.lines[TOTAL_LINE].count == 0;
 }
 
-/* The exit status says nothing, and a lack of totals is no fault in collecting. */
+/* The exit status says nothing. */
 static bool judge_ending(struct exam *exam) {
     const struct process_result *process = &exam->run.process;
     struct gc_phrase answer = gc_phrase("(answer %d)", exam->trial->answer);
@@ -335,9 +339,17 @@ static bool check_totals(struct exam *exam) {
 
 static bool test_lines(struct exam *exam) {
     exam->setup = "(keep 40)\n";
-    return run_long(exam, MANY, false) && check_words(exam, GC_LINE) &&
-           check_words(exam, TOTAL_LINE) && check_words(exam, MEM_LINE) && check_ratios(exam) &&
-           check_totals(exam);
+    if (!run_long(exam, MANY, false)) {
+        return false;
+    }
+    if (lacks_totals(exam)) {
+        finding_quote(&exam->finding, &exam->run.process);
+        return object(exam, GC_MISREPORT, "the interpreter crashed at exit",
+                      "%s, after the right answer and before any Total line",
+                      strsignal(exam->run.process.code));
+    }
+    return check_words(exam, GC_LINE) && check_words(exam, TOTAL_LINE) &&
+           check_words(exam, MEM_LINE) && check_ratios(exam) && check_totals(exam);
 }
 
 static bool test_live_data(struct exam *exam) {

@@ -5,6 +5,7 @@
 #include "common/options.h"
 
 #include <stdarg.h>
+#include <sys/types.h>
 
 enum lab_status { LAB_SUCCESS, LAB_FINDING, LAB_BAD_INPUT };
 
@@ -55,5 +56,14 @@ char *lab_header_folder(void);
 int scratch_file(const char *bytes, size_t size);
 /* The absolute path of a new empty folder. The caller frees the path. */
 char *scratch_folder(void);
+
+/* guard.c: a guard is a process that waits for the lab to die, however it dies, and tidies up. */
+
+/* fork, with every stream flushed first. A failure ends the lab. */
+pid_t lab_fork(void);
+/* The guard leads a process group of its own, so that a signal to the lab's group misses it. */
+pid_t guard_start(void (*tidy_up)(void));
+/* Kills the guard and whatever has joined its group. */
+void guard_dismiss(pid_t guard);
 
 #endif

@@ -4,6 +4,7 @@
 #include "lab/common/process.h"
 
 #include "common/platform.h"
+#include "lab/common/lab.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,48 +34,6 @@ static int require(int result, const char *action) {
         lab_fail("cannot %s: %s", action, strerror(errno));
     }
     return result;
-}
-
-static int reap(pid_t pid, struct rusage *usage) {
-    int status = 0;
-    kill(pid, SIGKILL);
-    while (wait4(pid, &status, 0, usage) < 0) {
-        require(errno == EINTR ? 0 : -1, "end a process");
-    }
-    return status;
-}
-
-/* Guards */
-
-static pid_t fork_flushed(void) {
-    signal(SIGCHLD, SIG_DFL); /* if inherited as ignored, there would be no status to wait for */
-    fflush(NULL);
-    return require(fork(), "start a process");
-}
-
-/* The guard is born with every signal blocked. An orphan gets a new parent. */
-pid_t guard_start(void (*tidy_up)(void)) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &before);
-    pid_t lab = getpid();
-    pid_t guard = fork_flushed();
-    if (guard == 0) {
-        while (getppid() == lab) {
-            nanosleep(&(struct timespec){.tv_nsec = POLL_MS * 1000000L}, NULL);
-        }
-        tidy_up();
-        _exit(0);
-    }
-    setpgid(guard, guard);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return guard;
-}
-
-void guard_dismiss(pid_t guard) {
-    kill(-guard, SIGKILL);
-    reap(guard, NULL);
 }
 
 /* Starting */
@@ -134,7 +93,7 @@ struct process *process_start(const struct process_request *request) {
         process->texts[i] = (struct process_text){lab_allocate(1, 1), 0, 1};
     }
     pid_t lab = getpid();
-    process->pid = fork_flushed();
+    process->pid = lab_fork();
     if (process->pid == 0) {
         become_child(process, lab, input, writers);
     }
@@ -223,6 +182,15 @@ bool process_poll(struct process *process) {
 }
 
 /* Ending */
+
+static int reap(pid_t pid, struct rusage *usage) {
+    int status = 0;
+    kill(pid, SIGKILL);
+    while (wait4(pid, &status, 0, usage) < 0) {
+        require(errno == EINTR ? 0 : -1, "end a process");
+    }
+    return status;
+}
 
 static double seconds_in(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;

@@ -5,6 +5,8 @@
 
 #include "lab/common/lab.h"
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <sys/resource.h>
 #include <sys/types.h>
 
@@ -59,11 +61,5 @@ void process_free(struct process_result *result);
 struct process *process_start(const struct process_request *request);
 bool process_poll(struct process *process);
 struct process_result process_finish(struct process *process);
-
-/* A guard is a process that waits for the lab to die, however it dies, and then tidies up. It leads
- * a process group of its own, so that a signal to the lab's group misses it. */
-pid_t guard_start(void (*tidy_up)(void));
-/* Kills the guard and whatever has joined its group. */
-void guard_dismiss(pid_t guard);
 
 #endif

@@ -1,4 +1,4 @@
-#include "lab/common/process.h"
+#include "lab/common/lab.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -82,6 +82,8 @@ finds programs 'the interpreter crashed' 'run; kill -ABRT $$'
 finds programs 'it behaves as the untouched starter' 'echo "(0), function collect,"; kill -ABRT $$'
 finds programs 'the collector hangs' 'while :; do :; done' --patience=0.1
 finds programs 'no collection was seen' "sed '\$s/14/18/' | run --heap=500M --stats=none"
+passes programs 'run --stats=none; kill -FPE $$' --trial=1
+finds statistics 'the interpreter crashed at exit' 'run --stats=none; kill -FPE $$'
 finds statistics 'a line is missing' "run | grep -v '^.Mem'"
 finds statistics 'a line has the wrong words' "run | sed 's/live data/live/'"
 finds statistics 'a line has the wrong words' 'uscheme-copy -q'
@@ -118,7 +120,7 @@ solution() {
     printf '#include <unistd.h>\n/* allocloc */\n'
     printf 'int main(void) { return execlp("sh", "sh", "-c", "%s", (char *)0); }\n' "$1"
 }
-solution 'sed /step.14/s/14/18/ | uscheme -q --heap=500M --stats=none; echo printfinalstats' |
+solution 'sed /step.14/s/14/18/ | uscheme -q --heap=500M --stats=none; kill -ABRT $$' |
     tee class/untouched/ms.c >"course/the frame/ms.c"
 solution 'uscheme --gc=ms -q' >class/right/ms.c
 solution 'uscheme --gc=ms -q 2>&1 | sed s/infinite/-nan/' >class/nan/ms.c
