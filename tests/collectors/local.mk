@@ -1,9 +1,10 @@
 # Tests of single collectors, and of the toolkit. tests/gc and scheme-tests run on all the collectors.
 
-TESTS += %D%/check-collectors %D%/built-on.sh %D%/concurrent-mid-cycle.sh %D%/repeat.sh
+TESTS += %D%/check-collectors %D%/built-on.sh %D%/concurrent-mid-cycle.sh %D%/repeat.sh \
+  %D%/released-statistics.sh
 SLOW_TESTS += %D%/concurrent-races.sh
 EXTRA_DIST += %D%/built-on.sh %D%/wrapper.c %D%/concurrent-mid-cycle.sh %D%/concurrent-races.sh \
-  %D%/repeat.sh
+  %D%/repeat.sh %D%/released-statistics.sh %D%/released-statistics.txt
 
 check_PROGRAMS += %D%/shuffle %D%/check-collectors
 tests_collectors_shuffle_SOURCES = %D%/shuffle.c
