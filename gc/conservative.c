@@ -5,14 +5,18 @@
  * number, so it must not be changed, and so no object moves. Words inside objects are exact.
  *
  * Invariant. A cell's `occupied` bit is set exactly when it is part of an object that survived the
- * last collection or was allocated since, and such objects refer only to each other. Among occupied
- * cells, the `starts` bit is set on the first of each object. So a wild word can keep garbage, but
- * can never lead the marker to a free cell or into the middle of an object.
+ * last collection or was allocated since, and such objects refer only to each other. An occupied
+ * cell whose `starts` bit is set is the first of an object, and so is one that follows a free cell.
+ * So a wild word can keep garbage, but can never lead the marker to a free cell or into the middle
+ * of an object.
  */
 #include "collector.h"
 
 #include <assert.h>
 #include <errno.h>
+
+/* Only the start of each run is noted, so this bounds the walk that finds an object within one. */
+enum { MOST_RUN_CELLS = 1024 };
 
 struct conservative {
     struct gc_swept_heap base;
@@ -23,20 +27,23 @@ struct conservative {
 
 /* Marking */
 
-/* The object that a word points into, or NULL. */
-static gc_cell *object_at(const struct conservative *con, gc_word word) {
-    if (word < (uintptr_t)con->base.space.start || word >= (uintptr_t)con->base.space.end) {
-        return NULL;
+/* Walks from the nearest known start to the object that holds an occupied cell. The starts on the
+ * way become known, so no stretch is walked twice. */
+static gc_cell *object_holding(const struct conservative *con, gc_cell *cell) {
+    gc_cell *object = NULL;
+    for (gc_cell *next = gc_previous_set(&con->starts, cell + 1); next <= cell;) {
+        object = next;
+        gc_set_bit(&con->starts, object);
+        next += gc_is_set(&con->base.occupied, object) ? gc_cells_in(object) : 1;
     }
-    gc_cell *cell = gc_address(word);
-    return gc_is_set(&con->base.occupied, cell) ? gc_previous_set(&con->starts, cell + 1) : NULL;
+    return object;
 }
 
 static void shade_if_pointer(void *state, gc_word word) {
     struct conservative *con = state;
-    gc_cell *object = object_at(con, word);
-    if (object != NULL) {
-        gc_shade(&con->marker, object);
+    if (word >= (uintptr_t)con->base.space.start && word < (uintptr_t)con->base.space.end &&
+        gc_is_set(&con->base.occupied, gc_address(word))) {
+        gc_shade(&con->marker, object_holding(con, gc_address(word)));
     }
 }
 
@@ -75,23 +82,16 @@ static bool collect(void *state, bool full, struct gc_report *report) {
 
 static bool take_run(void *state, size_t cells, struct gc_run *run) {
     struct conservative *con = state;
-    return gc_sweep(&con->base.sweeper, cells, run);
+    return gc_sweep_up_to(&con->base.sweeper, cells, MOST_RUN_CELLS, run);
 }
 
-/* The run is now full of objects, end to end, so their headers show where each one starts. */
 static void return_run(void *state, struct gc_run used) {
     struct conservative *con = state;
     gc_unsweep(&con->base.sweeper, used.end);
     assert(gc_next_set(&con->base.occupied, used.start, used.end) == used.end);
     gc_set_bits(&con->base.occupied, used);
-    gc_set_bits(&con->starts, used);
-    for (gc_cell *cell = used.start; cell < used.end; cell++) {
-        if (gc_has_header(cell)) {
-            for (gc_cell *last = cell + gc_cells_in(cell) - 1; cell < last;) {
-                gc_clear_bit(&con->starts, ++cell);
-            }
-        }
-    }
+    gc_clear_bits(&con->starts, used);
+    gc_set_bit(&con->starts, used.start);
 }
 
 static void *create(struct gc_heap *heap, size_t max_cells) {

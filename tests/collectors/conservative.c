@@ -76,6 +76,32 @@ START_TEST(wild_words_keep_only_real_objects) {
 }
 END_TEST
 
+/* The first object of the run is freed, and a new one then takes only a part of its place. */
+START_TEST(an_object_is_found_beyond_free_cells) {
+    static gc_word stack[OBJECTS];
+    struct fixture f;
+    open_heap(&f, CONSERVATIVE, (struct gc_options){.fixed_heap = 10000});
+    for (size_t i = 0; i < OBJECTS; i++) {
+        vector(&f, 2 * CELLS);
+        gc_word kept = vector(&f, CELLS);
+        gc_store(f.heap, gc_address(kept), 1, f.roots[0]);
+        f.roots[0] = kept;
+        stack[i] = (uintptr_t)(gc_address(kept) + CELLS - 1);
+    }
+    ck_assert(gc_collect(f.heap));
+    for (size_t i = 0; i < OBJECTS / 2; i++) {
+        vector(&f, CELLS + 1);
+    }
+    f.roots[0] = NIL;
+    f.stack = stack;
+    f.depth = OBJECTS;
+    uint64_t live = live_cells(&f);
+    ck_assert_uint_ge(live, OBJECTS * CELLS);
+    ck_assert_uint_le(live, OBJECTS * CELLS + 2 * STRAYS);
+    close_heap(&f);
+}
+END_TEST
+
 static struct fixture elsewhere;
 static volatile sig_atomic_t has_collected;
 
@@ -108,5 +134,6 @@ void add_conservative_tests(Suite *suite) {
     add_test(suite, a_c_program_needs_no_root_callback, 2);
     add_test(suite, a_pointer_to_any_byte_keeps_the_whole_object, 1);
     add_test(suite, a_pointer_to_a_freed_object_is_ignored, 1);
+    add_test(suite, an_object_is_found_beyond_free_cells, 1);
     add_test(suite, wild_words_keep_only_real_objects, 1);
 }
