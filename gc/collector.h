@@ -59,8 +59,6 @@ enum gc_trait {
     GC_COUNTS_REFERENCES = 8
 };
 
-enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
-
 /* The word that the statistics use for a collector's work. */
 enum gc_work_verb { GC_MARKED, GC_COPIED };
 
@@ -149,8 +147,8 @@ void gc_explain_failure(struct gc_heap *heap, const char *reason);
 
 /* Roots */
 
-/* Shows each root slot once. Within a pause, the order is always the same, and a
- * slot's address stays valid; after it, the program may move or drop the slot. */
+/* Shows each root slot once. Within a pause, the order is always the same, and a slot's address
+ * stays valid; after it, the program may move or drop the slot. */
 void gc_visit_roots(struct gc_heap *heap, enum gc_frames frames, gc_root_visitor *visitor,
                     void *visit);
 /* From now on, GC_CHANGED_FRAMES may leave out the frames that have not run since this call. False

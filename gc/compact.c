@@ -48,7 +48,7 @@ static struct compactor mark(struct compactor compactor) {
     for (gc_cell *object; (object = gc_worklist_pop(&compactor.grey)) != NULL;) {
         size_t cells = gc_cells_in(object);
         shade_words(&compactor, object[0]);
-        if (cells > 1) {
+        if (cells > 1) { /* most objects are pairs, and skip this */
             gc_set_remaining_bits(&compactor.marks, object);
             for (size_t i = 1; i < cells; i++) {
                 shade_words(&compactor, object[i]);

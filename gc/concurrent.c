@@ -42,8 +42,7 @@ struct concurrent {
     bool is_growing;               /* most of what the last cycle found new was alive */
     size_t marked, born;           /* cells that the last cycle marked, and allocated */
     size_t before_cycle, in_cycle; /* cells allocated since the last cycle ended */
-    struct gc_bitmap grey_index;   /* the marker's stack as a set; only colour_of fills it */
-    bool index_is_current;
+    struct gc_grey_index greys;
 
     /* This is the marker's, unless it is parked. */
     struct gc_marker marker;
@@ -192,7 +191,7 @@ static void hand_over_log(struct concurrent *con) {
     while (con->log.greys > 0) {
         gc_shade(&con->marker, gc_grey_objects(&con->log)[--con->log.greys]);
     }
-    con->index_is_current = false;
+    con->greys.is_current = false;
 }
 
 /* Gives the log to the marker and wakes it, unless it is busy. When nothing is grey, the whole
@@ -367,15 +366,10 @@ static enum gc_colour colour_of(void *state, const gc_cell *object) {
     if (is_new(con, object) || is_claimed(&con->claimed, object)) {
         return GC_BLACK;
     }
-    if (!con->index_is_current || con->log.greys > 0) {
+    if (con->log.greys > 0) {
         hand_over_log(con);
-        gc_index_greys(&con->marker, &con->grey_index);
-        con->index_is_current = true;
     }
-    if (gc_is_set(&con->grey_index, object)) {
-        return GC_GREY;
-    }
-    return gc_is_set(&con->marker.marks, object) ? GC_BLACK : GC_WHITE;
+    return gc_colour_of(&con->marker, &con->greys, object);
 }
 
 static const struct gc_extras extras = {
@@ -396,7 +390,7 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
         return NULL;
     }
     struct gc_side_tables tables = {
-        {&con->marker.marks, &con->log.marks, &con->claimed, &con->grey_index},
+        {&con->marker.marks, &con->log.marks, &con->claimed, &con->greys.bits},
         {&con->marker.stack, &con->log.stack}};
     if (!gc_swept_heap_create(&con->base, max_cells, tables)) {
         return NULL;

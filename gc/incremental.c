@@ -28,9 +28,7 @@ struct incremental {
     size_t live;        /* cells that the last cycle kept */
     size_t since_pause; /* cells allocated since the last pause */
     size_t born_black;  /* cells allocated during this cycle */
-
-    struct gc_bitmap grey_index; /* the marker's stack as a set; only colour_of fills it */
-    bool index_is_current;
+    struct gc_grey_index greys;
 };
 
 /* Marking */
@@ -66,7 +64,7 @@ static void barrier(void *state, gc_cell *object, gc_word *slot, gc_word value) 
     (void)object, (void)value;
     if (gc_is_reference(*slot)) {
         gc_shade(&inc->marker, gc_address(*slot));
-        inc->index_is_current = false;
+        inc->greys.is_current = false;
     }
 }
 
@@ -84,7 +82,7 @@ static bool collect(void *state, bool full, struct gc_report *report) {
                  must_finish ? SIZE_MAX : MARKS_PER_ALLOCATION * gc_max(inc->since_pause, 1));
     size_t work = inc->marker.marked - before;
     inc->since_pause = 0;
-    inc->index_is_current = false;
+    inc->greys.is_current = false;
     if (inc->marker.greys == 0) {
         end_cycle(inc);
     }
@@ -134,14 +132,7 @@ static void return_run(void *state, struct gc_run used) {
 
 static enum gc_colour colour_of(void *state, const gc_cell *object) {
     struct incremental *inc = state;
-    if (!inc->index_is_current) {
-        gc_index_greys(&inc->marker, &inc->grey_index);
-        inc->index_is_current = true;
-    }
-    if (gc_is_set(&inc->grey_index, object)) {
-        return GC_GREY;
-    }
-    return gc_is_set(&inc->marker.marks, object) ? GC_BLACK : GC_WHITE;
+    return gc_colour_of(&inc->marker, &inc->greys, object);
 }
 
 static void *create(struct gc_heap *heap, size_t max_cells) {
@@ -149,7 +140,7 @@ static void *create(struct gc_heap *heap, size_t max_cells) {
     if (inc == NULL) {
         return NULL;
     }
-    struct gc_side_tables tables = {{&inc->marker.marks, &inc->grey_index}, {&inc->marker.stack}};
+    struct gc_side_tables tables = {{&inc->marker.marks, &inc->greys.bits}, {&inc->marker.stack}};
     if (!gc_swept_heap_create(&inc->base, max_cells, tables)) {
         return NULL;
     }

@@ -57,7 +57,7 @@ static struct mark_sweep mark(struct mark_sweep ms) {
             ms.top = object + cells;
         }
         shade_words(&ms, object[0]);
-        if (cells > 1) {
+        if (cells > 1) { /* most objects are pairs, and skip this */
             gc_set_remaining_bits(&ms.marks, object);
             for (size_t i = 1; i < cells; i++) {
                 shade_words(&ms, object[i]);

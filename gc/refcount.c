@@ -174,8 +174,7 @@ static inline gc_cell *free_simple_links(struct refcount *rc, gc_cell *head) {
         *--link_tally = 0;
     }
     if (link < head) {
-        struct gc_bitmap occupied =
-            rc->base.occupied; /* so that `rc` itself can stay in registers */
+        struct gc_bitmap occupied = rc->base.occupied; /* so that `rc` can stay in registers */
         gc_clear_bits(&occupied, (struct gc_run){link + 1, head + 1});
         rc->live -= (size_t)(head - link);
     }
@@ -286,8 +285,8 @@ static inline void for_each_candidate(struct refcount *rc, object_action *action
 
 static size_t free_by_trial_deletion(struct refcount *rc) {
     size_t before = rc->live;
-    for (size_t i = 0; i <= gc_block_of(&rc->base.occupied, rc->top);
-         i++) { /* forget the freed ones */
+    /* Forget the candidates that have been freed. */
+    for (size_t i = 0; i <= gc_block_of(&rc->base.occupied, rc->top); i++) {
         gc_blocks(&rc->candidates)[i] &= gc_blocks(&rc->base.occupied)[i];
     }
     for_each_candidate(rc, delete_on_trial);

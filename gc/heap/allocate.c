@@ -16,13 +16,9 @@ void gc_retire_run(struct heap *heap) {
 
 static bool take_run(struct heap *heap, size_t cells) {
     assert(heap->run.start == NULL);
-    struct gc_run run;
-    if (!heap->instance.collector->take_run(heap->instance.state, cells, &run)) {
-        return false;
-    }
-    heap->run = run;
-    heap->host.public.cursor = run.start;
-    return true;
+    bool has_run = heap->instance.collector->take_run(heap->instance.state, cells, &heap->run);
+    heap->host.public.cursor = heap->run.start = has_run ? heap->run.start : NULL;
+    return has_run;
 }
 
 /* The free cells that a sweep has just passed over, if it could use less than a quarter of them.

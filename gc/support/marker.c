@@ -73,9 +73,17 @@ void gc_mark_some(struct gc_marker *marker, size_t most) {
     marker->marked += done;
 }
 
-void gc_index_greys(const struct gc_marker *marker, const struct gc_bitmap *index) {
-    gc_clear_bitmap(index);
-    for (size_t i = 0; i < marker->greys; i++) {
-        gc_set_bit(index, gc_grey_objects(marker)[i]);
+enum gc_colour gc_colour_of(const struct gc_marker *marker, struct gc_grey_index *index,
+                            const gc_cell *object) {
+    if (!index->is_current) {
+        gc_clear_bitmap(&index->bits);
+        for (size_t i = 0; i < marker->greys; i++) {
+            gc_set_bit(&index->bits, gc_grey_objects(marker)[i]);
+        }
+        index->is_current = true;
     }
+    if (gc_is_set(&index->bits, object)) {
+        return GC_GREY;
+    }
+    return gc_is_set(&marker->marks, object) ? GC_BLACK : GC_WHITE;
 }

@@ -15,6 +15,8 @@
 
 GC_BEGIN_EXPORTS
 
+enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
+
 struct gc_marker {
     struct gc_bitmap marks;
     struct gc_space stack;
@@ -45,16 +47,22 @@ void gc_clear_marks(struct gc_marker *marker);
 void gc_swap_marks(struct gc_marker *marker, struct gc_bitmap *bitmap);
 /* A gc_root_visitor, whose `visit` is the marker: shades the object that a root refers to. */
 void gc_shade_root(void *marker, gc_word *slot, enum gc_root_kind kind, const char *name);
-/* Blackens grey objects, shading what they refer to, until none is left or `most` cells are done.
- */
+/* Blackens grey objects until none is left or `most` cells are done. */
 void gc_mark_some(struct gc_marker *marker, size_t most);
-/* Sets the bits of the grey objects in `index`, and no others. */
-void gc_index_greys(const struct gc_marker *marker, const struct gc_bitmap *index);
 
 /* Afterwards, whatever could be reached from a grey object is black. */
 static inline void gc_mark_all(struct gc_marker *marker) {
     gc_mark_some(marker, SIZE_MAX);
 }
+
+/* The grey objects as a set, for the verifier. Clear `is_current` when they change. */
+struct gc_grey_index {
+    struct gc_bitmap bits;
+    bool is_current;
+};
+
+enum gc_colour gc_colour_of(const struct gc_marker *marker, struct gc_grey_index *index,
+                            const gc_cell *object);
 
 GC_END_EXPORTS
 

@@ -36,23 +36,13 @@ static gc_cell *end_of_objects(const struct gc_sweeper *sweeper) {
     return last != NULL && last >= sweeper->cursor ? last + 1 : sweeper->cursor;
 }
 
-/* This runs in a pause, so it looks at no more of a hole than it needs. */
-static bool has_hole_below(const struct gc_sweeper *sweeper, size_t cells, gc_cell *top) {
-    struct gc_run hole = {sweeper->cursor, sweeper->cursor};
-    while (gc_run_size(hole) < cells) {
-        hole.start = gc_next_clear(sweeper->marks, hole.end, top);
-        if (cells > (size_t)(top - hole.start)) {
-            return false;
-        }
-        hole.end = gc_next_set(sweeper->marks, hole.start, hole.start + cells);
-    }
-    return true;
-}
-
+/* Tries the request on a copy, so that the real cursor stays where it is. */
 size_t gc_swept_size_needed(const struct gc_sweeper *sweeper, size_t cells) {
     gc_cell *top = end_of_objects(sweeper);
-    size_t occupied = (size_t)(top - sweeper->space->start);
-    return has_hole_below(sweeper, cells, top) ? occupied : occupied + cells;
+    struct gc_sweeper trial = *sweeper;
+    struct gc_run hole;
+    bool fits_below = cells > 0 && gc_sweep_up_to(&trial, cells, cells, &hole) && hole.start < top;
+    return (size_t)(top - sweeper->space->start) + (fits_below ? 0 : cells);
 }
 
 void gc_visit_swept_regions(const struct gc_sweeper *sweeper, gc_region_visitor *visitor,
