@@ -110,8 +110,11 @@ void gc_note_survivors(struct gc_verifier *verifier, bool all) {
     gc_forget_filled_runs(verifier);
     verifier->fresh.count = 0;
     verifier->kept.count = 0;
-    for (size_t i = 0; i < verifier->before.object_count; i++) {
-        note_survivor(verifier, i, all);
+    /* A Cheney scan lays its copies out in the order of our own trace, which saves the sort. */
+    const struct gc_snapshot *snapshot = &verifier->before;
+    bool is_by_trace = !all && verifier->profile.copies && verifier->profile.is_plain;
+    for (size_t i = 0; i < (is_by_trace ? snapshot->reached_count : snapshot->object_count); i++) {
+        note_survivor(verifier, is_by_trace ? snapshot->reached[i] : i, all);
     }
     gc_sort_by_address(verifier->kept.items, verifier->kept.count, sizeof *verifier->kept.items);
     check_survivors_apart(verifier);
