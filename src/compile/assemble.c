@@ -5,10 +5,11 @@
 enum { MOST_INSTRUCTIONS = 1 << 24 };
 
 /* The budget, in terms. Each node of source adds to it, and compiling a function takes from it. One
- * compilation may make a fixed number of terms, and a few more for each of its own nodes. A
- * top-level form is compiled only once, and mostly runs only once, so it gets less but is free. */
+ * compilation may make a fixed number of terms, and a few more for each of its own nodes, up to a
+ * ceiling, since they are all in memory at once. A top-level form is compiled only once, and mostly
+ * runs only once, so it gets less but is free. */
 enum { FIRST_BUDGET = 1 << 18, BUDGET_PER_NODE = 8 };
-enum { FUNCTION_WORK = 2048, FORM_WORK = 768, WORK_PER_NODE = 4 };
+enum { FUNCTION_WORK = 2048, FORM_WORK = 768, WORK_PER_NODE = 4, MOST_WORK = FIRST_BUDGET / 4 };
 
 const struct format formats[OPCODE_COUNT] = {
 #define INSTRUCTION(name, a, b, c, d, k, traits)                                                   \
@@ -139,8 +140,9 @@ void compile(struct runtime *runtime, struct code_cache *cache, struct specialis
     struct compilation as_written = {runtime, cache, spec, .most_work = 0};
     struct compilation optimised = as_written;
     if (function->is_top_level || is_within_budget(runtime, cache)) {
-        optimised.most_work = (function->is_top_level ? FORM_WORK : FUNCTION_WORK) +
-                              WORK_PER_NODE * (uint64_t)function->size;
+        uint64_t work = (function->is_top_level ? FORM_WORK : FUNCTION_WORK) +
+                        WORK_PER_NODE * (uint64_t)function->size;
+        optimised.most_work = work < MOST_WORK ? work : MOST_WORK;
     }
     if (!run_passes(&optimised, listing) && !run_passes(&as_written, listing)) {
         fail_at(&runtime->failure, place_of(function->body->source), FAILURE_RUN_TIME,

@@ -118,7 +118,7 @@ if [[ -z ${SANITIZED:-} ]]; then
     expect 1 'the limit is 6250' cramped 40000
 
     echo 'a large function, in which each call could go in line a hundred times over'
-    (ulimit -v 400000 && expect 0 '^128$' uscheme -q --max-heap=8M --max-stack=1M < <(
+    (ulimit -v 150000 && expect 0 '^128$' uscheme -q --max-heap=8M --max-stack=1M < <(
         echo '(define f0 (x) (+ x 1))' && repeat 7 '(val f# (o f@ f@))' &&
             echo '(define g (x) (begin' && repeat 50000 '(f7 x)' && echo ')) (g 0)'
     ))
