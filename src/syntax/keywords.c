@@ -1,4 +1,4 @@
-/* The table of expression keywords, and the forms that bind no name. */
+/* The tables of expression keywords and primitives, and the forms that bind no name. */
 #include "syntax/resolver.h"
 
 /* Quoted data */
@@ -224,8 +224,28 @@ static const struct keyword expression_keywords[] = {
     {"long-goto", false, 2, 2, "(long-goto lbl-name exp)", resolve_throw},
 };
 
-void install_expression_keywords(struct runtime *runtime) {
+const struct primitive_row primitives[PRIMITIVE_END] = {
+#define IN_LINE(name, spelling, arity, kind) [PRIMITIVE_##name] = {spelling, arity, KIND_##kind},
+#define IN_C(name, spelling, arity) IN_LINE(name, spelling, arity, VALUE)
+#include "syntax/primitives.def"
+};
+
+void install_keyword(struct runtime *runtime, const struct keyword *keyword) {
+    struct symbol *symbol = symbol_named(&runtime->symbols, keyword->name);
+    symbol->keyword = keyword;
+    symbol->next_keyword = runtime->keywords;
+    runtime->keywords = symbol;
+}
+
+void install_expressions(struct runtime *runtime) {
     for (size_t i = 0; i < sizeof expression_keywords / sizeof *expression_keywords; i++) {
         install_keyword(runtime, &expression_keywords[i]);
+    }
+    for (enum primitive primitive = NO_PRIMITIVE + 1; primitive < PRIMITIVE_END; primitive++) {
+        struct symbol *name = symbol_named(&runtime->symbols, primitives[primitive].name);
+        struct function *function = new_function(&runtime->lasting, primitives[primitive].arity);
+        function->name = name;
+        function->primitive = primitive;
+        assign_global(runtime, declare_global(runtime, name), function_value(function));
     }
 }

@@ -156,26 +156,3 @@ void check_syntax(struct runtime *runtime, struct form *form, const struct sexp 
     resolve(&resolver, expression);
     stop_resolving(form);
 }
-
-const struct primitive_row primitives[PRIMITIVE_END] = {
-#define IN_LINE(name, spelling, arity, kind) [PRIMITIVE_##name] = {spelling, arity, KIND_##kind},
-#define IN_C(name, spelling, arity) IN_LINE(name, spelling, arity, VALUE)
-#include "syntax/primitives.def"
-};
-
-void install_primitives(struct runtime *runtime) {
-    for (enum primitive primitive = NO_PRIMITIVE + 1; primitive < PRIMITIVE_END; primitive++) {
-        struct symbol *name = symbol_named(&runtime->symbols, primitives[primitive].name);
-        struct function *function = new_function(&runtime->lasting, primitives[primitive].arity);
-        function->name = name;
-        function->primitive = primitive;
-        assign_global(runtime, declare_global(runtime, name), function_value(function));
-    }
-}
-
-void install_keyword(struct runtime *runtime, const struct keyword *keyword) {
-    struct symbol *symbol = symbol_named(&runtime->symbols, keyword->name);
-    symbol->keyword = keyword;
-    symbol->next_keyword = runtime->keywords;
-    runtime->keywords = symbol;
-}

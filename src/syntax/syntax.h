@@ -80,9 +80,9 @@ struct symbol *expect_name(struct runtime *runtime, const struct sexp *form,
                            const struct sexp *part, const char *expected);
 struct symbol *expect_unreserved(struct runtime *runtime, const struct sexp *name);
 
-void install_primitives(struct runtime *runtime);
 void install_keyword(struct runtime *runtime, const struct keyword *keyword);
-void install_expression_keywords(struct runtime *runtime);
+/* Their keywords, and the primitives. */
+void install_expressions(struct runtime *runtime);
 
 /* Each of these resolves a part of `form` against the globals that exist now. A part is resolved
  * at most once, and parts in order. */

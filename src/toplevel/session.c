@@ -83,8 +83,7 @@ bool start_session(struct session *session, const struct options *options, struc
     gc_tie_stats(runtime->heap, stdout);
     gc_set_describer(runtime->heap, &scheme_describer);
     session->gamma_name = symbol_named(&runtime->symbols, "&gamma-desired");
-    install_expression_keywords(runtime);
-    install_primitives(runtime);
+    install_expressions(runtime);
     return true;
 }
 
