@@ -144,7 +144,9 @@ void compile(struct runtime *runtime, struct code_cache *cache, struct specialis
                         WORK_PER_NODE * (uint64_t)function->size;
         optimised.most_work = work < MOST_WORK ? work : MOST_WORK;
     }
-    if (!run_passes(&optimised, listing) && !run_passes(&as_written, listing)) {
+    if (spec->is_too_large ||
+        (!run_passes(&optimised, listing) && !run_passes(&as_written, listing))) {
+        spec->is_too_large = true;
         fail_at(&runtime->failure, place_of(function->body->source), FAILURE_RUN_TIME,
                 "function too large; the limits are %d values at once and %d instructions",
                 MOST_REGISTERS, MOST_INSTRUCTIONS);

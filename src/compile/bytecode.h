@@ -198,6 +198,7 @@ struct specialisation {
     const struct specialisation *requester; /* the first whose code called it */
     struct instruction *code;               /* from malloc; NULL until its first call */
     int code_length;
+    bool is_too_large;  /* so no later call tries again */
     struct arena arena; /* the facts, and all that the code's debug information points to */
     struct specialisation *next;
 };

@@ -91,6 +91,12 @@ expect 1 'car applied to non-pair 7' uscheme -q < <(
         repeat 12000 "]) $(repeat 44 '(car ') y $(repeat 45 ')')"
 )
 
+echo 'many calls of a function that is too large'
+expect 1 'function too large' limited < <(
+    echo '(define f () (let (' && repeat 132000 '[x# (cons 1 1)]' && echo ') x1))' && repeat 1000 '(f)'
+)
+same 'each is refused' "$(grep -c 'function too large' expect.out)" 1000
+
 echo 'many errors'
 expect 1 'name lenght20000 not found' limited < <(repeat 20000 '(val name#x 1) (lenght# 1)')
 
