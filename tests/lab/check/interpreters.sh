@@ -100,7 +100,7 @@ finds sizing 'the heap grows without end' "$(rewritten 'heap += 24 * n')"
 finds sizing 'the heap does not follow' 'run --gamma=4' --own-sizing
 finds sizing 'the heap does not follow' "sed '/gamma-desired/s/)/00)/' | run" --own-sizing
 
-wrap 'echo "unknown option $1" >&2; exit 64'
+wrap 'echo unknown option -q >&2; exit 64'
 expect 2 'cannot run even a short.*64.*unknown option -q' check
 expect 2 'needs --homework=copy or' uscheme-lab check --interpreter=./mine
 expect 2 'the stages are programs' check --stage=heaps
