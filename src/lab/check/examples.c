@@ -116,7 +116,7 @@ static const struct example large[] = {
     {"a million pairs through car",
      "max-heap 8000000; growth-unit 1100000; xs = car-chain 1000000; collect"},
     {"a long chain of objects",
-     "max-heap 8000000; growth-unit 1100000; xs = object-chain 400000; collect"},
+     "max-heap 8000000; growth-unit 1100000; xs = object-chain 270000; collect"},
     {"a large heap that shrinks and grows",
      "shrink; ys = pair 1 2; xs = cdr-chain 90000; collect; xs = nil; collect; garbage 1000; "
      "xs = car-chain 90000; collect"},

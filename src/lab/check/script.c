@@ -1,9 +1,6 @@
 /* Reading and writing scripts. */
 #include "lab/check/script.h"
 
-#include "lab/common/lab.h"
-#include "verify/finding.h"
-
 #include <inttypes.h>
 
 enum { GREATEST_NUMBER = 1000000000, DEFAULT_CEILING = 1 << 20 };
@@ -14,95 +11,71 @@ const char *const script_root_names[ROOT_COUNT] = {"xs",     "ys",     "zs",    
 
 static const struct form {
     const char *spelling;
-    size_t objects; /* that the step makes; for each of its count, unless that is a size */
-} forms[ACTION_COUNT] = {
-    [USE_GROWTH_UNIT] = {"growth-unit N", 0},
-    [USE_MAX_HEAP] = {"max-heap F", 0},
-    [USE_FIXED_HEAP] = {"heap F", 0},
-    [USE_GAMMA] = {"gamma least + F", 0},
-    [USE_SHRINKING] = {"shrink", 0},
-    [USE_STRESS] = {"stress N", 0},
-    [USE_NO_VERIFIER] = {"unverified", 0},
-    [MAKE_PAIR] = {"R = pair V V", 1},
-    [MAKE_OBJECT] = {"R = object N V", 1},
-    [MAKE_CDR_CHAIN] = {"R = cdr-chain N", 1},
-    [MAKE_CAR_CHAIN] = {"R = car-chain N", 1},
-    [MAKE_OBJECT_CHAIN] = {"R = object-chain N", 1},
-    [MAKE_ZIGZAG] = {"R = zigzag N", 2},
-    [MAKE_FAN] = {"R = fan N", 2},
-    [MAKE_FRAMES] = {"frames N", 1},
-    [MAKE_GARBAGE] = {"garbage N", 1},
-    [CHURN] = {"churn N", 1},
-    [ASSIGN] = {"R = V", 0},
-    [LOAD] = {"R = word I of R", 0},
-    [STORE] = {"word I of R = V", 0},
-    [DISGUISE] = {"R = address of R", 0},
-    [POINT] = {"point at R + F", 0},
-    [PAUSE] = {"pause", 0},
-    [COLLECT] = {"collect", 0},
-    [COLLECT_HOLDING] = {"collect holding R", 0},
+    size_t objects;
+    bool has_parts;
+} forms[] = {
+#define STEP(action, ...) {__VA_ARGS__},
+#include "lab/check/steps.def"
+#undef STEP
 };
 
 /* Reading */
 
-struct word {
-    char text[24];
-};
-
-/* The next word of the text, or an empty one. One that is too long to mean anything is "?". */
-static struct word next_word(const char **text) {
-    struct word word = {""};
-    *text += strspn(*text, " \t\r");
-    size_t length = strcspn(*text, " \t\r");
-    bool fits = length < sizeof word.text;
-    memcpy(word.text, fits ? *text : "?", fits ? length : 1);
-    *text += length;
-    return word;
-}
+static const char blanks[] = " \t\r";
 
 static bool is_placeholder(char c) {
     return c >= 'A' && c <= 'Z';
 }
 
-static bool read_operand(enum role role, struct word word, struct operand *operand) {
+static bool read_operand(enum role role, const char *word, struct operand *operand) {
     *operand = (struct operand){.role = role};
     for (int i = 0; i < ROOT_COUNT; i++) {
-        if (strcmp(word.text, script_root_names[i]) == 0) {
+        if (word[0] == script_root_names[i][0] && strcmp(word, script_root_names[i]) == 0) {
             *operand = (struct operand){role, .is_root = true, .number = i};
             return role == ROLE_ROOT || role == ROLE_VALUE;
         }
     }
     if (role == ROLE_VALUE) {
-        return strcmp(word.text, "nil") == 0 ||
-               parse_whole(word.text, -GREATEST_NUMBER, GREATEST_NUMBER, &operand->number);
+        return strcmp(word, "nil") == 0 ||
+               parse_whole(word, -GREATEST_NUMBER, GREATEST_NUMBER, &operand->number);
     }
     return role != ROLE_ROOT &&
-           parse_whole(word.text, role == ROLE_COUNT ? 1 : 0, GREATEST_NUMBER, &operand->number);
+           parse_whole(word, role == ROLE_COUNT ? 1 : 0, GREATEST_NUMBER, &operand->number);
 }
 
-static bool read_as(enum action action, const char *text, struct step *step) {
+/* NULL ends the words. */
+static bool read_as(enum action action, char *const *words, struct step *step) {
     *step = (struct step){.action = action};
     struct operand *operand = step->operands;
-    for (const char *spelling = forms[action].spelling; *spelling != '\0';) {
-        struct word wanted = next_word(&spelling);
-        struct word word = next_word(&text);
-        bool fits = is_placeholder(wanted.text[0]) ? read_operand(wanted.text[0], word, operand++)
-                                                   : strcmp(word.text, wanted.text) == 0;
+    const char *wanted = forms[action].spelling;
+    for (; *wanted != '\0' && *words != NULL; words++) {
+        size_t length = is_placeholder(*wanted) ? 1 : strcspn(wanted, " ");
+        bool fits = is_placeholder(*wanted)
+                        ? read_operand(*wanted, *words, operand++)
+                        : strncmp(*words, wanted, length) == 0 && (*words)[length] == '\0';
         if (!fits) {
             return false;
         }
+        wanted += length + (wanted[length] == ' ');
     }
-    return next_word(&text).text[0] == '\0';
+    return *wanted == '\0' && *words == NULL;
 }
 
 static struct step read_step(const char *text) {
+    enum { TOO_MANY_WORDS = 7 };
+    char *copy = checked(strdup(text));
+    char *words[TOO_MANY_WORDS + 1] = {strtok(copy, blanks)};
+    for (size_t i = 1; i < TOO_MANY_WORDS; i++) {
+        words[i] = strtok(NULL, blanks);
+    }
     struct step step;
-    for (enum action action = 0; action < ACTION_COUNT; action++) {
-        if (read_as(action, text, &step)) {
-            return step;
+    for (enum action action = 0; !read_as(action, words, &step);) {
+        if (++action == ACTION_COUNT) {
+            reject_usage("'%.100s' is not a step of a script", text + strspn(text, blanks));
         }
     }
-    reject_usage("'%.100s' is not a step of a script", text + strspn(text, " \t\r"));
+    free(copy);
+    return step;
 }
 
 void script_add(struct script *script, const char *format, ...) {
@@ -112,7 +85,7 @@ void script_add(struct script *script, const char *format, ...) {
     va_end(arguments);
     char *rest = text;
     for (const char *line; (line = strsep(&rest, ";\n")) != NULL;) {
-        if (line[strspn(line, " \t\r")] != '\0') {
+        if (line[strspn(line, blanks)] != '\0') {
             array_push(script, read_step(line));
         }
     }
@@ -150,7 +123,7 @@ static size_t count_of(const struct step *step) {
 }
 
 size_t step_parts(const struct step *step) {
-    return step->action >= MAKE_CDR_CHAIN && step->action <= MAKE_GARBAGE ? count_of(step) : 1;
+    return forms[step->action].has_parts ? count_of(step) : 1;
 }
 
 size_t step_objects(const struct step *step) {

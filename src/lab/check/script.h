@@ -6,42 +6,12 @@
 #ifndef USCHEME_LAB_SCRIPT_H
 #define USCHEME_LAB_SCRIPT_H
 
-#include "common/program.h"
+#include "lab/check/finding.h"
 
-/* script.c has the spelling of each. */
 enum action {
-    /* These choose the heap's options, wherever they stand. */
-    USE_GROWTH_UNIT,
-    USE_MAX_HEAP,
-    USE_FIXED_HEAP,
-    USE_GAMMA,
-    USE_SHRINKING,
-    USE_STRESS,
-    USE_NO_VERIFIER,
-
-    MAKE_PAIR,
-    MAKE_OBJECT,
-    CHURN,
-
-    /* These make N parts. */
-    MAKE_CDR_CHAIN,
-    MAKE_CAR_CHAIN,
-    MAKE_OBJECT_CHAIN,
-    MAKE_ZIGZAG,
-    MAKE_FAN,
-    MAKE_FRAMES,
-    MAKE_GARBAGE,
-
-    ASSIGN,
-    LOAD,
-    STORE,
-    DISGUISE,
-    POINT,
-
-    /* The pauses come last: the mutator compares its model before each of them. */
-    PAUSE,
-    COLLECT,
-    COLLECT_HOLDING,
+#define STEP(action, spelling, objects, has_parts) action,
+#include "lab/check/steps.def"
+#undef STEP
     ACTION_COUNT
 };
 

@@ -119,6 +119,7 @@ static struct gc_finding consult(const struct check *check, const struct experim
          i++) {
         trial.experiment = &first[i];
         finding = trial_run(trial);
+        finding.is_warning = finding.is_warning && is_fault(finding.kind);
     }
     finding.kind = finding.is_warning ? finding.kind : GC_NOTHING_FOUND;
     finding.is_warning = false;
@@ -242,8 +243,8 @@ static struct gc_finding run_fairly(struct trial trial) {
     return finding;
 }
 
-/* Hundreds of scripts, each within its own limit, could take an hour. So a stage allows the wide
- * margin only to a collector whose slowness no flaw explains. */
+/* Slow scripts could take an hour in all. So the wide margin, for each and for the stage, is only
+ * for a collector whose slowness no flaw explains. */
 struct allowance {
     size_t most_objects;
     double seconds;          /* that the stage has taken, over the patience */
@@ -260,18 +261,36 @@ static struct allowance allowance_for(const struct check *check, const struct st
                               .has_sought_cause = is_quadratic};
 }
 
-static bool can_afford(const struct check *check, struct allowance *allowance,
-                       const struct script *script) {
-    enum { USUAL_SECONDS = 5, MOST_SECONDS = 120 };
-    if (allowance->seconds > USUAL_SECONDS && !allowance->has_sought_cause) {
+static bool is_explained(const struct check *check, struct allowance *allowance) {
+    if (!allowance->has_sought_cause) {
         allowance->cause = find_cause(check, GC_SLOWNESS);
         allowance->has_sought_cause = true;
     }
-    bool has_margin = allowance->cause.kind == GC_NOTHING_FOUND && !check->has_left_out_trials;
-    bool can = allowance->seconds <= (has_margin ? MOST_SECONDS : USUAL_SECONDS) &&
-               script_objects(script) <= allowance->most_objects;
+    return allowance->cause.kind != GC_NOTHING_FOUND;
+}
+
+static bool can_afford(const struct check *check, struct allowance *allowance,
+                       const struct script *script) {
+    enum { USUAL_SECONDS = 5, MOST_SECONDS = 120 };
+    bool has_time = allowance->seconds <= USUAL_SECONDS ||
+                    (allowance->seconds <= MOST_SECONDS && !is_explained(check, allowance) &&
+                     !check->has_left_out_trials);
+    bool can = has_time && script_objects(script) <= allowance->most_objects;
     allowance->has_refused = allowance->has_refused || !can;
     return can;
+}
+
+static struct gc_finding run_allowed(struct trial trial, struct allowance *allowance) {
+    double start = cpu_seconds_of_trials();
+    trial.is_hurried = trial.script != NULL &&
+                       (!allowance->has_sought_cause || is_explained(&trial.check, allowance));
+    struct gc_finding finding = run_fairly(trial);
+    if (finding.kind == GC_SLOWNESS && trial.is_hurried && !is_explained(&trial.check, allowance)) {
+        trial.is_hurried = false;
+        finding = run_fairly(trial);
+    }
+    allowance->seconds += (cpu_seconds_of_trials() - start) / trial.check.patience;
+    return finding;
 }
 
 struct outcome check_stage(struct check *check, size_t index) {
@@ -293,9 +312,7 @@ struct outcome check_stage(struct check *check, size_t index) {
         bool is_run = is_wanted && goes_on &&
                       (trial.script == NULL || can_afford(check, &allowance, trial.script));
         if (is_run) {
-            double start = cpu_seconds_of_trials();
-            run.finding = run_fairly(trial);
-            allowance.seconds += (cpu_seconds_of_trials() - start) / check->patience;
+            run.finding = run_allowed(trial, &allowance);
         }
         enum gc_finding_kind kind = run.finding.kind;
         passed += kind == GC_NOTHING_FOUND;
@@ -327,8 +344,8 @@ struct outcome check_stage(struct check *check, size_t index) {
 struct outcome check_script(struct check *check, const char *steps) {
     struct script script = {0};
     script_add(&script, "%s", steps);
-    struct gc_finding finding =
-        run_fairly((struct trial){*check, &script, .draws_last_heap = true});
+    struct gc_finding finding = run_allowed(
+        (struct trial){*check, &script, .draws_last_heap = true}, &(struct allowance){0});
     free(script.items);
     if (is_fault(finding.kind)) {
         return outcome_of(check, "a script", finding);

@@ -35,7 +35,7 @@ static double seconds_to_hang(const struct trial *trial) {
 }
 
 static int slow_margin(const struct trial *trial) {
-    return trial->check.has_reached_a_limit ? 1 : SLOW_MARGIN;
+    return trial->is_hurried || trial->check.has_reached_a_limit ? 1 : SLOW_MARGIN;
 }
 
 /* The time by the clock allows for a busy machine. The first of `design` sleeps while nm runs. */

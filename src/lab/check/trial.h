@@ -36,6 +36,7 @@ struct trial {
     const struct experiment *experiment;
     const struct program_trial *program;
     const struct interpreter_trial *foreign;
+    bool is_hurried;      /* it has no more time in all than between two allocations */
     bool draws_last_heap; /* of a script that passes */
 };
 

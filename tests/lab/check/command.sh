@@ -64,6 +64,9 @@ same 'the output of a pass' "$(grep '^  | ' expect.out)" "$printed"
 edited lost.c s/GC_COPIED/GC_MARKED/ >lost-marked.c
 expect 1 'The cdr of a pair is not forwarded' uscheme-lab check lost-marked.c
 
+for step in 'xs = pair 1' 'word 1 of xs = ys 2' 'collects' 'garbage xs' '1 = 2' 'garbage 0'; do
+    expect 2 "'$step' is not a step" uscheme-lab check copy --replay="collect; $step"
+done
 expect 2 'takes copy, ms or compact' uscheme-lab check copy --homework=refcount
 expect 2 'needs --homework' uscheme-lab check copy --stage=design
 expect 2 'needs --stage' uscheme-lab check copy --trial=1

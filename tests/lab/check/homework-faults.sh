@@ -20,6 +20,11 @@ edited "$here/designs/sweeper.c" 's/size_t start = gc->cursor/size_t start = 0/'
 expect 0 'passed the trials that were run, with 1 warning' uscheme-lab check slow.c --stage=large
 grep -q 'A search starts again' expect.out || fail "no cause is given: $(<expect.out)"
 
+# A collector gets no wide margin for slowness that a flaw explains.
+edited "$here/designs/copier.c" 's/^static size_t choose_size(.*/& return 0;/' >tight.c
+expect 1 'the heap is below gamma' \
+    uscheme-lab check tight.c --replay='xs = cdr-chain 30000' --patience=0.1
+
 # Old objects that die must be freed some time.
 edited "$srcdir/tests/frozen/generational.c" 's/full || major_is_due(gen)/full/' >minors.c
 expect 0 'Old objects that have died are never freed' uscheme-lab check minors.c --stage=sizing --trial=8
