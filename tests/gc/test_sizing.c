@@ -95,12 +95,12 @@ START_TEST(a_deep_stack_gets_a_free_cell_for_every_32_slots) {
 }
 END_TEST
 
-START_TEST(from_2000_globals_on_every_8_get_a_free_cell) {
-    static const size_t globals[] = {1999, 2000, 40000};
+START_TEST(from_2000_roots_on_every_8_get_a_free_cell) {
+    static const size_t roots[] = {1999, 2000, 40000};
     static const size_t sizes[] = {1, 250, 5000};
     struct fixture f;
     open_heap(&f, MS, (struct gc_options){.gamma = 250, .growth_unit = 1});
-    f.more_globals = globals[_i] - ROOTS;
+    f.more_globals = roots[_i] - ROOTS - sizeof f.operands / sizeof *f.operands;
     live_cells(&f);
     ck_assert_uint_eq(heap_size(&f), sizes[_i]);
     close_heap(&f);
@@ -250,7 +250,7 @@ void add_sizing_tests(Suite *suite) {
     add_test(suite, with_no_gamma_the_heap_doubles_to_a_floor, COLLECTORS);
     add_test(suite, with_no_gamma_roots_count_as_live_data, 1);
     add_test(suite, a_deep_stack_gets_a_free_cell_for_every_32_slots, COLLECTORS);
-    add_test(suite, from_2000_globals_on_every_8_get_a_free_cell, 3);
+    add_test(suite, from_2000_roots_on_every_8_get_a_free_cell, 3);
     add_test(suite, a_pause_grows_only_a_full_heap, 1);
     add_test(suite, a_fixed_heap_keeps_its_size, COLLECTORS);
     add_test(suite, under_2_percent_free_at_the_ceiling_is_out_of_memory, PRECISE_COLLECTORS);
