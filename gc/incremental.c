@@ -132,7 +132,10 @@ static void return_run(void *state, struct gc_run used) {
 
 static enum gc_colour colour_of(void *state, const gc_cell *object) {
     struct incremental *inc = state;
-    return gc_colour_of(&inc->marker, &inc->greys, object);
+    if (gc_is_grey(&inc->marker, &inc->greys, object)) {
+        return GC_GREY;
+    }
+    return gc_is_set(&inc->marker.marks, object) ? GC_BLACK : GC_WHITE;
 }
 
 static void *create(struct gc_heap *heap, size_t max_cells) {

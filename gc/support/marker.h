@@ -15,8 +15,6 @@
 
 GC_BEGIN_EXPORTS
 
-enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
-
 struct gc_marker {
     struct gc_bitmap marks;
     struct gc_space stack;
@@ -61,8 +59,7 @@ struct gc_grey_index {
     bool is_current;
 };
 
-enum gc_colour gc_colour_of(const struct gc_marker *marker, struct gc_grey_index *index,
-                            const gc_cell *object);
+bool gc_is_grey(const struct gc_marker *marker, struct gc_grey_index *index, const gc_cell *object);
 
 GC_END_EXPORTS
 
