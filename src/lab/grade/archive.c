@@ -40,13 +40,15 @@ static char *unpack_entry(struct archive *archive, struct archive_entry *entry, 
                           quota->most_bytes >> 20, quota->most_entries);
     }
     quota->bytes += size;
-    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != NULL) {
+    bool is_folder = archive_entry_filetype(entry) == AE_IFDIR; /* an empty one may be a student */
+    if (!is_folder &&
+        (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry))) {
         return NULL;
     }
     const char *name = archive_entry_pathname(entry);
     char *path = lab_format("%s/%s", folder, name != NULL ? name : "unnamed");
     archive_entry_set_pathname(entry, path);
-    archive_entry_set_perm(entry, S_IRUSR | S_IWUSR);
+    archive_entry_set_perm(entry, S_IRWXU);
     free(path);
     return archive_read_extract(archive, entry, SAFELY) == ARCHIVE_OK ? NULL : complaint(archive);
 }

@@ -45,16 +45,16 @@ static struct submission *find_student(struct course *course, const char *studen
     return submission_create(course, student, id);
 }
 
-/* A second file of one name goes in a folder, where it stands as a second candidate. */
-static void link_upload(const char *folder, const char *path, const char *name) {
-    char *link = lab_format("%s/%s", folder, name);
-    if (symlink(path, link) != 0) {
-        char *again = lab_format("%s/again", folder);
-        if (errno != EEXIST || (mkdir(again, S_IRWXU) != 0 && errno != EEXIST)) {
+/* A second file of one name gets a number, and stands as a second candidate. */
+static void link_upload(const char *folder, const char *path, const char *stem,
+                        const char *suffix) {
+    char *link = lab_format("%s/%s%s", folder, stem, suffix);
+    for (unsigned number = 2; symlink(path, link) != 0; number++) {
+        if (errno != EEXIST) {
             fatal("cannot create %s: %s", link, strerror(errno));
         }
-        link_upload(again, path, name);
-        free(again);
+        free(link);
+        link = lab_format("%s/%s (%u)%s", folder, stem, number, suffix);
     }
     free(link);
 }
@@ -65,12 +65,11 @@ static void add_upload(struct submission *submission, const char *path, const ch
     struct groups parts;
     bool is_numbered = match(numbered, name, &parts);
     if (is_numbered) {
-        char *restored = lab_format("%s%s", parts.text[1], parts.text[2]);
-        link_upload(submission->links, path, restored);
-        free(restored);
+        link_upload(submission->links, path, parts.text[1], parts.text[2]);
     }
     if (!is_numbered || strcmp(parts.text[2], ".h") == 0) {
-        link_upload(submission->links, path, name);
+        match("^(.[^.]*)(.*)$", name, &parts);
+        link_upload(submission->links, path, parts.text[1], parts.text[2]);
     }
 }
 

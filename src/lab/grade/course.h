@@ -16,7 +16,8 @@ struct file {
     char *path;        /* absolute, for jobs that run in other folders */
     const char *inner; /* the end of that path, which is how the student knows the file */
     char *name;        /* the same, after the archives that hold it, and fit to print */
-    uint64_t hash;     /* of its bytes */
+    uint64_t hash;     /* of its text, whatever ends its lines */
+    size_t headers;    /* in its folder */
     bool is_collector, visits_roots;
     enum homework homework; /* that its text is for, if the text says */
 };
@@ -129,7 +130,7 @@ void class_read(struct course *course, const char *path);
 
 /* archive.c: the length of a name without the suffix of an archive; 0 if it has none. */
 size_t archive_stem(const char *name);
-/* Unpacks its ordinary files, and no link or device. Returns why not, or NULL. */
+/* Unpacks its ordinary files and folders, and no link or device. Returns why not, or NULL. */
 char *archive_unpack(const char *path, const char *folder, struct quota *quota);
 
 /* jobs.c: runs many jobs, a few at a time. Each is a copy of the lab that fills in a row of results

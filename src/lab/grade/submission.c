@@ -3,6 +3,7 @@
 #include "lab/grade/course.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <strings.h>
 #include <sys/stat.h>
 
@@ -29,6 +30,7 @@ struct search {
     size_t top;           /* where the inner part of a path starts */
     const char *archives; /* that hold the files, as in "a.zip/b.zip/" */
     size_t depth;         /* how many those are */
+    size_t headers;       /* in the folder that is being searched */
 };
 
 static void note_problem(struct search search, const char *path, const char *reason) {
@@ -62,13 +64,19 @@ static void add_file(struct search search, const char *path, bool is_source) {
         note_problem(search, path, strerror(errno));
         return;
     }
-    size_t size = fread(text, 1, LONGEST_TEXT, stream);
+    size_t size = 0;
+    for (int c, left = LONGEST_TEXT; left > 0 && (c = getc(stream)) != EOF; left--) {
+        if (c != '\r' && c != '\0') { /* without its zeros, UTF-16 reads as ASCII does */
+            text[size++] = (char)c;
+        }
+    }
     text[size] = '\0';
     fclose(stream);
     char *name = lab_format("%s%s", search.archives, path + search.top);
     struct file file = {.path = lab_format("%s", path),
                         .name = text_printable(name),
                         .hash = hash_bytes(text, size),
+                        .headers = search.headers,
                         .is_collector = strstr(text, "gc_loaded_collector") != NULL,
                         .visits_roots = strstr(text, "gc_visit_roots") != NULL,
                         .homework = homework_of_text(text)};
@@ -95,6 +103,10 @@ static void search_folder(struct search search, const char *folder) {
     if (count < 0) {
         note_problem(search, folder, strerror(errno));
     }
+    search.headers = 0;
+    for (int i = 0; i < count; i++) {
+        search.headers += fnmatch("*.h", entries[i]->d_name, 0) == 0;
+    }
     for (int i = 0; i < count; i++) {
         char *path = lab_format("%s/%s", folder, entries[i]->d_name);
         struct stat status;
@@ -119,9 +131,9 @@ static void search_archive(struct search search, const char *path) {
     if (reason != NULL) {
         note_problem(search, path, reason);
     } else {
-        search_folder(
-            (struct search){search.submission, strlen(folder) + 1, archives, search.depth + 1},
-            folder);
+        search_folder((struct search){search.submission, strlen(folder) + 1, archives,
+                                      .depth = search.depth + 1},
+                      folder);
     }
     free(reason);
     free(archives);
@@ -148,7 +160,7 @@ static void search_file(struct search search, const char *path) {
 }
 
 void submission_add(struct submission *submission, const char *path) {
-    struct search search = {submission, (size_t)(base_name(path) - path), "", 0};
+    struct search search = {submission, (size_t)(base_name(path) - path), .archives = ""};
     struct stat status;
     if (stat(path, &status) != 0) {
         note_problem(search, path, strerror(errno));
@@ -210,6 +222,12 @@ static char *explain_absence(const struct submission *submission, enum homework 
     return text;
 }
 
+/* Of identical copies, one may lack the headers that it needs. */
+static bool is_better_copy(const struct file *file, const struct file *other) {
+    return file->headers != other->headers ? file->headers > other->headers
+                                           : strlen(file->name) < strlen(other->name);
+}
+
 const struct file *submission_source(const struct submission *submission, enum homework homework,
                                      char **why_not) {
     enum claim strongest = NO_CLAIM;
@@ -224,6 +242,8 @@ const struct file *submission_source(const struct submission *submission, enum h
             rival = NULL;
         } else if (chosen != NULL && claim == strongest && file->hash != chosen->hash) {
             rival = file;
+        } else if (chosen != NULL && claim == strongest && is_better_copy(file, chosen)) {
+            chosen = file;
         }
     }
     if (chosen == NULL) {

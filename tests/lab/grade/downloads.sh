@@ -37,6 +37,8 @@ source_in work/copy.c packed
 # Canvas
 echo '#include "mine.h"' >canvas/doejane_11_901_copy-2.c
 source_in canvas/doejane_11_902_mine-1.h header
+printf '#include "mine.h"\r\n' >canvas/doejane_11_900_copy.c
+zip_up canvas/doejane_11_899_all.zip copy.c=canvas/doejane_11_901_copy-2.c
 echo '#include "part-2.h"' >canvas/doejane_11_903_ms.c
 source_in canvas/doejane_11_904_part-2.h numbered
 echo '(val x 1)' >canvas/doejane_11_905_tests-1
@@ -50,7 +52,7 @@ for class in canvas canvas.tar; do
     row 'student,id,copy,ms,total,note$'
     row 'doejane,11,0,0,0,"copy: compile error: (#error )?header; ms: .*numbered"$'
     row 'doejane,12,0,0,0,"late; copy: .*namesake'
-    row 'de_la_cruz,13,,,,"copy: not graded: two candidates'
+    row 'de_la_cruz,13,,,,"copy: not graded: two candidates.*: copy \(2\).c and copy.c'
     row 'roe,14,0,,,"copy: .*packed; ms: not graded: there is no ms.c, only work.tar.gz/work/copy.c"'
     expect 0 'holds no unit test' cat 'notes/doejane 11.txt'
     expect 0 'check --homework=copy work/copy.c$' cat notes/roe.txt
@@ -62,8 +64,10 @@ zip_up moodle.zip "José Núñez_21_assignsubmission_file_/hw.zip=inner.zip" \
     "José Núñez_21_assignsubmission_onlinetext_/onlinetext.html=work/copy.c" \
     "Ann_Lee_22_assignsubmission_file/copy.c=work/copy.c" \
     "Ann_Lee_22_assignsubmission_file/hw.zip=inner.zip" \
+    "Nobody_24_assignsubmission_file/=/dev/null" \
     "Flat File_23_assignsubmission_file_copy.c=work/copy.c"
-LC_ALL=C grade copy moodle.zip 3
+LC_ALL=C grade copy moodle.zip 4
+row 'Nobody,24,,,.*there is no copy.c$'
 for student in 'José Núñez,21' Ann_Lee,22 'Flat File,23'; do
     row "$student,0,0,copy: .*packed$"
 done

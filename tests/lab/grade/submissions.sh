@@ -36,7 +36,8 @@ hand_in misnamed/copier.c
 hand_in unnamed/a.c -a
 hand_in unnamed/b.c -b
 mkdir wide
-iconv -f UTF-8 -t UTF-16 mac/copy.c >wide/copy.c
+echo gc_loaded_collector | iconv -f UTF-8 -t UTF-16 >wide/gc.c
+hand_in wide/helper.c
 hand_in '=1+1/copy.c'
 hand_in $'bad\xff\nname/copy.c'
 hand_in lone.c
@@ -68,7 +69,7 @@ for name in '"class/Zoë O'\''Neil, ""Z"""' class/{mac,capitals,lone.c,started,t
 done
 finding '^class/two,.*two candidates.*: copy.c and old/copy.c'
 finding '^class/unnamed,.*there is no copy.c, only a.c, b.c'
-finding '^class/wide,.*not graded: copy.c is in UTF-16'
+finding '^class/wide,.*not graded: gc.c is in UTF-16'
 finding '^class/empty,.*there is no copy.c$'
 finding '^class/pipe,.*not an ordinary file'
 finding '^class/dangling,.*cannot read copy.c: No such file'
