@@ -33,55 +33,77 @@ static int any_size(struct generator *g) {
     return 1 + below(g, dice < 85 ? 4 : dice < 98 ? 70 : 600);
 }
 
-/* What a program may do next, with its chance in a thousand. The capitals are placeholders. */
-static const struct move {
-    int chance;
-    const char *steps;
-} moves[] = {
-    {90, "A = pair N A"},
-    {90, "A = pair B A"},
-    {55, "A = pair B N"},
-    {70, "A = object S A"},
-    {35, "A = object S B"},
-    {75, "garbage S"},
-    {25, "A = zigzag S"},
-    {10, "frames I"},
-    {100, "A = word J of B"},
-    {115, "word J of A = B"},
-    {70, "A = pair N nil; word J of B = A; A = nil"}, /* only an older object refers to it */
-    {55, "A = word I of B; word I of B = nil; word J of C = A"}, /* a pointer moves */
-    {35, "A = B"},
-    {45, "A = N"},
-    {20, "point at A + O"},
-    {10, "A = address of B"},
-    {80, "pause"},
-    {20, "collect"},
+/* All that a step may need, drawn in a fixed order. */
+struct draw {
+    const char *a, *b, *c;
+    int i, j, size, number;
 };
 
-static void put(char **steps, const char *placeholder, const char *word) {
-    char *filled = lab_replace(*steps, placeholder, word);
-    free(*steps);
-    *steps = filled;
+static struct draw draw(struct generator *g) {
+    struct draw d;
+    d.a = any_root(g);
+    d.b = any_root(g);
+    d.c = any_root(g);
+    d.i = below(g, 8);
+    d.j = below(g, 1200);
+    d.size = any_size(g);
+    d.number = below(g, 110) - 10;
+    return d;
+}
+
+static void add_allocation(struct generator *g, struct draw d) {
+    int dice = below(g, 50);
+    if (dice < 10) {
+        script_add(g->script, "%s = pair %d %s", d.a, d.number, d.a);
+    } else if (dice < 20) {
+        script_add(g->script, "%s = pair %s %s", d.a, d.b, d.a);
+    } else if (dice < 26) {
+        script_add(g->script, "%s = pair %s %d", d.a, d.b, d.number);
+    } else if (dice < 38) {
+        script_add(g->script, "%s = object %d %s", d.a, d.size, dice < 34 ? d.a : d.b);
+    } else if (dice < 46) {
+        script_add(g->script, "garbage %d", d.size);
+    } else if (dice < 49) {
+        script_add(g->script, "%s = zigzag %d", d.a, d.size);
+    } else {
+        script_add(g->script, "frames %d", 1 + d.i);
+    }
+}
+
+static void add_mutation(struct generator *g, struct draw d) {
+    int dice = below(g, 40);
+    if (dice < 9) {
+        script_add(g->script, "%s = word %d of %s", d.a, d.j, d.b);
+    } else if (dice < 19) {
+        script_add(g->script, "word %d of %s = %s", d.j, d.a, d.b);
+    } else if (dice < 25) { /* a new object that only an older one refers to */
+        script_add(g->script, "%s = pair %d nil; word %d of %s = %s; %s = nil", d.a, d.number, d.j,
+                   d.b, d.a, d.a);
+    } else if (dice < 30) { /* a pointer that moves from one object to another */
+        script_add(g->script, "%s = word %d of %s; word %d of %s = nil; word %d of %s = %s", d.a,
+                   d.i, d.b, d.i, d.b, d.j, d.c, d.a);
+    } else if (dice < 33) {
+        script_add(g->script, "%s = %s", d.a, d.b);
+    } else if (dice < 37) {
+        script_add(g->script, "%s = %d", d.a, d.number);
+    } else if (dice < 39) {
+        script_add(g->script, "point at %s + %d", d.a, d.j / 10);
+    } else {
+        script_add(g->script, "%s = address of %s", d.a, d.b);
+    }
 }
 
 void add_random_steps(struct script *script, size_t count, uint64_t seed) {
     struct generator g = generator_for(script, seed);
     for (size_t i = 0; i < count; i++) {
-        const struct move *move = moves;
-        for (int dice = below(&g, 1000); dice >= move->chance; move++) {
-            dice -= move->chance;
+        int dice = below(&g, 100);
+        if (dice < 45) {
+            add_allocation(&g, draw(&g));
+        } else if (dice < 90) {
+            add_mutation(&g, draw(&g));
+        } else {
+            script_add(script, dice < 98 ? "pause" : "collect");
         }
-        char *steps = lab_format("%s", move->steps);
-        put(&steps, "A", any_root(&g));
-        put(&steps, "B", any_root(&g));
-        put(&steps, "C", any_root(&g));
-        put(&steps, "I", gc_phrase("%d", 1 + below(&g, 8)).text);
-        put(&steps, "J", gc_phrase("%d", below(&g, 1200)).text);
-        put(&steps, "N", gc_phrase("%d", below(&g, 110) - 10).text);
-        put(&steps, "O", gc_phrase("%d", below(&g, 120)).text);
-        put(&steps, "S", gc_phrase("%d", any_size(&g)).text);
-        script_add(script, "%s", steps);
-        free(steps);
     }
 }
 
