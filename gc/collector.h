@@ -7,20 +7,16 @@
  * The program's words end in the bits ..00, 0001, 0010 or 0011. In a pause, a collector may put its
  * own words in objects: those that end in 0111, 1011 or 1111 are neither references nor headers.
  *
- * The toolkit in support/ comes with this header. A collector may use any part of it, or none. To
- * keep the other names for its own, it defines GC_CONTRACT_ONLY and includes the parts it uses.
+ * The toolkit in support/ comes with this header. A collector may use any part of it, or none.
  */
 #ifndef USCHEME_COLLECTOR_H
 #define USCHEME_COLLECTOR_H
 
 #include "gc.h"
-
-#ifndef GC_CONTRACT_ONLY
 #include "support/c_stack.h"
 #include "support/forwarding.h"
 #include "support/marker.h"
 #include "support/sweeper.h"
-#endif
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,8 +54,6 @@ enum gc_trait {
      * that frees by counts alone is GC_MINOR, and one that collects cycles too is GC_MAJOR. */
     GC_COUNTS_REFERENCES = 8
 };
-
-enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
 
 /* The word that the statistics use for a collector's work. */
 enum gc_work_verb { GC_MARKED, GC_COPIED };

@@ -369,10 +369,7 @@ static enum gc_colour colour_of(void *state, const gc_cell *object) {
     if (con->log.greys > 0) {
         hand_over_log(con);
     }
-    if (gc_is_grey(&con->marker, &con->greys, object)) {
-        return GC_GREY;
-    }
-    return gc_is_set(&con->marker.marks, object) ? GC_BLACK : GC_WHITE;
+    return gc_colour_of(&con->marker, &con->greys, object);
 }
 
 static const struct gc_extras extras = {

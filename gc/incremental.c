@@ -132,10 +132,7 @@ static void return_run(void *state, struct gc_run used) {
 
 static enum gc_colour colour_of(void *state, const gc_cell *object) {
     struct incremental *inc = state;
-    if (gc_is_grey(&inc->marker, &inc->greys, object)) {
-        return GC_GREY;
-    }
-    return gc_is_set(&inc->marker.marks, object) ? GC_BLACK : GC_WHITE;
+    return gc_colour_of(&inc->marker, &inc->greys, object);
 }
 
 static void *create(struct gc_heap *heap, size_t max_cells) {

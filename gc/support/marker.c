@@ -73,8 +73,8 @@ void gc_mark_some(struct gc_marker *marker, size_t most) {
     marker->marked += done;
 }
 
-bool gc_is_grey(const struct gc_marker *marker, struct gc_grey_index *index,
-                const gc_cell *object) {
+enum gc_colour gc_colour_of(const struct gc_marker *marker, struct gc_grey_index *index,
+                            const gc_cell *object) {
     if (!index->is_current) {
         gc_clear_bitmap(&index->bits);
         for (size_t i = 0; i < marker->greys; i++) {
@@ -82,5 +82,8 @@ bool gc_is_grey(const struct gc_marker *marker, struct gc_grey_index *index,
         }
         index->is_current = true;
     }
-    return gc_is_set(&index->bits, object);
+    if (gc_is_set(&index->bits, object)) {
+        return GC_GREY;
+    }
+    return gc_is_set(&marker->marks, object) ? GC_BLACK : GC_WHITE;
 }

@@ -15,6 +15,8 @@
 
 GC_BEGIN_EXPORTS
 
+enum gc_colour { GC_WHITE, GC_GREY, GC_BLACK };
+
 struct gc_marker {
     struct gc_bitmap marks;
     struct gc_space stack;
@@ -59,7 +61,8 @@ struct gc_grey_index {
     bool is_current;
 };
 
-bool gc_is_grey(const struct gc_marker *marker, struct gc_grey_index *index, const gc_cell *object);
+enum gc_colour gc_colour_of(const struct gc_marker *marker, struct gc_grey_index *index,
+                            const gc_cell *object);
 
 GC_END_EXPORTS
 

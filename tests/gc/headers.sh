@@ -16,10 +16,6 @@ size_t names(void) {
 END
 cc -std=c11 "${strict[@]}" -fsyntax-only toolkit.c
 
-# The contract stands without it.
-echo '#include "collector.h"' >contract.c
-cc -std=c11 "${strict[@]}" -DGC_CONTRACT_ONLY -fsyntax-only contract.c
-
 # It loads only if every name that it defines and uses has its C spelling.
 cat >mine.cpp <<'END'
 #include "collector.h"
