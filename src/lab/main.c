@@ -73,6 +73,6 @@ int main(int argc, char **argv) {
     } else {
         status = run_verb(argc - 1, argv + 1);
     }
-    lab_close(stdout, "standard output");
+    close_written(stdout, "standard output");
     return status;
 }

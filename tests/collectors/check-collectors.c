@@ -23,6 +23,10 @@ void drop_every_other_pair(struct fixture *fixture, int root) {
 }
 
 void open_logged_heap(struct fixture *fixture, int collector, struct gc_options options) {
+    if (log_file != NULL) {
+        fclose(log_file);
+        free(log_text);
+    }
     options.log = log_file = open_memstream(&log_text, &log_length);
     ck_assert_ptr_nonnull(log_file);
     open_heap(fixture, collector, options);

@@ -147,7 +147,7 @@ struct build build_wrapped(const char *source, const char *wrapper, const char *
     bool has_exited = result.ending == PROCESS_EXITED;
     if (result.ending == PROCESS_NOT_STARTED ||
         (has_exited && (result.code == NOT_EXECUTABLE || result.code == NOT_FOUND))) {
-        lab_fail("cannot run the C compiler; install cc, or name another in CC");
+        fatal("cannot run the C compiler; install cc, or name another in CC");
     }
     build.messages = messages_of(&result);
     if (!has_exited || result.code != 0) {

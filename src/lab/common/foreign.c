@@ -38,7 +38,7 @@ static size_t take_line(struct foreign_run *run, const char *start) {
     }
     size_t length = strcspn(start, "]\r\n");
     length += start[length] == ']';
-    struct statistics_line line = {.text = lab_checked(strndup(start, length))};
+    struct statistics_line line = {.text = checked(strndup(start, length))};
     line.is_readable = read_figures(&line, kind);
     array_push(&run->lines[kind], line);
     length += strspn(start + length, " \t\r");

@@ -14,7 +14,7 @@ pid_t lab_fork(void) {
     fflush(NULL);
     pid_t pid = fork();
     if (pid < 0) {
-        lab_fail("cannot start a process: %s", strerror(errno));
+        fatal("cannot start a process: %s", strerror(errno));
     }
     return pid;
 }

@@ -7,7 +7,7 @@
 
 char *lab_vformat(const char *format, va_list arguments) {
     char *text = NULL;
-    return lab_checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
 
 char *lab_format(const char *format, ...) {
@@ -34,7 +34,7 @@ char *lab_replace(const char *text, const char *old, const char *replacement) {
     for (const char *rest = text; (rest = strstr(rest, old)) != NULL; rest += strlen(old)) {
         count++;
     }
-    char *result = lab_allocate(strlen(text) + count * strlen(replacement) + 1, 1);
+    char *result = allocate_items(strlen(text) + count * strlen(replacement) + 1, 1);
     char *end = result;
     for (const char *found; (found = strstr(text, old)) != NULL; text = found + strlen(old)) {
         end = stpcpy(stpncpy(end, text, (size_t)(found - text)), replacement);

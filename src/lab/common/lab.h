@@ -14,15 +14,6 @@ typedef int lab_verb(int argc, char **argv);
 
 lab_verb lab_compare, lab_minheap, lab_view, lab_new, lab_check, lab_grade, lab_heap;
 
-/* Older names for what common/program.h declares. */
-#define lab_exit exit_early
-#define lab_fail fatal
-#define lab_fail_usage(verb, ...) ((void)(verb), reject_usage(__VA_ARGS__))
-#define lab_checked checked
-#define lab_allocate allocate_items
-#define lab_close close_written
-#define lab_scramble hash_number
-
 /* These fail with "out of memory" rather than return NULL. The caller frees the result. */
 char *lab_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *lab_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));

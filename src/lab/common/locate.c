@@ -16,7 +16,7 @@ static char *lab_folder; /* NULL if the lab was not found */
 /* A lack of memory must not pass for a missing file. */
 static char *real_path(const char *path) {
     char *resolved = realpath(path, NULL);
-    return resolved == NULL && errno != ENOMEM ? NULL : lab_checked(resolved);
+    return resolved == NULL && errno != ENOMEM ? NULL : checked(resolved);
 }
 
 /* Frees the path. */
@@ -51,7 +51,7 @@ void lab_locate(const char *command) {
 
 static char *path_beside_lab(const char *relative) {
     if (lab_folder == NULL) {
-        lab_fail("cannot find where uscheme-lab is; run it by its full path");
+        fatal("cannot find where uscheme-lab is; run it by its full path");
     }
     return relative[0] == '/' ? lab_format("%s", relative)
                               : lab_format("%s/%s", lab_folder, relative);
@@ -76,7 +76,7 @@ const char *lab_program_name(const char *name) {
 char *lab_program_path(const char *name) {
     char *path = path_beside_lab(lab_program_name(name));
     if (access(path, X_OK) != 0) {
-        lab_fail("cannot run %s: %s", path, strerror(errno));
+        fatal("cannot run %s: %s", path, strerror(errno));
     }
     return path;
 }
@@ -112,8 +112,8 @@ char *lab_header_folder(void) {
     char *folder = try_header_folder(is_in_build_folder() ? LAB_SOURCE_HEADERS : moved);
     folder = folder != NULL ? folder : try_header_folder(LAB_INSTALLED_HEADERS);
     if (folder == NULL) {
-        lab_fail("cannot find collector.h in %s/%s or in %s", lab_folder, moved,
-                 LAB_INSTALLED_HEADERS);
+        fatal("cannot find collector.h in %s/%s or in %s", lab_folder, moved,
+              LAB_INSTALLED_HEADERS);
     }
     free(moved);
     return folder;

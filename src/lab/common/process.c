@@ -31,7 +31,7 @@ struct process {
 
 static int require(int result, const char *action) {
     if (result < 0) {
-        lab_fail("cannot %s: %s", action, strerror(errno));
+        fatal("cannot %s: %s", action, strerror(errno));
     }
     return result;
 }
@@ -62,7 +62,7 @@ static _Noreturn void become_child(const struct process *process, pid_t lab, int
         (request->folder == NULL || chdir(request->folder) == 0)) {
         if (request->function != NULL) {
             close_all(writers);
-            lab_exit(request->function(request->argument));
+            exit_early(request->function(request->argument));
         }
         execvp(request->argv[0], (char *const *)request->argv);
     }
@@ -81,7 +81,7 @@ static int open_pipe(struct pollfd *reader) {
 }
 
 struct process *process_start(const struct process_request *request) {
-    struct process *process = lab_allocate(1, sizeof *process);
+    struct process *process = allocate_items(1, sizeof *process);
     *process = (struct process){.request = *request,
                                 .guard = guard_start(kill_own_group),
                                 .last_look = clock_seconds(CLOCK_MONOTONIC)};
@@ -90,7 +90,7 @@ struct process *process_start(const struct process_request *request) {
     int writers[PIPE_COUNT];
     for (int i = 0; i < PIPE_COUNT; i++) {
         writers[i] = open_pipe(&process->readers[i]);
-        process->texts[i] = (struct process_text){lab_allocate(1, 1), 0, 1};
+        process->texts[i] = (struct process_text){allocate_items(1, 1), 0, 1};
     }
     pid_t lab = getpid();
     process->pid = lab_fork();

@@ -21,12 +21,12 @@ int scratch_file(const char *bytes, size_t size) {
     char *path = name_pattern();
     int file = mkstemp(path);
     if (file < 0 || unlink(path) != 0) {
-        lab_fail("cannot create %s: %s", path, strerror(errno));
+        fatal("cannot create %s: %s", path, strerror(errno));
     }
     for (size_t done = 0; done < size;) {
         ssize_t written = pwrite(file, bytes + done, size - done, (off_t)done);
         if (written < 0) {
-            lab_fail("cannot write %s: %s", path, strerror(errno));
+            fatal("cannot write %s: %s", path, strerror(errno));
         }
         done += (size_t)written;
     }
@@ -61,9 +61,9 @@ static void clean_up(void) {
 /* Frees the pattern. */
 static char *make_folder(char *pattern) {
     if (mkdtemp(pattern) == NULL) {
-        lab_fail("cannot create %s: %s", pattern, strerror(errno));
+        fatal("cannot create %s: %s", pattern, strerror(errno));
     }
-    char *path = lab_checked(realpath(pattern, NULL));
+    char *path = checked(realpath(pattern, NULL));
     free(pattern);
     return path;
 }
