@@ -14,6 +14,13 @@ typedef int lab_verb(int argc, char **argv);
 
 lab_verb lab_compare, lab_minheap, lab_view, lab_new, lab_check, lab_grade, lab_heap;
 
+/* A pointer that is declared `scoped` is freed when its block ends. */
+#define scoped __attribute__((cleanup(free_pointed_to)))
+
+static inline void free_pointed_to(void *variable) {
+    free(*(void **)variable);
+}
+
 /* These fail with "out of memory" rather than return NULL. The caller frees the result. */
 char *lab_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *lab_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
