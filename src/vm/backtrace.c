@@ -195,3 +195,12 @@ void locate_failure(struct machine *machine) {
     }
     add_call(machine->runtime, &call);
 }
+
+const struct debug_info *current_info(const struct machine *machine) {
+    const struct debug_info *info = machine->pc->info;
+    return info->site.node != NULL ? info : machine->last_call->info;
+}
+
+struct brief current_expression(const struct machine *machine) {
+    return brief_expression(current_info(machine)->site.node->source);
+}

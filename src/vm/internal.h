@@ -75,15 +75,15 @@ struct instruction *code_of(struct machine *machine, struct specialisation *spec
 void take_slow_path(struct machine *machine);
 /* The predefined equal?, for the instruction at `pc`. Deep data can raise an error. */
 bool are_same(struct machine *machine, value x, value y);
-/* The debug information of the instruction at `pc`; in a primitive's own code, that of the call. */
-const struct debug_info *current_info(const struct machine *machine);
-/* The source of the instruction at `pc`, for a message. */
-struct brief current_expression(const struct machine *machine);
 
 /* primitives.c */
 value run_primitive(struct machine *machine, enum primitive primitive, const value *arguments);
 
 /* backtrace.c */
+/* The debug information of the instruction at `pc`; in a primitive's own code, that of the call. */
+const struct debug_info *current_info(const struct machine *machine);
+/* The source of the instruction at `pc`, for a message. */
+struct brief current_expression(const struct machine *machine);
 /* Gives an error that is on its way out the user's file and line, and the calls that led to it. */
 void locate_failure(struct machine *machine);
 

@@ -3,15 +3,6 @@
 
 /* Why the instruction at `pc` failed, in the book's words */
 
-const struct debug_info *current_info(const struct machine *machine) {
-    const struct debug_info *info = machine->pc->info;
-    return info->site.node != NULL ? info : machine->last_call->info;
-}
-
-struct brief current_expression(const struct machine *machine) {
-    return brief_expression(current_info(machine)->site.node->source);
-}
-
 static _Noreturn void fail_selection(struct machine *machine) {
     struct runtime *runtime = machine->runtime;
     const char *selector = formats[machine->pc->info->opcode].name;
