@@ -2,7 +2,6 @@
 #include "lab/grade/course.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
 #ifdef WITH_LIBARCHIVE
 #include <archive.h>
@@ -46,10 +45,9 @@ static char *unpack_entry(struct archive *archive, struct archive_entry *entry, 
         return NULL;
     }
     const char *name = archive_entry_pathname(entry);
-    char *path = lab_format("%s/%s", folder, name != NULL ? name : "unnamed");
+    scoped char *path = lab_format("%s/%s", folder, name != NULL ? name : "unnamed");
     archive_entry_set_pathname(entry, path);
     archive_entry_set_perm(entry, S_IRWXU);
-    free(path);
     return archive_read_extract(archive, entry, SAFELY) == ARCHIVE_OK ? NULL : complaint(archive);
 }
 

@@ -4,8 +4,6 @@
 #include "lab/common/build.h"
 #include "lab/grade/course.h"
 
-#include <math.h>
-
 enum { UNSTRESSED_SECONDS = 10, MOST_LIMITS_REACHED = 3 };
 enum {
     OUTPUT_LIMIT = 16 << 20,

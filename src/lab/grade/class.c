@@ -1,12 +1,8 @@
 /* Sorts a course site's download by student. */
 #include "lab/grade/course.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <regex.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MOST_CLASS_GIB = 4, MOST_CLASS_FILES = 500000, MOST_GROUPS = 5 };
 
@@ -115,14 +111,13 @@ static void read_folder(struct course *course, const char *folder, bool is_archi
     }
     for (int i = 0; i < count; i++) {
         char *name = entries[i]->d_name;
-        char *path = lab_format("%s/%s", folder, name);
+        scoped char *path = lab_format("%s/%s", folder, name);
         if (is_archive && count == 1 && is_folder(path) &&
             !match(moodle, name, &(struct groups){0})) {
             read_folder(course, path, false);
         } else {
             add_entry(course, path, name);
         }
-        free(path);
         free(entries[i]);
     }
     free(entries);
@@ -130,7 +125,7 @@ static void read_folder(struct course *course, const char *folder, bool is_archi
 
 void class_read(struct course *course, const char *path) {
     bool is_archive = !is_folder(path);
-    char *folder = is_archive ? scratch_folder() : checked(realpath(path, NULL));
+    scoped char *folder = is_archive ? scratch_folder() : checked(realpath(path, NULL));
     struct quota quota = {.most_bytes = (int64_t)MOST_CLASS_GIB << 30,
                           .most_entries = MOST_CLASS_FILES};
     const char *reason = is_archive ? archive_unpack(path, folder, &quota) : NULL;
@@ -138,7 +133,6 @@ void class_read(struct course *course, const char *path) {
         fatal("cannot read %s: %s", path, reason);
     }
     read_folder(course, folder, is_archive);
-    free(folder);
     for (size_t i = 0; i < course->submissions.count; i++) {
         struct submission *submission = &course->submissions.items[i];
         size_t namesakes = 0;

@@ -7,6 +7,11 @@
 #include "lab/common/text.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <math.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { FULL_SCORE = 100, BUILD_PART = 0 };
 

@@ -4,10 +4,6 @@
 #include "lab/common/setup.h"
 #include "lab/grade/course.h"
 
-#include <errno.h>
-#include <strings.h>
-#include <sys/stat.h>
-
 static const struct output_kind marks_kind = {"--csv", "submission,homework,score,"};
 static const struct output_kind gradebook_kind = {"--gradebook", "student,id,(copy|ms|compact),"};
 static const struct output_kind gradescope_kind = {"--gradescope", "\\{\n  \"score\": "};
@@ -23,22 +19,19 @@ static char *ending_of(const char *path, size_t parts) {
         start--;
     }
     start += strspn(start, "./");
-    char *cut = lab_format("%.*s", LONGEST, *start != '\0' ? start : "submission");
-    char *ending = lab_replace(cut, "/", "-");
-    free(cut);
-    return ending;
+    scoped char *cut = lab_format("%.*s", LONGEST, *start != '\0' ? start : "submission");
+    return lab_replace(cut, "/", "-");
 }
 
 static bool is_ambiguous(const struct course *course, size_t index, size_t parts) {
-    char *own = ending_of(course->submissions.items[index].name, parts);
-    bool is_shared = false;
-    for (size_t i = 0; i < course->submissions.count && !is_shared; i++) {
-        char *other = ending_of(course->submissions.items[i].name, parts);
-        is_shared = i != index && strcasecmp(own, other) == 0;
-        free(other);
+    scoped char *own = ending_of(course->submissions.items[index].name, parts);
+    for (size_t i = 0; i < course->submissions.count; i++) {
+        scoped char *other = ending_of(course->submissions.items[i].name, parts);
+        if (i != index && strcasecmp(own, other) == 0) {
+            return true;
+        }
     }
-    free(own);
-    return is_shared;
+    return false;
 }
 
 /* Where folders do not tell two submissions apart, their places in the class do. */
@@ -48,12 +41,9 @@ static char *feedback_path(const struct course *course, size_t index, const char
     while (parts < MOST_PARTS && is_ambiguous(course, index, parts)) {
         parts++;
     }
-    char *name = ending_of(course->submissions.items[index].name, parts);
-    char *path = is_ambiguous(course, index, parts)
-                     ? lab_format("%s/%s#%zu.txt", folder, name, index + 1)
-                     : lab_format("%s/%s.txt", folder, name);
-    free(name);
-    return path;
+    scoped char *name = ending_of(course->submissions.items[index].name, parts);
+    return is_ambiguous(course, index, parts) ? lab_format("%s/%s#%zu.txt", folder, name, index + 1)
+                                              : lab_format("%s/%s.txt", folder, name);
 }
 
 /* Checking */
@@ -72,8 +62,8 @@ static void refuse_sharing(const char *a, const char *b) {
 
 /* With its name left out, --feedback would take the first student's folder as its own. */
 static void refuse_submission_as_folder(const struct course *course, const char *folder) {
-    char *parent = lab_format("%s/..", folder);
-    char *class = lab_format("%s/..", course->submissions.items[0].student);
+    scoped char *parent = lab_format("%s/..", folder);
+    scoped char *class = lab_format("%s/..", course->submissions.items[0].student);
     struct stat one;
     struct stat other;
     if (stat(parent, &one) == 0 && stat(class, &other) == 0 && one.st_dev == other.st_dev &&
@@ -86,8 +76,6 @@ static void refuse_submission_as_folder(const struct course *course, const char 
                          folder);
         }
     }
-    free(class);
-    free(parent);
 }
 
 void prepare_outputs(struct course *course, const struct outputs *outputs) {

@@ -197,8 +197,8 @@ static char *take_results(struct course *course, size_t index, struct result *re
 
 /* Otherwise a missing compiler, or a TMPDIR where nothing may run, would fail the whole class. */
 static void require_working_compiler(void) {
-    char *path = save_source(source_plain_starter_c);
-    char *folder = scratch_folder();
+    scoped char *path = save_source(source_plain_starter_c);
+    scoped char *folder = scratch_folder();
     struct build build = build_collector(path, folder);
     struct check check = check_create(build.library, NO_HOMEWORK);
     const char *reason = build.library != NULL ? check_load(&check) : build.messages;
@@ -208,8 +208,6 @@ static void require_working_compiler(void) {
               reason);
     }
     build_free(&build);
-    free(path);
-    free(folder);
 }
 
 void examine_submissions(struct course *course) {

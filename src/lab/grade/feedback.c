@@ -51,11 +51,10 @@ static void write_challenge(FILE *file, const struct entry *entry,
             "\nTo see it again, build your collector as %s.so, and save the tests below:\n"
             "  uscheme -qq --gc=./%s.so --gc-verify %s tests.scm\n\n",
             kind, kind, challenge->builtins->stress);
-    char *tests = text_read(challenge->path);
+    scoped char *tests = text_read(challenge->path);
     bool can_show = tests != NULL && strlen(tests) < LONGEST_SHOWN;
     write_printable_lines(file, can_show ? tests : "They are too long to show; ask for the file.");
     fputc('\n', file);
-    free(tests);
 }
 
 /* At most one is shown in full, since they are likely to meet the same mistake. */
@@ -130,7 +129,7 @@ static void add_tests(json_t *tests, const struct course *course, const struct e
     const char *kind = homework_name(entry->homework);
     for (size_t i = 0; i < (entry->standing != UNGRADED ? course->parts.count : 1); i++) {
         const struct result *result = &entry->results[i];
-        char *output = result_text(course, entry, i);
+        scoped char *output = result_text(course, entry, i);
         json_t *test = json_pack(
             "{s:o, s:s, s:s}", "name", json_sprintf("%s: %s", kind, course->parts.items[i].name),
             "status", result->standing == PASSED ? "passed" : "failed", "output", output);
@@ -141,7 +140,6 @@ static void add_tests(json_t *tests, const struct course *course, const struct e
             json_object_set_new(test, "max_score", share_of(result->possible, so_far, shares));
         }
         json_array_append_new(tests, test);
-        free(output);
     }
 }
 

@@ -3,8 +3,6 @@
 #include "lab/grade/course.h"
 
 #include <assert.h>
-#include <errno.h>
-#include <math.h>
 
 enum { GREATEST_WEIGHT = 1000, GREATEST_SEED = 1000000000, GREATEST_PATIENCE = 1000 };
 enum { MOST_JOBS = 64, LEAST_JOB_BYTES = 1 << 30 };
@@ -102,11 +100,10 @@ static void add_submission(char *path) {
     for (size_t length = strlen(path); length > 1 && path[length - 1] == '/'; length--) {
         path[length - 1] = '\0';
     }
-    char *here = checked(realpath(".", NULL));
-    char *absolute = path[0] == '/' ? lab_format("%s", path) : lab_format("%s/%s", here, path);
+    scoped char *here = checked(realpath(".", NULL));
+    scoped char *absolute =
+        path[0] == '/' ? lab_format("%s", path) : lab_format("%s/%s", here, path);
     submission_add(submission_create(&course, path, ""), absolute);
-    free(absolute);
-    free(here);
 }
 
 static void enrol(const char *class, char **paths) {

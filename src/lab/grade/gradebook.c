@@ -90,7 +90,7 @@ void write_marks(const struct course *course, const char *path) {
 /* A total would count what was not graded as 0, so then there is none. */
 static void write_student(FILE *file, const struct course *course, size_t index) {
     const struct submission *submission = &course->submissions.items[index];
-    char *student = text_printable(submission->student);
+    scoped char *student = text_printable(submission->student);
     char *note = lab_format("%s", submission->is_late ? "late" : "");
     bool has_total = true;
     write_field(file, student, ',');
@@ -113,7 +113,6 @@ static void write_student(FILE *file, const struct course *course, size_t index)
     fputc(',', file);
     write_field(file, note, '\n');
     free(note);
-    free(student);
 }
 
 void write_gradebook(const struct course *course, const char *path) {

@@ -2,9 +2,7 @@
  * runs students' code itself, so that output is its own. */
 #include "lab/grade/course.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <unistd.h>
 
 enum { LARGEST_FILE = 64 << 20 };
 
@@ -26,13 +24,11 @@ void job_enter(const char *folder) {
 void write_printable_lines(FILE *file, const char *bytes) {
     while (*bytes != '\0') {
         size_t length = strcspn(bytes, "\r\n\t");
-        char *piece = checked(strndup(bytes, length));
-        char *printable = text_printable(piece);
+        scoped char *piece = checked(strndup(bytes, length));
+        scoped char *printable = text_printable(piece);
         bytes += length;
         fprintf(file, "%s%.*s", printable, *bytes != '\r', bytes);
         bytes += *bytes != '\0';
-        free(printable);
-        free(piece);
     }
 }
 
@@ -90,9 +86,9 @@ void jobs_run(const struct jobs *jobs) {
         struct job *job = &places[turn % jobs->course->jobs];
         if (job->process != NULL && process_poll(job->process)) {
             struct process_result end = process_finish(job->process);
-            char *progress = jobs->take(jobs->course, job->index, receive_row(&end, jobs->width));
+            scoped char *progress =
+                jobs->take(jobs->course, job->index, receive_row(&end, jobs->width));
             fprintf(stderr, "[%zu/%zu] %s\n", ++finished, jobs->count, progress);
-            free(progress);
             process_free(&end);
             job->process = NULL;
         }

@@ -8,8 +8,6 @@
  * the 20. Measurements of a broken collector show only the same mistake, so they earn nothing. */
 #include "lab/grade/course.h"
 
-#include <math.h>
-
 enum { ATTEMPT_POINTS = 20, TRIAL_POINTS = 54, MEASURED_POINTS = 26 };
 
 /* A part's share of the points: among all the parts, or else among those that are vital or not, as

@@ -2,10 +2,7 @@
  * matter in a name, since it does not on many students' machines. */
 #include "lab/grade/course.h"
 
-#include <errno.h>
 #include <fnmatch.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 enum { MOST_UNPACKED_BYTES = 256 << 20, MOST_UNPACKED_FILES = 20000, DEEPEST_ARCHIVE = 3 };
 enum { LONGEST_TEXT = 1 << 20 }; /* no more of a file is looked at */
@@ -36,9 +33,8 @@ struct search {
 static void note_problem(struct search search, const char *path, const char *reason) {
     if (search.submission->problem == NULL) {
         const char *inner = strlen(path) > search.top ? path + search.top : base_name(path);
-        char *problem = lab_format("cannot read %s%s: %s", search.archives, inner, reason);
+        scoped char *problem = lab_format("cannot read %s%s: %s", search.archives, inner, reason);
         search.submission->problem = text_printable(problem);
-        free(problem);
     }
 }
 
@@ -72,7 +68,7 @@ static void add_file(struct search search, const char *path, bool is_source) {
     }
     text[size] = '\0';
     fclose(stream);
-    char *name = lab_format("%s%s", search.archives, path + search.top);
+    scoped char *name = lab_format("%s%s", search.archives, path + search.top);
     struct file file = {.path = lab_format("%s", path),
                         .name = text_printable(name),
                         .hash = hash_bytes(text, size),
@@ -82,7 +78,6 @@ static void add_file(struct search search, const char *path, bool is_source) {
                         .homework = homework_of_text(text)};
     file.inner = file.path + search.top;
     array_push(is_source ? &search.submission->sources : &search.submission->tests, file);
-    free(name);
 }
 
 /* Leaves out .git and its like, and the shadow files in an archive that was made on a Mac. */
@@ -108,14 +103,13 @@ static void search_folder(struct search search, const char *folder) {
         search.headers += fnmatch("*.h", entries[i]->d_name, 0) == 0;
     }
     for (int i = 0; i < count; i++) {
-        char *path = lab_format("%s/%s", folder, entries[i]->d_name);
+        scoped char *path = lab_format("%s/%s", folder, entries[i]->d_name);
         struct stat status;
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
             search_folder(search, path);
         } else {
             search_file(search, path);
         }
-        free(path);
         free(entries[i]);
     }
     free(entries);
@@ -123,11 +117,11 @@ static void search_folder(struct search search, const char *folder) {
 
 /* Part of an archive might lack a header, so one that fails is not used at all. */
 static void search_archive(struct search search, const char *path) {
-    char *folder = scratch_folder();
-    char *archives = lab_format("%s%s/", search.archives, path + search.top);
-    char *reason = search.depth < DEEPEST_ARCHIVE
-                       ? archive_unpack(path, folder, &search.submission->quota)
-                       : lab_format("archives are opened only %d deep", DEEPEST_ARCHIVE);
+    scoped char *folder = scratch_folder();
+    scoped char *archives = lab_format("%s%s/", search.archives, path + search.top);
+    scoped char *reason = search.depth < DEEPEST_ARCHIVE
+                              ? archive_unpack(path, folder, &search.submission->quota)
+                              : lab_format("archives are opened only %d deep", DEEPEST_ARCHIVE);
     if (reason != NULL) {
         note_problem(search, path, reason);
     } else {
@@ -135,9 +129,6 @@ static void search_archive(struct search search, const char *path) {
                                       .depth = search.depth + 1},
                       folder);
     }
-    free(reason);
-    free(archives);
-    free(folder);
 }
 
 static void search_file(struct search search, const char *path) {
