@@ -1,7 +1,5 @@
 /* What the assignment demands of each kind of collector, beyond the contract. */
 #include "lab/check/rig.h"
-#include "lab/common/lab.h"
-#include "lab/common/process.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -53,9 +51,8 @@ static void test_imports(struct rig *rig) {
     rig_require(strpbrk(rig->check->collector, "/.") != NULL); /* a path, not a built-in name */
     struct process_result result = list_imports(rig->check->collector);
     char *found = NULL;
-    char *rest = NULL;
-    for (char *line = strtok_r(result.output.bytes, "\n", &rest); line != NULL;
-         line = strtok_r(NULL, "\n", &rest)) {
+    for (char *rest = result.output.bytes; rest != NULL;) {
+        char *line = strsep(&rest, "\n");
         line[strcspn(line, " @")] = '\0';
         if (is_ready_made(line)) {
             lab_append(&found, "%s%s", found != NULL ? ", " : "", line);

@@ -1,6 +1,5 @@
 #include "lab/common/build.h"
 
-#include "lab/common/lab.h"
 #include "lab/common/process.h"
 
 #include <dirent.h>
@@ -21,23 +20,18 @@ static const char command[] =
 static const char *const our_names[] = {"collector.h", "gc.h", "support", NULL};
 
 static bool is_in_folder(const char *folder, const char *name) {
-    char *path = lab_format("%s/%s", folder, name);
-    bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
+    scoped char *path = lab_format("%s/%s", folder, name);
+    return access(path, F_OK) == 0;
 }
 
 static void link_into(const char *folder, const char *home, const char *name) {
-    char *file = lab_format("%s/%s", home, name);
-    char *target = realpath(file, NULL);
-    char *link = lab_format("%s/%s", folder, name);
+    scoped char *file = lab_format("%s/%s", home, name);
+    scoped char *target = realpath(file, NULL);
+    scoped char *link = lab_format("%s/%s", folder, name);
     if (target != NULL) {
         int ignored = symlink(target, link); /* an earlier link of that name stays */
         (void)ignored;
     }
-    free(file);
-    free(target);
-    free(link);
 }
 
 /* A compiler looks beside the source first, and might find an old copy of our headers there. Then
@@ -60,25 +54,6 @@ static bool mirror_if_copied(const char *home, const char *headers, const char *
     return true;
 }
 
-static struct process_result compile(const char *source, const char *wrapper, const char *folder,
-                                     const char *library) {
-    const char *slash = strrchr(source, '/');
-    const char *name = slash != NULL ? slash + 1 : source;
-    char *home = slash != NULL ? lab_format("%.*s", (int)(name - source), source) : lab_format(".");
-    char *headers = lab_header_folder();
-    char *operand = mirror_if_copied(home, headers, folder)
-                        ? lab_format("%s/%s", folder, name)
-                        : lab_format("%s%s", strchr("-@", source[0]) ? "./" : "", source);
-    const char *words[] = {"/bin/sh", "-c",    command, "sh",    headers,
-                           home,      library, operand, wrapper, NULL};
-    struct process_result result = process_run(&(struct process_request){
-        .argv = words, .timeout = SECONDS, .cpu_seconds = CPU_SECONDS, .output_limit = 1 << 24});
-    free(operand);
-    free(headers);
-    free(home);
-    return result;
-}
-
 static char *messages_of(const struct process_result *result) {
     enum { MOST_BYTES = 8000 };
     return lab_format("%.*s%s%s", MOST_BYTES, result->errors.bytes,
@@ -94,7 +69,7 @@ static char *refuse(const char *source, bool has_frame) {
     if (file == NULL) {
         return NULL;
     }
-    char *text = allocate(LONGEST_TEXT + 1);
+    scoped char *text = allocate(LONGEST_TEXT + 1);
     size_t size = fread(text, 1, LONGEST_TEXT, file);
     fclose(file);
     bool is_utf16 =
@@ -102,15 +77,13 @@ static char *refuse(const char *source, bool has_frame) {
                       memcmp(text, "\xfe\xff", 2) == 0);
     bool is_ours = strstr(text, "gc_loaded_collector") != NULL;
     bool is_books = !is_ours && (strstr(text, "allocloc") || strstr(text, "\"all.h\""));
-    free(text);
     if (is_utf16) {
         return lab_format("%s is in UTF-16, which a C compiler cannot read; save it as UTF-8\n",
                           source);
     }
     if (is_books && !has_frame) {
         return lab_format("%s is written for the book's interface, not for collector.h: grade it "
-                          "with --frame=DIR, "
-                          "the folder that was handed out\n"
+                          "with --frame=DIR, the folder that was handed out\n"
                           "Or run make there, and then: uscheme-lab check --interpreter=PROGRAM "
                           "--homework=copy|ms\n",
                           source);
@@ -142,18 +115,26 @@ struct build build_in_frame(const char *frame, const char *kind, const char *sou
 }
 
 struct build build_wrapped(const char *source, const char *wrapper, const char *folder) {
-    struct build build = {.library = lab_format("%s/%s", folder, BUILD_LIBRARY)};
-    struct process_result result = compile(source, wrapper, folder, build.library);
+    scoped char *library = lab_format("%s/%s", folder, BUILD_LIBRARY);
+    const char *slash = strrchr(source, '/');
+    const char *name = slash != NULL ? slash + 1 : source;
+    scoped char *home =
+        slash != NULL ? lab_format("%.*s", (int)(name - source), source) : lab_format(".");
+    scoped char *headers = lab_header_folder();
+    scoped char *operand = mirror_if_copied(home, headers, folder)
+                               ? lab_format("%s/%s", folder, name)
+                               : lab_format("%s%s", strchr("-@", source[0]) ? "./" : "", source);
+    const char *words[] = {"/bin/sh", "-c",    command, "sh",    headers,
+                           home,      library, operand, wrapper, NULL};
+    struct process_result result = process_run(&(struct process_request){
+        .argv = words, .timeout = SECONDS, .cpu_seconds = CPU_SECONDS, .output_limit = 1 << 24});
     bool has_exited = result.ending == PROCESS_EXITED;
     if (result.ending == PROCESS_NOT_STARTED ||
         (has_exited && (result.code == NOT_EXECUTABLE || result.code == NOT_FOUND))) {
         fatal("cannot run the C compiler; install cc, or name another in CC");
     }
-    build.messages = messages_of(&result);
-    if (!has_exited || result.code != 0) {
-        free(build.library);
-        build.library = NULL;
-    }
+    struct build build = {has_exited && result.code == 0 ? lab_format("%s", library) : NULL,
+                          .messages = messages_of(&result)};
     process_free(&result);
     return build;
 }

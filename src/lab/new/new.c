@@ -58,18 +58,15 @@ static void require_plain(const char *name) {
     }
 }
 
-/* A path, as a word of a command that stands in a Makefile's variable. Frees the path. */
-static char *quote_for_make(char *path) {
+/* The lab, as a word of a command that stands in a Makefile's variable. */
+static char *lab_for_make(void) {
+    scoped char *path = lab_own_command();
     if (strchr(path, '\n') != NULL || strstr(path, "\\#") != NULL) {
         fatal("a Makefile cannot hold the path %s", path);
     }
-    char *word = lab_shell_word(path);
-    char *dollars = lab_replace(word, "$", "$$");
-    char *quoted = lab_replace(dollars, "#", "\\#");
-    free(dollars);
-    free(word);
-    free(path);
-    return quoted;
+    scoped char *word = lab_shell_word(path);
+    scoped char *dollars = lab_replace(word, "$", "$$");
+    return lab_replace(dollars, "#", "\\#");
 }
 
 /* Frees both the text and the filling. */
@@ -84,14 +81,12 @@ static char *fill(char *text, const char *hole, char *filling) {
 static char *leave_sizing(char *text, enum homework homework) {
     const struct gc_collector *builtin =
         gc_find_collector(homework_name(homework), &(struct gc_error){0});
-    char *answer = lab_format(".default_gamma = %u,", builtin->default_gamma);
+    scoped char *answer = lab_format(".default_gamma = %u,", builtin->default_gamma);
     unsigned step = starters[homework].step_count + 1;
-    text = fill(
+    return fill(
         text, answer,
         lab_format(".default_gamma = %u, /* Step %u */\n    .choose_size = NULL,  /* Step %u */",
                    builtin->least_gamma + 100, step, step));
-    free(answer);
-    return text;
 }
 
 static char *starter_text(const struct request *request) {
@@ -115,13 +110,10 @@ static char *collector_text(const struct request *request) {
         text = lab_format("%s", origin != NULL ? builtin_source(origin) : source_plain_starter_c);
         origin = origin != NULL ? origin : "starter";
     }
-    char *symbol = lab_format("gc_%s_collector =", origin);
-    char *name_field = lab_format(".name = \"%s\"", origin);
+    scoped char *symbol = lab_format("gc_%s_collector =", origin);
+    scoped char *name_field = lab_format(".name = \"%s\"", origin);
     text = fill(text, symbol, lab_format("gc_loaded_collector ="));
-    text = fill(text, name_field, lab_format(".name = \"%s\"", request->name));
-    free(symbol);
-    free(name_field);
-    return text;
+    return fill(text, name_field, lab_format(".name = \"%s\"", request->name));
 }
 
 static char *steps_text(const struct request *request) {
@@ -145,16 +137,15 @@ static char *fill_template(const char *template, const struct request *request) 
     text = fill(text, "{{kind}}", lab_format("%s", kind));
     text = fill(text, "{{name}}", lab_format("%s", request->name));
     text = fill(text, "{{flags}}", lab_format(BUILD_FLAGS));
-    return fill(text, "{{lab}}", quote_for_make(lab_own_command()));
+    return fill(text, "{{lab}}", lab_for_make());
 }
 
 /* Frees the text. */
 static void write_file(const char *folder, const char *name, const char *suffix, char *text) {
-    char *path = lab_format("%s/%s%s", folder, name, suffix);
+    scoped char *path = lab_format("%s/%s%s", folder, name, suffix);
     FILE *file = text_create(path, "wx");
     fputs(text, file);
     close_written(file, path);
-    free(path);
     free(text);
 }
 
@@ -175,11 +166,10 @@ static void make_folder(char *folder, struct request request) {
     write_file(folder, request.name, ".c", collector);
     write_file(folder, "Makefile", "", makefile);
     write_file(folder, "README", ".md", fill_template(source_template_md, &request));
-    char *word = lab_shell_word(folder);
+    scoped char *word = lab_shell_word(folder);
     printf("Wrote %s.c, Makefile and README.md in %s. To build and test the collector:\n"
            "  make -C %s check\n",
            request.name, folder, word);
-    free(word);
 }
 
 int lab_new(int argc, char **argv) {
