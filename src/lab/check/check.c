@@ -1,12 +1,11 @@
 /* uscheme-lab check: takes a collector through the stages, and reports what they find. */
 #include "lab/check/trial.h"
-#include "lab/common/lab.h"
 #include "lab/common/setup.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { GREATEST_NUMBER = 1000000000, GREATEST_PATIENCE = 1000 };
+enum { GREATEST_PATIENCE = 1000 };
 
 #define ALL_STAGES SIZE_MAX
 
@@ -168,13 +167,12 @@ static char *find_interpreter(const char *name) {
     if (stat(name, &status) == 0 && S_ISREG(status.st_mode) && access(name, X_OK) == 0) {
         return lab_format("%s%s", strchr(name, '/') == NULL ? "./" : "", name);
     }
-    char *path = lab_find_command(name);
+    scoped char *path = lab_find_command(name);
     if (path == NULL) {
         fatal("%s is not a program that can be run", name);
     }
-    free(path); /* a link's own name may matter, as for uscheme-ms */
     fprintf(stderr, "uscheme-lab: there is no ./%s, so this tests the one on PATH\n", name);
-    return lab_format("%s", name);
+    return lab_format("%s", name); /* a link's own name may matter, as for uscheme-ms */
 }
 
 static void reject_if(bool is_wrong, const char *message) {

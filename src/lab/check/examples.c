@@ -129,8 +129,6 @@ static const char *const ceilings[] = {
     "max-heap 66001",
 };
 
-static const char *const fillings[] = {"cdr-chain", "object-chain"};
-
 static const size_t larger_units[] = {23, 24, 25, 63, 64, 65, 127, 255, 256, 257, 1000, 4097};
 
 /* Each is tried twice, the second time going on to use the cells that were freed. */
@@ -178,7 +176,7 @@ const char *make_exhausting(struct script *script, size_t index, uint64_t seed) 
     if (index / 2 >= sizeof ceilings / sizeof *ceilings) {
         return NULL;
     }
-    const char *filling = fillings[index % 2];
+    const char *filling = index % 2 == 0 ? "cdr-chain" : "object-chain";
     script_add(script, "%s; ys = pair 1 2; zs = object 70000 ys", ceilings[index / 2]);
     script_add(script, "xs = %s 70000; collect; garbage 10; xs = nil; garbage 20000", filling);
     script_add(script, "xs = %s 70000; xs = pair 3 4; collect", filling);

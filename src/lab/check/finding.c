@@ -1,6 +1,4 @@
-#include "lab/check/finding.h"
-
-#include "lab/common/lab.h"
+#include "lab/check/stages.h"
 
 #include <signal.h>
 #include <unistd.h>

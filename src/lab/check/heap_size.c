@@ -1,5 +1,4 @@
-/* Experiments on the heap's size: it is used to the full, and grows when and as far as it should.
- */
+/* Experiments on the heap's size: it is used to the full, and grows as it should. */
 #include "lab/check/rig.h"
 
 /* The free cells. While the program asks only for pairs, no hole is too small. */

@@ -10,9 +10,7 @@
 #include "lab/common/foreign.h"
 #include "lab/common/text.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <signal.h>
 
 /* Files that the build embeds. */
 extern const char source_prelude_scm[], source_sharing_scm[], source_frames_scm[],
@@ -31,7 +29,6 @@ struct exam {
     unsigned gamma;
     const char *setup; /* forms that come before the steps */
 
-    int doublings; /* the latest run took 2^doublings steps */
     struct foreign_run run;
     size_t start_up; /* the collections that come before the steps */
     struct gc_finding finding;
@@ -96,11 +93,11 @@ static bool judge_ending(struct exam *exam) {
     return false;
 }
 
+/* Takes 2^doublings steps. */
 static bool run_once(struct exam *exam, int doublings) {
     const struct check *check = exam->check;
-    char *program = lab_format("%s\n%s%s(answer (repeat step %d))\n", source_prelude_scm,
-                               exam->trial->program, exam->setup, doublings);
-    exam->doublings = doublings;
+    scoped char *program = lab_format("%s\n%s%s(answer (repeat step %d))\n", source_prelude_scm,
+                                      exam->trial->program, exam->setup, doublings);
     double seconds = check->patience * HANG_SECONDS / (check->has_reached_a_limit ? 2 : 1);
     foreign_run_free(&exam->run);
     exam->run = foreign_run(check->interpreter, program, exam->gamma,
@@ -109,7 +106,6 @@ static bool run_once(struct exam *exam, int doublings) {
                                                      .timeout = 20 * seconds,
                                                      .output_limit = 64 << 20,
                                                      .memory_limit = check->memory_limit});
-    free(program);
     return judge_ending(exam);
 }
 
@@ -125,15 +121,17 @@ static bool is_growing(const struct exam *exam) {
 
 /* Doubles the steps until they cause enough collections, or a run takes long. */
 static bool run_long(struct exam *exam, size_t enough, bool waits_for_growth) {
-    bool is_right = run_once(exam, 0);
+    int doublings = 0;
+    bool is_right = run_once(exam, doublings);
     exam->start_up = collections(exam);
     double start_up_seconds = exam->run.process.cpu_seconds;
     for (bool is_done = false; is_right && !is_done;) {
-        is_right = run_once(exam, exam->doublings + (collections(exam) > exam->start_up ? 1 : 2));
+        doublings += collections(exam) > exam->start_up ? 1 : 2;
+        is_right = run_once(exam, doublings);
         double long_seconds = collections(exam) == 0 || waits_for_growth ? 0.25 : 0.06;
         is_done =
             collections(exam) >= exam->start_up + enough && !(waits_for_growth && is_growing(exam));
-        is_done |= exam->doublings >= MOST_DOUBLINGS ||
+        is_done |= doublings >= MOST_DOUBLINGS ||
                    exam->run.process.cpu_seconds > 2 * start_up_seconds + long_seconds;
     }
     return is_right;
@@ -160,11 +158,10 @@ static void save_program(struct exam *exam, const char *path) {
     bool is_saved = file != NULL && fprintf(file, "%s\n%s; It should print (answer %d).\n", heading,
                                             input, exam->trial->answer) > 0;
     if (file != NULL && fclose(file) == 0 && is_saved) {
-        char *word = lab_shell_word(exam->check->label);
+        scoped char *word = lab_shell_word(exam->check->label);
         snprintf(exam->finding.drawing, sizeof exam->finding.drawing,
                  "The program is saved. To run it:\n  BPCOPTIONS=nothrottle %s -q < %s\n", word,
                  path);
-        free(word);
     } else {
         snprintf(exam->finding.drawing, sizeof exam->finding.drawing, "The program:\n%s", input);
     }

@@ -1,6 +1,6 @@
 # uscheme-lab check.
 uscheme_lab_SOURCES += src/lab/check/check.c src/lab/check/cost.c src/lab/check/examples.c \
-  src/lab/check/finding.c src/lab/check/finding.h src/lab/check/heap_size.c \
+  src/lab/check/finding.c src/lab/check/heap_size.c \
   src/lab/check/homework.c src/lab/check/interpreter.c \
   src/lab/check/model.c src/lab/check/model.h \
   src/lab/check/mutator.c src/lab/check/random.c src/lab/check/rig.c src/lab/check/rig.h \

@@ -1,11 +1,5 @@
 #include "lab/check/model.h"
 
-#include "lab/check/finding.h"
-#include "lab/common/lab.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-
 /* Slots */
 
 struct model model_create(void) {

@@ -42,8 +42,8 @@ gc_word *model_words(const struct model *model, struct value object);
 void model_compare(const struct model *model, const char *mistake);
 
 /* Carries out a script on a real heap, and on the model beside it. Returns only if nothing is
- * wrong. The files are as in gc_options. */
-void mutator_run(const struct gc_collector *collector, const struct script *script, FILE *log,
-                 FILE *snapshots);
+ * wrong. */
+void mutator_run(const struct check *check, const struct gc_collector *collector,
+                 const struct script *script);
 
 #endif

@@ -224,13 +224,13 @@ static struct gc_options options_for(const struct gc_collector *collector,
 }
 
 /* The verifier compares the heap across a pause; only the model sees what happens between. */
-void mutator_run(const struct gc_collector *collector, const struct script *script, FILE *log,
-                 FILE *snapshots) {
+void mutator_run(const struct check *check, const struct gc_collector *collector,
+                 const struct script *script) {
     struct mutator m = {.model = model_create(), .next_filler = FIRST_FILLER};
     struct gc_program program = model_program(&m.model);
     struct gc_options options = options_for(collector, script);
-    options.log = log;
-    options.snapshots = snapshots;
+    options.log = check->log;
+    options.snapshots = check->snapshots;
     m.subject = subject_create(&options, &program);
     for (size_t i = 0; i < script->count && m.subject.heap != NULL; i++) {
         const struct step *step = &script->items[i];

@@ -1,8 +1,6 @@
 /* Random scripts. The same seed gives the same ones on any machine. */
 #include "lab/check/script.h"
 
-#include "lab/common/lab.h"
-
 enum { WANDERING_SCRIPTS = 160, SHUFFLING_SCRIPTS = 12 };
 
 struct generator {

@@ -1,7 +1,6 @@
 #include "lab/check/rig.h"
 
 #include "common/platform.h"
-#include "lab/common/lab.h"
 
 #include <dlfcn.h>
 
@@ -76,7 +75,7 @@ void rig_require(bool applies) {
 }
 
 void rig_start(struct rig *rig, struct gc_options options) {
-    rig_stop(rig);
+    subject_destroy(&rig->subject);
     *rig = (struct rig){rig->check,
                         rig->collector,
                         rig->profile,
@@ -100,11 +99,6 @@ void rig_start(struct rig *rig, struct gc_options options) {
     options.max_heap = options.max_heap != 0 ? options.max_heap : RIG_CEILING;
     rig->subject =
         subject_create(&options, &(struct gc_program){.context = rig, .visit_roots = visit_roots});
-}
-
-void rig_stop(struct rig *rig) {
-    subject_destroy(&rig->subject);
-    rig->subject.heap = NULL;
 }
 
 gc_cell *rig_fill(struct rig *rig, gc_cell *object, size_t cells) {
@@ -183,7 +177,7 @@ void rig_grow(struct rig *rig, size_t size, size_t steps) {
     }
 }
 
-/* Writes a reference to each kept object. */
+/* A reference to each kept object. The caller frees the list. */
 static gc_word *list_objects(const struct rig *rig) {
     gc_word *objects = allocate_items(rig->kept_objects, sizeof *objects);
     for (size_t i = 0; i < rig->kept_objects; i++) {
@@ -194,19 +188,17 @@ static gc_word *list_objects(const struct rig *rig) {
 }
 
 size_t rig_count_moves(struct rig *rig, bool full) {
-    gc_word *before = list_objects(rig);
+    scoped gc_word *before = list_objects(rig);
     if (full) {
         subject_collect(&rig->subject);
     } else {
         rig_drop_until_pause(rig, 1);
     }
-    gc_word *after = list_objects(rig);
+    scoped gc_word *after = list_objects(rig);
     size_t moves = 0;
     for (size_t i = 0; i < rig->kept_objects; i++) {
         moves += before[i] != after[i];
     }
-    free(before);
-    free(after);
     return moves;
 }
 

@@ -89,7 +89,6 @@ void rig_require(bool applies);
 /* Makes a heap, in place of any earlier one. The growth unit and the ceiling have defaults. A fixed
  * heap has that size until rig_grow dictates another. */
 void rig_start(struct rig *rig, struct gc_options options);
-void rig_stop(struct rig *rig);
 
 /* Fills and counts cells that were just allocated, unless they are NULL. One cell is a pair. */
 gc_cell *rig_fill(struct rig *rig, gc_cell *object, size_t cells);

@@ -1,9 +1,7 @@
 /* Reading and writing scripts. */
 #include "lab/check/script.h"
 
-#include <inttypes.h>
-
-enum { GREATEST_NUMBER = 1000000000, DEFAULT_CEILING = 1 << 20 };
+enum { DEFAULT_CEILING = 1 << 20 };
 
 const char *const script_root_names[ROOT_COUNT] = {"xs",     "ys",     "zs",     "ws",
                                                    "quote1", "quote2", "temp1",  "temp2",
@@ -63,7 +61,7 @@ static bool read_as(enum action action, char *const *words, struct step *step) {
 
 static struct step read_step(const char *text) {
     enum { TOO_MANY_WORDS = 7 };
-    char *copy = checked(strdup(text));
+    scoped char *copy = checked(strdup(text));
     char *words[TOO_MANY_WORDS + 1] = {strtok(copy, blanks)};
     for (size_t i = 1; i < TOO_MANY_WORDS; i++) {
         words[i] = strtok(NULL, blanks);
@@ -74,14 +72,13 @@ static struct step read_step(const char *text) {
             reject_usage("'%.100s' is not a step of a script", text + strspn(text, blanks));
         }
     }
-    free(copy);
     return step;
 }
 
 void script_add(struct script *script, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = lab_vformat(format, arguments);
+    scoped char *text = lab_vformat(format, arguments);
     va_end(arguments);
     char *rest = text;
     for (const char *line; (line = strsep(&rest, ";\n")) != NULL;) {
@@ -89,7 +86,6 @@ void script_add(struct script *script, const char *format, ...) {
             array_push(script, read_step(line));
         }
     }
-    free(text);
 }
 
 /* Writing */

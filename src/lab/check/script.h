@@ -6,7 +6,7 @@
 #ifndef USCHEME_LAB_SCRIPT_H
 #define USCHEME_LAB_SCRIPT_H
 
-#include "lab/check/finding.h"
+#include "lab/check/stages.h"
 
 enum action {
 #define STEP(action, spelling, objects, has_parts) action,
@@ -38,7 +38,7 @@ static inline struct operand script_number(int64_t number) {
     return (struct operand){ROLE_VALUE, false, number};
 }
 
-enum { MOST_OPERANDS = 3 };
+enum { MOST_OPERANDS = 3, GREATEST_NUMBER = 1000000000 };
 
 struct step {
     enum action action;
@@ -65,9 +65,7 @@ size_t script_option(const struct script *script, enum action option, size_t oth
 /* The most cells that the heap may have. */
 size_t script_ceiling(const struct script *script);
 
-/* The scripts that check tries, from the plainest to the hardest. Each fills an empty script with a
- * stage's `index`th, and returns its title; NULL follows the last. */
-typedef const char *script_maker(struct script *script, size_t index, uint64_t seed);
+/* The scripts that check tries, from the plainest to the hardest. */
 script_maker make_hand_built, make_random, make_growing, make_large, make_exhausting;
 
 /* Appends steps that a program might take, which depend on the seed alone. */

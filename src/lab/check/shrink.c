@@ -67,10 +67,8 @@ static bool try_script(struct shrinker *shrinker, struct script script) {
 }
 
 static bool try_step(struct shrinker *shrinker, size_t index, struct step step) {
-    const struct script *best = &shrinker->best.script;
-    struct script script = without(best, index, best->count - index);
-    array_push(&script, step);
-    append(&script, best, index + 1, best->count);
+    struct script script = without(&shrinker->best.script, 0, 0);
+    script.items[index] = step;
     return try_script(shrinker, script);
 }
 

@@ -1,10 +1,5 @@
-#include "lab/check/stages.h"
-
 #include "common/platform.h"
 #include "lab/check/trial.h"
-#include "lab/common/lab.h"
-
-#include <inttypes.h>
 
 enum {
     MOST_STEPS_SHOWN = 60,    /* a longer script is replayed by its number */
@@ -58,9 +53,8 @@ char *check_load(const struct check *check) {
 /* Replaying */
 
 static void append_word(char **command, const char *before, const char *word) {
-    char *quoted = lab_shell_word(word);
+    scoped char *quoted = lab_shell_word(word);
     lab_append(command, "%s%s", before, quoted);
-    free(quoted);
 }
 
 static char *start_command(const struct check *check) {
@@ -94,12 +88,11 @@ char *replay_trial_command(const struct check *check, const char *stage, size_t 
 /* A trial is a copy of the lab, and its malloc hands out whatever the lab left there. So only a
  * fresh program can tell what the user will see. */
 static bool replay_passes(const struct check *check, const char *steps) {
-    char *lab = lab_program_path("uscheme-lab");
+    scoped char *lab = lab_program_path("uscheme-lab");
     const char *words[] = {lab, "check", "--replay", steps, "--", check->collector, NULL};
     struct process_result result = process_run(&(struct process_request){.argv = words});
     bool has_passed = result.ending == PROCESS_EXITED && result.code == LAB_SUCCESS;
     process_free(&result);
-    free(lab);
     return has_passed;
 }
 
@@ -155,9 +148,8 @@ static struct outcome explained_outcome(struct check *check, const char *title,
     finding.mistake = gc_phrase("%s", has_cause ? "" : finding.mistake.text);
     outcome.report = finding_text(&finding);
     if (has_cause) {
-        char *text = finding_text(cause);
+        scoped char *text = finding_text(cause);
         lab_append(&outcome.report, "\nAnother trial points to the cause.\n\n%s", text);
-        free(text);
     }
     check->has_failed = check->has_failed || !finding.is_warning;
     check->has_reached_a_limit = check->has_reached_a_limit || is_costly(finding.kind);
@@ -187,14 +179,12 @@ static struct outcome shrunk_outcome(struct check *check, const char *title,
     if (length > MOST_STEPS_SHOWN) {
         lab_append(&report, " and %zu steps.\n\n%s", length, outcome.report);
     } else {
-        char *steps = script_text(&failure->script);
-        char *lines = lab_replace(length > 0 ? steps : "(no steps)", "; ", "\n    ");
+        scoped char *steps = script_text(&failure->script);
+        scoped char *lines = lab_replace(length > 0 ? steps : "(no steps)", "; ", "\n    ");
         bool passes = !is_costly(outcome.kind) && replay_passes(check, steps);
         lab_append(&report, ":\n    %s\n\n%s%s", lines, outcome.report, passes ? unrepeatable : "");
         outcome.replay = start_command(check);
         append_word(&outcome.replay, " --replay=", steps);
-        free(lines);
-        free(steps);
     }
     free(outcome.report);
     outcome.report = report;
@@ -350,6 +340,5 @@ struct outcome check_script(struct check *check, const char *steps) {
     if (is_fault(finding.kind)) {
         return outcome_of(check, "a script", finding);
     }
-    return (struct outcome){
-        .trials = 1, .total = 1, .report = lab_format("%s%s", finding.printed, finding.drawing)};
+    return (struct outcome){.report = lab_format("%s%s", finding.printed, finding.drawing)};
 }

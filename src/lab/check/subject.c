@@ -1,9 +1,5 @@
 #include "lab/check/rig.h"
 
-#include "lab/common/lab.h"
-
-#include <inttypes.h>
-
 /* Allowances for designs unlike ours. A collector that works in blocks may refuse a smaller ceiling
  * than the first; and any may be full when live data takes this share of what it could hold. */
 enum { LEAST_REQUIRED_CEILING = 1 << 16, LEAST_USABLE_PERCENT = 25, SPARE_CELLS = 64 };
@@ -71,6 +67,7 @@ void subject_destroy(struct subject *subject) {
                      "the heap reached %" PRIu64 " cells, but max_cells is %zu", peak, max_cells);
     }
     gc_heap_destroy(subject->heap);
+    subject->heap = NULL;
 }
 
 /* Allocation */

@@ -1,7 +1,6 @@
 #include "lab/check/trial.h"
 
 #include "lab/check/model.h"
-#include "lab/common/lab.h"
 #include "support/system.h"
 
 #include <errno.h>
@@ -116,13 +115,13 @@ static struct gc_finding run_here(const struct trial *trial) {
     struct gc_finding finding = {.kind = GC_NOTHING_FOUND};
     if (trial->script != NULL) {
         gc_draw_last_heap(trial->draws_last_heap ? &finding : NULL);
-        mutator_run(collector, trial->script, check->log, check->snapshots);
+        mutator_run(check, collector, trial->script);
         gc_draw_last_heap(NULL);
     }
     if (trial->experiment != NULL) {
         struct rig rig = {check, collector, .profile = gc_profile_of(collector)};
         trial->experiment->run(&rig);
-        rig_stop(&rig);
+        subject_destroy(&rig.subject);
     }
     return finding;
 }

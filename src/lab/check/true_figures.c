@@ -1,8 +1,6 @@
 /* Experiments on what goes into the statistics: the work, its verb, and the cells swept. */
 #include "lab/check/rig.h"
 
-#include <inttypes.h>
-
 /* Work */
 
 /* The data is such that each way of miscounting gives a figure of its own. */
