@@ -31,9 +31,9 @@ static void print_numbers(long count) {
     printf(")");
 }
 
-static void print_program(const struct sort_test *test, long count, long repeats) {
-    printf("; The %s of %ld pseudo-random integers.\n%s", test->algorithm, count,
-           test->definitions);
+static void print_program(const char *algorithm, const char *definitions, long count,
+                          long repeats) {
+    printf("; The %s of %ld pseudo-random integers.\n%s", algorithm, count, definitions);
     if (repeats == 1) {
         printf("(sort\n");
     } else {
@@ -43,14 +43,14 @@ static void print_program(const struct sort_test *test, long count, long repeats
     printf(")\n");
 }
 
-static void print_help(const struct sort_test *test) {
+static void print_help(const char *program, const char *algorithm) {
     printf("usage: %s N [REPEATS]\n"
            "Prints a uScheme program that sorts N pseudo-random integers by %s.\n"
            "The integers are always the same. REPEATS sorts them that many times.\n\n"
            "  --help     show this text\n"
            "  --version  show the version\n\n"
            "Example: %s 1234 | uscheme --gc=ms\n",
-           test->program, test->algorithm, test->program);
+           program, algorithm, program);
 }
 
 /* The greatest count is uScheme's greatest integer. */
@@ -63,25 +63,27 @@ static long read_count(const char *name, const char *text, int least) {
     return (long)count;
 }
 
-void sort_test_main(const struct sort_test *test, int argc, char **argv) {
+void sort_test_main(const char *program, const char *algorithm, const char *definitions, int argc,
+                    char **argv) {
     static const struct option options[] = {
         {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'v'}, {0}};
-    this_program.name = this_program.command = test->program;
+    this_program.name = this_program.command = program;
     /* The digits are listed so that -5 is explained as a bad count, not as a bad option. */
     int code = getopt_long(argc, argv, "h0123456789", options, NULL);
     int operands = argc - optind;
     if (code == 'h') {
-        print_help(test);
+        print_help(program, algorithm);
     } else if (code == 'v') {
-        printf("%s %s\n", test->program, PACKAGE_VERSION);
+        printf("%s %s\n", program, PACKAGE_VERSION);
     } else if (code >= '0' && code <= '9') {
         reject_usage("a count cannot be negative");
     } else if (code != -1 || operands < 1 || operands > 2) {
-        fprintf(stderr, "usage: %s N [REPEATS]\n", test->program);
+        fprintf(stderr, "usage: %s N [REPEATS]\n", program);
         exit_early(EXIT_USAGE);
     } else {
         long count = read_count("N", argv[optind], 0);
-        print_program(test, count, operands == 2 ? read_count("REPEATS", argv[optind + 1], 1) : 1);
+        print_program(algorithm, definitions, count,
+                      operands == 2 ? read_count("REPEATS", argv[optind + 1], 1) : 1);
     }
     exit_after_printing();
 }

@@ -2,13 +2,8 @@
 #ifndef SORT_TEST_H
 #define SORT_TEST_H
 
-struct sort_test {
-    const char *program;     /* the command's name */
-    const char *algorithm;   /* in words, for --help */
-    const char *definitions; /* uScheme source that defines (sort xs) */
-};
-
-/* Does the whole job of main. */
-_Noreturn void sort_test_main(const struct sort_test *test, int argc, char **argv);
+/* Does the whole job of main. `definitions` is uScheme source that defines (sort xs). */
+_Noreturn void sort_test_main(const char *program, const char *algorithm, const char *definitions,
+                              int argc, char **argv);
 
 #endif
