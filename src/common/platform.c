@@ -3,6 +3,7 @@
 
 #include <glob.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,24 +13,19 @@
 
 #ifdef HAVE_MALLOPT /* glibc */
 #include <malloc.h>
-
-void share_malloc_arena(void) {
-    mallopt(M_ARENA_MAX, 1);
-}
-
-void return_free_memory(void) {
-    malloc_trim(0);
-}
-
-#else
-
-void share_malloc_arena(void) {
-}
-
-void return_free_memory(void) {
-}
-
 #endif
+
+void share_malloc_arena(void) {
+#ifdef HAVE_MALLOPT
+    mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
+void return_free_memory(void) {
+#ifdef HAVE_MALLOPT
+    malloc_trim(0);
+#endif
+}
 
 /* Containers. A control group's limit binds every group below it. Other systems have no such files,
  * and so no limits. */
@@ -94,21 +90,14 @@ static void obey_control_groups(struct system_limits *limits) {
     fclose(file);
 }
 
-#ifdef HAVE_SCHED_GETAFFINITY /* Linux, where a process may have only some of the cores */
-#include <sched.h>
-
 static long core_count(void) {
+#ifdef HAVE_SCHED_GETAFFINITY /* Linux, where a process may have only some of the cores */
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 #else
-
-static long core_count(void) {
     return sysconf(_SC_NPROCESSORS_ONLN);
-}
-
 #endif
+}
 
 struct system_limits system_limits(void) {
     struct system_limits limits = {(double)INT64_MAX, core_count() > 0 ? (double)core_count() : 1};
