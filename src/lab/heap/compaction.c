@@ -162,10 +162,13 @@ static void print_layout(const struct compaction *compaction, uint64_t base) {
     puts("}");
 }
 
-static int answer(const struct place *file) {
-    struct place list = input_member(file, "objects");
-    struct place roots = input_member(file, "roots");
-    struct place base = input_member(file, "base");
+int answer_compact(struct input input) {
+    char *text = input_text(input);
+    struct place file = input_parse(text, input.name);
+    free(text);
+    struct place list = input_member(&file, "objects");
+    struct place roots = input_member(&file, "roots");
+    struct place base = input_member(&file, "base");
     uint64_t base_address = input_integer(&base, 0, "an address");
     size_t count = input_length(&list);
     struct compaction compaction = {read_objects(&list, count), .count = count};
@@ -178,6 +181,7 @@ static int answer(const struct place *file) {
     }
     graph_collect(&compaction.graph);
     json_t *dangling = first_dangling(&compaction);
+    int status = dangling != NULL ? LAB_FINDING : LAB_SUCCESS;
     if (dangling != NULL) {
         printf("[\"dangling-pointer\", %" JSON_INTEGER_FORMAT "]\n", json_integer_value(dangling));
     } else {
@@ -186,14 +190,6 @@ static int answer(const struct place *file) {
     graph_free(&compaction.graph);
     free(compaction.pointers.items);
     free(compaction.objects);
-    return dangling != NULL ? LAB_FINDING : LAB_SUCCESS;
-}
-
-int answer_compact(struct input input) {
-    char *text = input_text(input);
-    struct place file = input_parse(text, input.name);
-    free(text);
-    int status = answer(&file);
     json_decref(file.value);
     return status;
 }

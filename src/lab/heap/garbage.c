@@ -130,11 +130,10 @@ static void print_cycles(const struct search *search, const struct listed *objec
 
 int answer_cycles(struct input input) {
     struct description heap = description_read(input);
-    struct node *nodes = allocate_items(heap.graph.objects.count, sizeof *nodes);
+    scoped struct node *nodes = allocate_items(heap.graph.objects.count, sizeof *nodes);
     struct search search = {&heap.graph, nodes, 0, NO_OBJECT};
     find_groups(&search);
     print_cycles(&search, heap.objects.items);
-    free(nodes);
     description_free(&heap);
     return LAB_SUCCESS;
 }

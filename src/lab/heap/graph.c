@@ -64,7 +64,7 @@ static gc_word reference_to(gc_cell *const *addresses, size_t target) {
 /* Returns the lowest address. */
 static gc_cell *build(const struct graph *graph, struct gc_heap *heap, struct roots *roots) {
     const uint64_t *targets = graph->targets.items;
-    gc_cell **addresses = allocate_items(graph->objects.count, sizeof(gc_cell *));
+    scoped gc_cell **addresses = allocate_items(graph->objects.count, sizeof(gc_cell *));
     for (size_t i = 0; i < graph->objects.count; i++) {
         addresses[i] = allocate_object(heap, i, cells_for(graph, i));
     }
@@ -77,9 +77,7 @@ static gc_cell *build(const struct graph *graph, struct gc_heap *heap, struct ro
     for (size_t i = 0; i < roots->count; i++) {
         roots->slots[i] = reference_to(addresses, targets[i]);
     }
-    gc_cell *lowest = addresses[0];
-    free(addresses);
-    return lowest;
+    return addresses[0];
 }
 
 static size_t number_of(const gc_cell *object) {

@@ -79,11 +79,9 @@ static char *name_place(const struct place *place) {
     if (place->parent == NULL) {
         return lab_format("%s", place->name);
     }
-    char *parent = name_place(place->parent);
-    char *name = place->name != NULL ? lab_format("%s: %s", parent, place->name)
-                                     : lab_format("%s[%zu]", parent, place->index);
-    free(parent);
-    return name;
+    scoped char *parent = name_place(place->parent);
+    return place->name != NULL ? lab_format("%s: %s", parent, place->name)
+                               : lab_format("%s[%zu]", parent, place->index);
 }
 
 void input_fail(const struct place *place, const char *format, ...) {

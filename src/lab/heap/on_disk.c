@@ -86,10 +86,6 @@ static int sql_checked(struct database *database, int result) {
           sqlite3_errstr(result));
 }
 
-static void execute(struct database *database, const char *sql) {
-    sql_checked(database, sqlite3_exec(database->connection, sql, NULL, NULL, NULL));
-}
-
 static sqlite3_stmt *prepare(struct database *database, const char *sql) {
     sqlite3_stmt *statement = NULL;
     sql_checked(database, sqlite3_prepare_v2(database->connection, sql, -1, &statement, NULL));
@@ -114,15 +110,13 @@ static void run(struct database *database, sqlite3_stmt *statement) {
 /* The cache's size also bounds each sort. */
 static void open_database(struct database *database, size_t cache_bytes) {
     enum { STEPS_BETWEEN_LOOKS = 100000 };
-    char *limit =
-        lab_format("PRAGMA temp_store = FILE; PRAGMA mmap_size = 0; PRAGMA cache_size = -%zu",
-                   cache_bytes / 1024);
+    scoped char *sql =
+        lab_format("PRAGMA temp_store = FILE; PRAGMA mmap_size = 0; PRAGMA cache_size = -%zu; %s",
+                   cache_bytes / 1024, schema);
     sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
     sql_checked(database, sqlite3_open("", &database->connection));
     sqlite3_progress_handler(database->connection, STEPS_BETWEEN_LOOKS, show_progress, database);
-    execute(database, limit);
-    execute(database, schema);
-    free(limit);
+    sql_checked(database, sqlite3_exec(database->connection, sql, NULL, NULL, NULL));
 }
 
 static void store_piece(struct database *database, int64_t rest) {
@@ -220,7 +214,7 @@ static int compare_addresses(const void *left, const void *right) {
 
 static void mark(struct database *database, size_t batch_bytes) {
     size_t capacity = batch_bytes / sizeof(int64_t);
-    int64_t *batch = allocate_items(capacity, sizeof *batch);
+    scoped int64_t *batch = allocate_items(capacity, sizeof *batch);
     database->get_piece = prepare(database, "SELECT targets, rest FROM white WHERE address = ?");
     database->remove_piece = prepare(database, "DELETE FROM white WHERE address = ?");
     database->enqueue = prepare(database, "INSERT INTO found VALUES (?)");
@@ -233,7 +227,6 @@ static void mark(struct database *database, size_t batch_bytes) {
             mark_object(database, batch[i]);
         }
     }
-    free(batch);
 }
 
 /* The first row comes when all is sorted, so a full disk leaves no half of an answer. */

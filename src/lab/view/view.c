@@ -90,7 +90,7 @@ static json_t *read_frames(FILE *snapshots, const char *name, size_t bytes) {
 static void write_page(FILE *file, const json_t *recording) {
     const char *hole = strstr(source_page_html, "{{parts}}");
     fwrite(source_page_html, 1, (size_t)(hole - source_page_html), file);
-    char *json = checked(json_dumps(recording, JSON_COMPACT));
+    scoped char *json = checked(json_dumps(recording, JSON_COMPACT));
     fprintf(file, "<style>\n%s</style>\n", source_style_css);
     fputs("<script id=\"recording\" type=\"application/json\">", file);
     for (const char *byte = json; *byte != '\0'; byte++) {
@@ -101,7 +101,6 @@ static void write_page(FILE *file, const json_t *recording) {
             source_replays_js, source_layout_js, source_draw_js, source_pane_js,
             source_controls_js);
     fputs(hole + strlen("{{parts}}"), file);
-    free(json);
 }
 
 /* The command */
@@ -172,10 +171,8 @@ static const char *heap_for(const struct view *view, const struct collector *col
 }
 
 static json_t *text_json(const char *bytes) {
-    char *text = text_printable(bytes);
-    json_t *json = json_string(text);
-    free(text);
-    return json;
+    scoped char *text = text_printable(bytes);
+    return json_string(text);
 }
 
 /* What went wrong in the latest run. */
