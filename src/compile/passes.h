@@ -4,8 +4,6 @@
 
 #include "compile/bytecode.h"
 
-#include <assert.h>
-
 /* The state of lowering one specialisation.
  *
  * Work is counted in the terms and facts that are made; the later passes take a fixed time for each

@@ -1,10 +1,5 @@
 #include "runtime/runtime.h"
 
-#include <assert.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
-
 struct place_text place_text(struct place place) {
     struct place_text result;
     snprintf(result.text, sizeof result.text, "at %s line %u", place.file, place.line);

@@ -1,8 +1,5 @@
 #include "runtime/runtime.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { DIGITS_SIZE = sizeof "-2147483648", GLIMPSE_LENGTH = 60 };
 
 bool continues_utf8(char byte) {

@@ -1,6 +1,5 @@
 #include "runtime/runtime.h"
 
-#include <assert.h>
 #include <errno.h>
 
 /* A global that keeps being redefined would otherwise have everything recompiled each time. */

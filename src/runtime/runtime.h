@@ -5,6 +5,7 @@
 #include "common/program.h"
 #include "runtime/value.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <setjmp.h>
 #include <signal.h>

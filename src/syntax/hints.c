@@ -1,7 +1,6 @@
 #include "syntax/syntax.h"
 
 #include <ctype.h>
-#include <string.h>
 
 /* A session compares no more names than this, so that a file of many errors stays linear. */
 enum { MOST_COMPARISONS = 2000000, LONGEST_COMPARED = 64 };

@@ -1,6 +1,5 @@
 #include "syntax/syntax.h"
 
-#include <assert.h>
 #include <ctype.h>
 
 /* Bytes to tokens */

@@ -1,10 +1,6 @@
 #include "toplevel/toplevel.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { BUFFER_SIZE = 1 << 16 };
 

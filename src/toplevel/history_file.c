@@ -1,12 +1,8 @@
 /* The file has the format that Bash writes: a line of # and the time starts each entry, so an entry
  * may have many lines. Later releases must read it. */
-#include "common/outputs.h"
 #include "toplevel/toplevel.h"
 
-#include <errno.h>
-#include <stdio.h>
-
-#include <readline/history.h> /* needs stdio.h */
+#include <readline/history.h>
 
 enum { MOST_ENTRIES = 1000 };
 

@@ -1,8 +1,5 @@
 /* uscheme: from the command line to the exit status. */
-#include "common/outputs.h"
 #include "toplevel/toplevel.h"
-
-#include <unistd.h>
 
 struct argument {
     struct session *session;

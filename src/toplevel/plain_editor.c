@@ -1,10 +1,6 @@
 /* Lines as the terminal itself edits them, with no history. */
 #include "toplevel/toplevel.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
 const char editor_help[] = "";
 
 static const struct runtime *watched;

@@ -1,8 +1,5 @@
 #include "toplevel/toplevel.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 struct prompt {
     struct source source;
     /* The lines since the last first prompt. They go into the history as one entry. */

@@ -2,9 +2,6 @@
 #include "toplevel/toplevel.h"
 
 #include <readline/readline.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { SHORTEST_ABBREVIATION = 3 };
 

@@ -2,10 +2,6 @@
  * one points at the user's call. */
 #include "toplevel/toplevel.h"
 
-#include <assert.h>
-#include <stdlib.h>
-#include <string.h>
-
 /* The accessors' text grows as the square of this. */
 enum { MOST_FIELDS = 1000 };
 

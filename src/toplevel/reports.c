@@ -1,9 +1,6 @@
-#include "common/outputs.h"
 #include "toplevel/toplevel.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <unistd.h>
 
 enum { STATS, LOG, SNAPSHOTS, STANDARD_OUTPUT, STANDARD_ERROR, OUTPUT_COUNT };
 

@@ -1,4 +1,3 @@
-#include "common/outputs.h"
 #include "toplevel/toplevel.h"
 
 enum { GAMMA_MARGIN = 25 };

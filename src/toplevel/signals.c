@@ -4,13 +4,11 @@
  * closing lines, and dies by that signal. If it is too slow, it dies without the closing lines. */
 #include "toplevel/toplevel.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/time.h>
-#include <unistd.h>
 
 enum { MICROSECONDS = 1000000, TICKER_STACK_BYTES = 1 << 18 };
 

@@ -1,8 +1,5 @@
 #include "toplevel/toplevel.h"
 
-#include <assert.h>
-#include <string.h>
-
 struct turn {
     struct source *source;
     struct form form;

@@ -1,8 +1,5 @@
 #include "toplevel/toplevel.h"
 
-#include <stdarg.h>
-#include <stdlib.h>
-
 /* Course files test that a loop for ever is an error, since the book's interpreter stops one. */
 enum { CHECK_ERROR_SECONDS = 5 };
 

@@ -3,10 +3,13 @@
 #define TOPLEVEL_TOPLEVEL_H
 
 #include "common/options.h"
+#include "common/outputs.h"
 #include "syntax/syntax.h"
 #include "vm/machine.h"
 
+#include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* command_line.c */
 

@@ -9,8 +9,6 @@
 #include "syntax/syntax.h"
 #include "vm/machine.h"
 
-#include <assert.h>
-
 enum { CALL_SLOT = -1 };
 
 /* The two raw words of a catch. */

@@ -1,9 +1,6 @@
 /* What functions and the roots in frames are called in messages, such as "keep in inner". */
 #include "vm/internal.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 struct brief function_title(const struct function *function) {
     if (function->is_top_level) {
         return brief_text("the top-level form");

@@ -3,8 +3,6 @@
  * whole; `enter` then moves the new frame down over the caller's. */
 #include "vm/internal.h"
 
-#include <string.h>
-
 /* Deeper calls are numbered. */
 enum { DEEPEST_INDENTED = 10 };
 
