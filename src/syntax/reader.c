@@ -8,68 +8,68 @@ enum token { TOKEN_END, TOKEN_OPEN, TOKEN_CLOSE, TOKEN_QUOTE, TOKEN_ATOM, TOKEN_
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
-static int peek(struct lexer *lexer) {
-    struct input *input = lexer->input;
-    while (!lexer->has_ended && input->next == input->end) {
-        lexer->has_ended = input->refill == NULL || !input->refill(input);
+static int peek(struct reader *reader) {
+    struct input *input = reader->input;
+    while (!reader->has_ended && input->next == input->end) {
+        reader->has_ended = input->refill == NULL || !input->refill(input);
     }
-    return lexer->has_ended ? EOF : (unsigned char)*input->next;
+    return reader->has_ended ? EOF : (unsigned char)*input->next;
 }
 
 static bool ends_line(int byte) {
     return byte == '\n' || byte == '\r';
 }
 
-static bool is_at_line_start(const struct lexer *lexer) {
-    return lexer->line == 0 || ends_line(lexer->previous);
+static bool is_at_line_start(const struct reader *reader) {
+    return reader->line == 0 || ends_line(reader->previous);
 }
 
 /* A line ends with LF, CR or both. */
-static int take(struct lexer *lexer) {
-    int byte = (unsigned char)*lexer->input->next++;
-    bool finishes_crlf = lexer->previous == '\r' && byte == '\n';
-    if (is_at_line_start(lexer) && !finishes_crlf) {
-        lexer->line++;
+static int take(struct reader *reader) {
+    int byte = (unsigned char)*reader->input->next++;
+    bool finishes_crlf = reader->previous == '\r' && byte == '\n';
+    if (is_at_line_start(reader) && !finishes_crlf) {
+        reader->line++;
     }
-    lexer->previous = byte;
+    reader->previous = byte;
     return byte;
 }
 
-void skip_buffered_input(struct lexer *lexer) {
-    while (lexer->input->next != lexer->input->end) {
-        take(lexer);
+void skip_buffered_input(struct reader *reader) {
+    while (reader->input->next != reader->input->end) {
+        take(reader);
     }
 }
 
-static void skip_rest_of_line(struct lexer *lexer, bool is_echoed) {
-    while (peek(lexer) != EOF && !ends_line(peek(lexer))) {
-        int byte = take(lexer);
+static void skip_rest_of_line(struct reader *reader, bool is_echoed) {
+    while (peek(reader) != EOF && !ends_line(peek(reader))) {
+        int byte = take(reader);
         if (is_echoed) {
             putchar(byte);
         }
     }
 }
 
-static void skip_comment(struct lexer *lexer) {
-    bool is_echoed = is_at_line_start(lexer);
-    take(lexer);
-    is_echoed = is_echoed && peek(lexer) == '#';
+static void skip_comment(struct reader *reader) {
+    bool is_echoed = is_at_line_start(reader);
+    take(reader);
+    is_echoed = is_echoed && peek(reader) == '#';
     if (is_echoed) {
         putchar(';');
     }
-    skip_rest_of_line(lexer, is_echoed);
+    skip_rest_of_line(reader, is_echoed);
     if (is_echoed) {
         putchar('\n');
     }
 }
 
-static int skip_blanks(struct lexer *lexer) {
+static int skip_blanks(struct reader *reader) {
     for (;;) {
-        int byte = peek(lexer);
+        int byte = peek(reader);
         if (byte == ';') {
-            skip_comment(lexer);
+            skip_comment(reader);
         } else if (isspace(byte)) {
-            take(lexer);
+            take(reader);
         } else {
             return byte;
         }
@@ -97,49 +97,49 @@ static enum token token_starting_with(int byte) {
     }
 }
 
-static bool continues_atom(const struct lexer *lexer, int byte) {
+static bool continues_atom(const struct reader *reader, int byte) {
     if (byte == '\'') {
-        return !lexer->quote_ends_name;
+        return !reader->runtime->is_classic;
     }
     return token_starting_with(byte) == TOKEN_ATOM && byte != ';' && !isspace(byte);
 }
 
-static void take_into_text(struct lexer *lexer) {
-    array_reserve(&lexer->text, lexer->text.count + 2);
-    lexer->text.items[lexer->text.count++] = (char)take(lexer);
-    lexer->text.items[lexer->text.count] = '\0';
+static void take_into_text(struct reader *reader) {
+    array_reserve(&reader->text, reader->text.count + 2);
+    reader->text.items[reader->text.count++] = (char)take(reader);
+    reader->text.items[reader->text.count] = '\0';
 }
 
-static bool is_byte_order_mark(const struct lexer *lexer) {
-    return lexer->text.count == strlen(byte_order_mark) &&
-           strcmp(lexer->text.items, byte_order_mark) == 0;
+static bool is_byte_order_mark(const struct reader *reader) {
+    return reader->text.count == strlen(byte_order_mark) &&
+           strcmp(reader->text.items, byte_order_mark) == 0;
 }
 
-static bool starts_script(const struct lexer *lexer) {
-    return lexer->line == 1 && lexer->starts_line && strcmp(lexer->text.items, "#!") == 0;
+static bool starts_script(const struct reader *reader) {
+    return reader->line == 1 && reader->starts_line && strcmp(reader->text.items, "#!") == 0;
 }
 
 /* A byte order mark is dropped before any token, since files get joined together. A first line that
  * starts with #! is dropped too. */
-static enum token next_token(struct lexer *lexer) {
+static enum token next_token(struct reader *reader) {
     for (;;) {
-        enum token token = token_starting_with(skip_blanks(lexer));
-        int previous = lexer->previous;
-        uint32_t line = lexer->line;
-        lexer->starts_line = is_at_line_start(lexer);
-        lexer->text.count = 0;
+        enum token token = token_starting_with(skip_blanks(reader));
+        int previous = reader->previous;
+        uint32_t line = reader->line;
+        reader->starts_line = is_at_line_start(reader);
+        reader->text.count = 0;
         if (token == TOKEN_END) {
             return token;
         }
         do {
-            take_into_text(lexer);
-        } while (token == TOKEN_ATOM && !is_byte_order_mark(lexer) && !starts_script(lexer) &&
-                 continues_atom(lexer, peek(lexer)));
-        if (starts_script(lexer)) {
-            skip_rest_of_line(lexer, false);
-        } else if (is_byte_order_mark(lexer)) {
-            lexer->previous = previous;
-            lexer->line = line;
+            take_into_text(reader);
+        } while (token == TOKEN_ATOM && !is_byte_order_mark(reader) && !starts_script(reader) &&
+                 continues_atom(reader, peek(reader)));
+        if (starts_script(reader)) {
+            skip_rest_of_line(reader, false);
+        } else if (is_byte_order_mark(reader)) {
+            reader->previous = previous;
+            reader->line = line;
         } else {
             return token;
         }
@@ -147,12 +147,12 @@ static enum token next_token(struct lexer *lexer) {
 }
 
 /* Looks at the start of the input. Returns what it is instead of source text, or NULL. */
-static const char *foreign_format(struct lexer *lexer) {
-    if (peek(lexer) == EOF) {
+static const char *foreign_format(struct reader *reader) {
+    if (peek(reader) == EOF) {
         return NULL;
     }
-    const char *bytes = lexer->input->next;
-    size_t length = (size_t)(lexer->input->end - bytes);
+    const char *bytes = reader->input->next;
+    size_t length = (size_t)(reader->input->end - bytes);
     size_t controls = 0;
     size_t nuls[2] = {0, 0};
     for (size_t i = 0; i < length; i++) {
@@ -182,20 +182,15 @@ struct opening {
     size_t first_item;
 };
 
-struct reader start_reading(struct runtime *runtime, struct input *input) {
-    struct lexer lexer = {.input = input, .quote_ends_name = runtime->is_classic};
-    return (struct reader){.runtime = runtime, .lexer = lexer};
-}
-
 void stop_reading(struct reader *reader) {
-    free(reader->lexer.text.items);
+    free(reader->text.items);
     free(reader->openings.items);
     free(reader->parts.items);
 }
 
 static _Noreturn void fail_on_line(struct reader *reader, uint32_t line, const char *message,
                                    const char *subject) {
-    struct place place = {reader->lexer.input->name, line};
+    struct place place = {reader->input->name, line};
     fail_at(&reader->runtime->failure, place, FAILURE_SYNTAX, "%s%s", message, subject);
 }
 
@@ -204,28 +199,28 @@ static _Noreturn void fail_on_line(struct reader *reader, uint32_t line, const c
 static _Noreturn void abandon_form(struct reader *reader, int opened, const char *message,
                                    const char *subject) {
     struct brief kept_subject = brief_text(subject);
-    uint32_t line = reader->lexer.line;
+    uint32_t line = reader->line;
     long levels = opened;
     for (size_t i = 0; i < reader->openings.count; i++) {
         levels += reader->openings.items[i].mark != '\'';
     }
-    enum token token = reader->lexer.text.items[0] == '\'' ? TOKEN_QUOTE : TOKEN_ATOM;
+    enum token token = reader->text.items[0] == '\'' ? TOKEN_QUOTE : TOKEN_ATOM;
     while (token != TOKEN_END && (levels > 0 || token == TOKEN_QUOTE)) {
-        token = next_token(&reader->lexer);
+        token = next_token(reader);
         levels += (token == TOKEN_OPEN) - (token == TOKEN_CLOSE);
     }
     fail_on_line(reader, line, message, kept_subject.text);
 }
 
 static _Noreturn void abandon_input(struct reader *reader, uint32_t line, const char *format) {
-    reader->lexer.has_ended = true;
+    reader->has_ended = true;
     set_hint(&reader->runtime->failure, "a program is plain text; save it as UTF-8");
     fail_on_line(reader, line, "cannot read ", format);
 }
 
 static _Noreturn void reject_nul(struct reader *reader) {
     if (reader->has_seen_nul) {
-        abandon_input(reader, reader->lexer.line, "binary data (more NUL bytes)");
+        abandon_input(reader, reader->line, "binary data (more NUL bytes)");
     }
     reader->has_seen_nul = true;
     abandon_form(reader, 0, "unexpected NUL byte", "");
@@ -249,12 +244,11 @@ static _Noreturn void reject_end(struct reader *reader) {
 }
 
 static void push_atom(struct reader *reader, value atom) {
-    array_push(&reader->parts,
-               (struct sexp){reader->lexer.input->name, reader->lexer.line, ATOM, {atom}});
+    array_push(&reader->parts, (struct sexp){reader->input->name, reader->line, ATOM, {atom}});
 }
 
 static void open_level(struct reader *reader) {
-    char mark = reader->lexer.text.items[0];
+    char mark = reader->text.items[0];
     if (mark == '{') {
         abandon_form(reader, 1, "curly brackets are not supported", "");
     }
@@ -263,10 +257,10 @@ static void open_level(struct reader *reader) {
         snprintf(limit, sizeof limit, "%zu levels", most_nesting());
         abandon_form(reader, mark != '\'', "nested too deeply; the limit is ", limit);
     }
-    if (reader->openings.count > 0 && reader->lexer.starts_line && reader->suspect_line == 0) {
-        reader->suspect_line = reader->lexer.line;
+    if (reader->openings.count > 0 && reader->starts_line && reader->suspect_line == 0) {
+        reader->suspect_line = reader->line;
     }
-    array_push(&reader->openings, (struct opening){mark, reader->lexer.line, reader->parts.count});
+    array_push(&reader->openings, (struct opening){mark, reader->line, reader->parts.count});
     if (mark == '\'') {
         reader->quote_depth++;
         push_atom(reader, make_symbol(symbol_named(&reader->runtime->symbols, "quote")));
@@ -284,12 +278,12 @@ static void finish_level(struct reader *reader) {
         items[i] = reader->parts.items[opening.first_item + i];
     }
     reader->parts.count = opening.first_item;
-    array_push(&reader->parts, (struct sexp){reader->lexer.input->name, opening.line,
-                                             (int32_t)count, .items = items});
+    array_push(&reader->parts,
+               (struct sexp){reader->input->name, opening.line, (int32_t)count, .items = items});
 }
 
 static void close_level(struct reader *reader) {
-    const char *bracket = reader->lexer.text.items;
+    const char *bracket = reader->text.items;
     if (reader->openings.count == 0) {
         abandon_form(reader, -1, "unexpected right bracket ", bracket);
     }
@@ -309,7 +303,7 @@ static void close_level(struct reader *reader) {
 }
 
 static value parse_atom(struct reader *reader) {
-    const char *text = reader->lexer.text.items;
+    const char *text = reader->text.items;
     char *end = NULL;
     long long number = strtoll(text, &end, 10);
     if (*end == '\0') {
@@ -321,13 +315,7 @@ static value parse_atom(struct reader *reader) {
     if (strcmp(text, "#t") == 0 || strcmp(text, "#f") == 0) {
         return make_boolean(text[1] == 't');
     }
-    return make_symbol(intern(&reader->runtime->symbols, text, reader->lexer.text.count));
-}
-
-static void finish_quotes(struct reader *reader) {
-    while (reader->openings.count > 0 && array_last(&reader->openings).mark == '\'') {
-        finish_level(reader);
-    }
+    return make_symbol(intern(&reader->runtime->symbols, text, reader->text.count));
 }
 
 static void accept_token(struct reader *reader, enum token token) {
@@ -347,21 +335,15 @@ static void accept_token(struct reader *reader, enum token token) {
         push_atom(reader, parse_atom(reader));
         break;
     }
-    finish_quotes(reader);
-}
-
-static void check_format(struct reader *reader) {
-    reader->has_started = true;
-    const char *format = foreign_format(&reader->lexer);
-    if (format != NULL) {
-        abandon_input(reader, 1, format);
+    while (reader->openings.count > 0 && array_last(&reader->openings).mark == '\'') {
+        finish_level(reader);
     }
 }
 
 static enum token first_token(struct reader *reader) {
-    enum token token = next_token(&reader->lexer);
+    enum token token = next_token(reader);
     while (token == TOKEN_CLOSE && reader->strays == MOST_STRAYS) {
-        token = next_token(&reader->lexer);
+        token = next_token(reader);
     }
     reader->strays = token == TOKEN_CLOSE ? reader->strays + 1 : 0;
     return token;
@@ -374,18 +356,22 @@ bool read_form(struct reader *reader, struct form *form) {
     reader->quote_depth = 0;
     reader->parts.count = 0;
     reader->suspect_line = 0;
-    reader->lexer.input->is_inside_form = false;
+    reader->input->is_inside_form = false;
     if (!reader->has_started) {
-        check_format(reader);
+        reader->has_started = true;
+        const char *format = foreign_format(reader);
+        if (format != NULL) {
+            abandon_input(reader, 1, format);
+        }
     }
     enum token first = first_token(reader);
     if (first == TOKEN_END) {
         return false;
     }
-    reader->lexer.input->is_inside_form = true;
+    reader->input->is_inside_form = true;
     accept_token(reader, first);
     while (reader->openings.count > 0) {
-        accept_token(reader, next_token(&reader->lexer));
+        accept_token(reader, next_token(reader));
     }
     assert(reader->parts.count == 1 && reader->quote_depth == 0);
     struct sexp *source = arena_allocate(&form->arena, sizeof *source);

@@ -14,25 +14,17 @@ struct input {
     bool is_inside_form; /* tells `refill` which prompt to show */
 };
 
-struct lexer {
+/* Fill in the first two fields, and leave the rest zero. */
+struct reader {
+    struct runtime *runtime;
     struct input *input;
-    bool quote_ends_name;
-    bool has_ended;
-    int previous;  /* the last byte taken; 0 at the start */
-    uint32_t line; /* of the last byte taken */
+    bool has_started, has_ended, has_seen_nul;
+    unsigned strays; /* closing brackets since the last form */
+    int previous;    /* the last byte taken; 0 at the start */
+    uint32_t line;   /* of the last byte taken */
     /* The last token: */
     bool starts_line;
     ARRAY(char) text; /* with a NUL after it */
-};
-
-/* Drops the bytes that `refill` last gave, but counts their lines. */
-void skip_buffered_input(struct lexer *lexer);
-
-struct reader {
-    struct runtime *runtime;
-    struct lexer lexer;
-    bool has_started, has_seen_nul;
-    unsigned strays; /* closing brackets since the last form */
     /* The form being read: */
     struct form *form;
     ARRAY(struct opening) openings; /* brackets and quote marks that await their end */
@@ -41,7 +33,8 @@ struct reader {
     uint32_t suspect_line;    /* of the first inner list that starts a line, as a new form would */
 };
 
-struct reader start_reading(struct runtime *runtime, struct input *input);
+/* Drops the bytes that `refill` last gave, but counts their lines. */
+void skip_buffered_input(struct reader *reader);
 void stop_reading(struct reader *reader);
 
 /* Fills a zeroed form, or returns false at the end. A malformed one is skipped, then raises an

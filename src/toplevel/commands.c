@@ -120,7 +120,7 @@ static void run_pending_tests(struct session *session, struct form *form) {
 
 static void quit(struct session *session, struct form *form) {
     (void)form;
-    session->source->reader.lexer.has_ended = true;
+    session->source->reader.has_ended = true;
 }
 
 static const struct command {

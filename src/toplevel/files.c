@@ -7,23 +7,19 @@ enum { BUFFER_SIZE = 1 << 16 };
 struct file {
     struct source source;
     int descriptor;
-    bool is_unreadable;
     char buffer[BUFFER_SIZE];
 };
 
 /* Output is flushed first, since whoever writes to a pipe may be waiting for an answer. */
 static bool refill(struct input *input) {
     struct file *file = (struct file *)input;
-    if (file->is_unreadable) {
-        return false;
-    }
     fflush(stdout);
     do {
         check_interrupt(&file->source.session->runtime);
     } while (!wait_for_input(file->descriptor, PATIENCE_MS));
     ssize_t length = read(file->descriptor, file->buffer, sizeof file->buffer);
     if (length < 0) {
-        file->is_unreadable = true;
+        file->source.reader.has_ended = true;
         fail(&file->source.session->runtime.failure, FAILURE_RUN_TIME, "cannot read %s: %s",
              input->name, strerror(errno));
     }

@@ -151,7 +151,7 @@ void run_record(struct session *session, struct form *form) {
     struct expansion expansion = {.session = session};
     expand(&expansion, name, &source->items[2]);
     struct input input = {.next = expansion.text, .end = expansion.text + expansion.length};
-    expansion.reader = start_reading(runtime, &input);
+    expansion.reader = (struct reader){.runtime = runtime, .input = &input};
     bool succeeded = attempt(&runtime->failure, define_all, &expansion);
     stop_reading(&expansion.reader);
     finish_form(&session->machine, &expansion.form);

@@ -28,8 +28,8 @@ static struct place place_reached(const struct turn *turn) {
     if (turn->form.source != NULL) {
         return place_of(turn->form.source);
     }
-    bool has_line = source->run_typed_form == NULL && source->reader.lexer.line > 0;
-    return (struct place){has_line ? source->input.name : NULL, source->reader.lexer.line};
+    bool has_line = source->run_typed_form == NULL && source->reader.line > 0;
+    return (struct place){has_line ? source->input.name : NULL, source->reader.line};
 }
 
 /* False if the form raised an error. */
@@ -61,7 +61,7 @@ static bool recover(struct source *source) {
         runtime->interrupt = NOT_INTERRUPTED;
         bool was_being_typed =
             runtime->failure.place.file == NULL && source->input.next == source->input.end;
-        skip_buffered_input(&source->reader.lexer);
+        skip_buffered_input(&source->reader);
         if (was_being_typed) {
             return true;
         }
@@ -76,7 +76,7 @@ bool run_source(struct source *source) {
     struct session *session = source->session;
     struct failure *failure = &session->runtime.failure;
     struct turn turn = {.source = source};
-    source->reader = start_reading(&session->runtime, &source->input);
+    source->reader = (struct reader){.runtime = &session->runtime, .input = &source->input};
     source->user = session->source;
     session->source = source;
 

@@ -50,7 +50,7 @@ static struct brief read_all(const char *text, size_t first_bytes) {
     struct reading reading = {.input = {"text", text, text + first_bytes, .refill = give_one_byte},
                               .last = text + strlen(text)};
     struct brief forms = {0};
-    reading.reader = start_reading(runtime, &reading.input);
+    reading.reader = (struct reader){.runtime = runtime, .input = &reading.input};
     while (!reading.has_ended) {
         char shown[2 * BRIEF_LENGTH] = "";
         reading.form = (struct form){0};
