@@ -19,14 +19,11 @@ const struct format formats[OPCODE_COUNT] = {
 
 /* Assembly */
 
-static int32_t distance(const void *from, const void *to) {
-    return (int32_t)((const char *)to - (const char *)from);
-}
-
-/* A jump to a jump goes straight to the second one's target. */
-static int destination(const struct ir *ir, int index) {
-    const struct ir_op *op = &ir->ops.items[index];
-    return op->opcode == OP_jump ? ir->labels.items[op->a].index : index;
+/* In bytes. A jump to a jump goes straight to the second one's target. */
+static int32_t distance(const struct ir *ir, struct instruction **places, int from, int to) {
+    const struct ir_op *op = &ir->ops.items[to];
+    int target = op->opcode == OP_jump ? ir->labels.items[op->a].index : to;
+    return (int32_t)((const char *)places[target] - (const char *)places[from]);
 }
 
 /* An instruction leaves its result in the machine's hands, or else its operand b. */
@@ -63,10 +60,9 @@ static void assemble_op(const struct ir *ir, struct instruction **places, int in
         instruction->k.code = places[ir->labels.items[op->a].index];
     } else if (is_test(op->opcode) && places[index + 1] != instruction + 1) {
         info->opcode = opposite_test(op->opcode); /* since what it fell into has moved */
-        instruction->a = distance(instruction, places[destination(ir, index + 1)]);
+        instruction->a = distance(ir, places, index, index + 1);
     } else if (formats[op->opcode].a == ROLE_TARGET) {
-        instruction->a =
-            distance(instruction, places[destination(ir, ir->labels.items[op->a].index)]);
+        instruction->a = distance(ir, places, index, ir->labels.items[op->a].index);
     } else if (formats[op->opcode].k == ROLE_CACHE) {
         instruction->k.code = instruction; /* anything but NULL will do until the first call */
     }

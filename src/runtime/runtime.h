@@ -169,8 +169,7 @@ struct runtime {
     void (*visit_locals)(void *machine, gc_root_visitor *visitor, void *visit);
     bool (*release_quoted)(void *machine);
     /* If not NULL, it is told of each quoted cell that is built. */
-    void (*count_quoted)(void *profile, struct place place);
-    void *profile;
+    void (*count_quoted)(void *machine, struct place place);
 
     uint64_t epoch; /* bytecode from an earlier epoch is stale */
     bool is_classic;

@@ -24,7 +24,7 @@ static gc_cell *allocate_pair(struct runtime *runtime, const struct sexp *datum)
     }
     runtime->source_size++;
     if (runtime->count_quoted != NULL) {
-        runtime->count_quoted(runtime->profile, place_of(datum));
+        runtime->count_quoted(runtime->machine, place_of(datum));
     }
     return pair;
 }

@@ -118,6 +118,7 @@ struct node *resolve_set(struct resolver *resolver, const struct sexp *form) {
 
 /* Functions */
 
+/* Each rejection has a function of its own, to keep its briefs out of the frames that recurse. */
 static _Noreturn void reject_formals(struct runtime *runtime, const struct sexp *form,
                                      int formals_at) {
     hint_for_form(&runtime->failure, form);

@@ -47,7 +47,7 @@ static void choose_collector(struct options *options, const char *name) {
     if (strcmp(name, "list") == 0) {
         list_collectors();
     }
-    options->collector_path = strpbrk(name, "/.") != NULL ? (char *)name : NULL;
+    options->loads_collector = strpbrk(name, "/.") != NULL;
     struct gc_error error;
     options->heap.collector = gc_find_collector(name, &error);
     if (options->heap.collector == NULL) {

@@ -104,13 +104,12 @@ void run_file(struct session *session, const char *path) {
 static void use_file(struct session *session, const char *path) {
     const char *user = session->source->input.name;
     const char *last_slash = strrchr(user, '/');
+    char beside[PATH_MAX];
     if (last_slash != NULL && path[0] != '/' && access(path, F_OK) != 0) {
-        char beside[PATH_MAX];
         int length =
             snprintf(beside, sizeof beside, "%.*s/%s", (int)(last_slash - user), user, path);
         if (length < PATH_MAX && access(beside, F_OK) == 0) {
-            run_path(session, beside);
-            return;
+            path = beside;
         }
     }
     run_path(session, path);

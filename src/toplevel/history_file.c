@@ -77,19 +77,15 @@ static void read_entries(FILE *file) {
     free(line);
 }
 
-static void choose_file(void) {
+void load_history(char *const *programs) {
+    clear_history(); /* the command line may name the terminal twice */
+    history_comment_char = '#';
+    history_write_timestamps = true;
     if (getenv("USCHEME_HISTORY") != NULL) {
         snprintf(history_path, sizeof history_path, "%s", getenv("USCHEME_HISTORY"));
     } else if (getenv("HOME") != NULL) {
         snprintf(history_path, sizeof history_path, "%s/.uscheme_history", getenv("HOME"));
     }
-}
-
-void load_history(char *const *programs) {
-    clear_history(); /* the command line may name the terminal twice */
-    history_comment_char = '#';
-    history_write_timestamps = true;
-    choose_file();
     FILE *file = fopen(history_path, "r");
     if (file != NULL) {
         read_entries(file);

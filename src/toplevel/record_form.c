@@ -73,10 +73,7 @@ struct expansion {
 };
 
 static void expand(struct expansion *expansion, const char *name, const struct sexp *fields) {
-    FILE *out = open_memstream(&expansion->text, &expansion->length);
-    if (out == NULL) {
-        out_of_system_memory();
-    }
+    FILE *out = checked(open_memstream(&expansion->text, &expansion->length));
     fputc('(', out);
     write_constructor(out, name, fields->count);
     write_predicate(out, name, fields->count);
@@ -84,9 +81,7 @@ static void expand(struct expansion *expansion, const char *name, const struct s
         write_accessor(out, name, symbol_of(fields->items[i].atom)->name, i);
     }
     fputc(')', out);
-    if (ferror(out) || fclose(out) != 0) {
-        out_of_system_memory();
-    }
+    require_memory(!ferror(out) && fclose(out) == 0);
 }
 
 static struct symbol *name_defined_by(const struct sexp *definition) {

@@ -224,14 +224,6 @@ static void forestall_cpu_limit(void) {
     }
 }
 
-/* A signal that was ignored at the start, as under nohup, stays so. */
-static void catch_ending(int signal) {
-    struct sigaction old;
-    if (sigaction(signal, NULL, &old) == 0 && old.sa_handler != SIG_IGN) {
-        handle(signal, notice_ending, SA_RESTART);
-    }
-}
-
 /* Starting */
 
 void survive_failed_writes(void) {
@@ -247,12 +239,16 @@ void watch_session(struct session *session) {
         outputs[i] = files[i] != NULL ? fileno(files[i]) : -1;
     }
     watched = session;
-    seconds_left = options->collector_path != NULL ? LOADED_PATIENCE : BUILT_IN_PATIENCE;
+    seconds_left = options->loads_collector ? LOADED_PATIENCE : BUILT_IN_PATIENCE;
     unblock(SIGALRM);
+    /* A signal that was ignored at the start, as under nohup, stays so. */
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        catch_ending(endings[i]);
+        struct sigaction old;
+        if (sigaction(endings[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) {
+            handle(endings[i], notice_ending, SA_RESTART);
+        }
     }
-    if (options->collector_path != NULL && is_verified(options)) {
+    if (options->loads_collector && is_verified(options)) {
         handle(SIGXCPU, notice_soft_limit, SA_RESTART);
     }
     forestall_cpu_limit();

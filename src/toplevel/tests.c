@@ -75,13 +75,10 @@ __attribute__((format(printf, 2, 3))) static bool complain(const struct sexp *te
     return false;
 }
 
-static bool judge_expectation(const struct trial *trial) {
+static bool complain_of_difference(const struct trial *trial) {
     const struct runtime *runtime = &trial->session->runtime;
     const struct sexp *test = trial->form->source;
     const struct sexp *right = &test->items[2];
-    if (trial->are_equal) {
-        return true;
-    }
     bool is_literal = is_list(right) ? starts_with(right, "quote") : !is_name(right);
     return complain(
         test, "Check-expect failed: expected %s to evaluate to %s%s%s%s, but it's %s",
@@ -93,7 +90,7 @@ static bool judge_expectation(const struct trial *trial) {
 static bool judge_value(const struct trial *trial) {
     const struct sexp *test = trial->form->source;
     if (starts_with(test, "check-expect")) {
-        return judge_expectation(trial);
+        return trial->are_equal || complain_of_difference(trial);
     }
     if (starts_with(test, "check-assert")) {
         return trial->actual != VALUE_FALSE ||

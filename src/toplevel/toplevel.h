@@ -24,7 +24,7 @@ struct options {
     size_t stack_bytes;
 
     struct gc_options heap; /* all but its files, which are named below */
-    char *collector_path;   /* NULL for a built-in collector */
+    bool loads_collector;   /* it is not a built-in one */
     bool prints_stats;
     const char *stats_file, *log_file, *snapshot_file;
 };

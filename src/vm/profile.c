@@ -71,16 +71,13 @@ static void print_rows(struct tally *table, struct scale scale, const char *noun
 /* Allocation. Each call and allocation comes here before it runs. */
 
 static void count_cells(struct allocation_profile *profile, struct place place, size_t cells) {
-    if (place.file != NULL) {
-        tally_row(&profile->cells, "", place)->amount += cells;
-    } else {
-        tally_row(&profile->cells, "the error messages of records", (struct place){0})->amount +=
-            cells;
-    }
+    bool has_place = place.file != NULL;
+    const char *name = has_place ? "" : "the error messages of records";
+    tally_row(&profile->cells, name, has_place ? place : (struct place){0})->amount += cells;
 }
 
-static void count_quoted(void *profile, struct place place) {
-    count_cells(profile, place, 1);
+static void count_quoted(void *machine, struct place place) {
+    count_cells(((struct machine *)machine)->allocation_profile, place, 1);
 }
 
 static void forget_requests_from(struct allocation_profile *profile, const value *fp) {
@@ -109,7 +106,6 @@ static void count_allocation(struct allocation_profile *profile, struct frame fr
 
 void start_allocation_profile(struct machine *machine) {
     machine->allocation_profile = allocate(sizeof *machine->allocation_profile);
-    machine->runtime->profile = machine->allocation_profile;
     machine->runtime->count_quoted = count_quoted;
     machine->runtime->epoch++;
 }
