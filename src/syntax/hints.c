@@ -28,7 +28,8 @@ static const struct advice habits[] = {
     {"#| |# // /* */ #", "a comment starts with ; and ends with its line"},
     {"#lang", "this line is for Racket; uScheme needs none"},
     {"exit quit", "a file runs to its end; at the prompt, ,quit or Ctrl-D leaves"},
-    {",help ,gc ,heap ,time ,stats ,test ,quit", "commands work only at a terminal"},
+    {",help ,gc ,heap ,time ,trace ,untrace ,debug ,stats ,test ,quit",
+     "commands work only at a terminal"},
     {NULL, NULL},
 };
 

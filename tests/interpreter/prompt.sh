@@ -74,6 +74,7 @@ converse "stty -g >before; bash -c 'echo \$\$ >pid; exec uscheme'; echo status \
     "$prompt" "!kill \$(cat pid)" '>[Total GC work' '>status 143'
 cmp before after
 expect 1 'name ,gc not found' uscheme -q <<<',gc'
+expect 1 'hint: commands work only at a terminal' uscheme -q <<<',trace'
 
 cat >data.scm <<'END'
 (define upto (n) (if (= n 0) '() (cons n (upto (- n 1)))))
