@@ -2,9 +2,6 @@
 #include "common/outputs.h"
 #include "lab/common/lab.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 struct verb {
     const char *name;
     lab_verb *run;
@@ -38,9 +35,7 @@ static void print_help(FILE *file) {
 static int run_verb(int argc, char **argv) {
     for (const struct verb *verb = verbs; verb->name != NULL; verb++) {
         if (strcmp(verb->name, argv[0]) == 0) {
-            static char command[32];
-            snprintf(command, sizeof command, "uscheme-lab %s", verb->name);
-            this_program.command = command;
+            this_program.command = lab_format("uscheme-lab %s", verb->name);
             return verb->run(argc, argv);
         }
     }
@@ -67,9 +62,8 @@ int main(int argc, char **argv) {
     } else if (strcmp(argv[1], "--version") == 0) {
         puts("uscheme-lab " PACKAGE_VERSION);
     } else if (strcmp(argv[1], "--headers") == 0) {
-        char *folder = lab_header_folder();
+        scoped char *folder = lab_header_folder();
         puts(folder);
-        free(folder);
     } else {
         status = run_verb(argc - 1, argv + 1);
     }

@@ -4,8 +4,6 @@
 
 #include <jansson.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Each bucket is 1% wider than the one before, and the last is past 2^63 nanoseconds. */
 enum { BUCKETS_PER_E = 100, BUCKET_COUNT = 44 * BUCKETS_PER_E };

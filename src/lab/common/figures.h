@@ -4,8 +4,6 @@
 
 #include "lab/common/foreign.h"
 
-#include <stdio.h>
-
 enum { HISTORY_SPANS = 128 };
 
 /* Heap and live data are summed over the collections. */

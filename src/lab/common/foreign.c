@@ -1,8 +1,6 @@
 #include "lab/common/foreign.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 static const char *const headings[LINE_KINDS] = {"[GC stats", "[Mem stats", "[Total GC work"};

@@ -3,10 +3,7 @@
 #ifndef USCHEME_LAB_FOREIGN_H
 #define USCHEME_LAB_FOREIGN_H
 
-#include "base/array.h"
 #include "lab/common/process.h"
-
-#include <stdint.h>
 
 enum line_kind { GC_LINE, MEM_LINE, TOTAL_LINE, LINE_KINDS };
 

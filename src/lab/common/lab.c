@@ -2,8 +2,6 @@
 #include "lab/common/lab.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 char *lab_vformat(const char *format, va_list arguments) {
     char *text = NULL;
@@ -21,12 +19,10 @@ char *lab_format(const char *format, ...) {
 void lab_append(char **text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *end = lab_vformat(format, arguments);
+    scoped char *end = lab_vformat(format, arguments);
     va_end(arguments);
-    char *start = *text;
+    scoped char *start = *text;
     *text = lab_format("%s%s", start != NULL ? start : "", end);
-    free(start);
-    free(end);
 }
 
 char *lab_replace(const char *text, const char *old, const char *replacement) {
@@ -53,8 +49,6 @@ char *lab_shell_word(const char *text) {
            (plain > 0 && text[plain] != '\0' && strchr("=,:", text[plain]) != NULL)) {
         plain++;
     }
-    char *escaped = lab_replace(text, "'", "'\\''");
-    char *word = lab_format(plain > 0 && text[plain] == '\0' ? "%s" : "'%s'", escaped);
-    free(escaped);
-    return word;
+    scoped char *escaped = lab_replace(text, "'", "'\\''");
+    return lab_format(plain > 0 && text[plain] == '\0' ? "%s" : "'%s'", escaped);
 }

@@ -4,7 +4,6 @@
 
 #include "common/options.h"
 
-#include <stdarg.h>
 #include <sys/types.h>
 
 enum lab_status { LAB_SUCCESS, LAB_FINDING, LAB_BAD_INPUT };

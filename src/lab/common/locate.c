@@ -3,8 +3,6 @@
 #include "lab/common/lab.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,24 +17,22 @@ static char *real_path(const char *path) {
     return resolved == NULL && errno != ENOMEM ? NULL : checked(resolved);
 }
 
-/* Frees the path. */
-static char *resolve_program(char *path) {
+static char *resolve_program(const char *path) {
     struct stat status;
     bool is_program =
         stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
-    char *resolved = is_program ? real_path(path) : NULL;
-    free(path);
-    return resolved;
+    return is_program ? real_path(path) : NULL;
 }
 
 char *lab_find_command(const char *command) {
     if (strchr(command, '/') != NULL) {
-        return resolve_program(lab_format("%s", command));
+        return resolve_program(command);
     }
     char *found = NULL;
     for (const char *rest = getenv("PATH"); rest != NULL && found == NULL;) {
         int length = (int)strcspn(rest, ":");
-        found = resolve_program(lab_format("%.*s%s/%s", length, rest, length ? "" : ".", command));
+        scoped char *path = lab_format("%.*s%s/%s", length, rest, length ? "" : ".", command);
+        found = resolve_program(path);
         rest = rest[length] == ':' ? rest + length + 1 : NULL;
     }
     return found;
@@ -58,10 +54,8 @@ static char *path_beside_lab(const char *relative) {
 }
 
 static bool is_in_build_folder(void) {
-    char *path = path_beside_lab("config.status");
-    bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
+    scoped char *path = path_beside_lab("config.status");
+    return access(path, F_OK) == 0;
 }
 
 const char *lab_program_name(const char *name) {
@@ -99,32 +93,25 @@ static char *relative_path(const char *from, const char *to) {
 
 /* NULL unless collector.h is there. */
 static char *try_header_folder(const char *relative) {
-    char *path = path_beside_lab(relative);
-    char *header = lab_format("%s/collector.h", path);
-    char *folder = access(header, R_OK) == 0 ? real_path(path) : NULL;
-    free(header);
-    free(path);
-    return folder;
+    scoped char *path = path_beside_lab(relative);
+    scoped char *header = lab_format("%s/collector.h", path);
+    return access(header, R_OK) == 0 ? real_path(path) : NULL;
 }
 
 char *lab_header_folder(void) {
-    char *moved = relative_path(LAB_INSTALLED_PROGRAMS, LAB_INSTALLED_HEADERS);
+    scoped char *moved = relative_path(LAB_INSTALLED_PROGRAMS, LAB_INSTALLED_HEADERS);
     char *folder = try_header_folder(is_in_build_folder() ? LAB_SOURCE_HEADERS : moved);
     folder = folder != NULL ? folder : try_header_folder(LAB_INSTALLED_HEADERS);
     if (folder == NULL) {
         fatal("cannot find collector.h in %s/%s or in %s", lab_folder, moved,
               LAB_INSTALLED_HEADERS);
     }
-    free(moved);
     return folder;
 }
 
 char *lab_own_command(void) {
     const char *name = lab_program_name("uscheme-lab");
-    char *path = lab_program_path("uscheme-lab");
-    char *found = lab_find_command(name);
-    char *command = lab_format("%s", found != NULL && strcmp(found, path) == 0 ? name : path);
-    free(found);
-    free(path);
-    return command;
+    scoped char *path = lab_program_path("uscheme-lab");
+    scoped char *found = lab_find_command(name);
+    return lab_format("%s", found != NULL && strcmp(found, path) == 0 ? name : path);
 }

@@ -4,14 +4,11 @@
 #include "lab/common/process.h"
 
 #include "common/platform.h"
-#include "lab/common/lab.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

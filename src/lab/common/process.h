@@ -5,10 +5,7 @@
 
 #include "lab/common/lab.h"
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <sys/resource.h>
-#include <sys/types.h>
 
 enum { PROCESS_OUTPUT_LIMIT = 256 << 20 };
 

@@ -2,13 +2,10 @@
 #include "lab/common/run.h"
 
 #include "common/platform.h"
-#include "lab/common/lab.h"
 #include "lab/common/text.h"
 
 #include <math.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { LONGEST_MESSAGE = 300 };
@@ -44,7 +41,7 @@ static char **make_arguments(const struct run_request *request, const struct run
 }
 
 static struct process_result start(const struct run_request *request, const struct run *run) {
-    char **argv = make_arguments(request, run);
+    scoped char **argv = make_arguments(request, run);
     struct process_request process = {.argv = (const char *const *)argv,
                                       .input = request->program->text,
                                       .input_size = request->program->size,
@@ -63,7 +60,6 @@ static struct process_result start(const struct run_request *request, const stru
     for (size_t i = 0; argv[i] != NULL; i++) {
         free(argv[i]);
     }
-    free(argv);
     return result;
 }
 
@@ -141,16 +137,14 @@ char *run_first_error(const char *errors) {
         errors += length + 1;
         length = strcspn(errors, "\n");
     }
-    char *line =
+    scoped char *line =
         lab_format("%.*s", length < LONGEST_MESSAGE ? (int)length : LONGEST_MESSAGE, errors);
-    char *message = text_printable(line);
-    free(line);
-    return message;
+    return text_printable(line);
 }
 
 /* uscheme starts its log only after it has accepted the command line. */
 static void explain_status(struct run *run, const struct process_result *result) {
-    char *message = run_first_error(result->errors.bytes);
+    scoped char *message = run_first_error(result->errors.bytes);
     if (result->code == EXIT_USAGE && run->log != NULL &&
         lseek(fileno(run->log), 0, SEEK_END) == 0) {
         progress_clear();
@@ -158,7 +152,6 @@ static void explain_status(struct run *run, const struct process_result *result)
     }
     run_blame(run, RUN_FAILED, "failed with status %d%s%s", result->code,
               message[0] != '\0' ? ": " : "", message);
-    free(message);
 }
 
 void run_judge(struct run *run, const struct run_request *request,
@@ -208,27 +201,23 @@ void run_free(struct run *run) {
 }
 
 char *run_name(const struct run_request *request) {
-    char *settings = run_settings(request);
-    char *name = lab_format("%s on %s", request->program->label, settings);
-    free(settings);
-    return name;
+    scoped char *settings = run_settings(request);
+    return lab_format("%s on %s", request->program->label, settings);
 }
 
 void run_complain(const struct run_request *request, const char *problem) {
-    char *name = run_name(request);
+    scoped char *name = run_name(request);
     progress_clear();
     fprintf(stderr, "uscheme-lab: %s %s\n", name, problem);
-    free(name);
 }
 
 /* The name is cut, since a line that wraps cannot be erased. */
 void progress_show(const struct run_request *request, size_t number, size_t total) {
     if (isatty(STDERR_FILENO)) {
-        char *name = run_name(request);
+        scoped char *name = run_name(request);
         progress_clear();
         fprintf(stderr, total > 0 ? "run %zu of %zu" : "run %zu", number, total);
         fprintf(stderr, ": %.60s", name);
-        free(name);
     }
 }
 

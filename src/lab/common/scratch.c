@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <ftw.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Every scratch folder is inside the root. Only the process that made the root removes it; if that
@@ -18,7 +16,7 @@ static char *name_pattern(void) {
 }
 
 int scratch_file(const char *bytes, size_t size) {
-    char *path = name_pattern();
+    scoped char *path = name_pattern();
     int file = mkstemp(path);
     if (file < 0 || unlink(path) != 0) {
         fatal("cannot create %s: %s", path, strerror(errno));
@@ -30,7 +28,6 @@ int scratch_file(const char *bytes, size_t size) {
         }
         done += (size_t)written;
     }
-    free(path);
     return file;
 }
 
@@ -58,22 +55,21 @@ static void clean_up(void) {
     }
 }
 
-/* Frees the pattern. */
 static char *make_folder(char *pattern) {
     if (mkdtemp(pattern) == NULL) {
         fatal("cannot create %s: %s", pattern, strerror(errno));
     }
-    char *path = checked(realpath(pattern, NULL));
-    free(pattern);
-    return path;
+    return checked(realpath(pattern, NULL));
 }
 
 char *scratch_folder(void) {
     if (root == NULL) {
-        root = make_folder(name_pattern());
+        scoped char *pattern = name_pattern();
+        root = make_folder(pattern);
         owner = getpid();
         guard = guard_start(remove_root);
         atexit(clean_up);
     }
-    return make_folder(lab_format("%s/XXXXXX", root));
+    scoped char *inner = lab_format("%s/XXXXXX", root);
+    return make_folder(inner);
 }

@@ -6,15 +6,13 @@
 #include "lab/common/text.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* Otherwise a forgotten make looks like a repair that did not work. */
 static void warn_if_stale(const char *library) {
     const char *dot = strrchr(library, '.');
-    char *path = lab_format("%.*s.c", dot != NULL ? (int)(dot - library) : 0, library);
+    scoped char *path = lab_format("%.*s.c", dot != NULL ? (int)(dot - library) : 0, library);
     struct stat source;
     struct stat built;
     if (stat(path, &source) == 0 && stat(library, &built) == 0 &&
@@ -23,7 +21,6 @@ static void warn_if_stale(const char *library) {
                 "uscheme-lab: warning: %s is newer than %s; run make to test your changes\n", path,
                 library);
     }
-    free(path);
 }
 
 char *loadable_collector(const char *argument) {
@@ -35,9 +32,8 @@ char *loadable_collector(const char *argument) {
     if (access(argument, R_OK) != 0) {
         fatal("cannot read %s: %s", argument, strerror(errno));
     }
-    char *folder = scratch_folder();
+    scoped char *folder = scratch_folder();
     struct build build = build_collector(argument, folder);
-    free(folder);
     fputs(build.messages, stderr);
     if (build.library == NULL) {
         fatal(build.is_refused ? "%s was not compiled" : "%s does not compile", argument);
@@ -102,7 +98,7 @@ void setup_add_builtin_collectors(struct setup *setup) {
 }
 
 void setup_require_output(const struct setup *setup, struct output_kind kind, const char *path) {
-    char **inputs =
+    scoped char **inputs =
         allocate_items(setup->programs.count + setup->collectors.count + 1, sizeof *inputs);
     size_t count = 0;
     for (size_t i = 0; i < setup->programs.count; i++) {
@@ -116,7 +112,6 @@ void setup_require_output(const struct setup *setup, struct output_kind kind, co
         }
     }
     const char *refusal = output_refusal(kind, path, inputs);
-    free(inputs);
     if (refusal != NULL) {
         reject_usage("%s", refusal);
     }

@@ -4,8 +4,6 @@
 #include "lab/common/lab.h"
 #include "lab/common/text.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { HEADING_ROWS = 2, NAME_COLUMNS = 2, LINE_WIDTH = 100 };
@@ -71,7 +69,7 @@ static bool starts_group(const struct table *table, size_t cell) {
 
 /* Where rows would wrap at a terminal, each name in the first column gets a line of its own. */
 void table_write_text(const struct table *table, FILE *file) {
-    size_t *widths = measure_columns(table);
+    scoped size_t *widths = measure_columns(table);
     bool is_folded = isatty(fileno(file)) && !fits(table, widths, 1);
     widths[0] = is_folded ? 0 : widths[0];
     for (size_t i = 0; i < table->cells.count; i += table->columns) {
@@ -81,7 +79,6 @@ void table_write_text(const struct table *table, FILE *file) {
         write_row(file, &table->cells.items[i], widths, table->columns,
                   fits(table, widths, 2) ? 2 : 1);
     }
-    free(widths);
 }
 
 static void write_html_cell(FILE *file, const char *before, const char *text, const char *after) {

@@ -5,9 +5,6 @@
 
 #include <errno.h>
 #include <locale.h>
-#include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
 #include <wchar.h>
 #include <wctype.h>
 

@@ -1,12 +1,9 @@
 /* Turns each PROGRAM argument into programs that can be run any number of times. */
-#include "lab/common/lab.h"
 #include "lab/common/process.h"
 #include "lab/common/setup.h"
 #include "lab/common/text.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -65,12 +62,12 @@ struct sort_test {
 static void add_sort_test(void *context, const char *item) {
     const struct sort_test *test = context;
     size_t length = strcspn(item, "x");
-    char *size = lab_format("%.*s", (int)length, item);
+    scoped char *size = lab_format("%.*s", (int)length, item);
     const char *repeats = item[length] == 'x' ? item + length + 1 : "1";
     struct sort sort = {test->generator, whole_value("a sort's size", size, 0, INT32_MAX),
                         whole_value("the x of a sort's size", repeats, 1, INT32_MAX)};
-    char *path = lab_program_path(test->generator);
-    char *name =
+    scoped char *path = lab_program_path(test->generator);
+    scoped char *name =
         lab_format(sort.repeats > 1 ? "%s:%sx%s" : "%s:%s", test->generator, size, repeats);
     struct process_result made =
         process_run(&(struct process_request){.argv = (const char *[]){path, size, repeats, NULL}});
@@ -82,9 +79,6 @@ static void add_sort_test(void *context, const char *item) {
     add_mapped_file(test->setup, name, file, made.output.size);
     array_last(&test->setup->programs).sort = sort;
     process_free(&made);
-    free(name);
-    free(size);
-    free(path);
 }
 
 static bool add_sort_tests(struct setup *setup, const char *generator, const char *argument) {

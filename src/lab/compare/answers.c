@@ -60,11 +60,10 @@ static struct table tabulate(struct rows all, const enum figure *wanted) {
 
 /* Appends `before`, the names and `after`, unless the set is empty; and returns whether it did. */
 static bool tell_of(char **text, const char *before, collector_set *set, const char *after) {
-    char *names = set_names(set);
+    scoped char *names = set_names(set);
     if (set->count > 0) {
         lab_append(text, "%s%s%s", before, names, after);
     }
-    free(names);
     return set->count > 0;
 }
 

@@ -161,13 +161,12 @@ static void write_figure(struct report *report, struct chart *chart) {
     } else {
         fprintf(report->page, "<figure><p class=\"note\">%s</p>\n", trouble);
     }
-    char *caption = chart->question->is_against_gamma
-                        ? tell_coincidences(chart->question->point[1], chart->rows)
-                        : NULL;
+    scoped char *caption = chart->question->is_against_gamma
+                               ? tell_coincidences(chart->question->point[1], chart->rows)
+                               : NULL;
     fprintf(report->page, "<figcaption><a href=\"%s\">%s</a>", names[0], names[0]);
     text_write_html(report->page, caption != NULL ? caption : "");
     fputs("</figcaption></figure>\n", report->page);
-    free(caption);
     for (size_t i = 0; i < CHART_FILES; i++) {
         folder_record(report->folder, names[i]);
         free(names[i]);

@@ -169,9 +169,8 @@ static bool deliver(const struct comparison *comparison) {
 static char *quote_command(char **argv) {
     char *command = lab_format("%s", lab_program_name("uscheme-lab"));
     for (; *argv != NULL; argv++) {
-        char *word = lab_shell_word(*argv);
+        scoped char *word = lab_shell_word(*argv);
         lab_append(&command, " %s", word);
-        free(word);
     }
     char *printable = text_printable(command);
     free(command);

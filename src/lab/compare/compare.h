@@ -3,14 +3,11 @@
 #define USCHEME_COMPARE_H
 
 #include "lab/common/figures.h"
-#include "lab/common/lab.h"
 #include "lab/common/run.h"
 #include "lab/common/table.h"
 #include "lab/common/text.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* samples.c: the values that a measurement had in repeated runs, in ascending order */
 

@@ -13,14 +13,13 @@ enum { LOG_BYTES_PER_MS = 200, LONG_RUN_MS = 250 };
 void experiment_note(struct experiment *experiment, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *note = lab_vformat(format, arguments);
+    scoped char *note = lab_vformat(format, arguments);
     va_end(arguments);
     if (experiment->notes == NULL || strstr(experiment->notes, note) == NULL) {
         progress_clear();
         fprintf(stderr, "uscheme-lab: %s\n", note);
         lab_append(&experiment->notes, "%s\n", note);
     }
-    free(note);
 }
 
 /* Messages that differ only in their numbers, such as heap sizes, tell of the same problem. */
@@ -50,7 +49,7 @@ static void note_problem(struct experiment *experiment, struct rows program,
     }
     char *note = run_name(&row->request);
     lab_append(&note, " %s", row->problem);
-    char *names = set_names(&others);
+    scoped char *names = set_names(&others);
     if (count > 0 && program.start + count + 1 == program.end) {
         lab_append(&note, " (likewise all its other runs)");
     } else if (count > 0) {
@@ -60,7 +59,6 @@ static void note_problem(struct experiment *experiment, struct rows program,
         lab_append(&note, "; a collector that gives wrong output is not ranked");
     }
     experiment_note(experiment, "%s", note);
-    free(names);
     free(note);
 }
 
@@ -153,7 +151,7 @@ static size_t most_rounds(const struct experiment *experiment) {
 static double run_round(struct experiment *experiment, struct rows group, size_t round) {
     size_t first = (size_t)(group.start - experiment->rows.items);
     size_t count = (size_t)(group.end - group.start);
-    size_t *order = allocate_items(count, sizeof *order);
+    scoped size_t *order = allocate_items(count, sizeof *order);
     for (size_t i = 0; i < count; i++) {
         size_t place = round == 0 ? i : hash_number(round * count + i) % (i + 1);
         order[i] = order[place];
@@ -169,7 +167,6 @@ static double run_round(struct experiment *experiment, struct rows group, size_t
         double ms = wants_log ? run_row(experiment, row, false) : 0;
         sum += ms > 0 ? ms : run_row(experiment, row, true);
     }
-    free(order);
     return sum / (double)count;
 }
 

@@ -24,43 +24,34 @@ char *folder_chart_file(const struct question *question, const struct row *first
 
 /* NULL if it is no ordinary file. */
 static char *read_file(const char *folder, const char *name) {
-    char *path = lab_format("%s/%s", folder, name);
+    scoped char *path = lab_format("%s/%s", folder, name);
     struct stat status;
-    char *text = lstat(path, &status) == 0 && S_ISREG(status.st_mode) ? text_read(path) : NULL;
-    free(path);
-    return text;
+    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) ? text_read(path) : NULL;
 }
 
 /* The line that the list would have for the file as it now is. */
 static char *list_line(const char *folder, const char *name) {
-    char *text = read_file(folder, name);
+    scoped char *text = read_file(folder, name);
     uint64_t checksum = text != NULL ? hash_bytes(text, strlen(text)) : 0;
-    free(text);
     return checksum != 0 ? lab_format("%016" PRIx64 " %s\n", checksum, name) : NULL;
 }
 
 static bool is_as_written(const char *folder, const char *name) {
-    char *list = read_file(folder, list_name);
-    char *line = list != NULL && strstr(list, name) != NULL ? list_line(folder, name) : NULL;
-    bool is_listed = line != NULL && strstr(list, line) != NULL;
-    free(line);
-    free(list);
-    return is_listed;
+    scoped char *list = read_file(folder, list_name);
+    scoped char *line = list != NULL && strstr(list, name) != NULL ? list_line(folder, name) : NULL;
+    return line != NULL && strstr(list, line) != NULL;
 }
 
 FILE *folder_open(const char *folder, const char *name, const char *mode) {
-    char *path = lab_format("%s/%s", folder, name);
-    FILE *file = text_create(path, mode);
-    free(path);
-    return file;
+    scoped char *path = lab_format("%s/%s", folder, name);
+    return text_create(path, mode);
 }
 
 void folder_record(const char *folder, const char *name) {
-    char *line = list_line(folder, name);
+    scoped char *line = list_line(folder, name);
     FILE *list = folder_open(folder, list_name, "a");
     fputs(line != NULL ? line : "", list);
     close_written(list, list_name);
-    free(line);
 }
 
 void folder_clear(const char *path) {
@@ -80,18 +71,17 @@ void folder_clear(const char *path) {
 
 /* As mkdir -p. Whatever fails here is explained when the page cannot be written. */
 static void make_folders(const char *folder) {
-    char *path = lab_format("%s/", folder);
+    scoped char *path = lab_format("%s/", folder);
     for (char *slash = strchr(path, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, 0777);
         *slash = '/';
     }
-    free(path);
 }
 
 /* The list itself is known by how it begins, as other outputs are. */
 static void require_file(const struct setup *setup, const char *folder, const char *name) {
-    char *path = lab_format("%s/%s", folder, name);
+    scoped char *path = lab_format("%s/%s", folder, name);
     struct stat status;
     bool is_list = name == list_name;
     if (!is_list && lstat(path, &status) == 0 && status.st_size > 0 &&
@@ -102,7 +92,6 @@ static void require_file(const struct setup *setup, const char *folder, const ch
     }
     setup_require_output(setup, (struct output_kind){"--report", is_list ? list_heading : "^"},
                          path);
-    free(path);
 }
 
 void folder_prepare(const struct experiment *experiment, const char *path) {
@@ -117,10 +106,9 @@ void folder_prepare(const struct experiment *experiment, const char *path) {
     struct rows all = experiment_rows(experiment);
     FOR_EACH_GROUP(group, all, BY_INTERPRETER) {
         for (size_t i = 0; i < (size_t)QUESTION_COUNT * CHART_FILES; i++) {
-            char *name =
+            scoped char *name =
                 folder_chart_file(&questions[i / CHART_FILES], group.start, i % CHART_FILES);
             require_file(setup, path, name);
-            free(name);
         }
     }
 }

@@ -106,9 +106,8 @@ static void judge_output(struct run *run, const struct run_request *request,
                          const struct process_result *result) {
     const char *errors = result->errors.bytes;
     if (strstr(errors, "Run-time error") != NULL || strstr(errors, "syntax error") != NULL) {
-        char *message = run_first_error(errors);
+        scoped char *message = run_first_error(errors);
         run_blame(run, RUN_FAILED, "failed: %s", message);
-        free(message);
     } else if (lacks_last_value(request, result->output.bytes)) {
         run_blame(run, RUN_DISAGREED, "disagrees with %s: the last value differs",
                   request->program->expected_from);
@@ -116,7 +115,7 @@ static void judge_output(struct run *run, const struct run_request *request,
 }
 
 struct run interpreter_run(const struct run_request *request, struct figures *figures) {
-    char *text = read_program(request->program);
+    scoped char *text = read_program(request->program);
     struct foreign_run foreign =
         start(request->setup, request->collector->argument, text, request->gamma);
     struct run run = {0};
@@ -126,6 +125,5 @@ struct run interpreter_run(const struct run_request *request, struct figures *fi
     }
     *figures = figures_of_lines(&foreign);
     foreign_run_free(&foreign);
-    free(text);
     return run;
 }

@@ -1,6 +1,5 @@
 /* uscheme-lab minheap: bisects for the smallest fixed heap in which a program finishes. */
 #include "lab/common/figures.h"
-#include "lab/common/lab.h"
 #include "lab/common/run.h"
 #include "lab/common/table.h"
 

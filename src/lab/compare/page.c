@@ -47,13 +47,13 @@ static void write_question(struct report *report, const struct question *questio
         bool is_new = answer.sentences && (said == NULL || strcmp(said, answer.sentences) != 0);
         if (is_new || table_has_rows(&answer.table)) {
             bool is_all = part.start == all.start && part.end == all.end;
-            char *name = lab_format(row_is_foreign(part.start) ? "%s on %s" : "%s",
-                                    part.start->request.program->label, collector_of(part)->label);
+            scoped char *name =
+                lab_format(row_is_foreign(part.start) ? "%s on %s" : "%s",
+                           part.start->request.program->label, collector_of(part)->label);
             write_element(report->page, "h2", "question", heading);
             write_element(report->page, "h3", "part", is_all ? NULL : name);
             write_element(report->page, "p", "answer", is_new ? answer.sentences : NULL);
             heading = NULL;
-            free(name);
         }
         if (table_has_rows(&answer.table)) {
             charts_write(report, question, part);
@@ -71,7 +71,7 @@ static void write_question(struct report *report, const struct question *questio
 }
 
 static void write_questions(struct report *report, struct rows all) {
-    struct row *taken = allocate_items((size_t)(all.end - all.start), sizeof *taken);
+    scoped struct row *taken = allocate_items((size_t)(all.end - all.start), sizeof *taken);
     for (size_t i = 0; i < QUESTION_COUNT; i++) {
         size_t count = 0;
         FOR_EACH_ROW(row, all) {
@@ -81,7 +81,6 @@ static void write_questions(struct report *report, struct rows all) {
         }
         write_question(report, &questions[i], (struct rows){taken, taken + count});
     }
-    free(taken);
 }
 
 static void write_results(FILE *file, const struct experiment *experiment) {
