@@ -47,12 +47,6 @@ static void write_snapshot(void *output, json_t *record) {
     gc_flush_output(output); /* so that a run which later crashes can still be watched */
 }
 
-static bool start_verifier(struct heap *heap) {
-    return gc_add_verifier(&heap->instance, &heap->host) &&
-           (heap->options.snapshots == NULL ||
-            gc_add_recorder(heap->instance.state, write_snapshot, &heap->snapshots));
-}
-
 static bool start_collector(struct heap *heap) {
     const struct gc_options *options = &heap->options;
     bool is_fixed = options->fixed_heap != 0;
@@ -64,7 +58,11 @@ static bool start_collector(struct heap *heap) {
     if (heap->host.extras.state == NULL) {
         heap->host.extras.state = heap->instance.state;
     }
-    if (options->verify && !start_verifier(heap)) {
+    if (options->verify && !gc_add_verifier(&heap->instance, &heap->host)) {
+        return false;
+    }
+    if (options->snapshots != NULL &&
+        !gc_add_recorder(heap->instance.state, write_snapshot, &heap->snapshots)) {
         return false;
     }
     size_t cells = is_fixed ? options->fixed_heap : options->growth_unit;
@@ -138,13 +136,6 @@ bool gc_heap_destroy(struct gc_heap *heap) {
 
 void gc_set_describer(struct gc_heap *heap, const struct gc_describer *describer) {
     private_heap(heap)->host.describer = *describer;
-}
-
-void gc_on_write_failure(struct gc_heap *heap, gc_write_failure_handler *handler, void *context) {
-    struct heap *self = private_heap(heap);
-    gc_watch_output(&self->stats, handler, context);
-    gc_watch_output(&self->log, handler, context);
-    gc_watch_output(&self->snapshots, handler, context);
 }
 
 size_t gc_ceiling(const struct gc_heap *heap) {

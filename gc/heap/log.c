@@ -36,7 +36,9 @@ void gc_log_options(struct heap *heap) {
     if (options->log == NULL) {
         return;
     }
-    gc_keep_to_pages(&heap->log);
+    off_t position = ftello(options->log);
+    heap->log.keeps_to_pages = position >= 0;
+    heap->log.position = (uint64_t)position;
     const struct gc_collector *collector = options->collector;
     json_t *record =
         json_pack("{si ss ss so so so so sb}", "format", LOG_FORMAT, "collector", collector->name,

@@ -18,26 +18,28 @@ enum {
     LONGEST_RECORD_BYTES = 400,
 };
 
+static void report_failure(const struct gc_output *output) {
+    if (output->error != 0 && output->handler != NULL) {
+        output->handler(output->context, output->file, output->error);
+    }
+}
+
 void gc_fail_output(struct gc_output *output, int error) {
     if (output->error == 0) {
         output->error = error != 0 ? error : EIO;
         output->has_lost = true;
-        gc_watch_output(output, output->handler, output->context);
+        report_failure(output);
     }
 }
 
-void gc_watch_output(struct gc_output *output, gc_write_failure_handler *handler, void *context) {
-    output->handler = handler;
-    output->context = context;
-    if (output->error != 0 && handler != NULL) {
-        handler(context, output->file, output->error);
+void gc_on_write_failure(struct gc_heap *heap, gc_write_failure_handler *handler, void *context) {
+    struct heap *self = private_heap(heap);
+    struct gc_output *outputs[] = {&self->stats, &self->log, &self->snapshots};
+    for (size_t i = 0; i < sizeof outputs / sizeof outputs[0]; i++) {
+        outputs[i]->handler = handler;
+        outputs[i]->context = context;
+        report_failure(outputs[i]);
     }
-}
-
-void gc_redirect_output(struct gc_output *output, FILE *file) {
-    output->file = file;
-    output->error = 0;
-    output->flushed_ns = 0;
 }
 
 void gc_flush_output(struct gc_output *output) {
@@ -87,12 +89,6 @@ void gc_write_line(struct gc_output *output, const char *line, size_t length) {
 static size_t stretched(const struct gc_output *output, size_t length) {
     size_t room = (PAGE_BYTES - (output->position + length) % PAGE_BYTES) % PAGE_BYTES;
     return output->keeps_to_pages && room < LONGEST_RECORD_BYTES ? length + room : length;
-}
-
-void gc_keep_to_pages(struct gc_output *output) {
-    off_t position = ftello(output->file);
-    output->keeps_to_pages = position >= 0;
-    output->position = (uint64_t)position;
 }
 
 /* Returns a line of `*length` bytes, or NULL. A short record is turned into text only once. */

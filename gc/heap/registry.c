@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <stdarg.h>
 
 /* The build makes builtins.def from the list of collectors in gc/local.mk. */
 #define GC_BUILTIN(name) extern const struct gc_collector gc_##name##_collector;
@@ -109,16 +108,6 @@ static const struct gc_collector *load(const char *path, struct gc_error *error)
     return collector;
 }
 
-static void refuse_name(const char *name, struct gc_error *error) {
-    char names[256] = "";
-    for (size_t i = 0; i < BUILTIN_COUNT; i++) {
-        size_t length = strlen(names);
-        (void)snprintf(names + length, sizeof names - length, "%s, ", builtins[i]->name);
-    }
-    gc_refuse(error, true, "unknown collector '%.200s'; choose %sor the path of a .so file", name,
-              names);
-}
-
 const struct gc_collector *gc_find_collector(const char *name, struct gc_error *error) {
     for (size_t i = 0; i < BUILTIN_COUNT; i++) {
         if (strcmp(name, builtins[i]->name) == 0) {
@@ -128,6 +117,12 @@ const struct gc_collector *gc_find_collector(const char *name, struct gc_error *
     if (strpbrk(name, "/.") != NULL) {
         return load(name, error);
     }
-    refuse_name(name, error);
+    char names[256] = "";
+    for (size_t i = 0; i < BUILTIN_COUNT; i++) {
+        size_t length = strlen(names);
+        (void)snprintf(names + length, sizeof names - length, "%s, ", builtins[i]->name);
+    }
+    gc_refuse(error, true, "unknown collector '%.200s'; choose %sor the path of a .so file", name,
+              names);
     return NULL;
 }

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
 
 enum { COLLECTIONS_PER_MEM_LINE = 10 };
 
@@ -71,8 +70,12 @@ void gc_print_totals(struct heap *heap) {
     gc_flush_output(&heap->stats);
 }
 
+/* Leaves the old file alone, since its owner may have closed it. */
 void gc_set_stats(struct gc_heap *heap, FILE *stats) {
-    gc_redirect_output(&private_heap(heap)->stats, stats);
+    struct gc_output *output = &private_heap(heap)->stats;
+    output->file = stats;
+    output->error = 0;
+    output->flushed_ns = 0;
 }
 
 void gc_tie_stats(struct gc_heap *heap, FILE *output) {
