@@ -49,10 +49,4 @@ static inline bool gc_defers_garbage(struct gc_profile profile, enum gc_pause_ki
     return kind == GC_MINOR || (profile.floats && !is_full);
 }
 
-/* True if this collection's live count may include dead objects. */
-static inline bool gc_may_keep_garbage(struct gc_profile profile, enum gc_pause_kind kind,
-                                       bool is_full) {
-    return profile.is_conservative || gc_defers_garbage(profile, kind, is_full);
-}
-
 #endif

@@ -43,7 +43,7 @@ void gc_take_notes(struct gc_recorder *recorder) {
 static bool seems_to_stay(const struct gc_recorder *recorder, size_t index, bool any_moved) {
     const struct gc_verifier *verifier = recorder->verifier;
     const struct gc_snapshot_object *object = &verifier->before.objects[index];
-    const gc_word *words = &verifier->before.words[object->first_word];
+    const gc_word *words = gc_snapshot_words(&verifier->before, index);
     bool is_spared = verifier->report.kind == GC_MINOR && verifier->profile.has_generations &&
                      !recorder->notes.items[index].is_young;
     return gc_is_kept_at(verifier, index, object->address) &&

@@ -18,16 +18,10 @@ gc_word gc_digest(const void *object) {
     return hash_bytes(object, gc_cells_in(object) * sizeof(gc_cell));
 }
 
-static int compare_tracks(const void *left, const void *right) {
-    uintptr_t a = (uintptr_t)((const struct gc_track *)left)->address;
-    uintptr_t b = (uintptr_t)((const struct gc_track *)right)->address;
-    return (a > b) - (a < b);
-}
-
 struct gc_track *gc_track_of(const struct gc_recorder *recorder, const gc_cell *address) {
-    struct gc_track key = {.address = address};
-    return bsearch(&key, recorder->tracks.items, recorder->sorted_tracks, sizeof key,
-                   compare_tracks);
+    struct gc_track *tracks = recorder->tracks.items;
+    size_t n = gc_count_up_to(tracks, recorder->sorted_tracks, sizeof *tracks, address);
+    return n > 0 && tracks[n - 1].address == address ? &tracks[n - 1] : NULL;
 }
 
 /* Makes room for a moment, if it is wanted. Once one is missed, so are all that follow. */
@@ -61,10 +55,10 @@ static void end_moment(struct gc_recorder *recorder, enum gc_when when) {
     recorder->moments[now] =
         (struct gc_moment){when, recorder->steps + 1, recorder->allocated, work};
     recorder->sorted_tracks = recorder->tracks.count;
-    qsort(recorder->tracks.items, recorder->tracks.count, sizeof(struct gc_track), compare_tracks);
+    gc_sort_by_address(recorder->tracks.items, recorder->tracks.count, sizeof(struct gc_track));
     for (size_t i = 0; i < recorder->tracks.count; i++) {
         struct gc_track *one = &recorder->tracks.items[i];
-        size_t colour = verifier->collector.colour_of != NULL
+        size_t colour = verifier->profile.has_colours
                             ? verifier->collector.colour_of(verifier->state, one->address)
                             : GC_NONE;
         one->colours[now] = (one->is_reachable ? "WGBO" : "wgbo")[gc_min(colour, GC_BLACK + 1)];

@@ -13,13 +13,12 @@ size_t gc_map_block_size(const struct gc_layout *layout) {
 
 /* A new space is added. */
 static struct gc_map_space *space_of(struct gc_map *map, const struct gc_region *region) {
-    const char *name = region->space != NULL ? region->space : "heap";
     size_t i = 0;
-    while (i < map->space_count && strcmp(map->spaces[i].name, name) != 0) {
+    while (i < map->space_count && strcmp(map->spaces[i].name, region->space) != 0) {
         i++;
     }
     if (i == map->space_count && i < GC_MAP_SPACES) {
-        map->spaces[map->space_count++].name = name;
+        map->spaces[map->space_count++].name = region->space;
     }
     return &map->spaces[gc_min(i, GC_MAP_SPACES - 1)];
 }
@@ -45,13 +44,6 @@ static void spread(const struct gc_map *map, size_t *blocks, size_t position, si
     }
 }
 
-static void place_spaces(struct gc_map *map) {
-    for (size_t i = 0; i < map->space_count; i++) {
-        map->spaces[i].start = map->block_count * map->block;
-        map->block_count += (map->spaces[i].cells + map->block - 1) / map->block;
-    }
-}
-
 void gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struct gc_layout *other,
                  size_t block) {
     map->layout = layout;
@@ -61,7 +53,10 @@ void gc_map_draw(struct gc_map *map, const struct gc_layout *layout, const struc
     for (size_t i = 0; i < layout->count; i++) {
         map->starts[i] = add_region(map, &layout->regions[i]);
     }
-    place_spaces(map);
+    for (size_t i = 0; i < map->space_count; i++) {
+        map->spaces[i].start = map->block_count * block;
+        map->block_count += (map->spaces[i].cells + block - 1) / block;
+    }
     struct gc_numbering numbering = {.a = layout, .b = other};
     for (size_t i = 0; i < layout->count; i++) {
         const struct gc_region *region = &layout->regions[i];

@@ -5,14 +5,9 @@
 
 enum { MOST_POINTERS = 16, ATOM_SIZE = 48, VALUE_LENGTH = 48 };
 
-static const gc_word *words_of(const struct gc_snapshot *snapshot, size_t object) {
-    return &snapshot->words[snapshot->objects[object].first_word];
-}
-
 /* 0 for a pair. */
 static gc_word header_of(const struct gc_snapshot *snapshot, size_t object) {
-    gc_word first = words_of(snapshot, object)[0];
-    return (first & GC_TAG_MASK) == GC_HEADER_TAG ? first : 0;
+    return gc_snapshot_is_pair(snapshot, object) ? 0 : gc_snapshot_words(snapshot, object)[0];
 }
 
 json_int_t gc_index_in_list(const struct gc_picture *picture, size_t object) {
@@ -51,9 +46,13 @@ static struct gc_phrase describe(const struct gc_picture *picture, gc_word word)
     return phrase;
 }
 
-json_t *gc_kind_json(const struct gc_picture *picture, size_t object) {
-    gc_word header = header_of(picture->snapshot, object);
-    return gc_json_text(header == 0 ? "pair" : describe(picture, header).text);
+json_t *gc_kinds_json(const struct gc_picture *picture) {
+    json_t *kinds = json_array();
+    for (size_t kind = 0; kind < picture->kind_count; kind++) {
+        gc_word header = header_of(picture->snapshot, picture->kind_examples[kind]);
+        gc_json_append(kinds, gc_json_text(header == 0 ? "pair" : describe(picture, header).text));
+    }
+    return kinds;
 }
 
 static void append(struct gc_phrase *value, const char *text) {
@@ -88,9 +87,7 @@ static void append_word(struct gc_phrase *value, const struct gc_picture *pictur
 
 static json_t *value_json(const struct gc_picture *picture, size_t object) {
     const struct gc_describer *describer = picture->snapshot->describer;
-    const gc_cell *address = picture->snapshot->objects[object].address;
-    bool is_pair = gc_snapshot_is_pair(picture->snapshot, object);
-    gc_word reference = is_pair ? gc_pair_reference(address) : gc_object_reference(address);
+    gc_word reference = gc_snapshot_reference(picture->snapshot, object);
     struct gc_phrase value = {""};
     if (describer->describe_object != NULL) {
         describer->describe_object(picture->snapshot->context, reference, gc_snapshot_read,
@@ -105,7 +102,7 @@ static json_t *value_json(const struct gc_picture *picture, size_t object) {
 static json_t *words_json(const struct gc_picture *picture, size_t object) {
     json_t *texts = json_array();
     for (size_t i = 0; i < 2 * picture->snapshot->objects[object].cells; i++) {
-        gc_word word = words_of(picture->snapshot, object)[i];
+        gc_word word = gc_snapshot_words(picture->snapshot, object)[i];
         bool is_padding =
             gc_name_slot(picture->snapshot, (struct gc_slot){object, i}).text[0] == '\0';
         gc_json_append(texts, gc_is_reference(word)
@@ -116,7 +113,7 @@ static json_t *words_json(const struct gc_picture *picture, size_t object) {
 }
 
 static json_t *label_json(const struct gc_picture *picture, size_t object) {
-    gc_word first = words_of(picture->snapshot, object)[0];
+    gc_word first = gc_snapshot_words(picture->snapshot, object)[0];
     bool is_immediate = header_of(picture->snapshot, object) == 0 && !gc_is_reference(first);
     return gc_json_text(is_immediate ? describe(picture, first).text : "");
 }
@@ -170,7 +167,7 @@ static void put_moments(json_t *json, const struct gc_picture *picture, size_t o
     memset(dashes, '-', count);
     gc_json_put(json, "colours", json_stringn(track != NULL ? track->colours : dashes, count));
     if (track != NULL) {
-        bool is_changed = track->digest != gc_digest(words_of(picture->snapshot, object));
+        bool is_changed = track->digest != gc_digest(gc_snapshot_words(picture->snapshot, object));
         gc_json_put_count(json, "same_from", is_changed ? count : track->same_from);
     }
 }
@@ -197,7 +194,8 @@ static void put_path(json_t *json, struct gc_picture *picture, size_t object) {
     const struct gc_snapshot_object *live = &picture->snapshot->objects[object];
     gc_json_put_count(json, "kind", gc_kind_of(picture, object));
     gc_json_put(json, "root", slot_json(picture, (struct gc_slot){GC_NONE, live->root}));
-    gc_json_put(json, "path", gc_json_text(gc_name_path(picture->snapshot, live->reached_by).text));
+    gc_json_put(json, "path",
+                gc_json_text(gc_spell_path(picture->snapshot, live->reached_by, 1).text));
     gc_json_put_count(json, "depth", live->depth);
     gc_json_put(json, "parent", json_integer(gc_index_in_list(picture, live->reached_by.object)));
     gc_json_put_flag(json, "ambiguous", gc_is_kept_by_ambiguity(picture->snapshot, object));

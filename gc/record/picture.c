@@ -108,12 +108,8 @@ static void put_moments(json_t *record, const struct gc_recorder *recorder) {
 }
 
 static void put_before(json_t *record, struct gc_picture *picture) {
-    json_t *kinds = json_array();
-    for (size_t kind = 0; kind < picture->kind_count; kind++) {
-        gc_json_append(kinds, gc_kind_json(picture, picture->kind_examples[kind]));
-    }
     gc_json_put_count(record, "block", picture->before.block);
-    gc_json_put(record, "kinds", kinds);
+    gc_json_put(record, "kinds", gc_kinds_json(picture));
     gc_json_put(record, "before", gc_map_json(&picture->before, picture->kind_count));
     put_objects(record, picture);
     put_roots(record, picture);
@@ -182,8 +178,9 @@ static json_t *culprit_json(struct gc_picture *picture, struct gc_slot slot) {
     size_t target = gc_snapshot_word_at(picture->snapshot, slot).target;
     list(picture, slot.object);
     list(picture, target);
-    return json_pack("{so sI sI}", "path", gc_json_text(gc_name_path(picture->snapshot, slot).text),
-                     "holder", gc_index_in_list(picture, slot.object), "object",
+    return json_pack("{so sI sI}", "path",
+                     gc_json_text(gc_spell_path(picture->snapshot, slot, 1).text), "holder",
+                     gc_index_in_list(picture, slot.object), "object",
                      gc_index_in_list(picture, target));
 }
 

@@ -151,7 +151,7 @@ json_int_t gc_index_in_list(const struct gc_picture *picture, size_t object);
 bool gc_is_kept_by_ambiguity(const struct gc_snapshot *snapshot, size_t object);
 /* The index of the object's kind in `kind_examples`, to which a new kind is added. */
 size_t gc_kind_of(struct gc_picture *picture, size_t object);
-json_t *gc_kind_json(const struct gc_picture *picture, size_t object);
+json_t *gc_kinds_json(const struct gc_picture *picture);
 json_t *gc_object_json(struct gc_picture *picture, size_t object);
 
 #endif

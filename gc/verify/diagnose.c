@@ -35,7 +35,7 @@ static bool is_intact_at(const struct evidence *e, const gc_cell *address) {
  * has nothing to be recognised by. */
 static const gc_cell *find_copy(const struct evidence *e) {
     const struct gc_layout *layout = &e->verifier->layout;
-    const gc_word *words = &e->snapshot->words[e->object->first_word];
+    const gc_word *words = gc_snapshot_words(e->snapshot, e->target);
     bool is_recognisable = !gc_is_reference(words[0]) || !gc_is_reference(words[1]);
     if (gc_layout_covers(layout, e->object->address, 1) && gc_is_forwarded(e->object->address)) {
         const gc_cell *copy = gc_forwarding_address(e->object->address);
@@ -258,7 +258,7 @@ static _Noreturn void diagnose_sliding(const struct evidence *e) {
 
 /* True if the slot points to the start of its object, whatever has happened to the rest. */
 static bool starts_right(const struct evidence *e) {
-    const gc_word *words = &e->snapshot->words[e->object->first_word];
+    const gc_word *words = gc_snapshot_words(e->snapshot, e->target);
     return gc_layout_keeps(&e->verifier->layout, e->address, 1) && e->object->cells > 1 &&
            e->address->word[0] == words[0] &&
            (gc_is_reference(words[1]) || e->address->word[1] == words[1]);
@@ -332,15 +332,6 @@ static _Noreturn void diagnose_slot(struct gc_verifier *verifier, struct gc_slot
     diagnose(&e);
 }
 
-static _Noreturn void fail_moved(struct gc_verifier *verifier, struct gc_slot slot, size_t object) {
-    gc_fail(verifier, &slot, GC_BREACH, "an object moved when none may",
-            verifier->phase == GC_AFTER_RESIZE
-                ? "resize may move no object. " ADVICE_ON_GROWTH
-                : "Objects may move only in a major or minor collection, and never under a "
-                  "conservative collector.",
-            "%s", gc_name_move(verifier, object).text);
-}
-
 /* The first reference to an object says where it now is, and what is there must look like it. Every
  * later reference must agree. An address is read only if it lies in a region that is not free. */
 static void compare_slot(struct gc_verifier *verifier, struct gc_slot slot, bool is_ambiguous) {
@@ -361,7 +352,12 @@ static void compare_slot(struct gc_verifier *verifier, struct gc_slot slot, bool
     bool may_move = verifier->phase == GC_AFTER_PAUSE && verifier->report.kind != GC_STEP &&
                     !verifier->profile.is_conservative;
     if (address != object->address && !may_move) {
-        fail_moved(verifier, slot, was.target);
+        gc_fail(verifier, &slot, GC_BREACH, "an object moved when none may",
+                verifier->phase == GC_AFTER_RESIZE
+                    ? "resize may move no object. " ADVICE_ON_GROWTH
+                    : "Objects may move only in a major or minor collection, and never under a "
+                      "conservative collector.",
+                "%s", gc_name_move(verifier, was.target).text);
     }
     if (address != object->address && !verifier->copies && !verifier->profile.slides) {
         verifier->profile.moves = true;

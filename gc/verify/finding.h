@@ -76,8 +76,7 @@ void gc_deliver_finding(const struct gc_finding *finding);
 
 /* From now on, a crash or a hang in this collector's code is a finding, even with no verifier. */
 void gc_watch_collector(const struct gc_collector *collector);
-/* The next verified heap to be destroyed draws itself there first. Its roots must still be valid.
- */
+/* The next verified heap to be destroyed draws itself there first. Its roots must be valid. */
 void gc_draw_last_heap(struct gc_finding *finding);
 
 /* Paths */

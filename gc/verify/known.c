@@ -33,7 +33,10 @@ const struct gc_run *gc_find_filled_run(const struct gc_verifier *verifier, stru
     return node == NULL ? NULL : *node;
 }
 
-static void note_objects(struct gc_verifier *verifier, struct gc_run used) {
+void gc_note_filled_run(struct gc_verifier *verifier, struct gc_run used) {
+    if (used.start == used.end) {
+        return;
+    }
     for (gc_cell *object = used.start; object < used.end; object += gc_cells_in(object)) {
         size_t cells = gc_cells_in(object);
         if (cells == 0 || cells > (size_t)(used.end - object)) {
@@ -46,13 +49,6 @@ static void note_objects(struct gc_verifier *verifier, struct gc_run used) {
         add_known(&verifier->fresh,
                   (struct gc_known_object){.address = object, .cells = cells, .origin = GC_NONE});
     }
-}
-
-void gc_note_filled_run(struct gc_verifier *verifier, struct gc_run used) {
-    if (used.start == used.end) {
-        return;
-    }
-    note_objects(verifier, used);
     struct gc_run *run = malloc(sizeof *run);
     gc_require_memory(run != NULL);
     *run = used;

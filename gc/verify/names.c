@@ -120,7 +120,7 @@ struct gc_phrase gc_name_slot(const struct gc_snapshot *snapshot, struct gc_slot
                                   : gc_phrase("<%s>", gc_name_root_kind(root));
     }
     bool is_pair = gc_snapshot_is_pair(snapshot, slot.object);
-    const gc_word *words = &snapshot->words[snapshot->objects[slot.object].first_word];
+    const gc_word *words = gc_snapshot_words(snapshot, slot.object);
     const char *name = is_pair || snapshot->describer->name_word == NULL
                            ? NULL
                            : snapshot->describer->name_word(snapshot->context, words, slot.index);

@@ -37,28 +37,24 @@ static _Noreturn void fail_overlap(struct gc_verifier *verifier, struct gc_run r
             gc_name_object(verifier, index).text);
 }
 
-/* A collector may map memory only when it first hands it out, so a miss earns a second look. */
-static bool is_in_heap(struct gc_verifier *verifier, struct gc_run run) {
-    if (!gc_layout_covers(&verifier->layout, run.start, gc_run_size(run))) {
-        gc_allow_free_cells(verifier, true);
-        gc_layout_read(verifier);
-    }
-    return gc_layout_covers(&verifier->layout, run.start, gc_run_size(run));
-}
-
 static void check_bounds(struct gc_verifier *verifier, struct gc_run run, size_t cells) {
     if (((uintptr_t)run.start | (uintptr_t)run.end) % sizeof(gc_cell) != 0) {
         gc_fail(verifier, NULL, GC_CORRUPTION, "a run is misaligned",
                 "A size in bytes or words was used as a number of cells.",
                 "take_run handed out %p to %p", (void *)run.start, (void *)run.end);
     }
-    if (run.end < run.start || (size_t)(run.end - run.start) < cells) {
+    if (run.end < run.start || gc_run_size(run) < cells) {
         gc_fail(verifier, NULL, GC_CORRUPTION, "a run is too short",
                 "take_run must pass over a gap that is smaller than the request, and return false "
                 "when no gap is large enough.",
                 "%s, when asked for %zu", name_run(verifier, run).text, cells);
     }
-    if (!is_in_heap(verifier, run)) {
+    /* A collector may map memory only when it first hands it out, so a miss earns a second look. */
+    if (!gc_layout_covers(&verifier->layout, run.start, gc_run_size(run))) {
+        gc_allow_free_cells(verifier, true);
+        gc_layout_read(verifier);
+    }
+    if (!gc_layout_covers(&verifier->layout, run.start, gc_run_size(run))) {
         gc_fail(verifier, NULL, GC_CORRUPTION, "a run leaves the heap",
                 "The sweep, or the allocation limit, overruns the end of the space. A run's `end` "
                 "is one past its last cell, and the limit must follow every resize and flip.",

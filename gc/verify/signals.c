@@ -105,21 +105,14 @@ static void prepare(void) {
     pthread_key_create(&stack_key, remove_stack);
 }
 
-static void add_stack(void) {
+void gc_add_signal_stack(void) {
     stack_t stack;
-    if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE) != 0) {
+    if (!has_stack && sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE) != 0) {
         stack = (stack_t){.ss_sp = malloc(HANDLER_STACK_BYTES), .ss_size = HANDLER_STACK_BYTES};
         gc_require_memory(stack.ss_sp != NULL && pthread_setspecific(stack_key, stack.ss_sp) == 0);
         sigaltstack(&stack, NULL);
     }
     has_stack = true;
-}
-
-void gc_watch(struct gc_verifier *verifier) {
-    if (!has_stack) {
-        add_stack();
-    }
-    gc_watched = verifier;
 }
 
 /* Installing. The host may put its own handler over ours, and put ours back later. Meanwhile it may
@@ -164,6 +157,6 @@ void gc_stop_catching_crashes(void) {
 
 void gc_watch_collector(const struct gc_collector *collector) {
     gc_catch_crashes();
-    add_stack();
+    gc_add_signal_stack();
     suspect = collector;
 }

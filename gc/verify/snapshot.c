@@ -82,15 +82,22 @@ struct gc_snapshot_word gc_snapshot_word_at(const struct gc_snapshot *snapshot,
 const gc_word *gc_snapshot_read(const void *snapshot, gc_word reference) {
     const struct gc_snapshot *self = snapshot;
     size_t index = gc_snapshot_find(self, gc_address(reference));
-    bool is_start = index != GC_NONE && self->objects[index].address == gc_address(reference);
-    gc_word tag = is_start && gc_snapshot_is_pair(self, index) ? GC_PAIR_TAG : GC_OBJECT_TAG;
-    return is_start && (reference & GC_TAG_MASK) == tag
-               ? &self->words[self->objects[index].first_word]
-               : NULL;
+    bool is_valid = index != GC_NONE && reference == gc_snapshot_reference(self, index);
+    return is_valid ? gc_snapshot_words(self, index) : NULL;
+}
+
+const gc_word *gc_snapshot_words(const struct gc_snapshot *snapshot, size_t object) {
+    return &snapshot->words[snapshot->objects[object].first_word];
 }
 
 bool gc_snapshot_is_pair(const struct gc_snapshot *snapshot, size_t object) {
-    return (snapshot->words[snapshot->objects[object].first_word] & GC_TAG_MASK) != GC_HEADER_TAG;
+    return (gc_snapshot_words(snapshot, object)[0] & GC_TAG_MASK) != GC_HEADER_TAG;
+}
+
+gc_word gc_snapshot_reference(const struct gc_snapshot *snapshot, size_t object) {
+    const gc_cell *address = snapshot->objects[object].address;
+    return gc_snapshot_is_pair(snapshot, object) ? gc_pair_reference(address)
+                                                 : gc_object_reference(address);
 }
 
 gc_word gc_slot_now(const struct gc_snapshot *snapshot, struct gc_slot slot) {
@@ -103,7 +110,7 @@ gc_word gc_slot_now(const struct gc_snapshot *snapshot, struct gc_slot slot) {
 /* References are left to their own turn, so that a bad one is blamed on the slot that holds it. */
 size_t gc_first_difference(const struct gc_snapshot *snapshot, size_t object,
                            const gc_cell *address) {
-    const gc_word *was = &snapshot->words[snapshot->objects[object].first_word];
+    const gc_word *was = gc_snapshot_words(snapshot, object);
     const gc_word *now = (const gc_word *)address;
     for (size_t i = 0; i < 2 * snapshot->objects[object].cells; i++) {
         if (!gc_is_reference(was[i]) && now[i] != was[i]) {

@@ -170,8 +170,7 @@ static size_t resolve(struct gc_verifier *verifier, struct gc_slot slot, gc_word
     if (snapshot->objects[target].address != gc_address(reference)) {
         fail_bad_word(verifier, slot, "a pointer into the middle of an object");
     }
-    gc_word tag = gc_snapshot_is_pair(snapshot, target) ? GC_PAIR_TAG : GC_OBJECT_TAG;
-    if ((reference & GC_TAG_MASK) != tag) {
+    if (reference != gc_snapshot_reference(snapshot, target)) {
         fail_bad_word(verifier, slot, "whose tag does not suit the object that is there");
     }
     return target;

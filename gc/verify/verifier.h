@@ -156,8 +156,10 @@ struct gc_verifier {
     const void *trampoline;   /* to which a crash's handler would return */
 };
 
+/* True if this collection's live count may include dead objects. */
 static inline bool gc_may_keep_dead(const struct gc_verifier *verifier) {
-    return gc_may_keep_garbage(verifier->profile, verifier->report.kind, verifier->is_full);
+    return verifier->profile.is_conservative ||
+           gc_defers_garbage(verifier->profile, verifier->report.kind, verifier->is_full);
 }
 
 /* verify.c */
@@ -229,15 +231,10 @@ size_t gc_number_cell(struct gc_numbering *numbering, const void *cell);
 /* "car", "cdr", the program's name for the word, or "word 3"; for a root, its name or its kind. */
 struct gc_phrase gc_name_slot(const struct gc_snapshot *snapshot, struct gc_slot slot);
 const char *gc_name_root_kind(const struct gc_snapshot_root *root);
-/* The path to a root, or to a word of a reachable object. Its length does not affect the cost. */
+/* The path to a root, or to a word of a reachable object. Its length does not affect the cost.
+ * A step that is repeated more than `most_spelled` times is folded. */
 struct gc_phrase gc_spell_path(const struct gc_snapshot *snapshot, struct gc_slot end,
                                size_t most_spelled);
-
-/* The same, with every repeated step folded. */
-static inline struct gc_phrase gc_name_path(const struct gc_snapshot *snapshot,
-                                            struct gc_slot end) {
-    return gc_spell_path(snapshot, end, 1);
-}
 
 void gc_draw_snapshot(const struct gc_verifier *verifier, struct gc_finding *finding,
                       const char *heading);
@@ -260,7 +257,7 @@ void gc_forget_filled_runs(struct gc_verifier *verifier);
 
 /* snapshot.c */
 
-/* These two take objects or regions, whose first member is the address at which they start. */
+/* These two take any items whose first member is the address at which they start. */
 void gc_sort_by_address(void *items, size_t count, size_t size);
 /* How many of the sorted items start at or below `address`. */
 size_t gc_count_up_to(const void *items, size_t count, size_t size, const void *address);
@@ -273,7 +270,10 @@ const gc_word *gc_snapshot_read(const void *snapshot, gc_word reference);
 /* What the slot held when the snapshot was taken. */
 struct gc_snapshot_word gc_snapshot_word_at(const struct gc_snapshot *snapshot,
                                             struct gc_slot slot);
+/* The object's words, as they were then. */
+const gc_word *gc_snapshot_words(const struct gc_snapshot *snapshot, size_t object);
 bool gc_snapshot_is_pair(const struct gc_snapshot *snapshot, size_t object);
+gc_word gc_snapshot_reference(const struct gc_snapshot *snapshot, size_t object);
 
 /* The region that has a cell at `address`, or NULL. */
 const struct gc_region *gc_layout_find(const struct gc_layout *layout, const void *address);
@@ -340,7 +340,7 @@ _Noreturn void gc_fail_unmapped(struct gc_verifier *verifier, const gc_cell *add
 _Noreturn void gc_diagnose_hang(struct gc_verifier *verifier);
 void gc_catch_crashes(void);
 void gc_stop_catching_crashes(void);
-/* Sets gc_watched, and readies the thread for a crash. */
-void gc_watch(struct gc_verifier *verifier);
+/* Readies the thread for a crash, unless it is ready. */
+void gc_add_signal_stack(void);
 
 #endif

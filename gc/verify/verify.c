@@ -11,7 +11,8 @@ enum { SMALL_HEAP_OBJECTS = 1024 };
 
 static struct gc_verifier *enter(void *state, const char *hook) {
     struct gc_verifier *verifier = state;
-    gc_watch(verifier);
+    gc_add_signal_stack();
+    gc_watched = verifier;
     verifier->stack_at_hook = (uintptr_t)__builtin_frame_address(0);
     verifier->hook = hook;
     return verifier;
@@ -203,15 +204,6 @@ void gc_draw_last_heap(struct gc_finding *finding) {
     last_heap = finding;
 }
 
-static void free_snapshot(struct gc_snapshot *snapshot) {
-    free(snapshot->layout.regions);
-    free(snapshot->objects);
-    free(snapshot->words);
-    free(snapshot->targets);
-    free(snapshot->roots);
-    free(snapshot->reached);
-}
-
 static void destroy(void *state) {
     struct gc_verifier *verifier = enter(state, NULL);
     gc_allow_free_cells(verifier, true);
@@ -227,7 +219,12 @@ static void destroy(void *state) {
     leave(verifier);
     gc_stop_catching_crashes();
     gc_forget_filled_runs(verifier);
-    free_snapshot(&verifier->before);
+    free(verifier->before.layout.regions);
+    free(verifier->before.objects);
+    free(verifier->before.words);
+    free(verifier->before.targets);
+    free(verifier->before.roots);
+    free(verifier->before.reached);
     free(verifier->kept.items);
     free(verifier->fresh.items);
     free(verifier->layout.regions);
