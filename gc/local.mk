@@ -35,7 +35,7 @@ libheap_la_SOURCES += gc/heap/allocate.c gc/heap/heap.c gc/heap/heap.h gc/heap/l
 lib_LTLIBRARIES += libuscheme-gc.la
 libuscheme_gc_la_SOURCES =
 libuscheme_gc_la_LIBADD = libheap.la
-libuscheme_gc_la_LDFLAGS = -version-info 2:0:1 -no-undefined
+libuscheme_gc_la_LDFLAGS = -version-info 3:0:2 -no-undefined
 
 gcincludedir = $(includedir)/uscheme
 gcinclude_HEADERS = gc/gc.h gc/collector.h

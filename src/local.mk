@@ -23,15 +23,13 @@ else
 libinterpreter_la_SOURCES += src/toplevel/plain_editor.c
 endif
 
-interpreter_texts = src/toplevel/predefined.scm
-src/toplevel/texts.c: Makefile src/embed.sh $(interpreter_texts)
-	$(AM_V_GEN)$(MKDIR_P) src/toplevel && for file in $(interpreter_texts); do \
-	  $(SHELL) $(srcdir)/src/embed.sh "$$(basename $$file | tr . _)" "$(srcdir)/$$file" || exit; \
-	done >$@.tmp && name=$$(echo uscheme | sed '$(transform)') && \
+src/toplevel/texts.c: Makefile src/embed.sh src/toplevel/predefined.scm
+	$(AM_V_GEN)$(MKDIR_P) src/toplevel && name=$$(echo uscheme | sed '$(transform)') && \
+	$(SHELL) $(srcdir)/src/embed.sh predefined_scm $(srcdir)/src/toplevel/predefined.scm >$@.tmp && \
 	echo "const char program_suffix[] = \"$${name##*uscheme}\";" >>$@.tmp && mv $@.tmp $@
 nodist_libinterpreter_la_SOURCES = src/toplevel/texts.c
 CLEANFILES += src/toplevel/texts.c
-EXTRA_DIST += src/embed.sh $(interpreter_texts)
+EXTRA_DIST += src/embed.sh src/toplevel/predefined.scm
 
 dist_man_MANS += docs/uscheme.1
 bin_PROGRAMS += uscheme

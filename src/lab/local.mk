@@ -1,10 +1,7 @@
 # uscheme-lab. Each verb adds its sources and tests in a fragment of its own.
 bin_PROGRAMS += uscheme-lab
-uscheme_lab_SOURCES = src/lab/main.c
-uscheme_lab_SOURCES += src/lab/common/lab.c src/lab/common/lab.h src/lab/common/locate.c \
-  src/lab/common/process.c src/lab/common/process.h src/lab/common/scratch.c \
-  src/lab/common/guard.c \
-  src/lab/common/foreign.c src/lab/common/foreign.h
+uscheme_lab_SOURCES = src/lab/main.c %D%/common/build.c %D%/common/foreign.c %D%/common/guard.c \
+  %D%/common/lab.c %D%/common/lab.h %D%/common/locate.c %D%/common/process.c %D%/common/scratch.c
 uscheme_lab_CPPFLAGS = $(AM_CPPFLAGS) -DLAB_SOURCE_HEADERS='"$(srcdir)/gc"' \
   -DLAB_INSTALLED_PROGRAMS='"$(bindir)"' -DLAB_INSTALLED_HEADERS='"$(pkgincludedir)"'
 uscheme_lab_LDADD = libcommon.la libheap.la $(JANSSON_LIBS) -lm

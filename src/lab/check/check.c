@@ -1,6 +1,6 @@
 /* uscheme-lab check: takes a collector through the stages, and reports what they find. */
 #include "lab/check/trial.h"
-#include "lab/common/setup.h"
+#include "lab/common/measure.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* Experiments on time and memory. Both are noisy, so each compares the collector with itself, and
  * objects only to a difference far beyond what noise, caches or malloc can make. */
-#include "lab/check/rig.h"
+#include "lab/check/trial.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 /* The scripts that are written out. Each asks for one thing more than those before it, so that the
  * first failure points at one mistake. Some also repeat what has passed, since a root or word that
  * is followed shows why its neighbour is not. */
-#include "lab/check/script.h"
+#include "lab/check/trial.h"
 
 struct example {
     const char *title, *steps;

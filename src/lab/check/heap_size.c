@@ -1,5 +1,5 @@
 /* Experiments on the heap's size: it is used to the full, and grows as it should. */
-#include "lab/check/rig.h"
+#include "lab/check/trial.h"
 
 /* The free cells. While the program asks only for pairs, no hole is too small. */
 

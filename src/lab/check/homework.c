@@ -1,5 +1,5 @@
 /* What the assignment demands of each kind of collector, beyond the contract. */
-#include "lab/check/rig.h"
+#include "lab/check/trial.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>

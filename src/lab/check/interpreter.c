@@ -7,8 +7,6 @@
  * cell alive for each turn. */
 #include "common/outputs.h"
 #include "lab/check/trial.h"
-#include "lab/common/foreign.h"
-#include "lab/common/text.h"
 
 #include <math.h>
 

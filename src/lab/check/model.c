@@ -1,4 +1,4 @@
-#include "lab/check/model.h"
+#include "lab/check/trial.h"
 
 /* Slots */
 

@@ -1,7 +1,5 @@
 /* Whatever is read from a root is used before the next allocation, since that may move it. */
-#include "lab/check/model.h"
-
-#include "lab/check/rig.h"
+#include "lab/check/trial.h"
 
 /* Filler words are all different, so that a report can tell objects apart. */
 enum { FIRST_FILLER = 100, LINK_CELLS = 2 };

@@ -1,5 +1,5 @@
 /* Random scripts. The same seed gives the same ones on any machine. */
-#include "lab/check/script.h"
+#include "lab/check/trial.h"
 
 enum { WANDERING_SCRIPTS = 160, SHUFFLING_SCRIPTS = 12 };
 

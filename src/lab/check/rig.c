@@ -1,4 +1,4 @@
-#include "lab/check/rig.h"
+#include "lab/check/trial.h"
 
 #include "common/platform.h"
 

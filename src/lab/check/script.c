@@ -1,5 +1,5 @@
 /* Reading and writing scripts. */
-#include "lab/check/script.h"
+#include "lab/check/trial.h"
 
 enum { DEFAULT_CEILING = 1 << 20 };
 

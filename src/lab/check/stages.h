@@ -6,7 +6,7 @@
 #ifndef USCHEME_LAB_STAGES_H
 #define USCHEME_LAB_STAGES_H
 
-#include "lab/common/process.h"
+#include "lab/common/lab.h"
 #include "verify/finding.h"
 
 #include <inttypes.h>

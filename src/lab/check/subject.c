@@ -1,4 +1,4 @@
-#include "lab/check/rig.h"
+#include "lab/check/trial.h"
 
 /* Allowances for designs unlike ours. A collector that works in blocks may refuse a smaller ceiling
  * than the first; and any may be full when live data takes this share of what it could hold. */

@@ -1,6 +1,5 @@
 #include "lab/check/trial.h"
 
-#include "lab/check/model.h"
 #include "support/system.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* Experiments on what goes into the statistics: the work, its verb, and the cells swept. */
-#include "lab/check/rig.h"
+#include "lab/check/trial.h"
 
 /* Work */
 

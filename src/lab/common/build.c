@@ -1,6 +1,4 @@
-#include "lab/common/build.h"
-
-#include "lab/common/process.h"
+#include "lab/common/lab.h"
 
 #include <dirent.h>
 #include <stdlib.h>

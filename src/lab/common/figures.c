@@ -1,6 +1,6 @@
 /* Reads a log one record at a time. A collector may pause millions of times, so pauses go into a
  * histogram, and the history joins its spans in pairs whenever it fills. */
-#include "lab/common/figures.h"
+#include "lab/common/measure.h"
 
 #include <jansson.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "lab/common/foreign.h"
+#include "lab/common/lab.h"
 
 #include <inttypes.h>
 #include <strings.h>

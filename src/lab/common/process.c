@@ -1,7 +1,7 @@
 /* Starting, reading from, limiting and reaping a child process. Each child joins the process group
  * of a guard. The lab kills that group when the child ends, and the guard kills it if the lab dies.
  */
-#include "lab/common/process.h"
+#include "lab/common/lab.h"
 
 #include "common/platform.h"
 

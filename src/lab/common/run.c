@@ -1,8 +1,7 @@
 /* Starts uscheme, judges how it ended, and checks its output against a built-in collector's. */
-#include "lab/common/run.h"
+#include "lab/common/measure.h"
 
 #include "common/platform.h"
-#include "lab/common/text.h"
 
 #include <math.h>
 #include <signal.h>

@@ -1,9 +1,5 @@
 /* Finds the collectors, and checks the numbers and the output files, that a command names. */
-#include "lab/common/setup.h"
-
-#include "lab/common/build.h"
-#include "lab/common/lab.h"
-#include "lab/common/text.h"
+#include "lab/common/measure.h"
 
 #include <errno.h>
 #include <sys/stat.h>

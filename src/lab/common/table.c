@@ -1,8 +1,5 @@
 /* Aligns a table for a terminal, or marks it up for a page. */
-#include "lab/common/table.h"
-
 #include "lab/common/lab.h"
-#include "lab/common/text.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,4 @@
 /* Quoting for HTML, CSV and gnuplot, and files of text. */
-#include "lab/common/text.h"
-
 #include "lab/common/lab.h"
 
 #include <errno.h>

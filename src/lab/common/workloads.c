@@ -1,7 +1,5 @@
 /* Turns each PROGRAM argument into programs that can be run any number of times. */
-#include "lab/common/process.h"
-#include "lab/common/setup.h"
-#include "lab/common/text.h"
+#include "lab/common/measure.h"
 
 #include <errno.h>
 #include <sys/mman.h>

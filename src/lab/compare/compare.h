@@ -2,10 +2,7 @@
 #ifndef USCHEME_COMPARE_H
 #define USCHEME_COMPARE_H
 
-#include "lab/common/figures.h"
-#include "lab/common/run.h"
-#include "lab/common/table.h"
-#include "lab/common/text.h"
+#include "lab/common/measure.h"
 
 #include <math.h>
 

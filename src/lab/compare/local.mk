@@ -1,12 +1,11 @@
 # uscheme-lab compare and minheap, their tests, and the analysis.
 uscheme_lab_SOURCES += $(compare_logic) %D%/charts.c %D%/compare.c %D%/experiment.c %D%/folder.c \
   %D%/interpreter.c %D%/minheap.c %D%/page.c %D%/questions.c \
-  src/lab/common/figures.c src/lab/common/figures.h src/lab/common/run.c src/lab/common/run.h \
-  src/lab/common/setup.c src/lab/common/setup.h src/lab/common/workloads.c
+  src/lab/common/figures.c src/lab/common/run.c src/lab/common/measure.h \
+  src/lab/common/setup.c src/lab/common/workloads.c
 # What turns rows into sentences, and runs nothing.
 compare_logic = %D%/answers.c %D%/compare.h %D%/crossing.c %D%/results.c %D%/rows.c \
-  %D%/samples.c src/lab/common/table.c src/lab/common/table.h src/lab/common/text.c \
-  src/lab/common/text.h
+  %D%/samples.c src/lab/common/table.c src/lab/common/text.c
 lab_embedded += %D%/report/report.css %D%/report/styles.gp %D%/report/layout.gp %D%/report/heap.gp \
   %D%/report/pauses.gp %D%/report/time.gp %D%/report/touched.gp %D%/report/work.gp
 

@@ -1,7 +1,5 @@
 /* uscheme-lab minheap: bisects for the smallest fixed heap in which a program finishes. */
-#include "lab/common/figures.h"
-#include "lab/common/run.h"
-#include "lab/common/table.h"
+#include "lab/common/measure.h"
 
 /* How far above its own choice of heap a collector is given to succeed with a fixed one. */
 enum { MOST_DOUBLINGS = 8 };

@@ -1,7 +1,6 @@
 /* The students' own tests. A file must pass on every built-in collector. It is then tried on the
  * homeworks' three, under the heaviest stress that they bear in about a second, and on every entry
  * under the same stress. */
-#include "lab/common/build.h"
 #include "lab/grade/course.h"
 
 enum { UNSTRESSED_SECONDS = 10, MOST_LIMITS_REACHED = 3 };

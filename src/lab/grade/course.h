@@ -4,7 +4,6 @@
 #define USCHEME_LAB_COURSE_H
 
 #include "lab/check/stages.h"
-#include "lab/common/text.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Checks, before any grading, that each output can be written and would destroy nothing. Old marks
  * stay until there are new ones. */
 #include "common/outputs.h"
-#include "lab/common/setup.h"
+#include "lab/common/measure.h"
 #include "lab/grade/course.h"
 
 static const struct output_kind marks_kind = {"--csv", "submission,homework,score,"};

@@ -1,5 +1,4 @@
 /* Builds each entry and takes it through the stages, as one job. */
-#include "lab/common/build.h"
 #include "lab/grade/course.h"
 
 extern const char source_plain_starter_c[], source_corrector_c[];

@@ -1,5 +1,4 @@
 /* What the instructor gets: a table with the findings under it, and files of marks. */
-#include "lab/common/table.h"
 #include "lab/grade/course.h"
 
 /* The table and --csv have these columns, and then one for each part. */

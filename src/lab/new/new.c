@@ -1,7 +1,5 @@
 /* uscheme-lab new: makes a folder with a collector, a Makefile and a README in it. */
 #include "lab/check/stages.h"
-#include "lab/common/build.h"
-#include "lab/common/text.h"
 
 #include <assert.h>
 #include <errno.h>

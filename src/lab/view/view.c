@@ -1,9 +1,6 @@
 /* uscheme-lab view: records a program on each collector, and writes one page that replays it. */
 #include "lab/check/trial.h"
-#include "lab/common/figures.h"
-#include "lab/common/lab.h"
-#include "lab/common/run.h"
-#include "lab/common/text.h"
+#include "lab/common/measure.h"
 
 #include <errno.h>
 #include <fnmatch.h>
