@@ -1,4 +1,4 @@
-#include "common/options.h"
+#include "common/common.h"
 
 #include "gc.h"
 

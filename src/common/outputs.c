@@ -1,6 +1,4 @@
-#include "common/outputs.h"
-
-#include "common/program.h"
+#include "common/common.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,13 +1,9 @@
 /* The one file of src/ that differs between systems. configure chooses the branches. */
-#include "common/platform.h"
+#include "common/common.h"
 
 #include <glob.h>
 #include <limits.h>
 #include <sched.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 

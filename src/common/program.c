@@ -1,4 +1,4 @@
-#include "common/program.h"
+#include "common/common.h"
 
 #include <errno.h>
 

@@ -1,5 +1,4 @@
 /* uscheme-lab: chooses the verb. */
-#include "common/outputs.h"
 #include "lab/common/lab.h"
 
 struct verb {

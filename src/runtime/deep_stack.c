@@ -1,7 +1,6 @@
 /* The main stack cannot be trusted to grow: a system may accept a higher limit and keep the old
  * one, or the heap may take the room. A thread's stack is reserved at once, and may have any size.
  * It also ends a collector's endless recursion, which could otherwise take all of the memory. */
-#include "common/platform.h"
 #include "runtime/runtime.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
-#include "common/program.h"
+#include "common/common.h"
 #include "runtime/value.h"
 
 #include <assert.h>

@@ -1,7 +1,7 @@
 /* Prints a uScheme program that sorts pseudo-random integers. */
 #include "sort-test.h"
 
-#include "common/program.h"
+#include "common/common.h"
 
 #include <getopt.h>
 

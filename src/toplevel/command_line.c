@@ -1,4 +1,3 @@
-#include "common/platform.h"
 #include "toplevel/toplevel.h"
 
 #include <ctype.h>

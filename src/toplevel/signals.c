@@ -7,7 +7,6 @@
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
 #include <sys/time.h>
 
 enum { MICROSECONDS = 1000000, TICKER_STACK_BYTES = 1 << 18 };

@@ -2,8 +2,6 @@
 #ifndef TOPLEVEL_TOPLEVEL_H
 #define TOPLEVEL_TOPLEVEL_H
 
-#include "common/options.h"
-#include "common/outputs.h"
 #include "syntax/syntax.h"
 #include "vm/machine.h"
 

@@ -2,7 +2,6 @@
 #include "vm/internal.h"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 /* The memory of the stack, and its limit. The whole stack is reserved as address space, but is made
  * writable only as calls reach it, since limits on data count every writable page. */

@@ -2,7 +2,6 @@
 #include "lab/check/trial.h"
 
 #include <fnmatch.h>
-#include <inttypes.h>
 
 static const char *const names[HOMEWORK_END] = {"", "copy", "ms", "compact"};
 

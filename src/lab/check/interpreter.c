@@ -5,7 +5,6 @@
  * predefined function. Its parser may not keep one quoted list alive while it reads the next, so a
  * form has one at most, which nests only at its end. No `while` is long, since there it keeps a
  * cell alive for each turn. */
-#include "common/outputs.h"
 #include "lab/check/trial.h"
 
 #include <math.h>

@@ -1,7 +1,5 @@
 #include "lab/check/trial.h"
 
-#include "common/platform.h"
-
 #include <dlfcn.h>
 
 /* The watcher. It hands the heap the collector's own state, and so must find the rig here. */

@@ -1,4 +1,3 @@
-#include "common/platform.h"
 #include "lab/check/trial.h"
 
 enum {

@@ -2,7 +2,6 @@
 #ifndef USCHEME_LAB_TRIAL_H
 #define USCHEME_LAB_TRIAL_H
 
-#include "gc.h"
 #include "host/profile.h"
 #include "lab/check/stages.h"
 #include <signal.h>

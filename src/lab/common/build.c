@@ -1,8 +1,6 @@
 #include "lab/common/lab.h"
 
 #include <dirent.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { CPU_SECONDS = 30, SECONDS = 90, NOT_EXECUTABLE = 126, NOT_FOUND = 127 };

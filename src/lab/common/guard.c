@@ -2,9 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { NAP_NS = 20 * 1000 * 1000 };

@@ -2,9 +2,7 @@
 #ifndef USCHEME_LAB_H
 #define USCHEME_LAB_H
 
-#include "common/options.h"
-#include <sys/resource.h>
-#include <sys/types.h>
+#include "common/common.h"
 
 enum lab_status { LAB_SUCCESS, LAB_FINDING, LAB_BAD_INPUT };
 

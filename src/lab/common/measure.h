@@ -2,7 +2,6 @@
 #ifndef USCHEME_LAB_MEASURE_H
 #define USCHEME_LAB_MEASURE_H
 
-#include "common/outputs.h"
 #include "host/profile.h"
 #include "lab/common/lab.h"
 

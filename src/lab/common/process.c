@@ -3,8 +3,6 @@
  */
 #include "lab/common/lab.h"
 
-#include "common/platform.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>

@@ -1,8 +1,6 @@
 /* Starts uscheme, judges how it ended, and checks its output against a built-in collector's. */
 #include "lab/common/measure.h"
 
-#include "common/platform.h"
-
 #include <math.h>
 #include <signal.h>
 #include <unistd.h>

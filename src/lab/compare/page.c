@@ -1,5 +1,4 @@
 /* The report's page: for each question an answer, charts and a table, and then all the results. */
-#include "common/platform.h"
 #include "lab/compare/compare.h"
 
 extern const char source_report_css[]; /* the build embeds it */

@@ -1,8 +1,6 @@
 /* Opens zip and tar archives. */
 #include "lab/grade/course.h"
 
-#include <inttypes.h>
-
 #ifdef WITH_LIBARCHIVE
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,6 +1,5 @@
 /* Checks, before any grading, that each output can be written and would destroy nothing. Old marks
  * stay until there are new ones. */
-#include "common/outputs.h"
 #include "lab/common/measure.h"
 #include "lab/grade/course.h"
 

@@ -1,5 +1,4 @@
 /* uscheme-lab grade: reads the options, finds the work, and has it marked and written up. */
-#include "common/platform.h"
 #include "lab/grade/course.h"
 
 #include <assert.h>

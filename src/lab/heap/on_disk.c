@@ -10,7 +10,6 @@
 
 #include <signal.h>
 #include <sqlite3.h>
-#include <time.h>
 #include <unistd.h>
 
 /* A row holds a piece of an object: a blob of references, and the address of the next piece or 0.
