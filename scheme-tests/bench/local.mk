@@ -1,14 +1,17 @@
 # The benchmarks, and the tests of their answers and their harness.
 TESTS += %D%/answers.sh
-SLOW_TESTS += %D%/driver.sh %D%/translation.sh
 EXTRA_DIST += %D%/answers.sh %D%/driver.sh %D%/translation.sh \
   %D%/classic %D%/further %D%/course %D%/higher-order \
   %D%/bench.py %D%/heap_figures.py %D%/race.py %D%/translate.py
 
 # BENCH holds options and section names, as in `make bench BENCH='--runs=3 classic'`.
-.PHONY: bench
+.PHONY: bench check-bench
 bench: all
 	@python3 -B $(srcdir)/%D%/bench.py $(BENCH)
+
+check-bench:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='%D%/driver.sh %D%/translation.sh'
+CLEANFILES += %D%/driver.log %D%/driver.trs %D%/translation.log %D%/translation.trs
 
 # The binary-trees benchmark, which `make bench` builds when it needs it.
 trees_programs = binary-trees-heap binary-trees-libgc binary-trees-malloc

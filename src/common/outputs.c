@@ -77,5 +77,9 @@ void reserve_standard_descriptors(void) {
 
 FILE *open_value_stream(void) {
     FILE *values = getenv(VALUES_ONLY_VARIABLE) != NULL ? fdopen(dup(STDOUT_FILENO), "w") : NULL;
-    return values != NULL && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 ? values : stdout;
+    if (values == NULL || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+        return stdout;
+    }
+    setvbuf(stdout, NULL, _IONBF, 0); /* so that it keeps its order with stderr */
+    return values;
 }

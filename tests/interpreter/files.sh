@@ -28,6 +28,7 @@ tr '\n' '\r' <clean >cr
 edited clean '2~2s/$/\r/' >mixed
 edited crlf "1s/^/$mark/" >bom
 edited bom "5s/^/$mark/" >joined
+# shellcheck disable=SC2016 # sed's last line
 edited clean '2,$s/ /\t/g' >tabbed
 edited clean 's/^$/\f/; s/x /x\f/' >form-feeds
 head -c -1 clean >no-final-newline

@@ -12,9 +12,9 @@ git clone --quiet "file://$(realpath "$srcdir")" clone
 cd clone
 autoreconf -i
 ./configure --quiet --prefix="$prefix" --program-prefix=my- --program-suffix=-2.0 \
-    --without-readline --without-sqlite CC=clang CPPFLAGS=-DGROWTH_UNIT=100 CFLAGS='-O1 -Werror'
+    --without-readline --without-sqlite CC=clang CPPFLAGS=-DGROWTH_UNIT=100 CFLAGS='-O0 -Werror'
 make -s -j "$(nproc)"
-make -s -j "$(nproc)" check TESTS='tests/gc/check-gc scheme-tests/cases.sh' VERBOSE=1
+SHARE_OUT=1 make -s -j "$(nproc)" check TESTS='tests/gc/check-gc scheme-tests/cases.sh' VERBOSE=1
 same 'files that git does not ignore' "$(git status --porcelain)" ''
 make -s install DESTDIR="$scratch/stage" >/dev/null
 make -s uninstall DESTDIR="$scratch/stage" >/dev/null

@@ -67,8 +67,10 @@ static bool try_script(struct shrinker *shrinker, struct script script) {
 }
 
 static bool try_step(struct shrinker *shrinker, size_t index, struct step step) {
-    struct script script = without(&shrinker->best.script, 0, 0);
-    script.items[index] = step;
+    const struct script *best = &shrinker->best.script;
+    struct script script = without(best, index, best->count - index);
+    array_push(&script, step);
+    append(&script, best, index + 1, best->count);
     return try_script(shrinker, script);
 }
 

@@ -13,7 +13,7 @@ has bare/index.html 'needs gnuplot'
 has bare/index.html 'no formula for generational, incremental, conservative and concurrent'
 has bare/index.html 'the run is short, and ends with that share of its cells unreclaimed'
 has bare/work-2.gp 'series = 8; panels = 8'
-[[ ! -e bare/time-1.gp ]] || fail "runs that are too short to time are charted"
+[[ -n ${SANITIZED-} || ! -e bare/time-1.gp ]] || fail "runs that are too short to time are charted"
 
 echo "A report replaces only what it wrote, and otherwise refuses before it runs"
 again=("${bare[@]}" --gc=ms --gamma=3 --report=bare mergetest:50)

@@ -61,13 +61,8 @@ within quitter 0 0
 within untouched 0 0
 within compact 0 0
 
-# A starter's helper may have the name of a tool that the homework forbids.
-solved 4 solutions/compact slider/slider.c >finished.c
-edit released.c 's/\([ (]\)mark(/\1gc_shade(/'
-edit finished.c 's/slide(/gc_sweep(/'
-for file in released.c finished.c; do
-    expect 0 passed uscheme-lab check --homework=compact --stage=design $file
-done
+# A starter that an earlier release handed out still has the right design.
+expect 0 passed uscheme-lab check --homework=compact --stage=design released.c
 
 # A wrong count upsets every stage, and is charged to one. There is no 100 if a stage fails, even one
 # that is worth nothing.

@@ -30,7 +30,7 @@ do for [is_narrow = 0:1] {
     columns = panels <= 3 ? panels : panels == 4 ? 2 : panels <= 6 || panels == 9 ? 3 : 4
     columns = has_strips ? 1 : !is_narrow ? columns : panels > 3 && panels == series ? 2 : 1
     rows = (panels + columns - 1) / columns
-    left = has_strips ? 1.5 * em : 3.4 * em
+    left = has_strips ? 2.3 * em : 3.4 * em
     wide = (width - left) / columns - 1.3 * em
     high = has_strips ? 16 : is_narrow ? 0.66 * wide : rows > 1 ? 600 / (columns + 0.3) : columns > 1 ? 230 : 270
 
