@@ -4,7 +4,12 @@
 source "${srcdir:?}/tests/portable/foreign.sh"
 needs zig llvm-nm file
 
-compiler='zig cc -target aarch64-macos'
+# Zig refuses -single_module, which Apple's linker ignores; Libtool would then link another way.
+compiler=$scratch/mac-cc
+# shellcheck disable=SC2016
+printf '%s\n' '#!/usr/bin/env bash' 'words=("${@/-Wl,-single_module/-g}")' \
+    'exec zig cc -target aarch64-macos "${words[@]/-single_module/-g}"' >"$compiler"
+chmod +x "$compiler"
 cross=(--host=aarch64-apple-darwin CC="$compiler" AR='zig ar' RANLIB='zig ranlib' NM=llvm-nm)
 build_library check "${cross[@]}" --disable-subunit
 build_uscheme "${cross[@]}"
