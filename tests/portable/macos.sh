@@ -4,11 +4,11 @@
 source "${srcdir:?}/tests/portable/foreign.sh"
 needs zig llvm-nm file
 
-# Zig refuses -single_module, which Apple's linker ignores; Libtool would then link another way.
+# Zig cannot make the bundles that Libtool asks for, so it makes libraries of them.
 compiler=$scratch/mac-cc
-# shellcheck disable=SC2016
-printf '%s\n' '#!/usr/bin/env bash' 'words=("${@/-Wl,-single_module/-g}")' \
-    'exec zig cc -target aarch64-macos "${words[@]/-single_module/-g}"' >"$compiler"
+# shellcheck disable=SC2016 # for the script to expand
+printf '%s\n' '#!/usr/bin/env bash' 'exec zig cc -target aarch64-macos "${@/#-bundle/-shared}"' \
+    >"$compiler"
 chmod +x "$compiler"
 cross=(--host=aarch64-apple-darwin CC="$compiler" AR='zig ar' RANLIB='zig ranlib' NM=llvm-nm)
 build_library check "${cross[@]}" --disable-subunit
