@@ -90,6 +90,7 @@ static bool start_program(const char *command) {
         }
         close(other_end);
         close(terminal);
+        signal(SIGQUIT, SIG_DFL); /* a shell ignores it for a job in the background */
         execlp("bash", "bash", "-c", command, NULL);
         _exit(EXIT_STUCK);
     }

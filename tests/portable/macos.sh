@@ -10,7 +10,8 @@ compiler=$scratch/mac-cc
 printf '%s\n' '#!/usr/bin/env bash' 'exec zig cc -target aarch64-macos "${@/#-bundle/-shared}"' \
     >"$compiler"
 chmod +x "$compiler"
-cross=(--host=aarch64-apple-darwin CC="$compiler" AR='zig ar' RANLIB='zig ranlib' NM=llvm-nm)
+cross=(--host=aarch64-apple-darwin CC="$compiler" AR='zig ar' RANLIB='zig ranlib' NM=llvm-nm
+    lt_cv_prog_gnu_ld=no) # or Libtool would take this machine's linker for the Mac's
 build_library check "${cross[@]}" --disable-subunit
 build_uscheme "${cross[@]}"
 make -s -k -C build -j "$(nproc)" check TESTS=
