@@ -27,6 +27,7 @@ for name in work-1.gp index.html results.csv time-1.svg; do
 done
 echo '# my work' | tee -a bare/work-2.gp >bare/notes.txt
 expect 0 'Wrote' "${again[@]}"
+rm -f bare/time-1.gp # a slow build's runs are long enough to time
 same "files left" "$(cd bare && echo ./*)" \
     "./heap-1.gp ./index.html ./notes.txt ./pauses-1.gp ./results.csv ./work-1.gp ./work-2.gp"
 
